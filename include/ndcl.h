@@ -1,0 +1,407 @@
+/*
+ * ndcl: n-dimensional arrays on any OpenCL 1.2 device.
+ *
+ *     ndcl_device *gpu;
+ *     if (ndcl_open(NULL, &gpu)) return fail(ndcl_last_error());
+ *     ndcl_stream *s = ndcl_default_stream(gpu);
+ *
+ *     ndcl_array a = {0};
+ *     ndcl_status status = ndcl_upload(s, ndcl_new(&a), ndcl_host(data, NDCL_F32, NDCL_SHAPE(3, 4)));
+ *     if (!status) status = ndcl_reverse(s, ndcl_transpose(a), NDCL_AXES(1));
+ *     ndcl_release(&a);
+ *
+ * Axes, broadcasting, result types, NaN and empty arrays mean what they mean in NumPy 2.
+ *
+ * A struct that begins with `size` may grow. Zero it and set `size` to its sizeof: a zero field
+ * always asks for the default. Every other struct, and every enum value, is frozen.
+ */
+#ifndef NDCL_H
+#define NDCL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define NDCL_API __attribute__((visibility("default")))
+#else
+#define NDCL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NDCL_VERSION "0.1.0"
+
+/** The version of the library in use, which may be later than NDCL_VERSION. */
+NDCL_API const char *ndcl_version(void);
+
+/* ---- Errors ------------------------------------------------------------------------------- */
+
+/** A refused call changes no array. A failure on the device shows at the next wait or download. */
+typedef enum ndcl_status {
+    NDCL_OK = 0,
+    NDCL_ERROR_ARGUMENT = 1,      /**< A null pointer, an unknown value, the wrong kind of array. */
+    NDCL_ERROR_AXIS = 2,          /**< An axis is out of range or repeated. */
+    NDCL_ERROR_SHAPE = 3,         /**< Shapes disagree or overflow, or an index is out of range. */
+    NDCL_ERROR_TYPE = 4,          /**< The operation does not take or give this type. */
+    NDCL_ERROR_HANDLE = 5,        /**< The array was released, or belongs to another device. */
+    NDCL_ERROR_NO_DEVICE = 6,     /**< No device, or none that matches the selector. */
+    NDCL_ERROR_UNSUPPORTED = 7,   /**< The device lacks something, such as fp64. */
+    NDCL_ERROR_HOST_MEMORY = 8,   /**< The host is out of memory. */
+    NDCL_ERROR_DEVICE_MEMORY = 9, /**< The device is out of memory. */
+    NDCL_ERROR_COMPILE = 10,      /**< The driver refused a program's text. */
+    NDCL_ERROR_DRIVER = 11,       /**< Any other failure of an OpenCL call. */
+    NDCL_ERROR_FILE = 12          /**< A file that the caller named is unusable. */
+} ndcl_status;
+
+/** The message of this thread's latest failure, valid until its next one. Never null. */
+NDCL_API const char *ndcl_last_error(void);
+
+/* ---- Types -------------------------------------------------------------------------------- */
+
+/** bool is one byte, 0 or 1. f16 is IEEE binary16. Complex types are (real, imaginary) pairs. */
+typedef enum ndcl_type {
+    NDCL_NO_TYPE = 0,
+    NDCL_BOOL = 1,
+    NDCL_I8 = 2,
+    NDCL_I16 = 3,
+    NDCL_I32 = 4,
+    NDCL_I64 = 5,
+    NDCL_U8 = 6,
+    NDCL_U16 = 7,
+    NDCL_U32 = 8,
+    NDCL_U64 = 9,
+    NDCL_F16 = 10,
+    NDCL_F32 = 11,
+    NDCL_F64 = 12,
+    NDCL_C64 = 13,
+    NDCL_C128 = 14
+} ndcl_type;
+
+/** Bytes per element, or 0 for an unknown type. */
+NDCL_API size_t ndcl_type_size(ndcl_type type);
+
+/** A name such as "f32", or null for an unknown type. */
+NDCL_API const char *ndcl_type_name(ndcl_type type);
+
+/** The type of that name, or NDCL_NO_TYPE. */
+NDCL_API ndcl_type ndcl_type_named(const char *name);
+
+/* ---- Shapes and axes ---------------------------------------------------------------------- */
+
+#define NDCL_MAX_RANK 16
+
+typedef struct ndcl_shape {
+    int64_t rank;
+    int64_t length[NDCL_MAX_RANK];
+} ndcl_shape;
+
+/** A list of axes. Negative ones count from the last. */
+typedef struct ndcl_axes {
+    int32_t all; /**< Nonzero stands for every axis of the array, in place of the list. */
+    int32_t count;
+    int32_t axis[NDCL_MAX_RANK];
+} ndcl_axes;
+
+/** A rank or count past NDCL_MAX_RANK is kept, and refused by the call that receives it. */
+NDCL_API ndcl_shape ndcl_make_shape(int rank, const int64_t *lengths);
+NDCL_API ndcl_axes ndcl_make_axes(int count, const int *axes);
+NDCL_API ndcl_axes ndcl_all_axes(void);
+
+/* NDCL_SHAPE(2, 3) and NDCL_AXES(0, -1) are defined at the end of this file. */
+#define NDCL_RANK_0 ndcl_make_shape(0, NULL)
+#define NDCL_NO_AXES ndcl_make_axes(0, NULL)
+#define NDCL_ALL_AXES ndcl_all_axes()
+
+/* ---- Arrays ------------------------------------------------------------------------------- */
+
+typedef enum ndcl_kind {
+    NDCL_KIND_UNSET = 0,  /**< Zeroed or released. */
+    NDCL_KIND_DEVICE = 1, /**< Elements in a device's buffer. */
+    NDCL_KIND_HOST = 2,   /**< Elements in the caller's memory. */
+    NDCL_KIND_SCALAR = 3, /**< One value, held in the struct. */
+    NDCL_KIND_NEW = 4,    /**< A request that the operation allocate its result. */
+    NDCL_KIND_ERROR = 5   /**< A view that could not be made. */
+} ndcl_kind;
+
+/** Set on an array that must be released, and clear on its views. */
+#define NDCL_FLAG_OWNER 1U
+
+/**
+ * An array or a view of one: a plain value, to be copied freely. Element (i, j, ...) lies
+ * `offset + i * strides[0] + j * strides[1] + ...` elements from the start of its memory.
+ */
+typedef struct ndcl_array {
+    int32_t kind; /**< An ndcl_kind. */
+    uint32_t flags;
+    int32_t type; /**< An ndcl_type. */
+    int32_t rank;
+    int64_t shape[NDCL_MAX_RANK];
+    int64_t strides[NDCL_MAX_RANK];
+    int64_t offset;
+    union {
+        uint64_t handle;           /**< NDCL_KIND_DEVICE */
+        void *host;                /**< NDCL_KIND_HOST */
+        struct ndcl_array *result; /**< NDCL_KIND_NEW */
+        int64_t opaque[3];
+    } payload;
+    uint64_t reserved[2];
+} ndcl_array;
+
+/** Describes host memory, which stays the caller's. Row-major is the order of C and NumPy. */
+NDCL_API ndcl_array ndcl_host(const void *data, ndcl_type type, ndcl_shape shape);
+
+/** The same for the order of Fortran and Julia, where the first axis is contiguous. */
+NDCL_API ndcl_array ndcl_host_column_major(const void *data, ndcl_type type, ndcl_shape shape);
+
+/** The same for any strides, in elements. `first` points to element (0, 0, ...). */
+NDCL_API ndcl_array ndcl_host_strided(const void *first, ndcl_type type, ndcl_shape shape,
+                                      const int64_t *strides);
+
+/**
+ * As a destination, has the operation allocate a row-major result. On success `*result` is
+ * overwritten, not released, and owns the new array. On failure it is untouched.
+ */
+NDCL_API ndcl_array ndcl_new(ndcl_array *result);
+
+/** The same, with the result converted to `type`. */
+NDCL_API ndcl_array ndcl_new_as(ndcl_array *result, ndcl_type type);
+
+/** Makes `*owner` a further owner of the buffer behind `view`, with the view's layout. */
+NDCL_API ndcl_status ndcl_retain(ndcl_array *owner, ndcl_array view);
+
+/**
+ * Gives up an owner and unsets it; its views become stale. Queued work is not disturbed. An unset
+ * array is ignored. A view, or a copy of an owner already released, is an error.
+ */
+NDCL_API ndcl_status ndcl_release(ndcl_array *owner);
+
+NDCL_API ndcl_shape ndcl_shape_of(ndcl_array array);
+
+/** The number of elements, or -1 if `array` is not a sound array. */
+NDCL_API int64_t ndcl_count(ndcl_array array);
+
+/* ---- Views -------------------------------------------------------------------------------- */
+
+/*
+ * A view changes only shape, strides and offset, of a device or a host array. It allocates
+ * nothing, and borrows from the owner that it was made from. One that cannot be made has the kind
+ * NDCL_KIND_ERROR, which further views pass on, and the operation that receives it fails.
+ */
+
+/** Fails, with the message that an operation would give, if `view` could not be made. */
+NDCL_API ndcl_status ndcl_check(ndcl_array view);
+
+NDCL_API ndcl_array ndcl_flip(ndcl_array array, ndcl_axes axes);
+
+/** Axis i of the view is axis `order[i]` of the array. */
+NDCL_API ndcl_array ndcl_permute(ndcl_array array, ndcl_axes order);
+
+/** Reverses the order of all axes. */
+NDCL_API ndcl_array ndcl_transpose(ndcl_array array);
+
+/** `turns` quarter turns from axis `from` towards axis `to`: anticlockwise for axes 0 and 1. */
+NDCL_API ndcl_array ndcl_rot90(ndcl_array array, int turns, int from, int to);
+
+/** A bound that is left out of a slice. */
+#define NDCL_OMIT INT64_MIN
+
+/** Python's `start:stop:step` along one axis, negative and out-of-range bounds included. */
+NDCL_API ndcl_array ndcl_slice(ndcl_array array, int axis, int64_t start, int64_t stop,
+                               int64_t step);
+
+/** Fixes one index, which may be negative, and drops its axis. */
+NDCL_API ndcl_array ndcl_select(ndcl_array array, int axis, int64_t index);
+
+/** Repeats elements to fill `shape`. A view that repeats an element cannot be written. */
+NDCL_API ndcl_array ndcl_broadcast(ndcl_array array, ndcl_shape shape);
+
+/** The same elements in row-major order. One length may be -1. Fails if it would need a copy. */
+NDCL_API ndcl_array ndcl_reshape(ndcl_array array, ndcl_shape shape);
+
+/* ---- Devices ------------------------------------------------------------------------------ */
+
+typedef struct ndcl_device ndcl_device;
+
+typedef enum ndcl_device_kind {
+    NDCL_DEVICE_OTHER = 0,
+    NDCL_DEVICE_GPU = 1,
+    NDCL_DEVICE_CPU = 2
+} ndcl_device_kind;
+
+typedef struct ndcl_device_info {
+    size_t size;
+    int32_t index; /**< Its place among the devices of all platforms. */
+    int32_t kind;  /**< An ndcl_device_kind. */
+    char name[256];
+    char vendor[256];
+    char version[256];
+    char driver[256];
+    char platform[256];
+    char platform_version[256];
+    uint64_t memory;         /**< Bytes. */
+    uint64_t max_allocation; /**< Bytes in the largest array. */
+    uint64_t cache;          /**< Bytes of last-level cache, as the driver reports it. */
+    uint32_t compute_units;
+    bool has_fp64;
+    bool shares_host_memory;
+    bool is_default; /**< Whether it is chosen when nothing selects a device. */
+} ndcl_device_info;
+
+/** Counts the devices of all platforms. Finding none is an error that says what to check. */
+NDCL_API ndcl_status ndcl_count_devices(int *count);
+
+/** Describes a device without opening it. */
+NDCL_API ndcl_status ndcl_describe_device(int index, ndcl_device_info *info);
+
+/** GPUs and CPUs run differently shaped kernels. Either shape is correct on any device. */
+typedef enum ndcl_kernel_shape {
+    NDCL_KERNELS_DEFAULT = 0,
+    NDCL_KERNELS_GPU = 1,
+    NDCL_KERNELS_CPU = 2
+} ndcl_kernel_shape;
+
+typedef enum ndcl_log_level {
+    NDCL_LOG_DEFAULT = 0,
+    NDCL_LOG_OFF = 1,
+    NDCL_LOG_INFO = 2,
+    NDCL_LOG_DEBUG = 3
+} ndcl_log_level;
+
+/** A field that is set wins over the environment variable named beside it. */
+typedef struct ndcl_open_options {
+    size_t size;
+    /** NDCL_DEVICE: an index, "gpu", "cpu", or part of a device's or platform's name. */
+    const char *device;
+    /** NDCL_CACHE_DIR: where compiled programs are kept. */
+    const char *cache_dir;
+    /** NDCL_LOG: an ndcl_log_level. The log goes to standard error. */
+    int32_t log;
+    /** For tests: an ndcl_kernel_shape. */
+    int32_t kernel_shape;
+    /** For tests: nonzero uses the kernels with 64-bit indices on arrays of any size. */
+    int32_t wide_indices;
+} ndcl_open_options;
+
+/** Opens the selected device: by default the best GPU, else a CPU. `options` may be null. */
+NDCL_API ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device);
+
+/** Waits for the device, then frees its streams and buffers. Its arrays become stale. */
+NDCL_API void ndcl_close(ndcl_device *device);
+
+NDCL_API ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info);
+
+/** Totals since the device was opened. */
+typedef struct ndcl_counters {
+    size_t size;
+    uint64_t launches; /**< Kernels queued by operations. */
+    uint64_t compiled; /**< Programs built from source. */
+    uint64_t loaded;   /**< Programs read from disk. */
+    uint64_t rejected; /**< Entries on disk that were damaged, or that the driver refused. */
+    double compile_ms; /**< Time spent building programs from source and saving them. */
+    double load_ms;    /**< Time spent reading programs from disk. */
+} ndcl_counters;
+
+NDCL_API ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *counters);
+
+/* ---- Streams ------------------------------------------------------------------------------ */
+
+/** Work on one stream runs in order. Order between streams is the caller's job. */
+typedef struct ndcl_stream ndcl_stream;
+
+/** The stream that lives as long as the device. */
+NDCL_API ndcl_stream *ndcl_default_stream(ndcl_device *device);
+
+NDCL_API ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream);
+
+/** Waits for the stream and frees it. Null and the default stream are ignored. */
+NDCL_API void ndcl_destroy_stream(ndcl_stream *stream);
+
+/** Returns once all work queued on the stream has finished. */
+NDCL_API ndcl_status ndcl_wait(ndcl_stream *stream);
+
+/** The message of the latest failed call on this stream, whichever thread made it. Never null. */
+NDCL_API const char *ndcl_stream_error(ndcl_stream *stream);
+
+/* ---- Operations --------------------------------------------------------------------------- */
+
+/*
+ * Operations queue their work and return. A destination is ndcl_new(&result), or any view with
+ * the result's exact shape and a type that NumPy's `same_kind` casting allows. The outcome is as
+ * if every input were read before any output was written, whatever overlaps.
+ */
+
+/** Makes `*result` the owner of a new row-major array, whose elements are not initialised. */
+NDCL_API ndcl_status ndcl_allocate(ndcl_stream *stream, ndcl_array *result, ndcl_type type,
+                                   ndcl_shape shape);
+
+/** Host to device. The host's memory may be reused as soon as this returns. */
+NDCL_API ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, ndcl_array host);
+
+/** Device to host. Waits for the stream's earlier work, and for the data to arrive. */
+NDCL_API ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source);
+
+/**
+ * Copies between any two views, and converts between any two types as NumPy's `astype` does.
+ * Where NumPy leaves it open, a float saturates at an integer type's limits, and NaN becomes 0.
+ */
+NDCL_API ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source);
+
+/** Reverses the elements along `axes` in place, with no second buffer. */
+NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes);
+
+typedef enum ndcl_reduction {
+    NDCL_SUM = 1,
+    NDCL_PROD = 2,
+    NDCL_MIN = 3,
+    NDCL_MAX = 4
+} ndcl_reduction;
+
+/** NumPy's name for a reduction, such as "sum". Values run from 1; past the last this is null. */
+NDCL_API const char *ndcl_reduction_name(ndcl_reduction reduction);
+
+typedef struct ndcl_reduce_options {
+    size_t size;
+    /** Nonzero keeps the reduced axes in the result, with length 1. */
+    int32_t keep_axes;
+} ndcl_reduce_options;
+
+/** Reduces `source` over `axes`. `options` may be null. */
+NDCL_API ndcl_status ndcl_reduce(ndcl_stream *stream, ndcl_array destination,
+                                 ndcl_reduction reduction, ndcl_array source, ndcl_axes axes,
+                                 const ndcl_reduce_options *options);
+
+#ifdef __cplusplus
+}
+
+/* C++ has no compound literals, and its braces refuse to narrow a size_t. */
+extern "C++" {
+template <typename... Lengths> inline ndcl_shape ndcl_shape_from(Lengths... lengths)
+{
+    const int64_t list[] = {static_cast<int64_t>(lengths)...};
+    return ndcl_make_shape(static_cast<int>(sizeof...(lengths)), list);
+}
+
+template <typename... Axes> inline ndcl_axes ndcl_axes_from(Axes... axes)
+{
+    const int list[] = {static_cast<int>(axes)...};
+    return ndcl_make_axes(static_cast<int>(sizeof...(axes)), list);
+}
+}
+
+#define NDCL_SHAPE(...) ndcl_shape_from(__VA_ARGS__)
+#define NDCL_AXES(...) ndcl_axes_from(__VA_ARGS__)
+
+#else
+
+/* Expands to a count and an array, evaluating each item once. */
+#define NDCL_LIST(type, ...)                                                                       \
+    (int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)), ((type[]){__VA_ARGS__})
+#define NDCL_SHAPE(...) ndcl_make_shape(NDCL_LIST(int64_t, __VA_ARGS__))
+#define NDCL_AXES(...) ndcl_make_axes(NDCL_LIST(int, __VA_ARGS__))
+
+#endif
+
+#endif

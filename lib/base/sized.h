@@ -1,0 +1,13 @@
+// Public structs that begin with their size, which lets the caller be older or newer than we are.
+#ifndef NDCL_BASE_SIZED_H
+#define NDCL_BASE_SIZED_H
+
+#include <ndcl.h>
+
+// Fills `ours` from the caller's struct, which may be null. Fields that it lacks become zero.
+ndcl_status read_sized(const char *name, void *ours, size_t our_size, const void *theirs);
+
+// Fills the caller's struct from `ours`, keeping its size. Fields that we lack become zero.
+ndcl_status write_sized(const char *name, void *theirs, const void *ours, size_t our_size);
+
+#endif

@@ -1,0 +1,21 @@
+// All that the planner and the kernels' text may know of a device.
+#ifndef NDCL_BASE_TRAITS_H
+#define NDCL_BASE_TRAITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { SHAPE_GPU, SHAPE_CPU } kernel_shape;
+
+typedef struct {
+    kernel_shape shape;
+    bool always_wide; // Use 64-bit indices whatever the array's size.
+    bool has_fp64;
+    int group_size; // Work-items per group of a GPU-shaped kernel: 64, 128 or 256.
+    int wave_size;  // Work-items that run in step.
+    int compute_units;
+    int64_t local_bytes;
+    int64_t cache_bytes; // Of the last level.
+} device_traits;
+
+#endif

@@ -1,0 +1,72 @@
+#include "base/types.h"
+
+#include "base/status.h"
+
+#include <string.h>
+
+static const type_info types[] = {
+    [NDCL_BOOL] = {"bool", 1, CLASS_BOOL, "uchar", "uchar", "0", "1", false},
+    [NDCL_I8] = {"i8", 1, CLASS_SIGNED, "char", "char", "CHAR_MIN", "CHAR_MAX", false},
+    [NDCL_I16] = {"i16", 2, CLASS_SIGNED, "short", "short", "SHRT_MIN", "SHRT_MAX", false},
+    [NDCL_I32] = {"i32", 4, CLASS_SIGNED, "int", "int", "INT_MIN", "INT_MAX", false},
+    [NDCL_I64] = {"i64", 8, CLASS_SIGNED, "long", "long", "LONG_MIN", "LONG_MAX", false},
+    [NDCL_U8] = {"u8", 1, CLASS_UNSIGNED, "uchar", "uchar", "0", "UCHAR_MAX", false},
+    [NDCL_U16] = {"u16", 2, CLASS_UNSIGNED, "ushort", "ushort", "0", "USHRT_MAX", false},
+    [NDCL_U32] = {"u32", 4, CLASS_UNSIGNED, "uint", "uint", "0", "UINT_MAX", false},
+    [NDCL_U64] = {"u64", 8, CLASS_UNSIGNED, "ulong", "ulong", "0", "ULONG_MAX", false},
+    [NDCL_F16] = {"f16", 2, CLASS_FLOAT, "ushort", "float", "-INFINITY", "INFINITY", false},
+    [NDCL_F32] = {"f32", 4, CLASS_FLOAT, "float", "float", "-INFINITY", "INFINITY", false},
+    [NDCL_F64] = {"f64", 8, CLASS_FLOAT, "double", "double", "-INFINITY", "INFINITY", true},
+    [NDCL_C64] = {"c64", 8, CLASS_COMPLEX, "float2", "float2", NULL, NULL, false},
+    [NDCL_C128] = {"c128", 16, CLASS_COMPLEX, "double2", "double2", NULL, NULL, true},
+};
+
+bool is_type(int type)
+{
+    return type >= FIRST_TYPE && type <= LAST_TYPE;
+}
+
+ndcl_status check_type(const char *name, int type)
+{
+    if (is_type(type)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_TYPE, "%s is %d, which is not an ndcl_type", name, type);
+}
+
+const type_info *describe_type(int type)
+{
+    return &types[type];
+}
+
+bool casts_within_kind(int from, int to)
+{
+    return types[from].class <= types[to].class;
+}
+
+static bool is_integer(int type)
+{
+    return types[type].class == CLASS_SIGNED || types[type].class == CLASS_UNSIGNED;
+}
+
+bool cast_is_move(int from, int to)
+{
+    if (from == to) return true;
+    return is_integer(from) && is_integer(to) && types[from].width == types[to].width;
+}
+
+size_t ndcl_type_size(ndcl_type type)
+{
+    return is_type((int)type) ? (size_t)types[type].width : 0;
+}
+
+const char *ndcl_type_name(ndcl_type type)
+{
+    return is_type((int)type) ? types[type].name : NULL;
+}
+
+ndcl_type ndcl_type_named(const char *name)
+{
+    for (int type = FIRST_TYPE; name && type <= LAST_TYPE; type++) {
+        if (strcmp(types[type].name, name) == 0) return (ndcl_type)type;
+    }
+    return NDCL_NO_TYPE;
+}

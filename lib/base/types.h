@@ -1,0 +1,34 @@
+// The table of element types.
+#ifndef NDCL_BASE_TYPES_H
+#define NDCL_BASE_TYPES_H
+
+#include <ndcl.h>
+
+enum { FIRST_TYPE = NDCL_BOOL, LAST_TYPE = NDCL_C128 };
+
+// In the order of NumPy's same_kind rule: a cast may move forwards in this list, never back.
+typedef enum { CLASS_BOOL, CLASS_UNSIGNED, CLASS_SIGNED, CLASS_FLOAT, CLASS_COMPLEX } type_class;
+
+typedef struct {
+    const char *name;
+    int width; // Bytes.
+    type_class class;
+    const char *stored;   // The OpenCL C type of an element in memory.
+    const char *computed; // The OpenCL C type that arithmetic on it uses.
+    const char *lowest;   // OpenCL C expressions, for the ordered types.
+    const char *highest;
+    bool needs_fp64; // For arithmetic. Moving the type never does.
+} type_info;
+
+bool is_type(int type);
+ndcl_status check_type(const char *name, int type);
+
+// `type` must be valid.
+const type_info *describe_type(int type);
+
+bool casts_within_kind(int from, int to);
+
+// Whether a cast keeps every bit, as between integers of one width.
+bool cast_is_move(int from, int to);
+
+#endif

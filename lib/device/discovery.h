@@ -1,0 +1,20 @@
+// Finding the devices of all platforms, and choosing one.
+#ifndef NDCL_DEVICE_DISCOVERY_H
+#define NDCL_DEVICE_DISCOVERY_H
+
+#include "base/traits.h"
+
+#include <CL/cl.h>
+#include <ndcl.h>
+
+typedef struct {
+    cl_platform_id platform;
+    cl_device_id id;
+    ndcl_device_info info;
+    device_traits traits;
+} physical_device;
+
+// `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.
+ndcl_status choose_device(const char *selector, physical_device *chosen);
+
+#endif

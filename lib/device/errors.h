@@ -1,0 +1,16 @@
+// OpenCL's error codes as statuses and messages.
+#ifndef NDCL_DEVICE_ERRORS_H
+#define NDCL_DEVICE_ERRORS_H
+
+#include <CL/cl.h>
+#include <ndcl.h>
+
+// Sets a message such as "cannot create a queue: CL_OUT_OF_HOST_MEMORY".
+ndcl_status driver_failure(const char *action, cl_int code);
+
+static inline ndcl_status check_cl(const char *action, cl_int code)
+{
+    return code == CL_SUCCESS ? NDCL_OK : driver_failure(action, code);
+}
+
+#endif

@@ -1,0 +1,33 @@
+// A device's programs: found in memory, else on disk, else compiled.
+#ifndef NDCL_RUNTIME_PROGRAMS_H
+#define NDCL_RUNTIME_PROGRAMS_H
+
+#include "device/discovery.h"
+#include "source/program_text.h"
+
+#include <pthread.h>
+
+typedef struct {
+    kernel_list specs;
+    cl_kernel kernels[MAX_KERNELS];
+    // Held from setting a kernel's arguments until it is queued, which OpenCL leaves unguarded.
+    pthread_mutex_t launching;
+} program;
+
+typedef struct program_set program_set;
+
+// `device` and `context` must outlive the set.
+ndcl_status open_programs(const physical_device *device, cl_context context,
+                          const ndcl_open_options *settings, program_set **set);
+
+// Ignores null.
+void close_programs(program_set *set);
+
+// The program lives as long as the set. Thread-safe; finding one in memory allocates nothing,
+// and does not wait for another thread's compile.
+ndcl_status get_program(program_set *set, signature id, program **found);
+
+// Fills the counters that concern programs.
+void count_programs(program_set *set, ndcl_counters *counters);
+
+#endif

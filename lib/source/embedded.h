@@ -1,0 +1,10 @@
+// The files of cl/, which the build embeds.
+#ifndef NDCL_SOURCE_EMBEDDED_H
+#define NDCL_SOURCE_EMBEDDED_H
+
+typedef struct {
+    const char *name;
+    const char *text;
+} embedded_file;
+
+#endif
