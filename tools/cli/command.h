@@ -1,0 +1,66 @@
+// What the commands share: exit statuses, options, the error line, JSON strings and a clock.
+#ifndef NDCL_CLI_COMMAND_H
+#define NDCL_CLI_COMMAND_H
+
+#include <ndcl.h>
+#include <stdio.h>
+
+typedef enum { SUCCEEDED = 0, FAILED = 1, WRONG_CALL = 2 } exit_status;
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const exit_status tried = (call);                                                          \
+        if (tried) return tried;                                                                   \
+    } while (0)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct {
+    const char *name;
+    const char *synopsis; // What follows the name in a usage line.
+    const char *summary;
+    const char *details; // Whole lines for `ndcl NAME --help`, or null.
+    exit_status (*run)(int argc, char **argv);
+} command;
+
+// One of a command's own options. It has either `value` or `flag`.
+typedef struct {
+    const char *name;
+    char letter; // The short form, if any.
+    const char **value;
+    bool *flag;
+} command_option;
+
+typedef struct {
+    ndcl_open_options open; // From --device and --cache-dir.
+    int count;
+    char **operands; // What follows the command's name, less the options.
+} command_line;
+
+// Names the command in error lines and for --help, and runs it on main's own arguments.
+exit_status run_command(const command *chosen, int argc, char **argv);
+
+// Parses the common options and `options`, which end with a zeroed entry and may be null.
+// For --help, prints the command's help and exits.
+exit_status parse_command_line(int argc, char **argv, const command_option *options,
+                               command_line *line);
+
+// Prints "ndcl COMMAND: message" to standard error, as one line whatever the arguments hold.
+__attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
+
+// Prints the message and yields the status. A macro, so that analysers see which status it is.
+#define FAIL(status, ...) (print_error(__VA_ARGS__), (status))
+
+// Turns a failure of the library into an error line.
+static inline exit_status checked(ndcl_status status)
+{
+    return status ? FAIL(FAILED, "%s", ndcl_last_error()) : SUCCEEDED;
+}
+
+// Writes `text` with its quotes.
+void print_json_string(FILE *file, const char *text);
+
+// Milliseconds on a monotonic clock.
+double now_ms(void);
+
+#endif

@@ -1,0 +1,9 @@
+// The commands, each defined beside its code. main.c lists them.
+#ifndef NDCL_CLI_COMMANDS_H
+#define NDCL_CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+extern const command devices_command;
+
+#endif
