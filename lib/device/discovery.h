@@ -3,6 +3,7 @@
 #define NDCL_DEVICE_DISCOVERY_H
 
 #include "base/traits.h"
+#include "device/quirks.h"
 
 #include <CL/cl.h>
 #include <ndcl.h>
@@ -12,6 +13,8 @@ typedef struct {
     cl_device_id id;
     ndcl_device_info info;
     device_traits traits;
+    const driver_quirks *quirks;
+    const char *build_options;
 } physical_device;
 
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.

@@ -1,0 +1,67 @@
+#include "device/choice.h"
+
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool contains_in_any_case(const char *text, const char *part)
+{
+    for (; *text; text++) {
+        if (strncasecmp(text, part, strlen(part)) == 0) return true;
+    }
+    return false;
+}
+
+// A longer number is a model's, such as 4090.
+static bool is_index(const char *selector)
+{
+    const size_t length = strlen(selector);
+    return length <= 2 && strspn(selector, "-0123456789") == length;
+}
+
+static bool matches(const ndcl_device_info *device, const char *selector)
+{
+    if (!selector || !*selector) return true;
+    if (is_index(selector)) {
+        char *end;
+        return strtol(selector, &end, 10) == device->index && !*end;
+    }
+    if (strcasecmp(selector, "gpu") == 0) return device->kind == NDCL_DEVICE_GPU;
+    if (strcasecmp(selector, "cpu") == 0) return device->kind == NDCL_DEVICE_CPU;
+    return contains_in_any_case(device->name, selector) ||
+           contains_in_any_case(device->platform, selector) ||
+           contains_in_any_case(device->platform_version, selector); // Where "PoCL" stands.
+}
+
+static int standing(const ndcl_device_info *device)
+{
+    if (device->kind == NDCL_DEVICE_GPU) return device->shares_host_memory ? 2 : 3;
+    return device->kind == NDCL_DEVICE_CPU;
+}
+
+// Memory breaks ties, since compute units and clocks do not compare between vendors.
+static bool is_better(const ndcl_device_info *device, const ndcl_device_info *other)
+{
+    if (standing(device) != standing(other)) return standing(device) > standing(other);
+    return device->kind == NDCL_DEVICE_GPU && device->memory > other->memory;
+}
+
+ndcl_status select_device(const ndcl_device_info *devices, int count, const char *selector,
+                          int *index)
+{
+    const ndcl_device_info *best = NULL;
+    for (int i = 0; i < count; i++) {
+        if (matches(&devices[i], selector) && (!best || is_better(&devices[i], best)))
+            best = &devices[i];
+    }
+    if (best) {
+        *index = best->index;
+        return NDCL_OK;
+    }
+    set_message("no device matches \"%.200s\"; the devices are", selector ? selector : "");
+    for (int i = 0; i < count; i++)
+        set_message("%s%s %d (%s)", ndcl_last_error(), i ? "," : "", i, devices[i].name);
+    return NDCL_ERROR_NO_DEVICE;
+}

@@ -1,0 +1,137 @@
+#include "device/compiler.h"
+
+#include "base/integers.h"
+#include "base/status.h"
+#include "device/errors.h"
+
+#include <stdlib.h>
+
+// PoCL has one version of a kernel for grids below 65535 work-items, and one for the rest.
+enum { LARGE_GRID = 1 << 16 };
+
+// OpenCL guarantees no more for all of a kernel's arguments.
+enum { MAX_PARAMETER_BYTES = 1024 };
+
+void release_executable(executable *built)
+{
+    for (int i = 0; i < MAX_KERNELS; i++) {
+        if (built->kernels[i]) clReleaseKernel(built->kernels[i]);
+    }
+    if (built->handle) clReleaseProgram(built->handle);
+    *built = (executable){0};
+}
+
+static void append_build_log(cl_program handle, cl_device_id id)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(handle, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (log && !clGetProgramBuildInfo(handle, id, CL_PROGRAM_BUILD_LOG, size, log, NULL) && *log)
+        set_message("%s\n%s", ndcl_last_error(), log);
+    free(log);
+}
+
+static ndcl_status build_kernels(const physical_device *device, const kernel_list *specs,
+                                 executable *built)
+{
+    cl_int code = clBuildProgram(built->handle, 1, &device->id, device->build_options, NULL, NULL);
+    if (code) {
+        const ndcl_status status = driver_failure("build the program", code);
+        append_build_log(built->handle, device->id);
+        return status;
+    }
+    for (int i = 0; i < MAX_KERNELS; i++) {
+        const char *name = specs->kernel[i].name;
+        if (!name) continue;
+        built->kernels[i] = clCreateKernel(built->handle, name, &code);
+        TRY(blame(name, check_cl("create the kernel", code)));
+    }
+    return NDCL_OK;
+}
+
+static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kernel,
+                          const kernel_spec *spec)
+{
+    static const char zeros[MAX_PARAMETER_BYTES];
+    cl_int code = clSetKernelArg(kernel, (cl_uint)spec->buffers, spec->parameter_bytes, zeros);
+    for (int i = 0; i < spec->buffers && !code; i++)
+        code = clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem), &scratch);
+
+    // The small grid goes first, or the version for large grids would serve it too.
+    const size_t grids[] = {spec->group_size,
+                            (size_t)round_up(LARGE_GRID, (int64_t)spec->group_size)};
+    for (int i = 0; i < (spec->small_grid ? 1 : 2) && !code; i++) {
+        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &grids[i], &spec->group_size, 0, NULL,
+                                      NULL);
+        if (!code) code = clFinish(queue);
+    }
+    return code;
+}
+
+// On a queue of its own, so as not to wait for the application's work.
+static ndcl_status launch_every_kernel(const compiler *driver, const kernel_list *specs,
+                                       const executable *built)
+{
+    cl_int code;
+    cl_command_queue queue = clCreateCommandQueue(driver->context, driver->device->id, 0, &code);
+    TRY(check_cl("create a queue", code));
+
+    cl_mem scratch =
+        clCreateBuffer(driver->context, CL_MEM_READ_WRITE, IDLE_BUFFER_BYTES, NULL, &code);
+    for (int i = 0; i < MAX_KERNELS && !code; i++) {
+        if (built->kernels[i])
+            code = launch_idly(queue, scratch, built->kernels[i], &specs->kernel[i]);
+    }
+    if (scratch) clReleaseMemObject(scratch);
+    clReleaseCommandQueue(queue);
+    return check_cl("launch a new kernel", code);
+}
+
+static ndcl_status build_text_once(const compiler *driver, const char *text,
+                                   const kernel_list *specs, executable *built)
+{
+    cl_int code;
+    *built = (executable){clCreateProgramWithSource(driver->context, 1, &text, NULL, &code), {0}};
+    ndcl_status status = check_cl("create a program", code);
+    if (!status) status = build_kernels(driver->device, specs, built);
+    if (!status && driver->device->quirks->compiles_at_launch)
+        status = launch_every_kernel(driver, specs, built);
+    if (status) release_executable(built);
+    return status;
+}
+
+ndcl_status build_text(const compiler *driver, const char *text, const kernel_list *specs,
+                       executable *built)
+{
+    const ndcl_status status = build_text_once(driver, text, specs, built);
+    if (!status || !driver->device->quirks->builds_can_race) return status;
+    return build_text_once(driver, text, specs, built);
+}
+
+ndcl_status build_binary(const compiler *driver, blob binary, const kernel_list *specs,
+                         executable *built)
+{
+    cl_int code;
+    const unsigned char *bytes = binary.data;
+    *built = (executable){0};
+    built->handle = clCreateProgramWithBinary(driver->context, 1, &driver->device->id, &binary.size,
+                                              &bytes, NULL, &code);
+    ndcl_status status = check_cl("load the binary", code);
+    if (!status) status = build_kernels(driver->device, specs, built);
+    if (status) release_executable(built);
+    return status;
+}
+
+ndcl_status extract_binary(const executable *built, blob *binary)
+{
+    *binary = (blob){0};
+    TRY(check_cl("get the binary's size",
+                 clGetProgramInfo(built->handle, CL_PROGRAM_BINARY_SIZES, sizeof binary->size,
+                                  &binary->size, NULL)));
+    if (binary->size == 0) return FAIL(NDCL_ERROR_UNSUPPORTED, "the driver gives no binary");
+
+    binary->data = malloc(binary->size);
+    if (!binary->data) return OUT_OF_HOST_MEMORY();
+    return check_cl("get the binary", clGetProgramInfo(built->handle, CL_PROGRAM_BINARIES,
+                                                       sizeof binary->data, &binary->data, NULL));
+}

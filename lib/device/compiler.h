@@ -1,0 +1,31 @@
+// The driver's compiler: from text or a binary to kernels, and from those back to a binary.
+#ifndef NDCL_DEVICE_COMPILER_H
+#define NDCL_DEVICE_COMPILER_H
+
+#include "base/os.h"
+#include "device/discovery.h"
+#include "source/program_text.h"
+
+typedef struct {
+    const physical_device *device;
+    cl_context context;
+} compiler;
+
+typedef struct {
+    cl_program handle;
+    cl_kernel kernels[MAX_KERNELS];
+} executable;
+
+// Once either succeeds, no launch that `specs` allows compiles anything. A failure leaves `built`
+// empty.
+ndcl_status build_text(const compiler *driver, const char *text, const kernel_list *specs,
+                       executable *built);
+ndcl_status build_binary(const compiler *driver, blob binary, const kernel_list *specs,
+                         executable *built);
+
+// The caller frees the data.
+ndcl_status extract_binary(const executable *built, blob *binary);
+
+void release_executable(executable *built);
+
+#endif

@@ -1,0 +1,196 @@
+#include "device/discovery.h"
+
+#include "base/integers.h"
+#include "base/sized.h"
+#include "base/status.h"
+#include "device/choice.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 32, MAX_DEVICES = 100 };
+
+// Drivers are loaded once per process, so the devices never change.
+static struct {
+    int count;
+    cl_platform_id platforms[MAX_DEVICES];
+    cl_device_id ids[MAX_DEVICES];
+    ndcl_device_info infos[MAX_DEVICES];
+    char empty_platform[256]; // The name of one that showed no device.
+} found;
+
+// A query that fails leaves zero.
+#define QUERY(id, name, variable) clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL)
+
+enum { LONGEST_ANSWER = 4096, TEXT_FIELD = sizeof found.infos[0].name };
+
+// Some drivers pad their names with spaces.
+static void copy_trimmed(char field[TEXT_FIELD], const char *text)
+{
+    text += strspn(text, " ");
+    size_t length = strnlen(text, TEXT_FIELD - 1);
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    memcpy(field, text, length);
+    field[length] = '\0';
+}
+
+static void device_text(cl_device_id id, cl_device_info name, char field[TEXT_FIELD])
+{
+    char answer[LONGEST_ANSWER] = "";
+    QUERY(id, name, answer);
+    copy_trimmed(field, answer);
+}
+
+static void platform_text(cl_platform_id platform, cl_platform_info name, char field[TEXT_FIELD])
+{
+    char answer[LONGEST_ANSWER] = "";
+    clGetPlatformInfo(platform, name, sizeof answer, answer, NULL);
+    copy_trimmed(field, answer);
+}
+
+static ndcl_device_kind query_kind(cl_device_id id)
+{
+    cl_device_type type = 0;
+    QUERY(id, CL_DEVICE_TYPE, type);
+    if (type & CL_DEVICE_TYPE_GPU) return NDCL_DEVICE_GPU;
+    return type & CL_DEVICE_TYPE_CPU ? NDCL_DEVICE_CPU : NDCL_DEVICE_OTHER;
+}
+
+static void add_device(cl_platform_id platform, cl_device_id id)
+{
+    cl_device_fp_config fp64 = 0;
+    cl_bool unified = CL_FALSE;
+    QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, fp64);
+    QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
+
+    ndcl_device_info *info = &found.infos[found.count];
+    *info = (ndcl_device_info){
+        .size = sizeof *info,
+        .index = found.count,
+        .kind = (int32_t)query_kind(id),
+        .has_fp64 = fp64 != 0,
+        .shares_host_memory = unified,
+    };
+    device_text(id, CL_DEVICE_NAME, info->name);
+    device_text(id, CL_DEVICE_VENDOR, info->vendor);
+    device_text(id, CL_DEVICE_VERSION, info->version);
+    device_text(id, CL_DRIVER_VERSION, info->driver);
+    platform_text(platform, CL_PLATFORM_NAME, info->platform);
+    platform_text(platform, CL_PLATFORM_VERSION, info->platform_version);
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_SIZE, info->memory);
+    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_allocation);
+    QUERY(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, info->cache);
+    QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units);
+
+    found.platforms[found.count] = platform;
+    found.ids[found.count++] = id;
+}
+
+static void add_platform(cl_platform_id platform)
+{
+    cl_device_id ids[MAX_DEVICES];
+    cl_uint count = 0;
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count)) count = 0;
+    if (count == 0) platform_text(platform, CL_PLATFORM_NAME, found.empty_platform);
+    for (cl_uint i = 0; i < count && found.count < MAX_DEVICES; i++)
+        add_device(platform, ids[i]);
+}
+
+static void survey_platforms(void)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count)) return;
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
+        add_platform(platforms[i]);
+
+    int best;
+    if (found.count > 0 && !select_device(found.infos, found.count, NULL, &best))
+        found.infos[best].is_default = true;
+}
+
+static ndcl_status find_devices(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, survey_platforms);
+    if (found.count > 0) return NDCL_OK;
+
+    if (!found.empty_platform[0])
+        return FAIL(NDCL_ERROR_NO_DEVICE,
+                    "no OpenCL platform found: install your GPU's OpenCL driver, or PoCL to run on "
+                    "the CPU, and check that /etc/OpenCL/vendors has its .icd file");
+    return FAIL(NDCL_ERROR_NO_DEVICE,
+                "no OpenCL device found, not even on the platform \"%s\": a GPU's driver needs "
+                "access to its files in /dev, and PoCL needs a writable HOME or POCL_CACHE_DIR",
+                found.empty_platform);
+}
+
+ndcl_status ndcl_count_devices(int *count)
+{
+    TRY(blame(__func__, check_pointer("count", count)));
+    *count = 0;
+    TRY(find_devices());
+    *count = found.count;
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_describe_device(int index, ndcl_device_info *info)
+{
+    TRY(find_devices());
+    if (index < 0 || index >= found.count)
+        return FAIL(NDCL_ERROR_NO_DEVICE, "%s: index %d is not from 0 to %d", __func__, index,
+                    found.count - 1);
+    return blame(__func__, write_sized("info", info, &found.infos[index], sizeof *info));
+}
+
+static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
+{
+    size_t largest_group = 0;
+    cl_ulong local_bytes = 0;
+    cl_uint vendor_id = 0;
+    QUERY(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, largest_group);
+    QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
+    // A CPU driver's vendor id says nothing of how it runs a group.
+    if (info->kind != NDCL_DEVICE_CPU) QUERY(id, CL_DEVICE_VENDOR_ID, vendor_id);
+    return (device_traits){
+        .shape = info->kind == NDCL_DEVICE_CPU ? SHAPE_CPU : SHAPE_GPU,
+        .has_fp64 = info->has_fp64,
+        .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
+        .wave_size = vendor_wave_size(vendor_id),
+        .compute_units = (int)larger(info->compute_units, 1),
+        .local_bytes = (int64_t)local_bytes,
+        .cache_bytes = (int64_t)info->cache,
+    };
+}
+
+// Without -w, some drivers count their warnings on the application's standard error.
+#define COMMON_OPTIONS "-cl-std=CL1.2 -w"
+
+static const char *query_build_options(cl_device_id id)
+{
+    cl_device_fp_config fp32 = 0;
+    QUERY(id, CL_DEVICE_SINGLE_FP_CONFIG, fp32);
+    if (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        return COMMON_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt";
+    return COMMON_OPTIONS;
+}
+
+ndcl_status choose_device(const char *selector, physical_device *chosen)
+{
+    int index;
+    TRY(find_devices());
+    TRY(select_device(found.infos, found.count, selector, &index));
+
+    const ndcl_device_info *info = &found.infos[index];
+    *chosen = (physical_device){
+        .platform = found.platforms[index],
+        .id = found.ids[index],
+        .info = *info,
+        .traits = query_traits(found.ids[index], info),
+        .quirks = find_quirks(info->platform),
+        .build_options = query_build_options(found.ids[index]),
+    };
+    return NDCL_OK;
+}

@@ -1,0 +1,82 @@
+#include "device/quirks.h"
+
+#include "base/integers.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+
+static const driver_quirks drivers[] = {
+    {"Portable Computing Language",
+     {"POCL_EXTRA_BUILD_FLAGS=", "POCL_WORK_GROUP_", "POCL_BINARY_SPECIALIZE_WG=",
+      "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_WILOOPS_MAX_UNROLL_COUNT=", "POCL_LLVM_CPU_NAME=",
+      "POCL_KERNELLIB_NAME=", "POCL_VECTORIZER_"},
+     .compiles_at_launch = true,
+     .builds_can_race = true},
+    {"NVIDIA CUDA", .emits_ptx = true},
+    {"AMD Accelerated Parallel Processing",
+     .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"}},
+    {"Intel",
+     .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE="}},
+    {"rusticl", .variables = {"RUSTICL_FEATURES="}},
+};
+
+const driver_quirks *find_quirks(const char *platform_name)
+{
+    static const driver_quirks none = {0};
+    for (int i = 0; i < COUNT_OF(drivers); i++) {
+        if (strstr(platform_name, drivers[i].platform)) return &drivers[i];
+    }
+    return &none;
+}
+
+int vendor_wave_size(uint32_t vendor_id)
+{
+    enum { AMD = 0x1002, INTEL = 0x8086 };
+    switch (vendor_id) {
+    case AMD:
+        return 64;
+    case INTEL:
+        return 16;
+    default:
+        return 32; // NVIDIA's and Apple's.
+    }
+}
+
+static bool steers_compiler(const driver_quirks *quirks, const char *variable)
+{
+    for (const char *const *start = quirks->variables; *start; start++) {
+        if (strncmp(variable, *start, strlen(*start)) == 0) return true;
+    }
+    return false;
+}
+
+// The first in alphabetical order that comes after `previous`, or null.
+static const char *next_variable(const driver_quirks *quirks, const char *const *environment,
+                                 const char *previous)
+{
+    const char *next = NULL;
+    for (; *environment; environment++) {
+        if (!steers_compiler(quirks, *environment) || strcmp(*environment, previous) <= 0) continue;
+        if (!next || strcmp(*environment, next) < 0) next = *environment;
+    }
+    return next;
+}
+
+compiler_variables list_compiler_variables(const driver_quirks *quirks,
+                                           const char *const *environment)
+{
+    enum { DIGEST_ROOM = 20 };
+    compiler_variables list = {""};
+    size_t length = 0;
+    unsigned long long overflow = 0;
+    for (const char *variable = ""; (variable = next_variable(quirks, environment, variable));) {
+        if (length + strlen(variable) + DIGEST_ROOM < sizeof list.text)
+            length += (size_t)sprintf(list.text + length, "%s%s", length ? " " : "", variable);
+        else
+            overflow = XXH3_64bits_withSeed(variable, strlen(variable), overflow);
+    }
+    // Those too long to spell out must still tell one key from another.
+    if (overflow) sprintf(list.text + length, " +%016llx", overflow);
+    return list;
+}

@@ -1,0 +1,21 @@
+// The file that holds one compiled program. docs/cache.md describes its format.
+#ifndef NDCL_STORE_ENTRY_H
+#define NDCL_STORE_ENTRY_H
+
+#include "base/os.h"
+
+#include <ndcl.h>
+
+typedef struct {
+    const char *key;
+    blob binary; // As the driver gave it.
+    blob native; // Machine code made from the binary. Empty for most drivers.
+} entry;
+
+// The caller frees the file's data.
+ndcl_status encode_entry(const entry *contents, blob *file);
+
+// Verifies every byte. The result points into `file`.
+ndcl_status decode_entry(blob file, entry *contents);
+
+#endif
