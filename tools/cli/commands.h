@@ -5,5 +5,6 @@
 #include "cli/command.h"
 
 extern const command devices_command;
+extern const command bench_command;
 
 #endif

@@ -6,6 +6,7 @@
 
 static const command *const commands[] = {
     &devices_command,
+    &bench_command,
 };
 
 static void print_usage(FILE *file)

@@ -1,0 +1,137 @@
+// ndcl bench: chooses workloads, and measures each against a plain copy.
+#include "bench/catalogue.h"
+#include "bench/measure.h"
+#include "bench/report.h"
+#include "cli/commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_prefix(const char *name, const char *prefix)
+{
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_named(const char *name, const command_line *line)
+{
+    for (int i = 0; i < line->count; i++)
+        if (has_prefix(name, line->operands[i])) return true;
+    return false;
+}
+
+static bool names_any(const char *prefix, const workload_list *list)
+{
+    for (int i = 0; i < list->count; i++)
+        if (has_prefix(list->items[i].name, prefix)) return true;
+    return false;
+}
+
+// Drops what was not asked for. The file's cases come from `first_of_file` on, and all of them
+// stay unless a name picks among them.
+static void keep_named(workload_list *list, int first_of_file, const command_line *line)
+{
+    bool whole_file = true;
+    for (int i = first_of_file; i < list->count; i++)
+        if (is_named(list->items[i].name, line)) whole_file = false;
+
+    int kept = 1; // The copy.
+    for (int i = 1; i < list->count; i++)
+        if (is_named(list->items[i].name, line) || (whole_file && i >= first_of_file))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
+static exit_status choose_workloads(const command_line *line, const char *transposes,
+                                    workload_list *list)
+{
+    TRY(add_workload(list, &plain_copy));
+    TRY(add_standard_workloads(list));
+    if (!line->count && !transposes) return SUCCEEDED;
+
+    TRY(add_random_workloads(list));
+    const int first_of_file = list->count;
+    if (transposes) TRY(add_transposes(list, transposes));
+    for (int i = 0; i < line->count; i++)
+        if (!names_any(line->operands[i], list))
+            return FAIL(WRONG_CALL,
+                        "no workload's name begins with \"%s\"; see `ndcl bench --help`",
+                        line->operands[i]);
+    keep_named(list, first_of_file, line);
+    return SUCCEEDED;
+}
+
+// A workload that fails does not stop the others, but its group gets no summary.
+static exit_status measure_all(const pool *memory, const workload_list *list, figure *figures,
+                               const char *device, bool as_json)
+{
+    exit_status status = SUCCEEDED;
+    int last_failure = -1;
+    for (int i = 0, first_of_group = 0; i < list->count; i++) {
+        workload *work = &list->items[i];
+        shrink_to_fit(work, memory->largest);
+        if (work->group != list->items[first_of_group].group) first_of_group = i;
+
+        double ms = 0;
+        if (measure(memory, work, &ms)) {
+            if (i == 0) return FAILED;
+            status = FAILED;
+            last_failure = i;
+            continue;
+        }
+        figures[i] = (figure){work, ms, .gbps = (double)traffic(work) / ms / 1e6};
+        figures[i].share = figures[i].gbps / figures[0].gbps;
+        print_figure(&figures[i], device, as_json);
+
+        const bool ends_group = i + 1 == list->count || list->items[i + 1].group != work->group;
+        if (work->group && ends_group && i > first_of_group && last_failure < first_of_group)
+            print_summary(&figures[first_of_group], (size_t)(i - first_of_group) + 1, as_json);
+    }
+    return status;
+}
+
+static exit_status measure_on(ndcl_device *device, const workload_list *list, bool as_json)
+{
+    ndcl_device_info info = {.size = sizeof info};
+    TRY(checked(ndcl_get_device_info(device, &info)));
+    figure *figures = calloc((size_t)list->count, sizeof *figures);
+    if (!figures) return FAIL(FAILED, "out of memory for the figures");
+    if (!as_json) print_heading(info.name);
+
+    pool memory;
+    exit_status status = open_pool(device, &memory);
+    if (!status) status = measure_all(&memory, list, figures, info.name, as_json);
+    close_pool(&memory);
+    free(figures);
+    return status;
+}
+
+static exit_status bench(int argc, char **argv)
+{
+    bool as_json = false;
+    const char *transposes = NULL;
+    const command_option options[] = {
+        {"json", .flag = &as_json}, {"transposes", .value = &transposes}, {0}};
+    command_line line;
+    TRY(parse_command_line(argc, argv, options, &line));
+
+    workload_list list = {0};
+    ndcl_device *device = NULL;
+    exit_status status = choose_workloads(&line, transposes, &list);
+    if (!status) status = checked(ndcl_open(&line.open, &device));
+    if (!status) status = measure_on(device, &list, as_json);
+    if (device) ndcl_close(device);
+    free(list.items);
+    return status;
+}
+
+const command bench_command = {
+    .name = "bench",
+    .synopsis = "[--json] [--transposes FILE] [NAME...]",
+    .summary = "Measure operations as shares of a plain copy's speed",
+    .details =
+        "  --json            print one JSON object a line\n"
+        "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
+        "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
+        "                    sum, transfer, or, only when named, random.permute and random.sum\n",
+    .run = bench,
+};

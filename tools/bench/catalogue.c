@@ -1,0 +1,65 @@
+#include "bench/catalogue.h"
+
+#include <stdlib.h>
+
+#define LENGTH_OF(...) (int)COUNT_OF(((int[]){__VA_ARGS__}))
+#define SHAPE(...) .shape = {LENGTH_OF(__VA_ARGS__), {__VA_ARGS__}}
+#define ORDER(...) .order = {.count = LENGTH_OF(__VA_ARGS__), .axis = {__VA_ARGS__}}
+
+#define FLAT SHAPE(1 << 28)
+#define SQUARE SHAPE(16384, 16384)
+#define CUBE SHAPE(512, 512, 512)
+#define POWER SHAPE(1000, 32768)
+#define TRIPLES SHAPE(1 << 26, 3)
+
+const workload plain_copy = {"copy", &copy_job, NDCL_F32, FLAT};
+
+static const group each_axis = {"reverse.cube", .worst = "reverse.cube"};
+
+static const workload standard[] = {
+    {"reverse.power", &reverse_job, NDCL_F32, POWER, ORDER(1, 0), .axes = AXIS(1)},
+    {"reverse.cube.0", &reverse_job, NDCL_F64, CUBE, .axes = AXIS(0), .group = &each_axis},
+    {"reverse.cube.1", &reverse_job, NDCL_F64, CUBE, .axes = AXIS(1), .group = &each_axis},
+    {"reverse.cube.2", &reverse_job, NDCL_F64, CUBE, .axes = AXIS(2), .group = &each_axis},
+    {"reverse.small", &reverse_job, NDCL_F64, SHAPE(100, 100, 100), .axes = AXIS(0)},
+
+    {"permute.square", &copy_job, NDCL_F32, SQUARE, ORDER(1, 0)},
+    {"permute.power", &copy_job, NDCL_F32, POWER, ORDER(1, 0)},
+    {"permute.bytes", &copy_job, NDCL_U8, SQUARE, ORDER(1, 0)},
+    {"permute.images", &copy_job, NDCL_U8, SHAPE(256, 224, 224, 3), ORDER(0, 3, 1, 2),
+     .is_batch = true},
+    {"permute.features", &copy_job, NDCL_F32, SHAPE(256, 64, 56, 56), ORDER(0, 2, 3, 1),
+     .is_batch = true},
+    {"permute.cube", &copy_job, NDCL_F64, CUBE, ORDER(2, 1, 0)},
+    {"permute.rank6", &copy_job, NDCL_F32, SHAPE(24, 24, 24, 24, 24, 24), ORDER(5, 3, 1, 0, 4, 2)},
+
+    {"rot90.images", &rot90_job, NDCL_F32, SHAPE(256, 3, 512, 512), .axes = AXIS(2) | AXIS(3),
+     .is_batch = true},
+    {"rot90.tiny", &rot90_job, NDCL_F32, SHAPE(1 << 22, 3, 4, 4), .axes = AXIS(2) | AXIS(3),
+     .is_batch = true},
+
+    {"sum.all", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0) | AXIS(1)},
+    {"sum.columns", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"sum.rows", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"sum.short", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
+    {"sum.tall", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(0)},
+
+    {"transfer.up", &upload_job, NDCL_F32, FLAT},
+    {"transfer.down", &download_job, NDCL_F32, FLAT},
+};
+
+exit_status add_workload(workload_list *list, const workload *work)
+{
+    workload *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
+    if (!items) return FAIL(FAILED, "out of memory for the list of workloads");
+    list->items = items;
+    list->items[list->count++] = *work;
+    return SUCCEEDED;
+}
+
+exit_status add_standard_workloads(workload_list *list)
+{
+    for (size_t i = 0; i < COUNT_OF(standard); i++)
+        TRY(add_workload(list, &standard[i]));
+    return SUCCEEDED;
+}

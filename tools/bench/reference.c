@@ -1,0 +1,158 @@
+#include "bench/reference.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    ndcl_shape shape;
+    int64_t stride[NDCL_MAX_RANK];
+    int64_t first;
+} layout;
+
+static layout flipped(layout view, axis_set axes)
+{
+    for (int axis = 0; axis < view.shape.rank; axis++) {
+        if (!(axes & AXIS(axis))) continue;
+        view.first += (view.shape.length[axis] - 1) * view.stride[axis];
+        view.stride[axis] = -view.stride[axis];
+    }
+    return view;
+}
+
+static void append_axis(layout *to, const layout *from, int axis)
+{
+    to->stride[to->shape.rank] = from->stride[axis];
+    to->shape.length[to->shape.rank++] = from->shape.length[axis];
+}
+
+static layout only_axes(layout view, axis_set axes)
+{
+    layout part = {.first = view.first};
+    for (int axis = 0; axis < view.shape.rank; axis++)
+        if (axes & AXIS(axis)) append_axis(&part, &view, axis);
+    return part;
+}
+
+// Where the element with this row-major index lies.
+static int64_t place_of(const layout *view, int64_t index)
+{
+    int64_t place = view->first;
+    for (int64_t axis = view->shape.rank - 1; axis >= 0; axis--) {
+        place += index % view->shape.length[axis] * view->stride[axis];
+        index /= view->shape.length[axis];
+    }
+    return place;
+}
+
+static layout stored_layout(const workload *work)
+{
+    layout stored = {.shape = work->shape};
+    int64_t stride = 1;
+    for (int64_t axis = work->shape.rank - 1; axis >= 0; axis--) {
+        stored.stride[axis] = stride;
+        stride *= work->shape.length[axis];
+    }
+    return stored;
+}
+
+static layout source_layout(const workload *work)
+{
+    const layout stored = flipped(stored_layout(work), work->flips);
+    layout view = {.first = stored.first};
+    for (int axis = 0; axis < work->shape.rank; axis++)
+        append_axis(&view, &stored, stored_axis(work, axis));
+    return view;
+}
+
+// A quarter turn flips the second of its axes and then exchanges the two.
+static layout turned_layout(const workload *work)
+{
+    const ndcl_axes plane = list_axes(work->axes);
+    const int from = plane.axis[0], to = plane.axis[1];
+    const layout source = flipped(source_layout(work), AXIS(to));
+    layout view = {.first = source.first};
+    for (int axis = 0; axis < work->shape.rank; axis++)
+        append_axis(&view, &source, axis == from || axis == to ? from + to - axis : axis);
+    return view;
+}
+
+ndcl_shape shape_of_source(const workload *work)
+{
+    return source_layout(work).shape;
+}
+
+ndcl_shape shape_as_stored(const workload *work)
+{
+    return work->shape;
+}
+
+ndcl_shape shape_turned(const workload *work)
+{
+    return turned_layout(work).shape;
+}
+
+ndcl_shape shape_reduced(const workload *work)
+{
+    return only_axes(source_layout(work), ~work->axes).shape;
+}
+
+static bool is_moved(const workload *work, layout view, const char *stored, int64_t index,
+                     const void *element)
+{
+    const size_t width = ndcl_type_size(work->type);
+    view = flipped(view, work->destination_flips);
+    return memcmp(element, stored + (size_t)place_of(&view, index) * width, width) == 0;
+}
+
+bool is_copied(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    return is_moved(work, source_layout(work), stored, index, element);
+}
+
+bool is_turned(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    return is_moved(work, turned_layout(work), stored, index, element);
+}
+
+bool is_reversed(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    axis_set axes = 0;
+    for (int axis = 0; axis < work->shape.rank; axis++)
+        if (work->axes & AXIS(axis)) axes |= AXIS(stored_axis(work, axis));
+    return is_moved(work, flipped(stored_layout(work), axes), stored, index, element);
+}
+
+typedef struct {
+    double sum, sum_of_squares;
+} moments;
+
+// Of the f32 elements that are reduced to element `index` of the result.
+static moments reduced_moments(const workload *work, const float *stored, int64_t index)
+{
+    const layout source = source_layout(work);
+    const layout kept = flipped(only_axes(source, ~work->axes), work->destination_flips);
+    const layout reduced = only_axes(source, work->axes);
+
+    moments total = {0};
+    int64_t position[NDCL_MAX_RANK] = {0}, place = place_of(&kept, index);
+    for (int64_t left = count_elements(reduced.shape); left > 0; left--) {
+        const double value = stored[place];
+        total.sum += value;
+        total.sum_of_squares += value * value;
+        for (int64_t axis = reduced.shape.rank - 1; axis >= 0; axis--) {
+            place += reduced.stride[axis];
+            if (++position[axis] < reduced.shape.length[axis]) break;
+            place -= position[axis] * reduced.stride[axis];
+            position[axis] = 0;
+        }
+    }
+    return total;
+}
+
+// The data is centred on zero, so rounding errors grow only as its norm does. That leaves a bound
+// tight enough to show a few lost elements among 2^28.
+bool is_summed(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const moments total = reduced_moments(work, stored, index);
+    return fabs(*(const float *)element - total.sum) <= 5e-5 * sqrt(total.sum_of_squares);
+}

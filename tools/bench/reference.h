@@ -1,0 +1,17 @@
+// The right results, by plain host arithmetic that uses nothing of the library's views.
+#ifndef NDCL_BENCH_REFERENCE_H
+#define NDCL_BENCH_REFERENCE_H
+
+#include "bench/workload.h"
+
+ndcl_shape shape_of_source(const workload *work);
+ndcl_shape shape_as_stored(const workload *work);
+ndcl_shape shape_turned(const workload *work);
+ndcl_shape shape_reduced(const workload *work);
+
+bool is_copied(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_turned(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_reversed(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_summed(const workload *work, const void *stored, int64_t index, const void *element);
+
+#endif
