@@ -1,0 +1,97 @@
+#include "source/catalogue.h"
+
+#include "base/operators.h"
+#include "base/types.h"
+
+#include <string.h>
+
+enum { TYPE_COUNT = LAST_TYPE - FIRST_TYPE + 1 };
+
+static catalogue_row row_of(const char *family, const char *operation, int type, signature id)
+{
+    return (catalogue_row){family, operation ? operation : family, (ndcl_type)type, id};
+}
+
+bool read_catalogue(int index, catalogue_row *row)
+{
+    const int type = FIRST_TYPE + index % TYPE_COUNT;
+    int rest = index / TYPE_COUNT;
+
+    if (rest < TYPE_COUNT) {
+        const int target = FIRST_TYPE + rest;
+        *row = row_of(target == type ? "copy" : "cast", NULL, type, copy_signature(type, target));
+        return true;
+    }
+    rest -= TYPE_COUNT;
+    if (rest-- == 0) {
+        *row = row_of("reverse", NULL, type, reverse_signature(type));
+        return true;
+    }
+    const ndcl_reduction reduction = (ndcl_reduction)(FIRST_REDUCTION + rest);
+    if (!is_reduction((int)reduction)) return false;
+    *row =
+        row_of("reduce", ndcl_reduction_name(reduction), type, reduce_signature(reduction, type));
+    return true;
+}
+
+bool parse_signature(const char *name, signature *id)
+{
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        for (int wide = 0; wide < 2; wide++) {
+            row.id.wide = wide;
+            if (strcmp(name_signature(row.id).text, name) != 0) continue;
+            *id = row.id;
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct {
+    const device_traits *traits;
+    signature *ids;
+    int count;
+} signature_list;
+
+static void add_once(signature_list *list, signature id)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (memcmp(&list->ids[i], &id, sizeof id) == 0) return;
+    }
+    list->ids[list->count++] = id;
+}
+
+static void add_both_index_widths(signature_list *list, signature id)
+{
+    for (int wide = 0; wide <= (list->traits->shape == SHAPE_GPU); wide++) {
+        id.wide = wide;
+        add_once(list, id);
+    }
+}
+
+// Transfers and overlap may both go through a temporary array, in the input's or result's type.
+int list_needed(signature id, const device_traits *traits, signature needed[MAX_NEEDED])
+{
+    signature_list list = {traits, needed, 0};
+    add_both_index_widths(&list, id);
+
+    if (id.width) {
+        add_both_index_widths(&list, (signature){.family = FAMILY_COPY, .width = id.width});
+        // A copy onto a rearranged view of itself is done in place.
+        if (id.family == FAMILY_COPY)
+            add_both_index_widths(&list, (signature){.family = FAMILY_REVERSE, .width = id.width});
+    } else {
+        const int result = id.target ? id.target : (int)result_type(id.operation, id.type);
+        add_both_index_widths(&list, copy_signature(id.type, id.type));
+        add_both_index_widths(&list, copy_signature(result, result));
+    }
+    return list.count;
+}
+
+bool needs_fp64(signature id)
+{
+    if (id.width) return false;
+    const int result = id.target ? id.target : (int)working_type(id.operation, id.type);
+    return describe_type(id.type)->needs_fp64 || describe_type(result)->needs_fp64;
+}

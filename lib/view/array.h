@@ -1,0 +1,38 @@
+// Checking arrays, and the facts that follow from their shape and strides.
+#ifndef NDCL_VIEW_ARRAY_H
+#define NDCL_VIEW_ARRAY_H
+
+#include <ndcl.h>
+
+// The offsets of a view's lowest and highest element.
+typedef struct {
+    int64_t first;
+    int64_t last;
+} extent;
+
+typedef struct {
+    char text[NDCL_MAX_RANK * 22 + 8];
+} shape_text;
+
+// As Python prints it: "(4, 3)", "(4,)" or "()".
+shape_text format_shape(int64_t rank, const int64_t *lengths);
+
+static inline shape_text format_shape_of(const ndcl_array *array)
+{
+    return format_shape(array->rank, array->shape);
+}
+
+// Fails unless `array` is of that kind and sound. The other functions here take sound arrays.
+ndcl_status check_array(const char *name, const ndcl_array *array, ndcl_kind kind);
+
+// A row-major layout of that kind with no memory behind it yet, or an error view.
+ndcl_array row_major(ndcl_kind kind, int type, ndcl_shape shape);
+
+int64_t element_count(const ndcl_array *array);
+int64_t element_width(const ndcl_array *array);
+bool has_shape(const ndcl_array *array, const ndcl_shape *shape);
+
+// `array` must not be empty.
+extent extent_of(const ndcl_array *array);
+
+#endif

@@ -1,0 +1,36 @@
+#include "view/axes.h"
+
+#include "base/status.h"
+
+fault normalise_axes(ndcl_axes *axes, int rank)
+{
+    if (axes->all) {
+        *axes = (ndcl_axes){.count = rank};
+        for (int axis = 0; axis < rank; axis++)
+            axes->axis[axis] = axis;
+        return NO_FAULT;
+    }
+    if (axes->count < 0 || axes->count > NDCL_MAX_RANK)
+        return (fault){FAULT_AXIS_COUNT, axes->count, 0};
+
+    axis_set seen = 0;
+    for (int i = 0; i < axes->count; i++) {
+        const int given = axes->axis[i];
+        if (given < -rank || given >= rank) return (fault){FAULT_AXIS_RANGE, given, 0};
+
+        const int axis = given < 0 ? given + rank : given;
+        if (has_axis(seen, axis)) return (fault){FAULT_AXIS_REPEATED, axis, 0};
+        seen |= only_axis(axis);
+        axes->axis[i] = axis;
+    }
+    return NO_FAULT;
+}
+
+ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set)
+{
+    *set = 0;
+    TRY(report_fault(array, normalise_axes(&axes, array->rank)));
+    for (int i = 0; i < axes.count; i++)
+        *set |= only_axis(axes.axis[i]);
+    return NDCL_OK;
+}

@@ -1,0 +1,30 @@
+// Lists of axes, resolved against an array's rank.
+#ifndef NDCL_VIEW_AXES_H
+#define NDCL_VIEW_AXES_H
+
+#include "view/fault.h"
+
+// Bit n stands for axis n.
+typedef uint32_t axis_set;
+
+static inline axis_set only_axis(int axis)
+{
+    return UINT32_C(1) << axis;
+}
+
+static inline axis_set every_axis(int rank)
+{
+    return only_axis(rank) - 1;
+}
+
+static inline bool has_axis(axis_set set, int axis)
+{
+    return set & only_axis(axis);
+}
+
+// Rewrites `axes` as an explicit list of distinct axes that count from 0.
+fault normalise_axes(ndcl_axes *axes, int rank);
+
+ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set);
+
+#endif

@@ -1,0 +1,113 @@
+#include "view/fault.h"
+
+#include "base/status.h"
+#include "view/array.h"
+
+#include <string.h>
+
+ndcl_array error_view(const ndcl_array *array, fault found)
+{
+    ndcl_array view = *array;
+    if (array->kind == NDCL_KIND_ERROR) return view;
+
+    view.kind = NDCL_KIND_ERROR;
+    view.flags = 0;
+    view.payload.opaque[0] = found.reason;
+    view.payload.opaque[1] = found.value;
+    view.payload.opaque[2] = found.axis;
+    return view;
+}
+
+// An error view has no use for its strides, so they hold the second shape.
+ndcl_array shape_error_view(const ndcl_array *array, fault_reason reason, const ndcl_shape *wanted)
+{
+    ndcl_array view = error_view(array, (fault){reason, wanted->rank, 0});
+    memcpy(view.strides, wanted->length, (size_t)wanted->rank * sizeof *view.strides);
+    return view;
+}
+
+const char *describe_kind(int kind)
+{
+    switch (kind) {
+    case NDCL_KIND_UNSET:
+        return "unset";
+    case NDCL_KIND_DEVICE:
+        return "a device array";
+    case NDCL_KIND_HOST:
+        return "a host array";
+    case NDCL_KIND_SCALAR:
+        return "a scalar";
+    case NDCL_KIND_NEW:
+        return "a request for a new array";
+    default:
+        return "not an ndcl_array";
+    }
+}
+
+static shape_text format_any_shape(int64_t rank, const int64_t *lengths)
+{
+    return format_shape(rank >= 0 && rank <= NDCL_MAX_RANK ? rank : 0, lengths);
+}
+
+static ndcl_status word_fault(const ndcl_array *array, fault found)
+{
+    const shape_text shape = format_any_shape(array->rank, array->shape);
+    const shape_text wanted = format_any_shape(found.value, array->strides);
+    const long long value = found.value;
+
+    switch (found.reason) {
+    case FAULT_KIND:
+        return FAIL(NDCL_ERROR_ARGUMENT, "a view needs a device or host array, but this one is %s",
+                    describe_kind((int)value));
+    case FAULT_TYPE:
+        return FAIL(NDCL_ERROR_TYPE, "type %lld is not an ndcl_type", value);
+    case FAULT_RANK:
+        return FAIL(NDCL_ERROR_SHAPE, "rank %lld is not between 0 and %d", value, NDCL_MAX_RANK);
+    case FAULT_NEGATIVE_LENGTH:
+        return FAIL(NDCL_ERROR_SHAPE, "shape %s has a negative length", shape.text);
+    case FAULT_TOO_LARGE:
+        return FAIL(NDCL_ERROR_SHAPE, "shape %s is too large: its size overflows", shape.text);
+    case FAULT_STRIDES:
+        return FAIL(NDCL_ERROR_SHAPE, "strides %s overflow for shape %s",
+                    format_any_shape(array->rank, array->strides).text, shape.text);
+    case FAULT_NULL_DATA:
+        return FAIL(NDCL_ERROR_ARGUMENT, "the data of a host array of shape %s is null",
+                    shape.text);
+    case FAULT_NULL_STRIDES:
+        return FAIL(NDCL_ERROR_ARGUMENT, "the strides for shape %s are null", shape.text);
+    case FAULT_AXIS_COUNT:
+        return FAIL(NDCL_ERROR_AXIS, "a list holds 0 to %d axes, not %lld", NDCL_MAX_RANK, value);
+    case FAULT_AXIS_RANGE:
+        return FAIL(NDCL_ERROR_AXIS, "axis %lld is out of range for shape %s", value, shape.text);
+    case FAULT_AXIS_REPEATED:
+        return FAIL(NDCL_ERROR_AXIS, "axis %lld is repeated for shape %s", value, shape.text);
+    case FAULT_PERMUTATION:
+        return FAIL(NDCL_ERROR_AXIS, "a permutation of shape %s needs %d axes, not %lld",
+                    shape.text, array->rank, value);
+    case FAULT_INDEX:
+        return FAIL(NDCL_ERROR_SHAPE, "index %lld is out of range for axis %d of shape %s", value,
+                    (int)found.axis, shape.text);
+    case FAULT_ZERO_STEP:
+        return FAIL(NDCL_ERROR_ARGUMENT, "a slice's step cannot be 0");
+    case FAULT_BROADCAST:
+        return FAIL(NDCL_ERROR_SHAPE, "cannot broadcast shape %s to %s", shape.text, wanted.text);
+    case FAULT_RESHAPE_COUNT:
+        return FAIL(NDCL_ERROR_SHAPE, "cannot reshape %s to %s", shape.text, wanted.text);
+    case FAULT_RESHAPE_COPY:
+        return FAIL(NDCL_ERROR_SHAPE, "reshaping this view of shape %s to %s needs a copy first",
+                    shape.text, wanted.text);
+    default:
+        return FAIL(NDCL_ERROR_ARGUMENT, "the array is damaged");
+    }
+}
+
+ndcl_status report_fault(const ndcl_array *array, fault found)
+{
+    return found.reason ? word_fault(array, found) : NDCL_OK;
+}
+
+ndcl_status report_error_view(const ndcl_array *view)
+{
+    const int64_t *details = view->payload.opaque;
+    return word_fault(view, (fault){(fault_reason)details[0], details[1], details[2]});
+}

@@ -1,0 +1,32 @@
+#include "view/overlap.h"
+
+#include "base/integers.h"
+#include "view/array.h"
+
+// Elements are distinct if each axis steps past all that the axes with smaller strides span.
+bool may_overlap_itself(const ndcl_array *array)
+{
+    if (element_count(array) == 0) return false;
+
+    for (int axis = 0; axis < array->rank; axis++) {
+        if (array->shape[axis] == 1) continue;
+
+        const int64_t stride = magnitude(array->strides[axis]);
+        int64_t inner_span = 0;
+        for (int other = 0; other < array->rank; other++) {
+            const int64_t step = magnitude(array->strides[other]);
+            if (other != axis && step <= stride) inner_span += step * (array->shape[other] - 1);
+        }
+        if (stride <= inner_span) return true;
+    }
+    return false;
+}
+
+bool may_overlap(const ndcl_array *a, const ndcl_array *b)
+{
+    if (element_count(a) == 0 || element_count(b) == 0) return false;
+
+    const extent of_a = extent_of(a), of_b = extent_of(b);
+    return of_a.first * element_width(a) < (of_b.last + 1) * element_width(b) &&
+           of_b.first * element_width(b) < (of_a.last + 1) * element_width(a);
+}

@@ -1,0 +1,13 @@
+// Whether views share elements. Both tests may see an overlap that is not there, never miss one.
+#ifndef NDCL_VIEW_OVERLAP_H
+#define NDCL_VIEW_OVERLAP_H
+
+#include <ndcl.h>
+
+// Exact for all that views of a plain array can give; only hand-made strides can confuse it.
+bool may_overlap_itself(const ndcl_array *array);
+
+// For two views of one buffer.
+bool may_overlap(const ndcl_array *a, const ndcl_array *b);
+
+#endif
