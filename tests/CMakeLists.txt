@@ -13,3 +13,5 @@ foreach(source IN LISTS programs)
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(cli)

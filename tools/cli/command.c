@@ -12,7 +12,7 @@ enum { MAX_OPTIONS = 16, OPERAND = 1, FIRST_LONG_OPTION = UCHAR_MAX + 1 };
 
 static const command *current;
 
-exit_status run_command(const command *chosen, int argc, char **argv)
+exit_status start_command(const command *chosen, int argc, char **argv)
 {
     current = chosen;
     return chosen->run(argc, argv);

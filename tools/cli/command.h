@@ -38,7 +38,7 @@ typedef struct {
 } command_line;
 
 // Names the command in error lines and for --help, and runs it on main's own arguments.
-exit_status run_command(const command *chosen, int argc, char **argv);
+exit_status start_command(const command *chosen, int argc, char **argv);
 
 // Parses the common options and `options`, which end with a zeroed entry and may be null.
 // For --help, prints the command's help and exits.
@@ -50,6 +50,8 @@ __attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
 
 // Prints the message and yields the status. A macro, so that analysers see which status it is.
 #define FAIL(status, ...) (print_error(__VA_ARGS__), (status))
+
+#define OUT_OF_MEMORY() FAIL(FAILED, "out of memory")
 
 // Turns a failure of the library into an error line.
 static inline exit_status checked(ndcl_status status)

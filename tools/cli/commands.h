@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 
+extern const command run_command;
 extern const command devices_command;
 extern const command bench_command;
 

@@ -30,7 +30,7 @@ static void print_json(const ndcl_device_info *info)
         print_json_string(stdout, texts[i][1]);
     }
     printf(", \"memory\": %" PRIu64 ", \"max_allocation\": %" PRIu64 ", \"compute_units\": %" PRIu32
-           ", \"fp64\": %s, \"shares_host_memory\": %s, \"default\": %s}\n",
+           ", \"fp64\": %s, \"shares_host_memory\": %s, \"default\": %s}",
            info->memory, info->max_allocation, info->compute_units, json_bool(info->has_fp64),
            json_bool(info->shares_host_memory), json_bool(info->is_default));
 }
@@ -59,8 +59,10 @@ static exit_status list_devices(int argc, char **argv)
     for (int index = 0; index < count; index++) {
         ndcl_device_info info = {.size = sizeof info};
         TRY(checked(ndcl_describe_device(index, &info)));
+        if (as_json) fputs(index ? ",\n " : "[", stdout);
         (as_json ? print_json : print_text)(&info);
     }
+    if (as_json) puts("]");
     return SUCCEEDED;
 }
 
@@ -68,6 +70,6 @@ const command devices_command = {
     .name = "devices",
     .synopsis = "[--json]",
     .summary = "List the OpenCL devices",
-    .details = "  --json            print JSON\n",
+    .details = "  --json            print a JSON array\n",
     .run = list_devices,
 };

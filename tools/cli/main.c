@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
+    &run_command,
     &devices_command,
     &bench_command,
 };
@@ -40,7 +41,7 @@ static exit_status dispatch(int argc, char **argv)
         return WRONG_CALL;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (!strcmp(argv[optind], commands[i]->name)) return run_command(commands[i], argc, argv);
+        if (!strcmp(argv[optind], commands[i]->name)) return start_command(commands[i], argc, argv);
     return FAIL(WRONG_CALL, "unknown command \"%s\"; see `ndcl --help`", argv[optind]);
 }
 

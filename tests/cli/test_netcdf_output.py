@@ -1,0 +1,196 @@
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pytest
+import xarray as xr
+from arrays import add_variable, assert_same, ramp, save_netcdf
+
+FERRET = Path("/usr/share/ferret-vis/data")
+f4 = np.float32
+
+
+def load(path, **options):
+    return xr.load_dataset(path, decode_times=False, **options)
+
+
+def written(ndcl, source, *steps, **options):
+    ndcl("run", source, *steps, "-o", "out.nc")
+    return load("out.nc", **options)
+
+
+def stored(ndcl, source, *steps):
+    """The output's variable v, with nothing decoded."""
+    return written(ndcl, source, *steps, decode_cf=False).v
+
+
+def test_the_main_job_matches_numpy_on_real_data(ndcl):
+    path = FERRET / "coads_climatology.cdf"
+    source = load(path)
+    result = written(ndcl, f"{path}:SST", "slice=0", "transpose", "reverse=1", "rot90=1")
+    assert_same(result.SST.values, np.rot90(np.flip(source.SST.values[0].T, 1)))
+    # The three steps undo each other, so the coordinates must come out as they went in.
+    xr.testing.assert_identical(result, source[["SST"]].isel(TIME=0))
+    assert result.SST.encoding["_FillValue"] == f4(-1e34)
+
+
+def test_ferrets_cell_edges_stay_only_with_an_untouched_axis(ndcl):
+    source = f"{FERRET}/levitus_climatology.cdf:TEMP"
+    kept = written(ndcl, source, "slice=:,90,:4")
+    assert kept[kept.ZAXLEVITR.edges].size == 21
+    flipped = written(ndcl, source, "slice=::-1,90,:4")
+    assert "edges" not in flipped.ZAXLEVITR.attrs and list(flipped) == ["TEMP"]
+
+
+@pytest.fixture
+def model(ndcl):
+    """A file with each kind of coordinate."""
+    with netCDF4.Dataset("model.nc", "w") as file:
+        file.title = "Océan"
+        file.setncattr_string("authors", ["one", "two"])
+        file.createDimension("t", None)
+        add_variable(file, "t", "t", np.int64([1, 2, 2**60 + 1]), bounds="t_bounds", units="days")
+        add_variable(file, "t_bounds", "t side", ramp(3, 2))
+        add_variable(file, "y", "y", np.array(["a", "bb", "ccc", "d"], object))
+        add_variable(file, "x", "x", ramp(5, dtype="i2"), scale_factor=0.5)
+        add_variable(file, "lat", "y x", ramp(4, 5) + 40, bounds="lat_bounds")
+        add_variable(file, "lat_bounds", "y x corner", ramp(4, 5, 4))
+        add_variable(file, "label", "x letter", np.frombuffer(b"a1b2c3d4e5", "S1").reshape(5, 2))
+        add_variable(file, "height", "", 2.0)
+        add_variable(file, "crs", "", np.int32(0), grid_mapping_name="latitude_longitude")
+        v = add_variable(file, "v", "t y x", ramp(3, 4, 5), coordinates="lat label height")
+        v.grid_mapping = "crs"
+        v.setncattr_string("units", "°C")
+    return load("model.nc", decode_coords="all")
+
+
+def flip(data, *dimensions):
+    return data.isel({dimension: slice(None, None, -1) for dimension in dimensions})
+
+
+FOLLOWING = {
+    "": lambda d: d,
+    "reverse=y,t": lambda d: flip(d, "y", "t"),
+    "slice=1:,::-2,1::2": lambda d: d.isel(t=[1, 2], y=[3, 1], x=[1, 3]),
+    "reverse=x slice=-1,2,::2": lambda d: d.isel(t=-1, y=2, x=[4, 2, 0]),
+    "flip slice=:,:,1": lambda d: flip(d, "t", "y").isel(x=3),
+    "transpose": lambda d: d.transpose("x", "y", "t", ...),
+    "rot90=1,y,x": lambda d: flip(d, "x").transpose("t", "x", "y", ...),
+    "reverse=t rot90=-1,y,x": lambda d: flip(d, "t", "y").transpose("t", "x", "y", ...),
+    "rot90=2": lambda d: flip(d, "t", "y"),
+}
+
+
+@pytest.mark.parametrize("steps", FOLLOWING)
+def test_coordinates_and_attributes_follow_the_data(ndcl, model, steps):
+    result = written(ndcl, "model.nc", *steps.split(), decode_coords="all")
+    xr.testing.assert_identical(result, FOLLOWING[steps](model))
+
+
+def test_coordinates_of_a_lost_dimension_stay_behind(ndcl, model):
+    result = written(ndcl, "model.nc", "flip=x", "sum=y")
+    assert set(result.variables) == {"v", "t", "t_bounds", "x", "label", "height", "crs"}
+    assert result.v.encoding["coordinates"] == "label height"
+    assert_same(result.x.values, model.x.values[::-1])
+
+
+def test_a_reshape_keeps_the_dimensions_at_its_ends(ndcl, model):
+    assert written(ndcl, "model.nc", "reshape=3,-1").v.dims == ("t", "dim_1")
+    assert written(ndcl, "model.nc", "reshape=2,6,5").v.dims == ("dim_0", "dim_1", "x")
+
+
+def test_a_record_dimension_stays_one_while_it_is_first(ndcl, model):
+    assert written(ndcl, "model.nc", "flip").encoding["unlimited_dims"] == {"t"}
+    assert not written(ndcl, "model.nc", "transpose").encoding["unlimited_dims"]
+
+
+def test_a_coordinate_can_itself_be_the_data(ndcl, model):
+    result = written(ndcl, "model.nc:t", "slice=1:")
+    assert_same(result.t.values, model.t.values[1:])
+    assert_same(result.t_bounds.values, model.t_bounds.values[1:])
+
+
+def test_a_group_is_flattened_with_what_it_inherits(ndcl):
+    with netCDF4.Dataset("in.nc", "w") as file:
+        file.setncatts({"title": "outer", "source": "buoy"})
+        add_variable(file, "x", "x", ramp(3) + 10)
+        add_variable(file.createGroup("grid"), "lat", "x", ramp(3) + 40)
+        add_variable(file.createGroup("sea"), "v", "x", ramp(3), coordinates="../grid/lat")
+        file["sea"].title = "inner"
+    result = written(ndcl, "in.nc", "flip")
+    assert result.attrs == {"title": "inner", "source": "buoy"}
+    assert (list(result.v.x), list(result.v.lat)) == ([12, 11, 10], [42, 41, 40])
+
+
+def test_a_dimension_used_twice_gets_a_second_name(ndcl):
+    result = stored(ndcl, save_netcdf(ramp(3, 3), "x x"), "slice=:2")
+    assert dict(result.sizes) == {"x": 2, "x_1": 3}
+
+
+@pytest.mark.parametrize("array", [ramp(2, 3), ramp(2, 0), f4(7), ramp(3) > 0])
+def test_an_npy_array_gets_plain_names(ndcl, array):
+    np.save("in.npy", array)
+    result = written(ndcl, "in.npy")["data"]
+    assert result.dims == ("dim_0", "dim_1")[: array.ndim]
+    assert_same(result.values, array)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "c8"])
+def test_a_type_that_netcdf_lacks_is_refused(ndcl, dtype):
+    np.save("in.npy", ramp(2, dtype=dtype))
+    assert "NetCDF has no" in ndcl.refusal(2, "run", "in.npy", "-o", "out.nc")
+
+
+@pytest.mark.parametrize("attribute", ["_FillValue", "missing_value"])
+def test_missing_floats_go_back_to_their_marker(ndcl, attribute):
+    result = stored(ndcl, save_netcdf(f4([1, 2, -9]), **{attribute: f4(-9)}), "reverse")
+    assert_same(result.values, f4([-9, 2, 1]))
+    assert result.attrs == {attribute: -9}
+
+
+def test_a_sum_that_equals_the_marker_is_not_missing(ndcl):
+    save_netcdf(f4([[-4, -5], [1, -9]]), "y x", _FillValue=-9, missing_value=f4(-9))
+    assert_same(written(ndcl, "in.nc", "sum=x").v.values, f4([-9, np.nan]))
+
+
+PACKED = {"_FillValue": -9, "scale_factor": f4(100), "valid_range": np.int16([0, 5]), "units": "K"}
+
+
+def test_unpacked_values_lose_the_attributes_of_their_packing(ndcl):
+    result = stored(ndcl, save_netcdf(np.int16([1, -9]), **PACKED))
+    assert set(result.attrs) == {"_FillValue", "units"}
+    with netCDF4.Dataset("out.nc") as file:
+        assert file["v"][:].tolist() == [100, None]
+
+
+def test_raw_values_keep_them(ndcl):
+    result = stored(ndcl, save_netcdf(np.int16([1, -9]), **PACKED), "--raw")
+    xr.testing.assert_identical(result, load("in.nc", decode_cf=False).v)
+
+
+@pytest.mark.parametrize(
+    ("step", "kept"),
+    [
+        ("flip", {"valid_range", "actual_range"}),
+        ("slice=1:", {"valid_range"}),
+        ("max", {"valid_range"}),
+        ("sum", set()),
+        ("cast=i16", set()),
+    ],
+)
+def test_a_range_is_kept_only_while_it_holds(ndcl, step, kept):
+    save_netcdf(ramp(3), valid_range=f4([0, 2]), actual_range=f4([0, 2]))
+    assert set(stored(ndcl, "in.nc", step).attrs) == kept
+
+
+def test_unsigned_bytes_take_their_attributes_along(ndcl):
+    save_netcdf(np.int8([-2, -1]), _Unsigned="true", _FillValue=-1, valid_max=np.int8(-2))
+    result = stored(ndcl, "in.nc")
+    assert_same(result.values, np.uint8([254, 255]))
+    assert result.attrs == {"_FillValue": 255, "valid_max": 254}
+
+
+def test_an_integer_marker_is_cast_with_the_data_if_it_fits(ndcl):
+    save_netcdf(np.int32([1, -999]), _FillValue=-999)
+    assert_same(written(ndcl, "in.nc", "cast=f32").v.values, f4([1, np.nan]))
+    assert stored(ndcl, "in.nc", "cast=i8").attrs == {}

@@ -1,0 +1,27 @@
+// Arrays in the host's memory.
+#ifndef NDCL_CLI_FILES_HOST_H
+#define NDCL_CLI_FILES_HOST_H
+
+#include "cli/command.h"
+
+// Serves the input and then the result, since fresh pages cost as much as a copy. Free `data`.
+typedef struct {
+    void *data;
+    size_t capacity;
+} host_buffer;
+
+// The contents are not kept.
+exit_status reserve_host_buffer(host_buffer *buffer, size_t bytes);
+
+// A row-major array without elements, on which views can be tried.
+ndcl_array stand_in(ndcl_type type, ndcl_shape shape);
+
+// Whether an array of this shape has a size that 63 bits can hold.
+bool is_addressable(ndcl_type type, ndcl_shape shape);
+
+size_t bytes_of(ndcl_array array);
+
+// Copies the elements of a host view, each of `size` bytes, to `target` in row-major order.
+void gather(void *target, const ndcl_array *view, size_t size);
+
+#endif

@@ -1,0 +1,114 @@
+#include "cli/run/print.h"
+
+#include "cli/run/element_text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// NumPy's default print options.
+enum { LINE_WIDTH = 75, MAX_UNSHORTENED = 1000, EDGE_ITEMS = 3 };
+
+typedef struct {
+    const ndcl_array *array;
+    bool is_shortened;
+    element_style style;
+} printer;
+
+static const void *element_at(const ndcl_array *array, int64_t offset)
+{
+    const int64_t size = (int64_t)ndcl_type_size((ndcl_type)array->type);
+    return (const char *)array->payload.host + offset * size;
+}
+
+// The index shown after `index`.
+static int64_t next_index(const printer *p, int axis, int64_t index)
+{
+    const int64_t tail = p->array->shape[axis] - EDGE_ITEMS;
+    return p->is_shortened && index + 1 == EDGE_ITEMS && tail > EDGE_ITEMS ? tail : index + 1;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the rank.
+static void survey(printer *p, int axis, int64_t offset)
+{
+    if (axis == p->array->rank) {
+        fit_style(&p->style, element_at(p->array, offset));
+        return;
+    }
+    for (int64_t i = 0; i < p->array->shape[axis]; i = next_index(p, axis, i))
+        survey(p, axis + 1, offset + i * p->array->strides[axis]);
+}
+
+// Spaces wait for the next word, so that none ends a line.
+typedef struct {
+    int indent, column, spaces;
+} row_cursor;
+
+static void print_word(row_cursor *row, const char *word)
+{
+    const int length = (int)strlen(word);
+    if (row->column > row->indent) {
+        const bool wraps = row->column + 1 + length > LINE_WIDTH - row->indent;
+        if (wraps) putchar('\n');
+        row->spaces = wraps ? row->indent : row->spaces + 1;
+        row->column = wraps ? row->indent : row->column + 1;
+    }
+    int visible = length;
+    while (word[visible - 1] == ' ')
+        visible--;
+    printf("%*s%.*s", row->spaces, "", visible, word);
+    row->spaces = length - visible;
+    row->column += length;
+}
+
+static void print_row(const printer *p, int64_t offset)
+{
+    const int axis = p->array->rank - 1;
+    row_cursor row = {.indent = p->array->rank, .column = p->array->rank};
+    for (int64_t i = 0; i < p->array->shape[axis]; i = next_index(p, axis, i)) {
+        const void *element = element_at(p->array, offset + i * p->array->strides[axis]);
+        print_word(&row, format_element(&p->style, element).text);
+        if (next_index(p, axis, i) > i + 1) print_word(&row, "...");
+    }
+    printf("%*s", row.spaces, "");
+}
+
+static void separate_blocks(const printer *p, int axis)
+{
+    for (int inner = axis + 1; inner < p->array->rank; inner++)
+        putchar('\n');
+    printf("%*s", axis + 1, "");
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the rank.
+static void print_block(const printer *p, int axis, int64_t offset)
+{
+    putchar('[');
+    if (axis == p->array->rank - 1) {
+        print_row(p, offset);
+    } else {
+        for (int64_t i = 0; i < p->array->shape[axis]; i = next_index(p, axis, i)) {
+            if (i) separate_blocks(p, axis);
+            print_block(p, axis + 1, offset + i * p->array->strides[axis]);
+            if (next_index(p, axis, i) == i + 1) continue;
+            separate_blocks(p, axis);
+            fputs("...", stdout);
+        }
+    }
+    putchar(']');
+}
+
+void print_array(const ndcl_array *array)
+{
+    const ndcl_type type = (ndcl_type)array->type;
+    const int64_t count = ndcl_count(*array);
+    if (!count) {
+        puts("[]");
+    } else if (!array->rank) {
+        puts(format_scalar(type, element_at(array, array->offset)).text);
+    } else {
+        printer p = {array, count > MAX_UNSHORTENED, {.type = type}};
+        survey(&p, 0, array->offset);
+        print_block(&p, 0, array->offset);
+        putchar('\n');
+    }
+}

@@ -1,0 +1,191 @@
+// ndcl run: rehearse the steps, read what they need, apply them on the device, write the result.
+#include "cli/commands.h"
+#include "cli/files/writing.h"
+#include "cli/run/print.h"
+#include "cli/run/stats.h"
+#include "cli/run/step.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    command_line line;
+    const char *output_name, *stats_name;
+    bool raw;
+    const file_format *output_format; // Null to print the result.
+
+    step *steps;
+    int step_count;
+    int traced_count; // The steps at the front that `needed` stands for.
+    trace needed;
+
+    input source;
+    host_buffer buffer;
+    ndcl_device *device;
+    ndcl_device_info info;
+    stats stats;
+} job;
+
+static exit_status parse_job(job *j, int argc, char **argv)
+{
+    const command_option options[] = {{"output", 'o', .value = &j->output_name},
+                                      {"stats", .value = &j->stats_name},
+                                      {"raw", .flag = &j->raw},
+                                      {0}};
+    TRY(parse_command_line(argc, argv, options, &j->line));
+    if (!j->line.count) return FAIL(WRONG_CALL, "no input file; see `ndcl run --help`");
+
+    j->step_count = j->line.count - 1;
+    j->steps = calloc((size_t)j->line.count, sizeof *j->steps);
+    if (!j->steps) return OUT_OF_MEMORY();
+    for (int i = 0; i < j->step_count; i++)
+        TRY(parse_step(j->line.operands[i + 1], &j->steps[i]));
+    while (j->traced_count < j->step_count && j->steps[j->traced_count].is_traceable)
+        j->traced_count++;
+
+    if (j->output_name) {
+        TRY(choose_output_format(j->output_name, &j->output_format));
+        TRY(check_writable(j->output_name));
+    }
+    return j->stats_name ? check_writable(j->stats_name) : SUCCEEDED;
+}
+
+static exit_status apply_steps(const job *j, int first, int end, workpiece *work)
+{
+    for (int i = first; i < end; i++)
+        TRY(j->steps[i].apply(&j->steps[i], work));
+    return SUCCEEDED;
+}
+
+// Finds the part of the file that is needed, and the bytes in the largest array.
+static exit_status rehearse(job *j, size_t *largest)
+{
+    workpiece work = {.view = stand_in(j->source.type, j->source.shape),
+                      .trace = untouched_trace(j->source.shape),
+                      .source = &j->source};
+    TRY(apply_steps(j, 0, j->traced_count, &work));
+    j->needed = work.trace;
+    work.largest = bytes_of(work.view);
+    TRY(apply_steps(j, j->traced_count, j->step_count, &work));
+    *largest = work.largest;
+
+    if (!j->output_format || !j->output_format->check_type) return SUCCEEDED;
+    return j->output_format->check_type(j->output_name, (ndcl_type)work.view.type);
+}
+
+static exit_status open_device(job *j, size_t largest)
+{
+    j->info.size = sizeof j->info;
+    TRY(checked(ndcl_open(&j->line.open, &j->device)));
+    TRY(checked(ndcl_get_device_info(j->device, &j->info)));
+    if (largest > j->info.max_allocation)
+        return FAIL(FAILED,
+                    "%s is too large for %s: it needs an array of %zu bytes, and the limit is "
+                    "%" PRIu64 "; a leading slice= reads a part",
+                    j->line.operands[0], j->info.name, largest, j->info.max_allocation);
+    end_stage(&j->stats, STAGE_OPEN, j->device);
+    return SUCCEEDED;
+}
+
+static exit_status load(job *j, workpiece *work)
+{
+    const region part = region_of(&j->needed);
+    ndcl_array elements;
+    TRY(j->source.format->read(&j->source, &part, &j->buffer, &elements));
+    end_stage(&j->stats, STAGE_READ, j->device);
+
+    TRY(checked(ndcl_upload(work->stream, ndcl_new(&work->owner), elements)));
+    TRY(checked(ndcl_wait(work->stream)));
+    work->view = arrange_region(work->owner, &j->needed);
+    work->trace = j->needed;
+    end_stage(&j->stats, STAGE_UPLOAD, j->device);
+    return SUCCEEDED;
+}
+
+static bool is_row_major(ndcl_array view)
+{
+    int64_t expected = 1;
+    for (int axis = view.rank - 1; axis >= 0; expected *= view.shape[axis--])
+        if (view.shape[axis] > 1 && view.strides[axis] != expected) return false;
+    return true;
+}
+
+static exit_status compute(job *j, workpiece *work)
+{
+    TRY(apply_steps(j, j->traced_count, j->step_count, work));
+    // The download would make this copy too, but its time belongs to the kernels.
+    if (!is_row_major(work->view)) TRY(copy_workpiece(work, (ndcl_type)work->view.type));
+    TRY(checked(ndcl_wait(work->stream)));
+    end_stage(&j->stats, STAGE_KERNELS, j->device);
+    return SUCCEEDED;
+}
+
+static exit_status deliver(job *j, const workpiece *work)
+{
+    TRY(reserve_host_buffer(&j->buffer, bytes_of(work->view)));
+    const ndcl_array result =
+        ndcl_host(j->buffer.data, (ndcl_type)work->view.type, ndcl_shape_of(work->view));
+    TRY(checked(ndcl_download(work->stream, result, work->view)));
+    end_stage(&j->stats, STAGE_DOWNLOAD, j->device);
+
+    if (j->output_format)
+        TRY(write_atomically(j->output_format, (output){.name = j->output_name,
+                                                        .array = result,
+                                                        .source = &j->source,
+                                                        .trace = &work->trace}));
+    else
+        print_array(&result);
+    end_stage(&j->stats, STAGE_WRITE, j->device);
+    return SUCCEEDED;
+}
+
+static exit_status run_job(job *j)
+{
+    size_t largest;
+    TRY(open_input(&j->source, j->line.operands[0], j->raw));
+    TRY(rehearse(j, &largest));
+    end_stage(&j->stats, STAGE_READ, NULL);
+    TRY(open_device(j, largest));
+
+    // Closing the device frees the array.
+    workpiece work = {.stream = ndcl_default_stream(j->device), .source = &j->source};
+    TRY(load(j, &work));
+    TRY(compute(j, &work));
+    TRY(deliver(j, &work));
+    return j->stats_name ? write_stats(&j->stats, j->info.name, j->stats_name) : SUCCEEDED;
+}
+
+static exit_status run(int argc, char **argv)
+{
+    job j = {.stats = start_stats()};
+    exit_status status = parse_job(&j, argc, argv);
+    if (!status) {
+        status = run_job(&j);
+        close_input(&j.source);
+    }
+    ndcl_close(j.device);
+    free(j.buffer.data);
+    free(j.steps);
+    return status;
+}
+
+const command run_command = {
+    .name = "run",
+    .synopsis = "INPUT[:VARIABLE] [STEP...] [-o OUTPUT] [--stats FILE] [--raw]",
+    .summary = "Apply steps to an array from a .npy or NetCDF file",
+    .details = "Steps run from left to right. An axis is a number or a dimension's name.\n"
+               "  slice=0,:,::-1    a[0, :, ::-1]\n"
+               "  permute=2,0,1     a.transpose(2, 0, 1)\n"
+               "  transpose         a.T\n"
+               "  reshape=4,-1      a.reshape(4, -1)\n"
+               "  flip[=AXES]       np.flip, as a view\n"
+               "  reverse[=AXES]    np.flip, moving the data in place\n"
+               "  rot90=K[,A,B]     np.rot90(a, K, (A, B))\n"
+               "  cast=f32          a.astype\n"
+               "  sum[=AXES]        np.sum; likewise prod, min and max\n"
+               "\n"
+               "  -o, --output FILE write a .npy or .nc file in place of printing\n"
+               "  --stats FILE      write counts and times as JSON\n"
+               "  --raw             read NetCDF values as stored: no masking or scaling\n",
+    .run = run,
+};

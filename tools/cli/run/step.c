@@ -1,0 +1,135 @@
+#include "cli/run/step.h"
+
+#include "cli/run/arguments.h"
+#include "cli/run/view_steps.h"
+
+#include <string.h>
+
+static void pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape)
+{
+    work->view = stand_in(type, shape);
+    if (bytes_of(work->view) > work->largest) work->largest = bytes_of(work->view);
+}
+
+static exit_status take_result(workpiece *work, ndcl_array result)
+{
+    const exit_status status = checked(ndcl_release(&work->owner));
+    work->view = work->owner = result;
+    return status;
+}
+
+exit_status copy_workpiece(workpiece *work, ndcl_type type)
+{
+    if (!work->stream) {
+        pretend_result(work, type, ndcl_shape_of(work->view));
+        return SUCCEEDED;
+    }
+    ndcl_array copy = {0};
+    TRY(checked(ndcl_copy(work->stream, ndcl_new_as(&copy, type), work->view)));
+    return take_result(work, copy);
+}
+
+static exit_status refuse_type(const step *s)
+{
+    char names[256], *end = names;
+    for (ndcl_type type = NDCL_BOOL; ndcl_type_name(type); type++)
+        end = stpcpy(stpcpy(end, " "), ndcl_type_name(type));
+    return REFUSE(s, "unknown type; the types are%s", names);
+}
+
+static exit_status apply_cast(const step *s, workpiece *work)
+{
+    const ndcl_type type = ndcl_type_named(s->argument);
+    if (!type) return refuse_type(s);
+    if (type == (ndcl_type)work->view.type) return SUCCEEDED;
+    if (!is_addressable(type, ndcl_shape_of(work->view)))
+        return REFUSE(s, "the array's size overflows as %s", s->argument);
+    trace_values(&work->trace, VALUES_CONVERTED);
+    return copy_workpiece(work, type);
+}
+
+// Takes the axes out of the trace, and gives the shape that remains.
+static ndcl_shape lose_axes(workpiece *work, ndcl_axes axes)
+{
+    int destination[NDCL_MAX_RANK] = {0};
+    for (int i = 0; i < axes.count; i++)
+        destination[axes.axis[i]] = AXIS_LOST;
+    ndcl_shape shape = {0};
+    for (int axis = 0; axis < work->view.rank; axis++) {
+        if (destination[axis] == AXIS_LOST) continue;
+        destination[axis] = (int)shape.rank;
+        shape.length[shape.rank++] = work->view.shape[axis];
+    }
+    trace_move(&work->trace, destination);
+    return shape;
+}
+
+static exit_status apply_reduction(const step *s, workpiece *work)
+{
+    ndcl_axes axes;
+    TRY(parse_axes(s, work, &axes));
+    const ndcl_shape shape = lose_axes(work, axes);
+    const bool picks = s->reduction == NDCL_MIN || s->reduction == NDCL_MAX;
+    trace_values(&work->trace, picks ? VALUES_PICKED : VALUES_COMPUTED);
+    if (!work->stream) {
+        // The library chooses the result's type. The source's is near enough for a rehearsal.
+        pretend_result(work, (ndcl_type)work->view.type, shape);
+        return SUCCEEDED;
+    }
+    ndcl_array result = {0};
+    if (ndcl_reduce(work->stream, ndcl_new(&result), s->reduction, work->view, axes, NULL))
+        return FAIL(FAILED, "%s: %s", s->text, ndcl_last_error());
+    return take_result(work, result);
+}
+
+typedef struct {
+    const char *name;
+    const char *argument; // Its syntax: empty for none, in brackets if it may be left out.
+    exit_status (*apply)(const step *s, workpiece *work);
+    bool is_traceable;
+    ndcl_reduction reduction;
+} step_kind;
+
+static const step_kind kinds[] = {
+    {"slice", "=INDICES", apply_slice, .is_traceable = true},
+    {"permute", "=AXES", apply_permute, .is_traceable = true},
+    {"transpose", "", apply_transpose, .is_traceable = true},
+    {"flip", "[=AXES]", apply_flip, .is_traceable = true},
+    {"rot90", "=K[,A,B]", apply_rot90, .is_traceable = true},
+    {"reshape", "=SHAPE", .apply = apply_reshape},
+    {"reverse", "[=AXES]", .apply = apply_reverse},
+    {"cast", "=TYPE", .apply = apply_cast},
+};
+
+// The table, and after it a step for each of the library's reductions. Past those, no name.
+static step_kind kind_at(size_t index)
+{
+    if (index < COUNT_OF(kinds)) return kinds[index];
+    const ndcl_reduction reduction = (ndcl_reduction)(index - COUNT_OF(kinds) + 1);
+    return (step_kind){ndcl_reduction_name(reduction), "[=AXES]", apply_reduction,
+                       .reduction = reduction};
+}
+
+static exit_status refuse_name(item name)
+{
+    char names[1024], *end = names;
+    for (size_t i = 0; kind_at(i).name; i++)
+        end = stpcpy(stpcpy(end, " "), kind_at(i).name);
+    return FAIL(WRONG_CALL, "unknown step \"%.*s\"; the steps are%s", name.length, name.text,
+                names);
+}
+
+exit_status parse_step(const char *text, step *s)
+{
+    const item name = {text, (int)strcspn(text, "=")};
+    const char *argument = text[name.length] ? text + name.length + 1 : NULL;
+    for (size_t i = 0; kind_at(i).name; i++) {
+        const step_kind kind = kind_at(i);
+        if (!item_is(name, kind.name)) continue;
+        *s = (step){text, argument, kind.apply, kind.is_traceable, kind.reduction};
+        // An empty argument is more likely an unset shell variable than a wish for no axes.
+        const bool fits = argument ? *kind.argument && *argument : *kind.argument != '=';
+        return fits ? SUCCEEDED : REFUSE(s, "expected %s%s", kind.name, kind.argument);
+    }
+    return refuse_name(name);
+}

@@ -1,0 +1,34 @@
+// One step of `ndcl run`, and what it works on.
+#ifndef NDCL_CLI_RUN_STEP_H
+#define NDCL_CLI_RUN_STEP_H
+
+#include "cli/files/format.h"
+
+// The array between steps. The steps run twice: first as a rehearsal, with no stream and on a
+// stand-in, to find every mistake before anything is read, and then on the device.
+typedef struct {
+    ndcl_stream *stream;
+    ndcl_array owner, view;
+    trace trace;
+    const input *source;
+    size_t largest; // Bytes in the largest array that a rehearsal would have made.
+} workpiece;
+
+typedef struct step step;
+
+struct step {
+    const char *text;     // As it was typed.
+    const char *argument; // What follows '=', or null.
+    exit_status (*apply)(const step *s, workpiece *work);
+    // Its effect is all in the trace, so it can be applied to the file before reading.
+    bool is_traceable;
+    ndcl_reduction reduction;
+};
+
+// Checks the step's name, and that it has an argument if and only if it may.
+exit_status parse_step(const char *text, step *s);
+
+// Copies the view to a new row-major array of `type`.
+exit_status copy_workpiece(workpiece *work, ndcl_type type);
+
+#endif
