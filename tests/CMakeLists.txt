@@ -15,3 +15,4 @@ foreach(source IN LISTS programs)
 endforeach()
 
 add_subdirectory(cli)
+add_subdirectory(public)

@@ -1,0 +1,271 @@
+#include "support/dice.h"
+#include "support/guarded.h"
+#include "support/harness.h"
+#include "support/literals.h"
+#include "support/reductions.h"
+#include "support/variants.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Each operator and each real type at least once.
+static const struct {
+    ndcl_reduction reduction;
+    ndcl_type type;
+    int variants;
+} everyday[] = {
+    {NDCL_SUM, NDCL_F32, ON_ALL},  {NDCL_SUM, NDCL_F16, ON_BOTH}, {NDCL_SUM, NDCL_I8, ON_BOTH},
+    {NDCL_SUM, NDCL_BOOL, ON_CPU}, {NDCL_SUM, NDCL_U32, ON_GPU},  {NDCL_PROD, NDCL_F64, ON_GPU},
+    {NDCL_PROD, NDCL_U16, ON_CPU}, {NDCL_PROD, NDCL_I32, ON_GPU}, {NDCL_MIN, NDCL_F32, ON_CPU},
+    {NDCL_MIN, NDCL_I16, ON_GPU},  {NDCL_MIN, NDCL_U64, ON_CPU},  {NDCL_MAX, NDCL_F32, ON_GPU},
+    {NDCL_MAX, NDCL_I64, ON_CPU},  {NDCL_MAX, NDCL_U8, ON_BOTH},
+};
+
+static int variants_for(ndcl_reduction reduction, ndcl_type type)
+{
+    for (int i = 0; i < LENGTH_OF(everyday); i++)
+        if (everyday[i].reduction == reduction && everyday[i].type == type)
+            return everyday[i].variants;
+    return 0;
+}
+
+// How a reduction divides its source: into groups of `size`, one for each element of `result`.
+typedef struct {
+    ndcl_axes axes, reduced_last;
+    ndcl_reduce_options options;
+    ndcl_shape result;
+    int64_t size;
+} grouping;
+
+static grouping roll_grouping(ndcl_shape shape)
+{
+    grouping groups = {roll_axes(shape.rank), .size = 1};
+    groups.options = (ndcl_reduce_options){sizeof groups.options, .keep_axes = one_in(3)};
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const bool reduced = lists_axis(groups.axes, axis, shape.rank);
+        if (reduced) groups.size *= shape.length[axis];
+        if (!reduced) groups.reduced_last.axis[groups.reduced_last.count++] = axis;
+        if (!reduced || groups.options.keep_axes)
+            groups.result.length[groups.result.rank++] = reduced ? 1 : shape.length[axis];
+    }
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (lists_axis(groups.axes, axis, shape.rank))
+            groups.reduced_last.axis[groups.reduced_last.count++] = axis;
+    tell(groups.options.keep_axes ? " keeping axes " : " over axes ");
+    tell_axes(groups.axes);
+    return groups;
+}
+
+static void model_reduction(const reference_reduction *reference, const specimen *to,
+                            const specimen *from, const grouping *groups)
+{
+    modelled_view grouped = model_again(&from->view);
+    take_step(&grouped, (view_step){STEP_PERMUTE, .axes = groups->reduced_last});
+    number *elements = allocate_items(groups->size, sizeof *elements);
+    for (int64_t i = 0; i < to->view.count; i++) {
+        const int64_t *places = grouped.place + i * groups->size;
+        for (int64_t j = 0; j < groups->size; j++)
+            elements[j] = load_number(from->memory.type, from->memory.expected, places[j]);
+        store_number(to->memory.type, to->memory.expected, to->view.place[i],
+                     reference->reduce(elements, groups->size, from->memory.type));
+    }
+    free(elements);
+    free_model(&grouped);
+}
+
+static void check_reduction(kernel_variant variant, const reference_reduction *reference,
+                            ndcl_type type)
+{
+    ndcl_stream *stream = variant_stream(variant);
+    tell(" %s", reference->name);
+    const ndcl_shape shape = roll_shape();
+    const grouping groups = roll_grouping(shape);
+    const view_use use = reference->fears_repeats && !holds_integers(type) ? WRITABLE : MAY_REPEAT;
+    specimen from =
+        one_in(3) ? plain_specimen(stream, type, shape) : roll_specimen(stream, type, shape, use);
+    specimen to = roll_specimen(stream, reference->result_type(type), groups.result, WRITABLE);
+    for (int64_t i = 0; i < from.view.count; i++)
+        store_number(type, from.memory.expected, from.view.place[i],
+                     reference->roll_element(type, groups.size));
+    write_expected(&from.memory);
+
+    const ndcl_status status = ndcl_reduce(stream, to.view.array, reference->reduction,
+                                           from.view.array, groups.axes, &groups.options);
+    if (uses_doubles(type) && !variant_info(variant).has_fp64) {
+        assert_int_not_equal(status, NDCL_OK);
+    } else if (reference->needs_elements && groups.size == 0) {
+        expect_error(status, NDCL_ERROR_SHAPE, reference->name);
+    } else {
+        expect_ok(status);
+        model_reduction(reference, &to, &from, &groups);
+    }
+    expect_contents(&to.memory, SAME_VALUES);
+    expect_contents(&from.memory, SAME_BITS);
+    free_specimen(&to);
+    free_specimen(&from);
+}
+
+TEST(any_view_reduces_over_any_axes_into_any_view)
+{
+    enum { CASES = 60 };
+    int seed = 0;
+    for (ndcl_reduction reduction = 1; ndcl_reduction_name(reduction); reduction++) {
+        const reference_reduction *reference = find_reference(reduction);
+        if (!reference) fail_case("%s has no reference", ndcl_reduction_name(reduction));
+        assert_string_equal(ndcl_reduction_name(reduction), reference->name);
+        for (ndcl_type type = NDCL_BOOL; type <= NDCL_F64; type++) {
+            for (EACH_VARIANT(variant), seed += CASES) {
+                for (int i = 0; i < CASES && is_tested(variant, variants_for(reduction, type));
+                     i++) {
+                    begin_case(seed + i);
+                    check_reduction(variant, reference, type);
+                }
+            }
+        }
+    }
+}
+
+// A literal case, which runs for each variant that its signature is tested in.
+typedef struct {
+    ndcl_reduction reduction;
+    ndcl_type type;
+    ndcl_shape shape;
+    value_list given; // A single value fills the array.
+    ndcl_axes axes;
+    ndcl_type result_type;
+    value_list expected;
+} example;
+
+static void expect_example(example row)
+{
+    assert_int_not_equal(variants_for(row.reduction, row.type), 0);
+    for (EACH_VARIANT(variant)) {
+        if (!is_tested(variant, variants_for(row.reduction, row.type))) continue;
+        clear_story();
+        ndcl_stream *stream = variant_stream(variant);
+        ndcl_array result = {0};
+        ndcl_array source = row.given.count == 1
+                                ? array_filled(stream, row.type, row.shape, row.given.items[0])
+                                : array_of(stream, row.type, row.shape, row.given);
+        expect_ok(ndcl_reduce(stream, ndcl_new(&result), row.reduction, source, row.axes, NULL));
+        assert_int_equal(result.type, row.result_type);
+        expect_values(stream, result, row.expected);
+        expect_ok(ndcl_release(&result));
+        expect_ok(ndcl_release(&source));
+    }
+}
+
+#define EXPECT(...) expect_example((example){__VA_ARGS__})
+
+TEST(an_f32_sum_counts_past_2_to_the_24)
+{
+    EXPECT(NDCL_SUM, NDCL_F32, NDCL_SHAPE(1 << 25), VALUES(1), NDCL_AXES(0), NDCL_F32,
+           VALUES(33554432));
+    EXPECT(NDCL_SUM, NDCL_F32, NDCL_SHAPE(1 << 25, 2), VALUES(1), NDCL_AXES(0), NDCL_F32,
+           VALUES(33554432));
+}
+
+TEST(f16_accumulates_in_f32)
+{
+    EXPECT(NDCL_SUM, NDCL_F16, NDCL_SHAPE(3000, 115), VALUES(1), NDCL_AXES(0), NDCL_F16,
+           VALUES(3000));
+}
+
+TEST(small_integers_and_bools_widen)
+{
+    EXPECT(NDCL_SUM, NDCL_I8, NDCL_SHAPE(3), VALUES(100), NDCL_ALL_AXES, NDCL_I64, VALUES(300));
+    EXPECT(NDCL_SUM, NDCL_BOOL, NDCL_SHAPE(300), VALUES(1), NDCL_ALL_AXES, NDCL_I64, VALUES(300));
+    EXPECT(NDCL_PROD, NDCL_U16, NDCL_SHAPE(3), VALUES(1000, 2000, 3000), NDCL_AXES(0), NDCL_U64,
+           VALUES(6e9));
+    EXPECT(NDCL_MAX, NDCL_U8, NDCL_SHAPE(3), VALUES(1, 200, 3), NDCL_AXES(0), NDCL_U8, VALUES(200));
+}
+
+TEST(no_axes_reduces_nothing_but_still_widens)
+{
+    EXPECT(NDCL_SUM, NDCL_I8, NDCL_SHAPE(3), VALUES(1, -2, 3), NDCL_NO_AXES, NDCL_I64,
+           VALUES(1, -2, 3));
+}
+
+TEST(a_nan_anywhere_is_the_min_and_the_max)
+{
+    const value_list rows = VALUES(NAN, 1, 2, 1, NAN, 2, 1, 2, NAN, 1, 2, 3);
+    EXPECT(NDCL_MIN, NDCL_F32, NDCL_SHAPE(4, 3), rows, NDCL_AXES(1), NDCL_F32,
+           VALUES(NAN, NAN, NAN, 1));
+    EXPECT(NDCL_MAX, NDCL_F32, NDCL_SHAPE(4, 3), rows, NDCL_AXES(1), NDCL_F32,
+           VALUES(NAN, NAN, NAN, 3));
+}
+
+TEST(a_sum_or_product_of_nothing_is_its_identity)
+{
+    EXPECT(NDCL_SUM, NDCL_F32, NDCL_SHAPE(0), VALUES(7), NDCL_ALL_AXES, NDCL_F32, VALUES(0));
+    EXPECT(NDCL_PROD, NDCL_I32, NDCL_SHAPE(0, 2), VALUES(7), NDCL_AXES(0), NDCL_I64, VALUES(1, 1));
+}
+
+TEST(a_max_of_nothing_is_an_error_but_no_maxima_are_not)
+{
+    ndcl_stream *stream = variant_stream(GPU_KERNELS);
+    ndcl_array empty = array_filled(stream, NDCL_F32, NDCL_SHAPE(0, 2), 0), result = {0};
+    expect_error(ndcl_reduce(stream, ndcl_new(&result), NDCL_MAX, empty, NDCL_AXES(0), NULL),
+                 NDCL_ERROR_SHAPE, "max");
+    expect_ok(ndcl_reduce(stream, ndcl_new(&result), NDCL_MAX, empty, NDCL_AXES(1), NULL));
+    expect_shape(result, NDCL_SHAPE(0));
+    expect_ok(ndcl_release(&result));
+    expect_ok(ndcl_release(&empty));
+}
+
+TEST(a_flipped_batch_sums_in_its_own_order)
+{
+    for (EACH_VARIANT(variant)) {
+        ndcl_stream *stream = variant_stream(variant);
+        ndcl_array a = array_counting(stream, NDCL_F32, NDCL_SHAPE(2, 1024, 16), 1), sums = {0};
+        expect_ok(ndcl_reduce(stream, ndcl_new(&sums), NDCL_SUM, ndcl_flip(a, NDCL_AXES(0)),
+                              NDCL_AXES(1), NULL));
+        expect_values(stream, ndcl_select(ndcl_select(sums, 0, 1), 0, 0), VALUES(8381440));
+        expect_ok(ndcl_release(&sums));
+        expect_ok(ndcl_release(&a));
+    }
+}
+
+TEST(a_result_may_overwrite_its_source)
+{
+    for (EACH_VARIANT(variant)) {
+        ndcl_stream *stream = variant_stream(variant);
+        ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(700, 700), 1);
+        const ndcl_array last_row = ndcl_select(a, 0, -1);
+        expect_ok(ndcl_reduce(stream, last_row, NDCL_SUM, a, NDCL_AXES(1), NULL));
+        expect_values(stream, last_row, VALUES(700));
+        expect_values(stream, ndcl_slice(a, 0, 0, -1, 1), VALUES(1));
+        expect_ok(ndcl_release(&a));
+    }
+}
+
+TEST(a_result_converts_to_a_destination_of_the_same_kind)
+{
+    ndcl_stream *stream = variant_stream(GPU_KERNELS);
+    ndcl_array a = array_of(stream, NDCL_U8, NDCL_SHAPE(2, 2), VALUES(1, 200, 3, 4)), peaks = {0};
+    expect_ok(ndcl_reduce(stream, ndcl_new_as(&peaks, NDCL_F32), NDCL_MAX, a, NDCL_AXES(1), NULL));
+    assert_int_equal(peaks.type, NDCL_F32);
+    expect_values(stream, peaks, VALUES(200, 4));
+    expect_ok(ndcl_reduce(stream, ndcl_flip(peaks, NDCL_AXES(0)), NDCL_MAX, a, NDCL_AXES(0), NULL));
+    expect_values(stream, peaks, VALUES(200, 3));
+    expect_ok(ndcl_release(&peaks));
+    expect_ok(ndcl_release(&a));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_view_reduces_over_any_axes_into_any_view),
+        cmocka_unit_test(an_f32_sum_counts_past_2_to_the_24),
+        cmocka_unit_test(f16_accumulates_in_f32),
+        cmocka_unit_test(small_integers_and_bools_widen),
+        cmocka_unit_test(no_axes_reduces_nothing_but_still_widens),
+        cmocka_unit_test(a_nan_anywhere_is_the_min_and_the_max),
+        cmocka_unit_test(a_sum_or_product_of_nothing_is_its_identity),
+        cmocka_unit_test(a_max_of_nothing_is_an_error_but_no_maxima_are_not),
+        cmocka_unit_test(a_flipped_batch_sums_in_its_own_order),
+        cmocka_unit_test(a_result_may_overwrite_its_source),
+        cmocka_unit_test(a_result_converts_to_a_destination_of_the_same_kind),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_variants);
+}

@@ -1,0 +1,45 @@
+// Built as pedantic C11 and as C++11, with nothing but <ndcl.h> and the shared library.
+#include <ndcl.h>
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+// Bindings restate these layouts, so they must never change.
+static_assert(sizeof(ndcl_shape) == 136, "ndcl_shape is frozen");
+static_assert(sizeof(ndcl_axes) == 72, "ndcl_axes is frozen");
+static_assert(sizeof(ndcl_array) == 320, "ndcl_array is frozen");
+static_assert(offsetof(ndcl_array, shape) == 16, "ndcl_array is frozen");
+static_assert(offsetof(ndcl_array, strides) == 144, "ndcl_array is frozen");
+static_assert(offsetof(ndcl_array, offset) == 272, "ndcl_array is frozen");
+static_assert(offsetof(ndcl_array, payload) == 280, "ndcl_array is frozen");
+
+static int failures;
+
+static void expect(bool holds, const char *claim)
+{
+    if (holds) return;
+    fprintf(stderr, "false: %s\n", claim);
+    failures++;
+}
+
+#define EXPECT(claim) expect(claim, #claim)
+
+int main(void)
+{
+    static const float data[6] = {0};
+    int calls = 1;
+    const ndcl_shape shape = NDCL_SHAPE(++calls, sizeof data / sizeof data[0] / 2);
+    EXPECT(calls == 2);
+    EXPECT(shape.rank == 2 && shape.length[0] == 2 && shape.length[1] == 3);
+
+    const ndcl_axes axes = NDCL_AXES(-1, 0);
+    const ndcl_array view = ndcl_permute(ndcl_host(data, NDCL_F32, shape), axes);
+    EXPECT(view.shape[0] == 3 && view.strides[0] == 1);
+    EXPECT(ndcl_count(ndcl_slice(view, 0, 1, NDCL_OMIT, 1)) == 4);
+    EXPECT(ndcl_flip(view, NDCL_ALL_AXES).offset == 5);
+    EXPECT(ndcl_flip(view, NDCL_NO_AXES).offset == 0);
+    EXPECT(ndcl_count(ndcl_host(data, NDCL_F32, NDCL_RANK_0)) == 1);
+    EXPECT(strcmp(ndcl_version(), NDCL_VERSION) == 0);
+    return failures;
+}

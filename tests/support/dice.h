@@ -1,0 +1,25 @@
+// Seeded chance for the property tests.
+#ifndef NDCL_TESTS_DICE_H
+#define NDCL_TESTS_DICE_H
+
+#include <ndcl.h>
+
+// Starts a case and its story. NDCL_TEST_SEED is added to each seed, to try other cases.
+void begin_case(int seed);
+
+uint64_t roll_bits(void);
+int64_t roll(int64_t least, int64_t most);
+bool one_in(int64_t chances);
+int roll_axis(int64_t rank);
+
+// Every axis once, in any order.
+ndcl_axes roll_order(int64_t rank);
+
+// Any set of axes, in any order and spelling.
+ndcl_axes roll_axes(int64_t rank);
+
+// A shape of up to a few hundred thousand elements, from families that between them suit every
+// kind of kernel: empty, tiny, rank 16, ragged, round, and long beside short.
+ndcl_shape roll_shape(void);
+
+#endif

@@ -1,0 +1,59 @@
+#include "support/variants.h"
+
+#include "support/harness.h"
+
+static struct {
+    const char *name;
+    ndcl_open_options options;
+    ndcl_device *device;
+} variants[] = {
+    [GPU_KERNELS] = {"GPU kernels", {.kernel_shape = NDCL_KERNELS_GPU}, NULL},
+    [CPU_KERNELS] = {"CPU kernels", {.kernel_shape = NDCL_KERNELS_CPU}, NULL},
+    [WIDE_GPU_KERNELS] = {"wide GPU kernels",
+                          {.kernel_shape = NDCL_KERNELS_GPU, .wide_indices = 1},
+                          NULL},
+    [NATIVE_KERNELS] = {"the device's own kernels", {0}, NULL},
+};
+
+bool is_tested(kernel_variant variant, int chosen)
+{
+    return chosen & 1 << variant || testing_in_full();
+}
+
+ndcl_device *variant_device(kernel_variant variant)
+{
+    variants[variant].options.size = sizeof(ndcl_open_options);
+    if (!variants[variant].device)
+        expect_ok(ndcl_open(&variants[variant].options, &variants[variant].device));
+    return variants[variant].device;
+}
+
+ndcl_device_info variant_info(kernel_variant variant)
+{
+    ndcl_device_info info = {.size = sizeof info};
+    expect_ok(ndcl_get_device_info(variant_device(variant), &info));
+    return info;
+}
+
+uint64_t count_launches(kernel_variant variant)
+{
+    ndcl_counters counters = {.size = sizeof counters};
+    expect_ok(ndcl_get_counters(variant_device(variant), &counters));
+    return counters.launches;
+}
+
+ndcl_stream *variant_stream(kernel_variant variant)
+{
+    tell(" [%s]", variants[variant].name);
+    return ndcl_default_stream(variant_device(variant));
+}
+
+int close_variants(void **state)
+{
+    (void)state;
+    for (int i = 0; i < LENGTH_OF(variants); i++) {
+        if (variants[i].device) ndcl_close(variants[i].device);
+        variants[i].device = NULL;
+    }
+    return 0;
+}

@@ -1,0 +1,37 @@
+// The default device, opened once for each variant of the kernels.
+#ifndef NDCL_TESTS_VARIANTS_H
+#define NDCL_TESTS_VARIANTS_H
+
+#include <ndcl.h>
+
+// CPU-shaped kernels always have 64-bit indices.
+typedef enum { GPU_KERNELS, CPU_KERNELS, WIDE_GPU_KERNELS, NATIVE_KERNELS } kernel_variant;
+
+// A program takes seconds to compile on a CPU, so a test names the variants that it runs for each
+// signature. NDCL_TEST_FULL=1 runs them all.
+enum {
+    ON_GPU = 1 << GPU_KERNELS,
+    ON_CPU = 1 << CPU_KERNELS,
+    ON_WIDE = 1 << WIDE_GPU_KERNELS,
+    ON_BOTH = ON_GPU | ON_CPU,
+    ON_ALL = ON_BOTH | ON_WIDE
+};
+
+#define EACH_VARIANT(variant)                                                                      \
+    kernel_variant variant = GPU_KERNELS;                                                          \
+    (variant) < NATIVE_KERNELS;                                                                    \
+    (variant)++
+
+bool is_tested(kernel_variant variant, int chosen);
+
+ndcl_device *variant_device(kernel_variant variant);
+ndcl_device_info variant_info(kernel_variant variant);
+uint64_t count_launches(kernel_variant variant);
+
+// Also adds the variant to the story.
+ndcl_stream *variant_stream(kernel_variant variant);
+
+// The teardown of a group of tests.
+int close_variants(void **state);
+
+#endif
