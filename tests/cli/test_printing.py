@@ -15,7 +15,7 @@ ARRAYS = [
     np.array([-(2**63), 2**63 - 1]),
     np.array([0.1, -0.0, 99.125, np.nan, -np.inf], "f4"),
     np.array([np.nan, np.inf]),
-    np.array([1e-4, 2e-4], "f4"),
+    np.array([1e-4, 2e-4]),
     np.array([1e-5, 1.5, np.nan]),
     np.array([1e100, -1 / 3, 0]),
     np.array([99999992, 33554432], "f4"),

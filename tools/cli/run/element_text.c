@@ -114,7 +114,9 @@ static element_text finite_text(real x, bool is_scientific, int limit)
     element_text digits = shortest(x);
     int decimals = measure(digits.text).fraction;
     if (!is_scientific) decimals -= (int)strtol(strchr(digits.text, 'e') + 1, NULL, 10);
-    const double value = decimals > limit ? fabs(x.value) : strtod(digits.text, NULL);
+    // An array shows every digit before the point, even those that do not tell the number apart.
+    const bool is_exact = decimals > limit || (decimals < 0 && limit == ARRAY_DECIMALS);
+    const double value = is_exact ? fabs(x.value) : strtod(digits.text, NULL);
     decimals = decimals > limit ? limit : larger(decimals, 0);
     digits = text_of(is_scientific ? "%#.*e" : "%#.*f", decimals, value);
 

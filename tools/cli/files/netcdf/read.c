@@ -68,7 +68,9 @@ static exit_status open_file(const input *in, int *file)
     if (status == NC_ENOTNC)
         return FAIL(FAILED, "%s is neither a .npy nor a NetCDF file", in->path);
     if (status)
-        return FAIL(FAILED, "%s is damaged or truncated (%s)", in->path, nc_strerror(status));
+        return FAIL(FAILED,
+                    "cannot open %s (%s): it may be damaged, truncated or locked by a writer",
+                    in->path, nc_strerror(status));
 
     double least;
     TRY(reading(in, least_classic_size(*file, &least)));
@@ -97,7 +99,7 @@ static exit_status open_netcdf(input *in)
     if (!source) return OUT_OF_MEMORY();
     *source = (netcdf_source){.file = -1};
     variable *v = &source->data;
-    variable_id id;
+    variable_id id = {0};
     TRY(open_file(in, &source->file));
     TRY(choose_variable(in, source->file, &id));
 

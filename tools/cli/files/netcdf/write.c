@@ -167,6 +167,11 @@ static int write_contents(writer *w)
     return write_whole(id, data.shape, array.payload.host);
 }
 
+static void exit_at_once(void)
+{
+    _Exit(FAILED);
+}
+
 exit_status write_netcdf(const output *out)
 {
     TRY(check_netcdf_type(out->name, (ndcl_type)out->array.type));
@@ -177,6 +182,8 @@ exit_status write_netcdf(const output *out)
     if (!status) {
         status = write_contents(&w);
         const int closed = nc_close(w.file);
+        // HDF5's exit handler crashes on a file that it could not close. A later one runs first.
+        if (closed) atexit(exit_at_once);
         if (!status) status = closed;
     }
     free(w.carried.items);
