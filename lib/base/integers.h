@@ -37,9 +37,9 @@ static inline int64_t magnitude(int64_t value)
     return value < 0 ? -value : value;
 }
 
-static inline int64_t divide_up(int64_t value, int64_t divisor)
+static inline int64_t divide_up(int64_t value, int64_t by)
 {
-    return (value + divisor - 1) / divisor;
+    return (value + by - 1) / by;
 }
 
 static inline int64_t round_up(int64_t value, int64_t multiple)

@@ -35,3 +35,8 @@ ndcl_type working_type(int reduction, int input)
 {
     return input == NDCL_F16 ? NDCL_F32 : result_type(reduction, input);
 }
+
+int state_bytes(int reduction, int input)
+{
+    return describe_type(working_type(reduction, input))->width;
+}

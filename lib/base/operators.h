@@ -29,4 +29,7 @@ ndcl_type result_type(int reduction, int input);
 // The type in which the elements are combined.
 ndcl_type working_type(int reduction, int input);
 
+// Bytes of the running state, as cl/operators.cl defines it.
+int state_bytes(int reduction, int input);
+
 #endif

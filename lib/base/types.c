@@ -17,8 +17,8 @@ static const type_info types[] = {
     [NDCL_F16] = {"f16", 2, CLASS_FLOAT, "ushort", "float", "-INFINITY", "INFINITY", false},
     [NDCL_F32] = {"f32", 4, CLASS_FLOAT, "float", "float", "-INFINITY", "INFINITY", false},
     [NDCL_F64] = {"f64", 8, CLASS_FLOAT, "double", "double", "-INFINITY", "INFINITY", true},
-    [NDCL_C64] = {"c64", 8, CLASS_COMPLEX, "float2", "float2", NULL, NULL, false},
-    [NDCL_C128] = {"c128", 16, CLASS_COMPLEX, "double2", "double2", NULL, NULL, true},
+    [NDCL_C64] = {"c64", 8, CLASS_COMPLEX, "float2", "float", "-INFINITY", "INFINITY", false},
+    [NDCL_C128] = {"c128", 16, CLASS_COMPLEX, "double2", "double", "-INFINITY", "INFINITY", true},
 };
 
 bool is_type(int type)

@@ -13,9 +13,9 @@ typedef struct {
     const char *name;
     int width; // Bytes.
     type_class class;
-    const char *stored;   // The OpenCL C type of an element in memory.
-    const char *computed; // The OpenCL C type that arithmetic on it uses.
-    const char *lowest;   // OpenCL C expressions, for the ordered types.
+    const char *stored; // The OpenCL C type of an element in memory,
+    const char *real;   // and of its real part in arithmetic.
+    const char *lowest; // OpenCL C expressions for the limits of each part.
     const char *highest;
     bool needs_fp64; // For arithmetic. Moving the type never does.
 } type_info;

@@ -7,4 +7,7 @@ typedef struct {
     const char *text;
 } embedded_file;
 
+// Ends with a null name.
+extern const embedded_file embedded_files[];
+
 #endif

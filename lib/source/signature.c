@@ -10,7 +10,7 @@ signature_name name_signature(signature id)
     signature_name name = {""};
     const char *type = ndcl_type_name((ndcl_type)id.type);
     const char *suffix = id.wide ? ".wide" : "";
-    switch ((family)id.family) {
+    switch ((program_family)id.family) {
     case FAMILY_COPY:
         snprintf(name.text, sizeof name.text, "copy.w%d%s", id.width, suffix);
         break;
@@ -24,8 +24,6 @@ signature_name name_signature(signature id)
     case FAMILY_REDUCE:
         snprintf(name.text, sizeof name.text, "reduce.%s.%s%s",
                  describe_reduction(id.operation)->name, type, suffix);
-        break;
-    case FAMILY_COUNT:
         break;
     }
     return name;

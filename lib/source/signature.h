@@ -4,7 +4,7 @@
 
 #include <ndcl.h>
 
-typedef enum { FAMILY_COPY, FAMILY_CAST, FAMILY_REVERSE, FAMILY_REDUCE, FAMILY_COUNT } family;
+typedef enum { FAMILY_COPY, FAMILY_CAST, FAMILY_REVERSE, FAMILY_REDUCE } program_family;
 
 // Unused fields are zero and there is no padding, so signatures compare and hash as bytes.
 typedef struct {

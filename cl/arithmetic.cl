@@ -1,0 +1,63 @@
+// Arithmetic on `number`, the type in which a reduction combines its elements.
+
+#if NUMBER_CLASS <= CLASS_INTEGER
+
+// Signed overflow is undefined, while NumPy wraps.
+INLINE number add(number a, number b)
+{
+    return (number)((ulong)a + (ulong)b);
+}
+
+INLINE number multiply(number a, number b)
+{
+    return (number)((ulong)a * (ulong)b);
+}
+
+#else
+
+INLINE number add(number a, number b)
+{
+    return a + b;
+}
+
+INLINE number multiply(number a, number b)
+{
+#if NUMBER_CLASS == CLASS_COMPLEX
+    return (number)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+#else
+    return a * b;
+#endif
+}
+
+#endif
+
+#if NUMBER_CLASS == CLASS_COMPLEX
+
+#define ONE ((number)(1, 0))
+
+INLINE bool is_nan(number a)
+{
+    return (a.x != a.x) | (a.y != a.y);
+}
+
+// NumPy orders complex numbers by their real part, then by their imaginary part.
+INLINE bool is_less(number a, number b)
+{
+    return ((a.x < b.x) | ((a.x == b.x) & (a.y < b.y))) & !is_nan(a) & !is_nan(b);
+}
+
+#else
+
+#define ONE ((number)1)
+
+INLINE bool is_nan(number a)
+{
+    return a != a;
+}
+
+INLINE bool is_less(number a, number b)
+{
+    return a < b;
+}
+
+#endif

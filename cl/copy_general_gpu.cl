@@ -1,0 +1,24 @@
+// Copies any layout, element by element in the target's order.
+
+KERNEL_OF(GROUP)
+copy_general(global target_t *restrict target, global const source_t *restrict source,
+             flat_parameters p)
+{
+    const count_t first = (count_t)get_group_id(0) * (GROUP * DEPTH) + (count_t)get_local_id(0);
+    if (first >= (count_t)p.all.count) return;
+    target += p.offset[TARGET];
+    source += p.offset[SOURCE];
+
+    count_t index[DEPTH];
+    offsets at[DEPTH];
+    UNROLLED (k, DEPTH)
+        index[k] = inside(p.all, first + k * GROUP, 1);
+    locate_each(p.axes, p.all, index, at, DEPTH);
+
+    source_t value[DEPTH];
+    UNROLLED (k, DEPTH)
+        value[k] = source[at[k].of[SOURCE]];
+    UNROLLED (k, DEPTH) {
+        if (first + k * GROUP < (count_t)p.all.count) target[at[k].of[TARGET]] = convert(value[k]);
+    }
+}

@@ -1,0 +1,81 @@
+// Template: NAME transposes one tile of READ_SIDE x WRITE_SIDE elements through local memory.
+// Every access moves PACK elements, so a work-item turns squares of PACK x PACK in its registers.
+
+KERNEL_OF(GROUP)
+NAME(global target_t *restrict target, global const source_t *restrict source, tiled_parameters p)
+{
+#if PACK == 1
+    typedef source_t source_pack;
+    typedef target_t target_pack;
+#else
+    typedef BITS(PACK_BYTES) source_pack;
+    typedef BITS(PACK_BYTES) target_pack;
+#endif
+    typedef union {
+        source_pack bits;
+        source_t at[PACK];
+    } pack;
+    enum {
+        READ_PACKS = READ_SIDE / PACK,
+        WRITE_PACKS = WRITE_SIDE / PACK,
+        SQUARES = READ_PACKS * WRITE_PACKS / GROUP,
+        // One more word or pack in each row puts a column's packs in different banks.
+        PADDING = PACK_BYTES < 4 ? 4 / PACK_BYTES : 1,
+    };
+    local source_pack tile[PACK][READ_PACKS][WRITE_PACKS + PADDING];
+    // Offsets of the tile's rows and columns, so that the rank costs nothing per element.
+    local index_t read_side[2][READ_SIDE] __attribute__((aligned(16)));
+    local index_t write_side[2][WRITE_SIDE] __attribute__((aligned(16)));
+
+    const uint lane = get_local_id(0);
+    count_t rest = (count_t)get_group_id(0);
+    const count_t in_band = take_digit(&rest, p.band);
+    const count_t read_start = take_digit(&rest, p.source_tiles) * READ_SIDE;
+    const count_t write_start = (rest * (count_t)p.band.value + in_band) * WRITE_SIDE;
+    if (write_start >= (count_t)p.along[TARGET].count) return;
+    const uint read_length = min((count_t)p.along[SOURCE].count - read_start, (count_t)READ_SIDE);
+    const uint write_length =
+        min((count_t)p.along[TARGET].count - write_start, (count_t)WRITE_SIDE);
+
+    // Entries past the edge repeat the last pack, so that loads need no test.
+    for (uint k = lane; k < READ_SIDE + WRITE_SIDE; k += GROUP) {
+        const bool reads = k < READ_SIDE;
+        const uint n = reads ? k : k - READ_SIDE;
+        const uint length = reads ? read_length : write_length;
+        const count_t index = (reads ? read_start : write_start) + (n < length ? n : length - PACK);
+        const offsets at = locate(p.axes, p.along[reads ? SOURCE : TARGET], index);
+        (reads ? read_side[SOURCE] : write_side[SOURCE])[n] = at.of[SOURCE];
+        (reads ? read_side[TARGET] : write_side[TARGET])[n] = at.of[TARGET];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint x = lane % READ_PACKS, first_square = lane / READ_PACKS * SQUARES;
+    source += p.offset[SOURCE] + read_side[SOURCE][x * PACK];
+    pack square[SQUARES][PACK];
+    UNROLLED (s, SQUARES) {
+        UNROLLED (j, PACK) {
+            const index_t row = write_side[SOURCE][(first_square + s) * PACK + j];
+            square[s][j].bits = *(global const source_pack *)(source + row);
+        }
+    }
+    UNROLLED (s, SQUARES) {
+        UNROLLED (i, PACK) {
+            pack turned;
+            UNROLLED (j, PACK)
+                turned.at[j] = square[s][j].at[i];
+            tile[i][x][first_square + s] = turned.bits;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const uint y = lane % WRITE_PACKS, first_row = lane / WRITE_PACKS * SQUARES;
+    if (y * PACK >= write_length) return;
+    target += p.offset[TARGET] + write_side[TARGET][y * PACK];
+    UNROLLED (s, SQUARES) {
+        UNROLLED (i, PACK) {
+            const index_t row = read_side[TARGET][(first_row + s) * PACK + i];
+            const target_pack bits = convert(tile[i][first_row + s][y]);
+            if ((first_row + s) * PACK < read_length) *(global target_pack *)(target + row) = bits;
+        }
+    }
+}

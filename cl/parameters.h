@@ -1,0 +1,112 @@
+// What the planner tells the kernels. This file is compiled as C and as OpenCL C, so each struct
+// has only 8-byte fields and pairs of 4-byte ones, which both lay out alike.
+#ifndef NDCL_CL_PARAMETERS_H
+#define NDCL_CL_PARAMETERS_H
+
+#ifdef __OPENCL_VERSION__
+#define int32_t int
+#define int64_t long
+#define uint64_t ulong
+#else
+#include <stdint.h>
+#endif
+
+// An axis has one stride for each of these columns. What THIRD stands for depends on the kernel.
+enum { TARGET, SOURCE, THIRD, COLUMNS };
+
+enum {
+    MAX_AXES = 16,
+    VECTOR_BYTES = 16, // The widest access of a GPU.
+    LINE_BYTES = 64,   // A CPU's cache line.
+};
+
+typedef struct {
+    int64_t value;
+    uint64_t reciprocal; // floor((2^64 - 1) / value)
+} divisor;
+
+typedef struct {
+    divisor length;
+    int64_t stride[COLUMNS];
+} walk_axis;
+
+// Some axes counted through as one flat index, the first fastest. They are a range of the `axes`
+// of the struct that holds the walk.
+typedef struct {
+    int32_t first;
+    int32_t rank;
+    int64_t count;
+} walk;
+
+// An axis cut into equal pieces. The last piece is moved back to end with the axis: a few elements
+// are then copied twice, but none needs a bounds test.
+typedef struct {
+    divisor pieces;
+    int64_t size;
+    int64_t last_start;
+    int64_t stride[COLUMNS];
+} cut_axis;
+
+// For kernels that visit all elements in one order.
+typedef struct {
+    int64_t offset[2];
+    walk all;
+    int64_t row_length; // Where the first axis counts vectors: the elements that they cover,
+    int64_t row_step;   // and the source's stride between those.
+    int64_t share;      // CPU: elements for each work-item.
+    int64_t streaming;  // CPU: whether stores should bypass the cache.
+    walk_axis axes[MAX_AXES];
+} flat_parameters;
+
+// The array as a matrix: along[SOURCE] is led by the source's inner axes and along[TARGET] by the
+// target's. Tiles are numbered in bands, a few tiles wide along the target's side.
+typedef struct {
+    int64_t offset[2];
+    walk along[2];
+    divisor band;
+    divisor source_tiles;
+    int64_t tiles;     // CPU: all tiles,
+    int64_t share;     // those of each work-item,
+    int32_t side[2];   // their size,
+    int64_t run;       // and the contiguous elements that stand for each element of the matrix.
+    int64_t streaming; // CPU: whether stores should bypass the cache.
+    walk_axis axes[MAX_AXES];
+} tiled_parameters;
+
+enum { MAX_BOX_SLOTS = 64 };
+
+// One way through a box: each work-item is a lane, and moves one pack for each slot. THIRD is the
+// place in local memory.
+typedef struct {
+    int64_t offset;
+    int64_t place;
+    walk lanes;
+    cut_axis passes; // The axis that lanes and slots share. Its pieces count fastest among slots.
+    walk slots;
+} box_route;
+
+typedef struct {
+    box_route route[2];
+    cut_axis cuts[2]; // The axes that boxes cover in part. They count fastest among boxes.
+    walk boxes;
+    walk_axis axes[MAX_AXES];
+} packed_parameters;
+
+// A work-group has kept_lanes * reduced_lanes lanes. It reduces one chunk of the reduced elements,
+// for one block of the outputs. Along reduced axes, TARGET is the element's index.
+typedef struct {
+    int64_t offset[COLUMNS];
+    int64_t first_index;
+    walk kept;
+    walk reduced;
+    divisor kept_lanes;
+    divisor reduced_lanes;
+    int64_t reduced_is_inner; // Whether neighbouring lanes differ in their reduced index.
+    divisor blocks;
+    divisor chunks;
+    int64_t chunk_length;
+    int64_t share; // CPU: (block, chunk) pairs for each work-item.
+    walk_axis axes[MAX_AXES + 2];
+} reduce_parameters;
+
+#endif

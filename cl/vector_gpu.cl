@@ -1,0 +1,38 @@
+// Loads of a whole vector from any address, for the programs that only move elements.
+#ifdef WIDTH
+
+INLINE uint4 load_strided(global const source_t *first, index_t step)
+{
+    vector_t vector;
+    UNROLLED (k, PER_VECTOR)
+        vector.at[k] = first[k * step];
+    return vector.bits;
+}
+
+INLINE uint4 load_contiguous(global const source_t *first)
+{
+    if ((size_t)first % VECTOR_BYTES == 0) return *(global const uint4 *)first;
+#if WIDTH >= 4
+    return load_strided(first, 1);
+#else
+    // Five aligned words hold the vector. The last is read only if it holds a part of it.
+    const uint skew = (uint)(size_t)first % 4;
+    global const uint *words = (global const uint *)((global const uchar *)first - skew);
+    uint word[5], shifted[4];
+    UNROLLED (k, 4)
+        word[k] = words[k];
+    word[4] = skew ? words[4] : 0;
+    UNROLLED (k, 4)
+        shifted[k] = (uint)(upsample(word[k + 1], word[k]) >> 8 * skew);
+    return (uint4)(shifted[0], shifted[1], shifted[2], shifted[3]);
+#endif
+}
+
+INLINE uint4 load_vector(global const source_t *first, index_t step)
+{
+    if (step != 1 && step != -1) return load_strided(first, step);
+    const uint4 bits = load_contiguous(step == 1 ? first : first - (PER_VECTOR - 1));
+    return step == 1 ? bits : reversed(bits);
+}
+
+#endif

@@ -1,0 +1,146 @@
+#include "ops/call.h"
+
+#include "base/types.h"
+#include "runtime/handles.h"
+#include "source/catalogue.h"
+#include "view/overlap.h"
+
+#include <inttypes.h>
+
+ndcl_status begin_call(op_call *call, ndcl_stream *stream)
+{
+    call->stream = stream;
+    call->held_count = 0;
+    call->result_count = 0;
+    return check_pointer("stream", stream);
+}
+
+ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
+{
+    for (int i = 0; i < call->result_count; i++) {
+        if (status)
+            close_handle(call->results[i].owner.payload.handle);
+        else
+            *call->results[i].destination = call->results[i].owner;
+    }
+    for (int i = 0; i < call->held_count; i++)
+        release_buffer(call->held[i]);
+    return conclude(call->stream, function, status);
+}
+
+// Only a view whose fields were edited by hand can fail this.
+static ndcl_status check_bounds(const char *name, const operand *checked)
+{
+    if (element_count(&checked->view) == 0) return NDCL_OK;
+
+    const extent reach = extent_of(&checked->view);
+    const int64_t width = element_width(&checked->view);
+    if (reach.first >= 0 && (reach.last + 1) * width <= checked->memory->bytes) return NDCL_OK;
+    return FAIL(NDCL_ERROR_SHAPE,
+                "%s spans elements %" PRId64 " to %" PRId64 " of a buffer that holds %" PRId64,
+                name, reach.first, reach.last, checked->memory->bytes / width);
+}
+
+ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input)
+{
+    TRY(check_array(name, view, NDCL_KIND_DEVICE));
+    input->view = *view;
+    input->memory = borrow_handle(view->payload.handle);
+    if (!input->memory)
+        return FAIL(NDCL_ERROR_HANDLE, "%s was released, or its device was closed", name);
+
+    call->held[call->held_count++] = input->memory;
+    if (input->memory->device != call->stream->device)
+        return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
+    TRY(check_bounds(name, input));
+    return use_buffer(input->memory, call->stream);
+}
+
+static ndcl_status check_distinct(const char *name, const ndcl_array *view)
+{
+    if (!may_overlap_itself(view)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_ARGUMENT,
+                "%s overlaps itself, as a broadcast view does: its shape is %s and its strides %s",
+                name, format_shape_of(view).text, format_shape(view->rank, view->strides).text);
+}
+
+ndcl_status take_writable(op_call *call, const char *name, const ndcl_array *view, operand *output)
+{
+    TRY(take_input(call, name, view, output));
+    return check_distinct(name, view);
+}
+
+static ndcl_status check_output_type(const char *name, int type, const result_spec *result)
+{
+    if (result->casts_freely || casts_within_kind(result->type, type)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_TYPE, "%s is %s, but the result is %s; only ndcl_copy casts that way",
+                name, describe_type(type)->name, describe_type(result->type)->name);
+}
+
+static ndcl_status check_fits(const char *name, const ndcl_array *view, const result_spec *result)
+{
+    if (!has_shape(view, &result->shape))
+        return FAIL(NDCL_ERROR_SHAPE, "%s has shape %s, but the result has shape %s", name,
+                    format_shape_of(view).text,
+                    format_shape(result->shape.rank, result->shape.length).text);
+    return check_output_type(name, view->type, result);
+}
+
+static ndcl_status take_new(op_call *call, const char *name, const ndcl_array *request,
+                            const result_spec *result, operand *output)
+{
+    const int type = request->type == NDCL_NO_TYPE ? result->type : request->type;
+    TRY(blame(name, check_pointer("the pointer to the new array", request->payload.result)));
+    TRY(blame(name, check_type("the type", type)));
+    TRY(check_output_type(name, type, result));
+    TRY(take_temporary(call, type, result->shape, output));
+
+    ndcl_array *owner = &call->results[call->result_count].owner;
+    *owner = output->view;
+    owner->flags = NDCL_FLAG_OWNER;
+    TRY(open_handle(output->memory, &owner->payload.handle));
+    call->results[call->result_count++].destination = request->payload.result;
+    return NDCL_OK;
+}
+
+ndcl_status take_output(op_call *call, const char *name, const ndcl_array *view,
+                        const result_spec *result, operand *output)
+{
+    if (view->kind == NDCL_KIND_NEW) return take_new(call, name, view, result, output);
+    TRY(take_writable(call, name, view, output));
+    return check_fits(name, view, result);
+}
+
+ndcl_status check_host_output(const char *name, const ndcl_array *view, const result_spec *result)
+{
+    TRY(check_array(name, view, NDCL_KIND_HOST));
+    TRY(check_distinct(name, view));
+    return check_fits(name, view, result);
+}
+
+ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch)
+{
+    TRY(create_buffer(call->stream, bytes, scratch));
+    call->held[call->held_count++] = *scratch;
+    return NDCL_OK;
+}
+
+ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *temporary)
+{
+    temporary->view = row_major(NDCL_KIND_DEVICE, type, shape);
+    TRY(ndcl_check(temporary->view));
+    const int64_t bytes = element_count(&temporary->view) * element_width(&temporary->view);
+    return take_scratch(call, bytes, &temporary->memory);
+}
+
+bool operands_overlap(const operand *a, const operand *b)
+{
+    return a->memory == b->memory && may_overlap(&a->view, &b->view);
+}
+
+ndcl_status check_precision(const op_call *call, signature id)
+{
+    if (traits_of(call->stream)->has_fp64 || !needs_fp64(id)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_UNSUPPORTED, "%s computes in f64, which %s lacks; ask for f32 instead",
+                name_signature(id).text, call->stream->device->physical.info.name);
+}

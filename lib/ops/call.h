@@ -1,0 +1,59 @@
+// One call of an operation: its checked operands, and the buffers that it holds until it ends.
+#ifndef NDCL_OPS_CALL_H
+#define NDCL_OPS_CALL_H
+
+#include "runtime/enqueue.h"
+#include "view/array.h"
+
+typedef struct {
+    ndcl_array view;
+    buffer *memory;
+} operand;
+
+enum { MAX_HELD = 16, MAX_RESULTS = 2 };
+
+typedef struct {
+    ndcl_stream *stream;
+    int held_count;
+    int result_count;
+    buffer *held[MAX_HELD];
+    struct {
+        ndcl_array *destination;
+        ndcl_array owner;
+    } results[MAX_RESULTS];
+} op_call;
+
+ndcl_status begin_call(op_call *call, ndcl_stream *stream);
+
+// Hands new arrays to the caller if the call succeeded, and lets go of everything else.
+ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
+
+ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input);
+
+// An input that may also be written.
+ndcl_status take_writable(op_call *call, const char *name, const ndcl_array *view, operand *output);
+
+// What an operation is about to produce.
+typedef struct {
+    int type;
+    ndcl_shape shape;
+    bool casts_freely;
+} result_spec;
+
+// Checks a given destination against the result, or allocates a requested one.
+ndcl_status take_output(op_call *call, const char *name, const ndcl_array *view,
+                        const result_spec *result, operand *output);
+
+// The same checks for a view in the host's memory.
+ndcl_status check_host_output(const char *name, const ndcl_array *view, const result_spec *result);
+
+// Both last until the call ends.
+ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch);
+ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *temporary);
+
+bool operands_overlap(const operand *a, const operand *b);
+
+// Fails if the program computes in f64 and the device cannot.
+ndcl_status check_precision(const op_call *call, signature id);
+
+#endif

@@ -1,0 +1,69 @@
+// Copying, and reversing in place, which is a copy onto a mirror image.
+#include "ops/copy.h"
+
+#include "base/types.h"
+#include "plan/copy.h"
+#include "plan/reverse.h"
+
+static ndcl_status copy_disjoint(op_call *call, const operand *target, const operand *source)
+{
+    launch_plan plan;
+    plan_copy(&plan, &target->view, &source->view, traits_of(call->stream));
+    TRY(check_precision(call, plan.program));
+    return enqueue_plan(call->stream, &plan, (buffer_list){{target->memory, source->memory}});
+}
+
+static ndcl_status swap_with_mirror(op_call *call, const operand *array, const ndcl_array *mirror)
+{
+    launch_plan plan;
+    plan_reverse(&plan, &array->view, mirror, traits_of(call->stream));
+    return enqueue_plan(call->stream, &plan, (buffer_list){{array->memory}});
+}
+
+ndcl_status copy_operand(op_call *call, const operand *target, const operand *source)
+{
+    if (!operands_overlap(target, source)) return copy_disjoint(call, target, source);
+
+    if (cast_is_move(source->view.type, target->view.type) &&
+        is_mirror_image(&target->view, &source->view))
+        return swap_with_mirror(call, target, &source->view);
+
+    operand temporary;
+    TRY(take_temporary(call, target->view.type, ndcl_shape_of(target->view), &temporary));
+    TRY(copy_disjoint(call, &temporary, source));
+    return copy_disjoint(call, target, &temporary);
+}
+
+static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl_array *view)
+{
+    operand source, target;
+    TRY(take_input(call, "source", view, &source));
+    const result_spec result = {view->type, ndcl_shape_of(*view), .casts_freely = true};
+    TRY(take_output(call, "destination", destination, &result, &target));
+    return copy_operand(call, &target, &source);
+}
+
+ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = copy(&call, &destination, &source);
+    return end_call(&call, __func__, status);
+}
+
+static ndcl_status reverse(op_call *call, const ndcl_array *view, ndcl_axes axes)
+{
+    operand array;
+    TRY(take_writable(call, "array", view, &array));
+    const ndcl_array mirror = ndcl_flip(*view, axes);
+    TRY(ndcl_check(mirror));
+    return swap_with_mirror(call, &array, &mirror);
+}
+
+ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = reverse(&call, &array, axes);
+    return end_call(&call, __func__, status);
+}

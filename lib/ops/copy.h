@@ -1,0 +1,10 @@
+// Copies, for the operations that are built on them.
+#ifndef NDCL_OPS_COPY_H
+#define NDCL_OPS_COPY_H
+
+#include "ops/call.h"
+
+// The operands have one shape, and may overlap.
+ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
+
+#endif

@@ -1,0 +1,59 @@
+// Making and giving up owners.
+#include "base/types.h"
+#include "ops/call.h"
+#include "runtime/handles.h"
+
+static ndcl_status allocate(op_call *call, ndcl_array *result, ndcl_type type, ndcl_shape shape)
+{
+    TRY(check_pointer("result", result));
+    TRY(check_type("type", (int)type));
+    const ndcl_array request = ndcl_new(result);
+    operand created;
+    return take_output(call, "result", &request, &(result_spec){(int)type, shape, false}, &created);
+}
+
+ndcl_status ndcl_allocate(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = allocate(&call, result, type, shape);
+    return end_call(&call, __func__, status);
+}
+
+static ndcl_status retain(ndcl_array *owner, ndcl_array *view)
+{
+    TRY(check_pointer("owner", owner));
+    TRY(check_array("view", view, NDCL_KIND_DEVICE));
+    buffer *shared = borrow_handle(view->payload.handle);
+    if (!shared) return FAIL(NDCL_ERROR_HANDLE, "view was released, or its device was closed");
+
+    const ndcl_status status = open_handle(shared, &view->payload.handle);
+    release_buffer(shared);
+    view->flags |= NDCL_FLAG_OWNER;
+    if (!status) *owner = *view;
+    return status;
+}
+
+ndcl_status ndcl_retain(ndcl_array *owner, ndcl_array view)
+{
+    return blame(__func__, retain(owner, &view));
+}
+
+static ndcl_status release(ndcl_array *owner)
+{
+    TRY(check_pointer("owner", owner));
+    if (owner->kind == NDCL_KIND_UNSET) return NDCL_OK;
+
+    TRY(check_array("owner", owner, NDCL_KIND_DEVICE));
+    if (!(owner->flags & NDCL_FLAG_OWNER))
+        return FAIL(NDCL_ERROR_ARGUMENT, "this is a view; release the array that it was made from");
+    if (!close_handle(owner->payload.handle))
+        return FAIL(NDCL_ERROR_HANDLE, "the array was already released, or its device was closed");
+    *owner = (ndcl_array){0};
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_release(ndcl_array *owner)
+{
+    return blame(__func__, release(owner));
+}

@@ -1,0 +1,11 @@
+// Choosing the kernel that copies one view to another.
+#ifndef NDCL_PLAN_COPY_H
+#define NDCL_PLAN_COPY_H
+
+#include "plan/launch.h"
+
+// The views have one shape and do not overlap.
+void plan_copy(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
+               const device_traits *traits);
+
+#endif

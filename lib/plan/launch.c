@@ -1,0 +1,69 @@
+#include "plan/launch.h"
+
+#include "base/integers.h"
+#include "source/program_text.h"
+
+#include <string.h>
+
+enum {
+    // Less than this is not worth waking another thread for.
+    MIN_SHARE_BYTES = 1 << 16,
+    // Enough work-items that threads of unequal speed finish together.
+    ITEMS_PER_THREAD = 32,
+};
+
+void begin_plan(launch_plan *plan, signature program, bool wide, const device_traits *traits)
+{
+    memset(plan, 0, sizeof *plan);
+    plan->strategy = "empty";
+    plan->program = program;
+    plan->program.wide = traits->shape == SHAPE_GPU && (wide || traits->always_wide);
+}
+
+divisor make_divisor(int64_t value)
+{
+    return (divisor){value, UINT64_MAX / (uint64_t)larger(value, 1)};
+}
+
+void extend_walk(axis_store *store, walk *along, layout_axis axis)
+{
+    if (along->rank++ == 0) along->first = store->used;
+    along->count *= axis.length;
+
+    walk_axis *stored = &store->axes[store->used++];
+    stored->length = make_divisor(axis.length);
+    memcpy(stored->stride, axis.stride, sizeof axis.stride);
+}
+
+walk walk_layout(axis_store *store, const layout *all)
+{
+    walk along = EMPTY_WALK;
+    for (int axis = 0; axis < all->rank; axis++)
+        extend_walk(store, &along, all->axis[axis]);
+    return along;
+}
+
+bool strides_align(const walk_axis *axes, walk along, int column, int pack)
+{
+    int64_t bits = 0;
+    for (int axis = along.first; axis < along.first + along.rank; axis++)
+        bits |= axes[axis].stride[column];
+    return (bits & (pack - 1)) == 0;
+}
+
+bool walks_in_packs(const walk_axis *axes, walk along, int column, int pack)
+{
+    int64_t run = 1;
+    for (; along.rank > 0 && axes[along.first].stride[column] == run; along.rank--)
+        run *= axes[along.first++].length.value;
+    return (run & (pack - 1)) == 0 && strides_align(axes, along, column, pack);
+}
+
+int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits)
+{
+    const int64_t items = smaller((int64_t)traits->compute_units * ITEMS_PER_THREAD, SMALL_GRID);
+    const int64_t least = divide_up(MIN_SHARE_BYTES, larger(job_bytes, 1));
+    const int64_t share = round_up(divide_up(jobs, items), least);
+    plan->groups = divide_up(jobs, share);
+    return share;
+}

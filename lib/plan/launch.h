@@ -1,0 +1,49 @@
+// A planned launch, and the means of filling in its parameters.
+#ifndef NDCL_PLAN_LAUNCH_H
+#define NDCL_PLAN_LAUNCH_H
+
+#include "plan/layout.h"
+#include "source/kernels.h"
+
+typedef struct {
+    const char *strategy;
+    signature program;
+    int kernel;
+    int64_t groups; // With none, the program is only loaded.
+    union {
+        flat_parameters flat;
+        tiled_parameters tiled;
+        packed_parameters packed;
+        reduce_parameters reduce;
+    };
+} launch_plan;
+
+// Clears the plan. `wide` says whether the operands need 64-bit indices.
+void begin_plan(launch_plan *plan, signature program, bool wide, const device_traits *traits);
+
+divisor make_divisor(int64_t value);
+
+// The axes of a parameter struct, handed out to its walks one after the other.
+typedef struct {
+    walk_axis *axes;
+    int used;
+} axis_store;
+
+#define EMPTY_WALK ((walk){.count = 1})
+
+// Adds an outer axis to the walk that was extended last, or to an empty one.
+void extend_walk(axis_store *store, walk *along, layout_axis axis);
+
+walk walk_layout(axis_store *store, const layout *all);
+
+// Whether every `pack` steps of the walk are contiguous in `column`, and start at a multiple of
+// `pack` from its first element.
+bool walks_in_packs(const walk_axis *axes, walk along, int column, int pack);
+
+// Whether all the walk's strides in `column` are multiples of `pack`, a power of two.
+bool strides_align(const walk_axis *axes, walk along, int column, int pack);
+
+// Deals `jobs` jobs of about `job_bytes` each to a CPU's work-items. Returns each one's share.
+int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits);
+
+#endif

@@ -1,0 +1,87 @@
+#include "runtime/device.h"
+
+#include "base/sized.h"
+#include "base/status.h"
+#include "device/errors.h"
+#include "runtime/handles.h"
+#include "runtime/settings.h"
+#include "runtime/stream.h"
+
+#include <stdlib.h>
+
+static void apply_test_settings(device_traits *traits, const ndcl_open_options *settings)
+{
+    if (settings->kernel_shape != NDCL_KERNELS_DEFAULT)
+        traits->shape = settings->kernel_shape == NDCL_KERNELS_GPU ? SHAPE_GPU : SHAPE_CPU;
+    traits->always_wide = settings->wide_indices;
+}
+
+static ndcl_status start_device(ndcl_device *device, const ndcl_open_options *options)
+{
+    ndcl_open_options settings;
+    physical_device *physical = &device->physical;
+    TRY(resolve_settings(options, &settings));
+    TRY(choose_device(settings.device, physical));
+    apply_test_settings(&physical->traits, &settings);
+
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)physical->platform, 0};
+    cl_int code;
+    device->context = clCreateContext(properties, 1, &physical->id, NULL, NULL, &code);
+    TRY(check_cl("create a context", code));
+
+    device->pool = empty_pool(physical->info.memory);
+    TRY(open_programs(physical, device->context, &settings, &device->programs));
+    return create_stream(device, &device->default_stream);
+}
+
+static ndcl_status open_device(const ndcl_open_options *options, ndcl_device **opened)
+{
+    TRY(check_pointer("device", opened));
+    *opened = NULL;
+    ndcl_device *device = calloc(1, sizeof *device);
+    if (!device) return OUT_OF_HOST_MEMORY();
+    pthread_mutex_init(&device->lock, NULL);
+
+    const ndcl_status status = start_device(device, options);
+    if (status)
+        ndcl_close(device);
+    else
+        *opened = device;
+    return status;
+}
+
+ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device)
+{
+    return blame(__func__, open_device(options, device));
+}
+
+void ndcl_close(ndcl_device *device)
+{
+    if (!device) return;
+    for (ndcl_stream *stream = device->streams, *next; stream; stream = next) {
+        next = stream->next;
+        destroy_stream(stream);
+    }
+    close_handles_of(device);
+    trim_pool(device, 0);
+    close_programs(device->programs);
+    if (device->context) clReleaseContext(device->context);
+    pthread_mutex_destroy(&device->lock);
+    free(device);
+}
+
+ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    return blame(__func__, write_sized("info", info, &device->physical.info, sizeof *info));
+}
+
+ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *counters)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    ndcl_counters totals = {0};
+    count_programs(device->programs, &totals);
+    totals.launches = atomic_load(&device->launches);
+    return blame(__func__, write_sized("counters", counters, &totals, sizeof totals));
+}

@@ -1,0 +1,49 @@
+// Device memory. Freed buffers are kept for reuse, since a driver takes 100 us to make one.
+#ifndef NDCL_RUNTIME_POOL_H
+#define NDCL_RUNTIME_POOL_H
+
+#include <CL/cl.h>
+#include <ndcl.h>
+#include <stdatomic.h>
+
+typedef struct buffer {
+    ndcl_device *device;
+    cl_mem memory;
+    int64_t bytes; // Asked for.
+    int64_t capacity;
+    atomic_int references;
+
+    // The number of the one stream that has used it, or SEVERAL_STREAMS.
+    atomic_uint_fast64_t stream;
+    // Whether it came out of the pool while that stream may still have been using it.
+    bool inherited;
+    uint64_t freed_after_wait; // How many waits that stream had begun when it was freed.
+    struct buffer *older;      // In the pool.
+} buffer;
+
+#define SEVERAL_STREAMS UINT64_MAX
+
+typedef struct {
+    buffer *newest;
+    int count;
+    int64_t idle_bytes;
+    int64_t idle_limit;
+} buffer_pool;
+
+buffer_pool empty_pool(uint64_t device_memory);
+
+// The buffer has one reference, and is ready for work on `stream`.
+ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created);
+
+// Must come before any work on `stream` that touches the buffer.
+ndcl_status use_buffer(buffer *used, ndcl_stream *stream);
+
+void retain_buffer(buffer *shared);
+
+// Safe while queued work still uses the buffer.
+void release_buffer(buffer *shared);
+
+// Gives idle buffers back to the driver, oldest first, until at most `bytes` are left.
+void trim_pool(ndcl_device *device, int64_t bytes);
+
+#endif

@@ -1,0 +1,112 @@
+#include "runtime/stream.h"
+
+#include "base/integers.h"
+#include "device/errors.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
+{
+    ndcl_stream *stream = calloc(1, sizeof *stream);
+    if (!stream) return OUT_OF_HOST_MEMORY();
+
+    cl_int code;
+    stream->device = device;
+    stream->queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
+    if (code != CL_SUCCESS) {
+        free(stream);
+        return driver_failure("create a queue", code);
+    }
+
+    pthread_mutex_lock(&device->lock);
+    stream->number = ++device->streams_created;
+    stream->next = device->streams;
+    device->streams = stream;
+    pthread_mutex_unlock(&device->lock);
+    *created = stream;
+    return NDCL_OK;
+}
+
+void destroy_stream(ndcl_stream *stream)
+{
+    clFinish(stream->queue);
+
+    pthread_mutex_lock(&stream->device->lock);
+    ndcl_stream **link = &stream->device->streams;
+    while (*link != stream)
+        link = &(*link)->next;
+    *link = stream->next;
+    pthread_mutex_unlock(&stream->device->lock);
+
+    clReleaseCommandQueue(stream->queue);
+    free(stream);
+}
+
+ndcl_status finish_stream(ndcl_stream *stream)
+{
+    pthread_mutex_t *lock = &stream->device->lock;
+    pthread_mutex_lock(lock);
+    const uint64_t wait = ++stream->waits_begun;
+    pthread_mutex_unlock(lock);
+
+    TRY(check_cl("finish the queued work", clFinish(stream->queue)));
+
+    pthread_mutex_lock(lock);
+    if (wait > stream->last_wait_ended) stream->last_wait_ended = wait;
+    pthread_mutex_unlock(lock);
+    return NDCL_OK;
+}
+
+ndcl_stream *find_stream(ndcl_device *device, uint64_t number)
+{
+    ndcl_stream *stream = device->streams;
+    while (stream && stream->number != number)
+        stream = stream->next;
+    return stream;
+}
+
+ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status status)
+{
+    if (!blame(function, status) || !stream) return status;
+
+    pthread_mutex_lock(&stream->device->lock);
+    snprintf(stream->error, sizeof stream->error, "%s", ndcl_last_error());
+    pthread_mutex_unlock(&stream->device->lock);
+    return status;
+}
+
+ndcl_stream *ndcl_default_stream(ndcl_device *device)
+{
+    return device ? device->default_stream : NULL;
+}
+
+ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_pointer("stream", stream)));
+    return blame(__func__, create_stream(device, stream));
+}
+
+void ndcl_destroy_stream(ndcl_stream *stream)
+{
+    if (stream && stream != stream->device->default_stream) destroy_stream(stream);
+}
+
+ndcl_status ndcl_wait(ndcl_stream *stream)
+{
+    TRY(blame(__func__, check_pointer("stream", stream)));
+    return conclude(stream, __func__, finish_stream(stream));
+}
+
+// The caller gets a copy of its own, since another thread may fail on the stream meanwhile.
+const char *ndcl_stream_error(ndcl_stream *stream)
+{
+    static _Thread_local char copy[MESSAGE_CAPACITY];
+    if (!stream) return "";
+
+    pthread_mutex_lock(&stream->device->lock);
+    snprintf(copy, sizeof copy, "%s", stream->error);
+    pthread_mutex_unlock(&stream->device->lock);
+    return copy;
+}

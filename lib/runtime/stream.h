@@ -1,0 +1,35 @@
+// An in-order queue of work.
+#ifndef NDCL_RUNTIME_STREAM_H
+#define NDCL_RUNTIME_STREAM_H
+
+#include "base/status.h"
+#include "runtime/device.h"
+
+struct ndcl_stream {
+    ndcl_device *device;
+    cl_command_queue queue;
+    uint64_t number; // From 1. Unlike an address, it is never used again.
+
+    // Guarded by the device's lock. The counts tell the pool what is known to have finished.
+    ndcl_stream *next;
+    uint64_t waits_begun;
+    uint64_t last_wait_ended;
+    char error[MESSAGE_CAPACITY];
+};
+
+ndcl_status create_stream(ndcl_device *device, ndcl_stream **created);
+void destroy_stream(ndcl_stream *stream);
+ndcl_status finish_stream(ndcl_stream *stream);
+
+// Null once it has been destroyed. The caller holds the device's lock.
+ndcl_stream *find_stream(ndcl_device *device, uint64_t number);
+
+// Passes `status` on. After a failure, names `function` in the message and keeps a copy.
+ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status status);
+
+static inline const device_traits *traits_of(const ndcl_stream *stream)
+{
+    return &stream->device->physical.traits;
+}
+
+#endif

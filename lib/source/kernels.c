@@ -1,0 +1,123 @@
+#include "source/kernels.h"
+
+#include "base/integers.h"
+#include "base/operators.h"
+#include "base/types.h"
+#include "cl/parameters.h"
+
+typedef struct {
+    int pack, read_side, write_side;
+} tile;
+
+// What suits each element width. A tile or box takes at most 20 KiB of the 32 KiB of local memory
+// that OpenCL promises.
+static const struct {
+    tile elements, packs;
+    int box_pack, box_volume;
+    int cpu_read_side, cpu_write_side;
+} by_width[] = {
+    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384, 1024, 256},
+    [2] = {{1, 64, 64}, {4, 64, 128}, 4, 8192, 1024, 128},
+    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096, 1024, 64},
+    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048, 512, 64},
+    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024, 256, 64},
+};
+
+enum { CPU_LANE_BYTES = 8192 };
+
+static const kernel_sizes absent = {0};
+
+int input_width(signature id)
+{
+    return id.width ? id.width : describe_type(id.type)->width;
+}
+
+static kernel_sizes size_tile(tile size)
+{
+    return (kernel_sizes){.pack = size.pack,
+                          .side = {[SOURCE] = size.read_side, [TARGET] = size.write_side}};
+}
+
+static kernel_sizes size_box(int pack, int width, const device_traits *traits)
+{
+    const int64_t volume = smaller(by_width[width].box_volume, 16LL * pack * traits->group_size);
+    return (kernel_sizes){.pack = pack, .depth = 8, .volume = (int)volume};
+}
+
+static kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
+{
+    const int width = input_width(id);
+    const bool moves = id.family == FAMILY_COPY;
+    if (traits->shape == SHAPE_CPU) {
+        if (kernel > COPY_TILED) return absent;
+        return size_tile((tile){1, by_width[width].cpu_read_side, by_width[width].cpu_write_side});
+    }
+    switch (kernel) {
+    case COPY_ROWS:
+        return moves ? (kernel_sizes){.pack = VECTOR_BYTES / width} : absent;
+    case COPY_TILED:
+        return size_tile(by_width[width].elements);
+    case COPY_TILED_PACKS:
+        return moves ? size_tile(by_width[width].packs) : absent;
+    case COPY_PACKED:
+        return size_box(1, width, traits);
+    case COPY_PACKED_PACKS:
+        return moves ? size_box(by_width[width].box_pack, width, traits) : absent;
+    case COPY_GENERAL:
+        return (kernel_sizes){.pack = 1, .depth = width < 4 ? 8 : 4};
+    default:
+        return absent;
+    }
+}
+
+static kernel_sizes size_reverse(signature id, int kernel, const device_traits *traits)
+{
+    const int per_vector = VECTOR_BYTES / id.width;
+    if (kernel == REVERSE_ELEMENTS)
+        return (kernel_sizes){.pack = 1, .depth = (int)smaller(per_vector, 8)};
+    if (kernel == REVERSE_PACKS && traits->shape == SHAPE_GPU && per_vector > 1)
+        return (kernel_sizes){.pack = per_vector, .depth = 1};
+    return absent;
+}
+
+static kernel_sizes size_reduce(signature id, int kernel, const device_traits *traits)
+{
+    if (traits->shape == SHAPE_CPU) {
+        if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
+        const int lanes = CPU_LANE_BYTES / state_bytes(id.operation, id.type);
+        return (kernel_sizes){.pack = 1, .depth = 8, .volume = lanes};
+    }
+
+    const int per_vector = VECTOR_BYTES / input_width(id);
+    const int outputs = (int)clamp(per_vector, 2, 4);
+    switch (kernel) {
+    case REDUCE_ALONG:
+        return (kernel_sizes){.pack = 1, .depth = 2 * outputs, .outputs = 1};
+    case REDUCE_ALONG_PACKS:
+        if (per_vector == 1) return absent;
+        return (kernel_sizes){.pack = per_vector, .depth = per_vector > 4 ? 2 : 4, .outputs = 1};
+    case REDUCE_ACROSS:
+        return (kernel_sizes){.pack = 1, .depth = 4, .outputs = outputs};
+    case REDUCE_ACROSS_PACKS:
+        if (per_vector == 1) return absent;
+        return (kernel_sizes){.pack = outputs, .depth = 4, .outputs = outputs};
+    case REDUCE_MERGE:
+        return (kernel_sizes){.pack = 1, .depth = 4, .outputs = 1};
+    default:
+        return absent;
+    }
+}
+
+kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits)
+{
+    switch ((program_family)id.family) {
+    case FAMILY_COPY:
+    case FAMILY_CAST:
+        return size_copy(id, kernel, traits);
+    case FAMILY_REVERSE:
+        return size_reverse(id, kernel, traits);
+    case FAMILY_REDUCE:
+        return size_reduce(id, kernel, traits);
+    }
+    return absent;
+}

@@ -1,0 +1,33 @@
+// The kernels of each family, and the sizes that their text and the planner must agree on.
+#ifndef NDCL_SOURCE_KERNELS_H
+#define NDCL_SOURCE_KERNELS_H
+
+#include "base/traits.h"
+#include "source/signature.h"
+
+// A CPU-shaped program has only COPY_ROWS and COPY_TILED, REVERSE_ELEMENTS, or REDUCE_ALONG and
+// REDUCE_MERGE. A name that ends in PACKS moves several elements in each access.
+enum { COPY_ROWS, COPY_TILED, COPY_TILED_PACKS, COPY_PACKED, COPY_PACKED_PACKS, COPY_GENERAL };
+enum { REVERSE_ELEMENTS, REVERSE_PACKS };
+enum { REDUCE_ALONG, REDUCE_ALONG_PACKS, REDUCE_ACROSS, REDUCE_ACROSS_PACKS, REDUCE_MERGE };
+
+typedef struct {
+    int pack;    // Elements in one access. Zero where the program lacks this kernel.
+    int depth;   // Accesses that a work-item has in flight.
+    int side[2]; // Of a tile, indexed by TARGET and SOURCE.
+    int volume;  // Elements in a box, or lanes of a CPU's reduction.
+    int outputs; // Totals that a work-item of a reduction keeps.
+} kernel_sizes;
+
+kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits);
+
+// Bytes in an element of the program's input.
+int input_width(signature id);
+
+// Room for a box of this volume, with its padding.
+static inline int box_room(int volume)
+{
+    return volume + volume / 4;
+}
+
+#endif

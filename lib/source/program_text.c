@@ -1,0 +1,239 @@
+#include "source/program_text.h"
+
+#include "base/integers.h"
+#include "base/operators.h"
+#include "base/status.h"
+#include "base/types.h"
+#include "cl/parameters.h"
+#include "source/catalogue.h"
+#include "source/embedded.h"
+#include "source/kernels.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SHARED_FILES = 4 };
+
+typedef struct {
+    const char *name;
+    const char *file; // A template, if several kernels name it. Null if the kernel before has it.
+    size_t parameter_bytes;
+} kernel_source;
+
+// A program is the definitions of its types, some shared files, then a file for each kernel.
+typedef struct {
+    int buffers;
+    const char *shared[MAX_SHARED_FILES];
+    kernel_source kernels[MAX_KERNELS];
+} recipe;
+
+#define FLAT sizeof(flat_parameters)
+#define TILED sizeof(tiled_parameters)
+#define PACKED sizeof(packed_parameters)
+#define REDUCE sizeof(reduce_parameters)
+
+_Static_assert(PACKED + 2 * 8 <= 1024 && REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
+               "OpenCL promises only 1024 bytes of arguments");
+
+static const recipe copy_on_gpu = {
+    2,
+    {"vector_gpu.cl", "box_gpu.cl"},
+    {
+        [COPY_ROWS] = {"copy_rows", "copy_rows_gpu.cl", FLAT},
+        [COPY_TILED] = {"copy_tiled", "copy_tiled_gpu.cl", TILED},
+        [COPY_TILED_PACKS] = {"copy_tiled_packs", "copy_tiled_gpu.cl", TILED},
+        [COPY_PACKED] = {"copy_packed", "copy_packed_gpu.cl", PACKED},
+        [COPY_PACKED_PACKS] = {"copy_packed_packs", "copy_packed_gpu.cl", PACKED},
+        [COPY_GENERAL] = {"copy_general", "copy_general_gpu.cl", FLAT},
+    },
+};
+
+static const recipe copy_on_cpu = {
+    2,
+    {"cpu.cl", "run_cpu.cl"},
+    {
+        [COPY_ROWS] = {"copy_rows", "copy_rows_cpu.cl", FLAT},
+        [COPY_TILED] = {"copy_tiled", "copy_tiled_cpu.cl", TILED},
+    },
+};
+
+static const recipe reverse_on_gpu = {
+    1,
+    {NULL},
+    {
+        [REVERSE_ELEMENTS] = {"reverse_elements", "reverse_gpu.cl", FLAT},
+        [REVERSE_PACKS] = {"reverse_packs", "reverse_gpu.cl", FLAT},
+    },
+};
+
+static const recipe reverse_on_cpu = {
+    1,
+    {"cpu.cl", "run_cpu.cl"},
+    {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse_cpu.cl", FLAT}},
+};
+
+static const recipe reduce_on_gpu = {
+    3,
+    {"arithmetic.cl", "operators.cl", "reduce.cl"},
+    {
+        [REDUCE_ALONG] = {"reduce_along", "reduce_gpu.cl", REDUCE},
+        [REDUCE_ALONG_PACKS] = {"reduce_along_packs", "reduce_gpu.cl", REDUCE},
+        [REDUCE_ACROSS] = {"reduce_across", "reduce_gpu.cl", REDUCE},
+        [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", "reduce_gpu.cl", REDUCE},
+        [REDUCE_MERGE] = {"reduce_merge", "reduce_gpu.cl", REDUCE},
+    },
+};
+
+static const recipe reduce_on_cpu = {
+    3,
+    {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce.cl"},
+    {
+        [REDUCE_ALONG] = {"reduce_lanes", "reduce_cpu.cl", REDUCE},
+        [REDUCE_MERGE] = {"reduce_merge", NULL, REDUCE},
+    },
+};
+
+static const recipe *const recipes[][2] = {
+    [FAMILY_COPY] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
+    [FAMILY_CAST] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
+    [FAMILY_REVERSE] = {[SHAPE_GPU] = &reverse_on_gpu, [SHAPE_CPU] = &reverse_on_cpu},
+    [FAMILY_REDUCE] = {[SHAPE_GPU] = &reduce_on_gpu, [SHAPE_CPU] = &reduce_on_cpu},
+};
+
+kernel_list list_kernels(signature id, const device_traits *traits)
+{
+    const recipe *parts = recipes[id.family][traits->shape];
+    const bool on_cpu = traits->shape == SHAPE_CPU;
+    kernel_list list = {0};
+    for (int kernel = 0; kernel < MAX_KERNELS; kernel++) {
+        if (!size_kernel(id, kernel, traits).pack) continue;
+        list.kernel[kernel] = (kernel_spec){
+            .name = parts->kernels[kernel].name,
+            .buffers = parts->buffers,
+            .parameter_bytes = parts->kernels[kernel].parameter_bytes,
+            .group_size = on_cpu ? 1 : (size_t)traits->group_size,
+            .small_grid = on_cpu,
+        };
+    }
+    return list;
+}
+
+static void write_file(FILE *out, const char *name)
+{
+    for (const embedded_file *file = embedded_files; file->name; file++) {
+        if (strcmp(file->name, name) == 0) fprintf(out, "#line 1 \"%s\"\n%s", name, file->text);
+    }
+}
+
+static void define_text(FILE *out, const char *name, const char *value)
+{
+    fprintf(out, "#undef %s\n#define %s %s\n", name, name, value);
+}
+
+static void define_number(FILE *out, const char *name, int value)
+{
+    fprintf(out, "#undef %s\n#define %s %d\n", name, name, value);
+}
+
+static const char *class_macro(int type)
+{
+    static const char *const names[] = {
+        [CLASS_BOOL] = "CLASS_BOOL",       [CLASS_UNSIGNED] = "CLASS_INTEGER",
+        [CLASS_SIGNED] = "CLASS_INTEGER",  [CLASS_FLOAT] = "CLASS_FLOAT",
+        [CLASS_COMPLEX] = "CLASS_COMPLEX",
+    };
+    return type == NDCL_F16 ? "CLASS_HALF" : names[describe_type(type)->class];
+}
+
+static void write_conversion(FILE *out, const char *name, int from, int to)
+{
+    define_text(out, "NAME", name);
+    define_text(out, "FROM", describe_type(from)->stored);
+    define_text(out, "FROM_REAL", describe_type(from)->real);
+    define_text(out, "FROM_CLASS", class_macro(from));
+    define_text(out, "TO", describe_type(to)->stored);
+    define_text(out, "TO_REAL", describe_type(to)->real);
+    define_text(out, "TO_CLASS", class_macro(to));
+    write_file(out, "convert.cl");
+}
+
+static void write_typedef(FILE *out, const char *name, int type)
+{
+    fprintf(out, "typedef %s %s;\n", describe_type(type)->stored, name);
+}
+
+static void write_reduction_types(FILE *out, signature id)
+{
+    const int working = (int)working_type(id.operation, id.type);
+    const int result = (int)result_type(id.operation, id.type);
+    write_typedef(out, "input_t", id.type);
+    write_typedef(out, "number", working);
+    write_typedef(out, "result_t", result);
+    write_conversion(out, "to_number", id.type, working);
+    write_conversion(out, "to_result", working, result);
+    define_text(out, "NUMBER_CLASS", class_macro(working));
+    define_text(out, "LOWEST", describe_type(working)->lowest);
+    define_text(out, "HIGHEST", describe_type(working)->highest);
+    define_number(out, describe_reduction(id.operation)->macro, 1);
+}
+
+static void write_types(FILE *out, signature id)
+{
+    if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
+    if (id.width) {
+        define_number(out, "WIDTH", id.width);
+        write_file(out, "move.cl");
+    } else if (id.family == FAMILY_CAST) {
+        write_typedef(out, "source_t", id.type);
+        write_typedef(out, "target_t", id.target);
+        write_conversion(out, "convert", id.type, id.target);
+    } else {
+        write_reduction_types(out, id);
+    }
+}
+
+static void write_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const kernel_source *source = &recipes[id.family][traits->shape]->kernels[kernel];
+    const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    if (!sizes.pack || !source->file) return;
+
+    define_text(out, "NAME", source->name);
+    define_number(out, "PACK", sizes.pack);
+    define_number(out, "PACK_BYTES", sizes.pack * input_width(id));
+    define_number(out, "DEPTH", sizes.depth);
+    define_number(out, "READ_SIDE", sizes.side[SOURCE]);
+    define_number(out, "WRITE_SIDE", sizes.side[TARGET]);
+    define_number(out, "MAX_SIDE", (int)larger(sizes.side[SOURCE], sizes.side[TARGET]));
+    define_number(out, "BOX_ROOM", box_room(sizes.volume));
+    define_number(out, "MAX_LANES", sizes.volume);
+    define_number(out, "OUTPUTS", sizes.outputs);
+    define_number(out, "MERGES", id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE);
+    write_file(out, source->file);
+}
+
+ndcl_status assemble_program(signature id, const device_traits *traits, char **text)
+{
+    size_t size;
+    FILE *out = open_memstream(text, &size);
+    if (!out) return OUT_OF_HOST_MEMORY();
+
+    define_number(out, "WIDE", id.wide || traits->shape == SHAPE_CPU);
+    define_number(out, "GROUP", traits->group_size);
+    write_file(out, "parameters.h");
+    write_file(out, "common.cl");
+    write_types(out, id);
+
+    const recipe *parts = recipes[id.family][traits->shape];
+    for (int i = 0; i < MAX_SHARED_FILES && parts->shared[i]; i++)
+        write_file(out, parts->shared[i]);
+    for (int kernel = 0; kernel < MAX_KERNELS; kernel++)
+        write_kernel(out, id, kernel, traits);
+
+    const bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed && *text) return NDCL_OK;
+    free(*text);
+    *text = NULL;
+    return OUT_OF_HOST_MEMORY();
+}
