@@ -1,0 +1,92 @@
+"""Measures one peer, in a process of its own, by the method of `ndcl bench`.
+
+Reads the bench's lines as a JSON list, and prints a line for each as soon as it is known.
+"""
+
+from __future__ import annotations
+
+import itertools
+import json
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
+from comparison.workload import Array, Line, Workload, agrees, expected_sample
+
+BATCH_SECONDS = 0.005
+PATIENCE_SECONDS = 0.2
+
+
+def random_pool(size: int) -> Array:
+    pool = np.random.default_rng(0).random(size // 4, dtype=np.float32)
+    pool *= 2
+    pool -= 1
+    return pool
+
+
+def median_ms(library: NumPy, call: Call, sources: list[Array]) -> float:
+    turns = itertools.cycle(sources)
+    per_call: list[float] = []
+    calls, deadline = 1, time.perf_counter() + PATIENCE_SECONDS
+    while len(per_call) < (3 if time.perf_counter() > deadline else 7):
+        start = time.perf_counter()
+        for _ in range(calls):
+            result = call(next(turns))
+        library.wait(result)
+        elapsed = time.perf_counter() - start
+        if elapsed < BATCH_SECONDS:
+            calls = int(calls * 1.2 * BATCH_SECONDS / elapsed) + 1
+        else:
+            per_call.append(1e3 * elapsed / calls)
+    return statistics.median(per_call)
+
+
+def measure(library: NumPy, work: Workload, pool: Array) -> float:
+    host = work.stored_in(pool)
+    call = library.prepare(work, host)
+    first = library.upload(host)
+    sources = [first] + [library.duplicate(first) for _ in range(pool.nbytes // host.nbytes - 1)]
+
+    shape, indices, expected = expected_sample(work, host)
+    result = call(first)
+    if tuple(result.shape) != shape or not agrees(work, library.sample(result, indices), expected):
+        raise ValueError("the result is wrong")
+    return median_ms(library, call, sources)
+
+
+def measure_first_reverse(library: NumPy, work: Workload, pool: Array) -> float:
+    """The upload makes the context, which is thus left out."""
+    host = work.stored_in(pool)
+    stored = library.upload(host)
+    library.wait(stored)
+    start = time.perf_counter()
+    library.wait(library.reverse(work, stored))
+    elapsed = time.perf_counter() - start
+    _, indices, expected = expected_sample(work, host)
+    if not agrees(work, library.sample(stored, indices), expected):
+        raise ValueError("the result is wrong")
+    return 1e3 * elapsed
+
+
+def main(peer: str, device_kind: str, mode: str) -> None:
+    lines: list[Line] = json.load(sys.stdin)
+    library = LIBRARIES[peer](device_kind == "gpu")
+    # The first workload is the largest: the bench's copy, unless it is the only one.
+    pool = random_pool(lines[0]["bytes"] // 2)
+    method = measure_first_reverse if mode == "first" else measure
+    for line in lines:
+        outcome: Line = {"name": line["name"], "version": library.version}
+        try:
+            outcome["ms"] = method(library, Workload.from_line(line), pool)
+        except NotComparable:
+            continue
+        except Exception as error:  # noqa: BLE001 (one workload's failure must not lose the rest)
+            outcome["error"] = f"{type(error).__name__}: {error}"
+        print(json.dumps(outcome), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
