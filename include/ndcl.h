@@ -6,9 +6,8 @@
  *     ndcl_stream *s = ndcl_default_stream(gpu);
  *
  *     ndcl_array a = {0};
- *     ndcl_status status = ndcl_upload(s, ndcl_new(&a), ndcl_host(data, NDCL_F32, NDCL_SHAPE(3, 4)));
- *     if (!status) status = ndcl_reverse(s, ndcl_transpose(a), NDCL_AXES(1));
- *     ndcl_release(&a);
+ *     ndcl_status status = ndcl_upload(s, ndcl_new(&a), ndcl_host(data, NDCL_F32, NDCL_SHAPE(3,
+ * 4))); if (!status) status = ndcl_reverse(s, ndcl_transpose(a), NDCL_AXES(1)); ndcl_release(&a);
  *
  * Axes, broadcasting, result types, NaN and empty arrays mean what they mean in NumPy 2.
  *
@@ -53,7 +52,8 @@ typedef enum ndcl_status {
     NDCL_ERROR_DEVICE_MEMORY = 9, /**< The device is out of memory. */
     NDCL_ERROR_COMPILE = 10,      /**< The driver refused a program's text. */
     NDCL_ERROR_DRIVER = 11,       /**< Any other failure of an OpenCL call. */
-    NDCL_ERROR_FILE = 12          /**< A file that the caller named is unusable. */
+    NDCL_ERROR_FILE = 12,         /**< A file that the caller named is unusable. */
+    NDCL_ERROR_NOT_CACHED = 13    /**< In cache-only mode, a program would have to be compiled. */
 } ndcl_status;
 
 /** The message of this thread's latest failure, valid until its next one. Never null. */
@@ -283,6 +283,14 @@ typedef struct ndcl_open_options {
     int32_t kernel_shape;
     /** For tests: nonzero uses the kernels with 64-bit indices on arrays of any size. */
     int32_t wide_indices;
+    /** NDCL_CACHE_ONLY: positive makes a miss an error instead of a compile, negative does not. */
+    int32_t cache_only;
+    /** NDCL_CACHE_PATH: read-only caches, separated by colons. "" asks for none. */
+    const char *cache_path;
+    /** NDCL_CACHE_MAX: the size limit of the writable cache, such as "500M". By default 1G. */
+    const char *cache_max;
+    /** NDCL_RECORD: a manifest file, to which each signature in use is added. "" asks for none. */
+    const char *record;
 } ndcl_open_options;
 
 /** Opens the selected device: by default the best GPU, else a CPU. `options` may be null. */

@@ -1,8 +1,11 @@
 #include "base/os.h"
 
+#include <dirent.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,11 +21,66 @@ static int outcome(int result)
     return result < 0 ? errno : 0;
 }
 
-double os_now_ms(void)
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static struct timespec time_of(double seconds)
+{
+    const time_t whole = (time_t)seconds;
+    return (struct timespec){whole, (long)((seconds - (double)whole) * 1e9)};
+}
+
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    clock_gettime(clock, &now);
+    return seconds_of(now);
+}
+
+double os_now_ms(void)
+{
+    return read_clock(CLOCK_MONOTONIC) * 1e3;
+}
+
+double os_date(void)
+{
+    return read_clock(CLOCK_REALTIME);
+}
+
+void os_sleep_ms(int ms)
+{
+    struct timespec rest = time_of(ms / 1e3);
+    while (nanosleep(&rest, &rest) && errno == EINTR)
+        continue;
+}
+
+void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms)
+{
+    const struct timespec deadline = time_of(os_date() + ms / 1e3);
+    pthread_cond_timedwait(condition, mutex, &deadline);
+}
+
+int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return error;
+}
+
+int os_process_id(void)
+{
+    return getpid();
+}
+
+void *os_find_function(const char *library, const char *name)
+{
+    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    return handle ? dlsym(handle, name) : NULL;
 }
 
 const char *os_variable(const char *name)
@@ -51,6 +109,7 @@ file_path os_path(const char *format, ...)
 file_path os_absolute_path(const char *path)
 {
     file_path here;
+    if (realpath(path, here.text)) return here;
     if (path[0] == '/' || !getcwd(here.text, sizeof here.text)) return os_path("%s", path);
     return os_path("%s/%s", here.text, path);
 }
@@ -61,11 +120,16 @@ int os_examine(const char *path, file_facts *facts)
     const int error = outcome(stat(path, &status));
     *facts = (file_facts){
         .size = status.st_size,
-        .modified = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9,
+        .modified = seconds_of(status.st_mtim),
         .is_regular = S_ISREG(status.st_mode),
         .anyone_may_write = status.st_mode & S_IWOTH,
     };
     return error;
+}
+
+bool os_may_write(const char *path)
+{
+    return access(path, W_OK) == 0;
 }
 
 static int read_whole(int file, blob *contents)
@@ -141,4 +205,38 @@ int os_make_directory(const char *path, bool is_private)
         *slash = '/';
     }
     return mkdir(path, mode) && errno != EEXIST ? errno : 0;
+}
+
+int os_create_file(const char *path)
+{
+    return write_file(path, O_CREAT | O_EXCL, (blob){0});
+}
+
+int os_append_to_file(const char *path, blob contents)
+{
+    return write_file(path, O_APPEND, contents);
+}
+
+int os_touch(const char *path)
+{
+    return outcome(utimensat(AT_FDCWD, path, NULL, 0));
+}
+
+int os_remove(const char *path)
+{
+    return outcome(unlink(path));
+}
+
+int os_list_directory(const char *path, void (*visit)(const char *name, void *context),
+                      void *context)
+{
+    struct dirent **names;
+    const int count = scandir(path, &names, NULL, alphasort);
+    if (count < 0) return errno;
+    for (int i = 0; i < count; i++) {
+        visit(names[i]->d_name, context);
+        free(names[i]);
+    }
+    free(names);
+    return 0;
 }

@@ -1,8 +1,9 @@
-// All that the library asks of the operating system, threads aside. A function that returns int
+// All that the library asks of the operating system, locks aside. A function that returns int
 // gives 0 or an errno value, and sets no message.
 #ifndef NDCL_BASE_OS_H
 #define NDCL_BASE_OS_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,6 +15,22 @@ typedef struct {
 
 // Milliseconds on a clock that never goes back.
 double os_now_ms(void);
+
+// Seconds since 1970.
+double os_date(void);
+
+void os_sleep_ms(int ms);
+
+// As pthread_cond_wait, for at most `ms`.
+void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms);
+
+// The thread receives none of the application's signals.
+int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+
+int os_process_id(void);
+
+// A function of a shared library, which then stays loaded. Null if either is missing.
+void *os_find_function(const char *library, const char *name);
 
 // Null for a variable that is unset or empty.
 const char *os_variable(const char *name);
@@ -28,7 +45,7 @@ typedef struct {
 // A path that would be too long comes out empty, which no call below accepts.
 __attribute__((format(printf, 1, 2))) file_path os_path(const char *format, ...);
 
-// The same file, whatever the working directory becomes.
+// The same file, whatever the working directory becomes, with links resolved if it exists.
 file_path os_absolute_path(const char *path);
 
 typedef struct {
@@ -40,6 +57,8 @@ typedef struct {
 
 int os_examine(const char *path, file_facts *facts);
 
+bool os_may_write(const char *path);
+
 // Reads a regular file whole, and puts a zero byte after it. The caller frees the data.
 int os_read_file(const char *path, blob *contents);
 
@@ -48,5 +67,20 @@ int os_replace_file(const char *path, blob contents);
 
 // Creates the directory and its parents, where they are missing.
 int os_make_directory(const char *path, bool is_private);
+
+// Makes an empty file, or fails with EEXIST.
+int os_create_file(const char *path);
+
+// The file must exist.
+int os_append_to_file(const char *path, blob contents);
+
+// Sets the time of modification to now.
+int os_touch(const char *path);
+
+int os_remove(const char *path);
+
+// Visits the names in alphabetical order.
+int os_list_directory(const char *path, void (*visit)(const char *name, void *context),
+                      void *context);
 
 #endif

@@ -16,6 +16,18 @@ void set_message(const char *format, ...)
     memcpy(message, draft, strlen(draft) + 1);
 }
 
+saved_message save_message(void)
+{
+    saved_message saved;
+    memcpy(saved.text, message, sizeof message);
+    return saved;
+}
+
+void restore_message(const saved_message *saved)
+{
+    memcpy(message, saved->text, sizeof message);
+}
+
 const char *ndcl_last_error(void)
 {
     return message;

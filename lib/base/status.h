@@ -15,6 +15,13 @@ enum { MESSAGE_CAPACITY = 4096 };
 // The arguments may include ndcl_last_error().
 __attribute__((format(printf, 1, 2))) void set_message(const char *format, ...);
 
+typedef struct {
+    char text[MESSAGE_CAPACITY];
+} saved_message;
+
+saved_message save_message(void);
+void restore_message(const saved_message *saved);
+
 // Sets the message and yields the status. A macro, so that analysers see which status it is.
 #define FAIL(status, ...) (set_message(__VA_ARGS__), (status))
 

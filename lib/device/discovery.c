@@ -1,10 +1,12 @@
 #include "device/discovery.h"
 
 #include "base/integers.h"
+#include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
 #include "device/choice.h"
 
+#include <CL/cl_ext.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -192,5 +194,7 @@ ndcl_status choose_device(const char *selector, physical_device *chosen)
         .quirks = find_quirks(info->platform),
         .build_options = query_build_options(found.ids[index]),
     };
+    chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
+    QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
     return NDCL_OK;
 }

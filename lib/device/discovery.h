@@ -15,6 +15,8 @@ typedef struct {
     device_traits traits;
     const driver_quirks *quirks;
     const char *build_options;
+    compiler_variables variables;
+    unsigned char uuid[16]; // Zero where the driver reports none.
 } physical_device;
 
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.

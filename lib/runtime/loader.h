@@ -2,23 +2,30 @@
 #ifndef NDCL_RUNTIME_LOADER_H
 #define NDCL_RUNTIME_LOADER_H
 
-#include "device/compiler.h"
-#include "store/store.h"
+#include "runtime/native.h"
 
+#include <ndcl_cache.h>
 #include <stdatomic.h>
 
 typedef struct {
     compiler driver;
     store cache;
-    compiler_variables variables;
+    bool cache_only;
     int log;
+    translator native;
+    worker *translating;
     atomic_uint_fast64_t compiled, loaded, rejected, compile_ns, load_ns;
 } loader;
 
-void open_loader(const physical_device *device, cl_context context,
-                 const ndcl_open_options *settings, loader *self);
+// `self` must not move, and is to be closed after a failure too.
+ndcl_status open_loader(const physical_device *device, cl_context context,
+                        const ndcl_open_options *settings, loader *self);
+void close_loader(loader *self);
 
-// Thread-safe.
-ndcl_status load_program(loader *self, signature id, const kernel_list *specs, executable *built);
+// Thread-safe. Trouble with the cache is logged, and fails the call only in cache-only mode.
+ndcl_status load_program(loader *self, signature id, executable *built);
+
+// As ndcl_precompile.
+ndcl_status store_program(loader *self, signature id, ndcl_precompiled *outcome);
 
 #endif

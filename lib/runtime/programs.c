@@ -1,14 +1,16 @@
 #include "runtime/programs.h"
 
+#include "base/log.h"
 #include "base/status.h"
 #include "runtime/loader.h"
+#include "store/manifest_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct slot {
     signature id;
-    atomic_bool ready;
+    atomic_bool in_use; // Built, and recorded.
     struct slot *next;
     program program;
     executable built;
@@ -22,24 +24,56 @@ struct program_set {
     slot *_Atomic buckets[BUCKETS];
     pthread_mutex_t adding;
     loader loader;
+    worker *preparing;
+    file_path record; // Empty unless a manifest is being recorded.
 };
+
+static ndcl_status prepare_queued(void *set, signature id)
+{
+    return prepare_program(set, id);
+}
+
+static ndcl_status begin_record(program_set *set, const char *path)
+{
+    set->record = os_absolute_path(path);
+    return blame("NDCL_RECORD", record_signature(set->record.text, NULL));
+}
+
+static void record_use(program_set *set, signature id)
+{
+    if (!*set->record.text) return;
+    id.wide = false; // Whether that is a program of its own depends on the device.
+    const signature_name name = name_signature(id);
+    if (record_signature(set->record.text, name.text))
+        LOG_INFO(set->loader.log, "%s: not recorded: %s", name.text, ndcl_last_error());
+}
 
 ndcl_status open_programs(const physical_device *device, cl_context context,
                           const ndcl_open_options *settings, program_set **set)
 {
-    *set = calloc(1, sizeof **set);
-    if (!*set) return OUT_OF_HOST_MEMORY();
-    pthread_mutex_init(&(*set)->adding, NULL);
-    open_loader(device, context, settings, &(*set)->loader);
-    return NDCL_OK;
+    program_set *made = calloc(1, sizeof *made);
+    if (!made) return OUT_OF_HOST_MEMORY();
+    pthread_mutex_init(&made->adding, NULL);
+
+    const worker_job job = {.run = prepare_queued, .owner = made};
+    ndcl_status status = open_loader(device, context, settings, &made->loader);
+    if (!status) status = open_worker(&job, &made->preparing);
+    if (!status && settings->record) status = begin_record(made, settings->record);
+    if (status) close_programs(made);
+    *set = status ? NULL : made;
+    return status;
 }
 
 void close_programs(program_set *set)
 {
     if (!set) return;
+    close_worker(set->preparing);
+    close_loader(&set->loader);
     for (int i = 0; i < BUCKETS; i++) {
         for (slot *place = set->buckets[i], *next; place; place = next) {
             next = place->next;
+            // Once more, in case claims do not work here and another process overwrote the line.
+            if (place->in_use) record_use(set, place->id);
             release_executable(&place->built);
             pthread_mutex_destroy(&place->program.launching);
             pthread_mutex_destroy(&place->loading);
@@ -81,14 +115,16 @@ static slot *find_or_add_slot(program_set *set, signature id)
     return place;
 }
 
-static ndcl_status fill_slot(program_set *set, slot *place)
+static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
 {
+    slot *place = *filled = find_or_add_slot(set, id);
+    if (!place) return OUT_OF_HOST_MEMORY();
+
     ndcl_status status = NDCL_OK;
     pthread_mutex_lock(&place->loading);
-    if (!place->ready) {
-        status = load_program(&set->loader, place->id, &place->program.specs, &place->built);
+    if (!place->built.handle) {
+        status = load_program(&set->loader, id, &place->built);
         memcpy(place->program.kernels, place->built.kernels, sizeof place->built.kernels);
-        place->ready = !status;
     }
     pthread_mutex_unlock(&place->loading);
     return status;
@@ -97,13 +133,34 @@ static ndcl_status fill_slot(program_set *set, slot *place)
 ndcl_status get_program(program_set *set, signature id, program **found)
 {
     slot *place = find_slot(set, id);
-    if (!place || !place->ready) {
-        place = find_or_add_slot(set, id);
-        if (!place) return OUT_OF_HOST_MEMORY();
-        TRY(fill_slot(set, place));
+    if (!place || !place->in_use) {
+        record_use(set, id);
+        TRY(fill_slot(set, id, &place));
+        place->in_use = true;
     }
     *found = &place->program;
     return NDCL_OK;
+}
+
+ndcl_status prepare_program(program_set *set, signature id)
+{
+    slot *place;
+    return fill_slot(set, id, &place);
+}
+
+ndcl_status prepare_program_later(program_set *set, signature id)
+{
+    return queue_work(set->preparing, id);
+}
+
+ndcl_status await_prepared(program_set *set)
+{
+    return await_worker(set->preparing);
+}
+
+ndcl_status precompile_program(program_set *set, signature id, ndcl_precompiled *outcome)
+{
+    return store_program(&set->loader, id, outcome);
 }
 
 void count_programs(program_set *set, ndcl_counters *counters)

@@ -5,6 +5,7 @@
 #include "device/discovery.h"
 #include "source/program_text.h"
 
+#include <ndcl_cache.h>
 #include <pthread.h>
 
 typedef struct {
@@ -26,6 +27,13 @@ void close_programs(program_set *set);
 // The program lives as long as the set. Thread-safe; finding one in memory allocates nothing,
 // and does not wait for another thread's compile.
 ndcl_status get_program(program_set *set, signature id, program **found);
+
+// Has a program ready for get_program, now or from a background thread. Neither counts as a use.
+ndcl_status prepare_program(program_set *set, signature id);
+ndcl_status prepare_program_later(program_set *set, signature id);
+ndcl_status await_prepared(program_set *set);
+
+ndcl_status precompile_program(program_set *set, signature id, ndcl_precompiled *outcome);
 
 // Fills the counters that concern programs.
 void count_programs(program_set *set, ndcl_counters *counters);

@@ -31,6 +31,22 @@ static ndcl_status fill_log(int32_t *level)
     return FAIL(NDCL_ERROR_ARGUMENT, "NDCL_LOG is \"%s\", not off, info or debug", name);
 }
 
+// An empty string is the caller's way to overrule the variable.
+static void fill_optional_text(const char **setting, const char *variable)
+{
+    if (!*setting) *setting = os_variable(variable);
+    if (*setting && !**setting) *setting = NULL;
+}
+
+static ndcl_status fill_cache_only(int32_t *setting)
+{
+    const char *value = *setting ? NULL : os_variable("NDCL_CACHE_ONLY");
+    if (value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        return FAIL(NDCL_ERROR_ARGUMENT, "NDCL_CACHE_ONLY is \"%s\", not 0 or 1", value);
+    *setting = value ? *value == '1' : *setting > 0;
+    return NDCL_OK;
+}
+
 ndcl_status resolve_settings(const ndcl_open_options *given, ndcl_open_options *settings)
 {
     TRY(read_sized("options", settings, sizeof *settings, given));
@@ -38,5 +54,9 @@ ndcl_status resolve_settings(const ndcl_open_options *given, ndcl_open_options *
     TRY(check_range("kernel_shape", settings->kernel_shape, NDCL_KERNELS_CPU));
     fill_text(&settings->device, "NDCL_DEVICE");
     fill_text(&settings->cache_dir, "NDCL_CACHE_DIR");
+    fill_text(&settings->cache_max, "NDCL_CACHE_MAX");
+    fill_optional_text(&settings->cache_path, "NDCL_CACHE_PATH");
+    fill_optional_text(&settings->record, "NDCL_RECORD");
+    TRY(fill_cache_only(&settings->cache_only));
     return fill_log(&settings->log);
 }

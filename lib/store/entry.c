@@ -15,7 +15,8 @@ enum { KEY, BINARY, NATIVE, SECTIONS };
 // The sections follow, and then a checksum of all that precedes it.
 typedef struct {
     char magic[sizeof MAGIC - 1];
-    uint64_t format;
+    uint32_t format;
+    uint32_t awaits_native;
     uint64_t sizes[SECTIONS];
 } header;
 
@@ -39,8 +40,10 @@ static uint64_t file_size(const header *head)
 ndcl_status encode_entry(const entry *contents, blob *file)
 {
     const void *sections[SECTIONS] = {contents->key, contents->binary.data, contents->native.data};
-    const header head = {
-        MAGIC, ENTRY_FORMAT, {strlen(contents->key), contents->binary.size, contents->native.size}};
+    const header head = {MAGIC,
+                         ENTRY_FORMAT,
+                         contents->awaits_native,
+                         {strlen(contents->key), contents->binary.size, contents->native.size}};
     *file = (blob){calloc(file_size(&head), 1), file_size(&head)};
     if (!file->data) return OUT_OF_HOST_MEMORY();
 
@@ -62,7 +65,7 @@ static ndcl_status read_header(blob file, header *head)
     if (memcmp(head->magic, MAGIC, sizeof head->magic) != 0)
         return FAIL(NDCL_ERROR_FILE, "it does not begin with \"" MAGIC "\"");
     if (head->format != ENTRY_FORMAT)
-        return FAIL(NDCL_ERROR_UNSUPPORTED, "it has format %" PRIu64 ", and ndcl %s reads %d",
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "it has format %" PRIu32 ", and ndcl %s reads %d",
                     head->format, NDCL_VERSION, ENTRY_FORMAT);
 
     for (int i = 0; i < SECTIONS; i++) {
@@ -86,6 +89,8 @@ ndcl_status decode_entry(blob file, entry *contents)
     char *key = (char *)file.data + sizeof head;
     char *binary = key + padded(head.sizes[KEY]);
     char *native = binary + padded(head.sizes[BINARY]);
-    *contents = (entry){key, {binary, head.sizes[BINARY]}, {native, head.sizes[NATIVE]}};
+    if (key[head.sizes[KEY]]) return FAIL(NDCL_ERROR_FILE, "its key does not end");
+    *contents = (entry){
+        key, {binary, head.sizes[BINARY]}, {native, head.sizes[NATIVE]}, head.awaits_native};
     return NDCL_OK;
 }

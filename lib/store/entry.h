@@ -8,8 +8,9 @@
 
 typedef struct {
     const char *key;
-    blob binary; // As the driver gave it.
-    blob native; // Machine code made from the binary. Empty for most drivers.
+    blob binary;        // As the driver gave it.
+    blob native;        // Machine code made from the binary. Empty for most drivers.
+    bool awaits_native; // The driver needs machine code, and nobody has yet tried to make it.
 } entry;
 
 // The caller frees the file's data.

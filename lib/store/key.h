@@ -25,4 +25,22 @@ typedef struct {
 
 cache_key make_key(const key_parts *parts);
 
+// Whether the name has the form of an entry's, with or without something after it. If so, gives
+// the length of its signature, and that remainder.
+bool split_file_name(const char *name, int *signature_length, const char **remainder);
+
+// Whether an entry with this key belongs in a file of this name.
+bool is_named_for(const char *name, const char *key);
+
+typedef struct {
+    char text[1024];
+} key_phrase;
+
+// Empty if the key lacks the field.
+key_phrase read_field(const char *key, const char *field);
+
+// Says what changed since `old`, such as: driver changed from "3.1" to "5.0". Returns how many
+// fields did.
+int compare_keys(const char *old, const char *key, key_phrase *changes);
+
 #endif

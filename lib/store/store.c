@@ -2,9 +2,36 @@
 
 #include "base/status.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+// Such as 4096, 500M or 1.5GiB. Not by strtod, whose decimal point follows the locale.
+static ndcl_status parse_size(const char *text, int64_t *bytes)
+{
+    static const char units[] = "KMGT";
+    const char *next = text;
+    double value = 0, place = 1;
+    for (; isdigit((unsigned char)*next); next++)
+        value = value * 10 + (*next - '0');
+    const bool has_digits = next > text;
+    if (*next == '.') {
+        while (isdigit((unsigned char)*++next))
+            value += (*next - '0') * (place /= 10);
+    }
+    const char *unit = *next ? strchr(units, toupper((unsigned char)*next)) : NULL;
+    if (unit) {
+        value *= (double)(INT64_C(1) << 10 * (unit - units + 1));
+        next += strcasecmp(next + 1, "iB") == 0 ? 2 : 1;
+    }
+    if (!has_digits || (*next && strcasecmp(next, "B") != 0) || value >= 0x1p63)
+        return FAIL(NDCL_ERROR_ARGUMENT,
+                    "the cache's limit (NDCL_CACHE_MAX) is \"%s\", not a size such as 500M", text);
+    *bytes = (int64_t)value;
+    return NDCL_OK;
+}
 
 static file_path default_directory(void)
 {
@@ -15,10 +42,37 @@ static file_path default_directory(void)
     return home ? os_path("%s/.cache/ndcl", home) : (file_path){""};
 }
 
-void open_store(const ndcl_open_options *settings, store *cache)
+static ndcl_status add_directory(store *cache, const file_path *directory)
+{
+    file_path *grown = realloc(cache->directories, (size_t)(cache->count + 1) * sizeof *grown);
+    if (!grown) return OUT_OF_HOST_MEMORY();
+    cache->directories = grown;
+    grown[cache->count++] = *directory->text ? os_absolute_path(directory->text) : *directory;
+    return NDCL_OK;
+}
+
+ndcl_status open_store(const ndcl_open_options *settings, store *cache)
 {
     const char *named = settings->cache_dir;
-    *cache = (store){named ? os_absolute_path(named) : default_directory(), .is_private = !named};
+    *cache = (store){.is_default = !named};
+    TRY(parse_size(settings->cache_max ? settings->cache_max : "1G", &cache->limit));
+
+    file_path directory = named ? os_path("%s", named) : default_directory();
+    ndcl_status status = add_directory(cache, &directory);
+    for (const char *rest = settings->cache_path; rest && *rest && !status;) {
+        const size_t length = strcspn(rest, ":");
+        directory = os_path("%.*s", (int)length, rest);
+        if (length) status = add_directory(cache, &directory);
+        rest += length ? length : 1;
+    }
+    if (status) close_store(cache);
+    return status;
+}
+
+void close_store(store *cache)
+{
+    free(cache->directories);
+    *cache = (store){0};
 }
 
 // A cache holds code that will run.
@@ -29,32 +83,47 @@ static ndcl_status check_trust(const char *path)
     return FAIL(NDCL_ERROR_FILE, "%s is not trusted, since anyone may write to it", path);
 }
 
-ndcl_status read_entry(const char *directory, const cache_key *key, blob *file, entry *contents)
+ndcl_status make_writable_directory(const store *cache)
 {
-    const file_path path = os_path("%s/%s", directory, key->file_name);
-    const int error = os_read_file(path.text, file);
-    if (error == ENOENT || error == ENOTDIR) return NDCL_OK;
-    if (error) return FAIL(NDCL_ERROR_FILE, "%s", strerror(error));
+    const char *directory = cache->directories[WRITABLE].text;
+    if (!*directory) return FAIL(NDCL_ERROR_FILE, "neither NDCL_CACHE_DIR nor HOME is usable");
+    const int error = os_make_directory(directory, cache->is_default);
+    if (error) return FAIL(NDCL_ERROR_FILE, "cannot create %s: %s", directory, strerror(error));
+    if (!os_may_write(directory)) return FAIL(NDCL_ERROR_FILE, "%s is read-only", directory);
+    return check_trust(directory);
+}
 
-    TRY(check_trust(directory));
+file_path entry_path(const store *cache, int directory, const char *file_name)
+{
+    const file_path *parent = &cache->directories[directory];
+    return *parent->text ? os_path("%s/%s", parent->text, file_name) : *parent;
+}
+
+ndcl_status read_entry(const store *cache, int directory, const char *file_name, blob *file,
+                       entry *contents)
+{
+    const file_path path = entry_path(cache, directory, file_name);
+    const int error = os_read_file(path.text, file);
+    // A network file system answers ESTALE for a file that was pruned while it was open.
+    if (error == ENOENT || error == ENOTDIR || error == ESTALE) return NDCL_OK;
+    if (error) return FAIL(NDCL_ERROR_FILE, "it cannot be read: %s", strerror(error));
+
+    TRY(check_trust(cache->directories[directory].text));
     TRY(check_trust(path.text));
     TRY(decode_entry(*file, contents));
-    if (strcmp(contents->key, key->text) != 0)
+    if (!is_named_for(file_name, contents->key))
         return FAIL(NDCL_ERROR_FILE, "it holds another program");
     return NDCL_OK;
 }
 
-ndcl_status write_entry(const store *cache, const cache_key *key, blob binary, blob native)
+ndcl_status write_entry(const store *cache, const char *file_name, const entry *contents)
 {
-    const char *directory = cache->directory.text;
-    if (!*directory) return FAIL(NDCL_ERROR_FILE, "neither NDCL_CACHE_DIR nor HOME is set");
-    TRY(check_trust(directory));
-
     blob file;
-    TRY(encode_entry(&(entry){key->text, binary, native}, &file));
-    int error = os_make_directory(directory, cache->is_private);
-    if (!error) error = os_replace_file(os_path("%s/%s", directory, key->file_name).text, file);
+    TRY(make_writable_directory(cache));
+    TRY(encode_entry(contents, &file));
+    const int error = os_replace_file(entry_path(cache, WRITABLE, file_name).text, file);
     free(file.data);
-    if (error) return FAIL(NDCL_ERROR_FILE, "cannot write to %s: %s", directory, strerror(error));
-    return NDCL_OK;
+    if (!error) return NDCL_OK;
+    return FAIL(NDCL_ERROR_FILE, "cannot write to %s: %s", cache->directories[WRITABLE].text,
+                strerror(error));
 }

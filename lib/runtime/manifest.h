@@ -1,0 +1,24 @@
+// The list of signatures behind ndcl_manifest.
+#ifndef NDCL_RUNTIME_MANIFEST_H
+#define NDCL_RUNTIME_MANIFEST_H
+
+#include "base/traits.h"
+#include "source/signature.h"
+
+#include <ndcl_cache.h>
+
+typedef struct {
+    signature id;
+    signature_name name;
+} listed_signature;
+
+struct ndcl_manifest {
+    listed_signature *items;
+    int count, capacity;
+};
+
+// As ndcl_complete_manifest, into a new manifest.
+ndcl_status complete_manifest(const ndcl_manifest *listed, const device_traits *traits,
+                              ndcl_manifest **complete);
+
+#endif

@@ -1,0 +1,23 @@
+// Adding machine code to the entries of a driver whose own binaries are PTX.
+//
+// That takes a second context and a second compile, which no caller should wait for. So an entry
+// is first saved without it, and completed in the background.
+#ifndef NDCL_RUNTIME_NATIVE_H
+#define NDCL_RUNTIME_NATIVE_H
+
+#include "device/compiler.h"
+#include "device/cuda.h"
+#include "runtime/worker.h"
+#include "store/store.h"
+
+typedef struct {
+    const compiler *driver;
+    const store *cache;
+    int log;
+    cuda_linker *linker; // Open only while there is work.
+} translator;
+
+// Completes the writable directory's entry for each signature. Failures are only logged.
+worker_job native_code_job(translator *self);
+
+#endif

@@ -1,0 +1,23 @@
+#include "runtime/recipe.h"
+
+#include "base/status.h"
+
+ndcl_status make_recipe(const physical_device *device, signature id, recipe *made)
+{
+    made->id = id;
+    made->name = name_signature(id);
+    made->specs = list_kernels(id, &device->traits);
+    TRY(assemble_program(id, &device->traits, &made->text));
+    made->key = make_key(&(key_parts){
+        .signature = made->name.text,
+        .device = device->info.name,
+        .device_version = device->info.version,
+        .platform = device->info.platform,
+        .platform_version = device->info.platform_version,
+        .driver = device->info.driver,
+        .options = device->build_options,
+        .environment = device->variables.text,
+        .text = made->text,
+    });
+    return NDCL_OK;
+}

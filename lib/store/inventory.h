@@ -1,0 +1,17 @@
+// What the cache's directories hold: for listing, for eviction, and to explain a miss.
+#ifndef NDCL_STORE_INVENTORY_H
+#define NDCL_STORE_INVENTORY_H
+
+#include "store/store.h"
+
+#include <ndcl_cache.h>
+
+ndcl_status list_entries(const store *cache, ndcl_entry_visitor *visit, void *context);
+
+// Brings the writable directory within its limit, and removes what dead writers left there.
+ndcl_status evict_entries(const store *cache, ndcl_pruned *outcome);
+
+// How `key` differs from the nearest entry of the same signature, if there is one.
+key_phrase explain_miss(const store *cache, const cache_key *key);
+
+#endif

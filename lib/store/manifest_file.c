@@ -1,0 +1,151 @@
+#include "store/manifest_file.h"
+
+#include "base/status.h"
+#include "store/claim.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TITLE "ndcl manifest "
+#define HEADING TITLE "1"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+// Far above any real manifest, to refuse a data file without reading it.
+enum { LARGEST_MANIFEST = 1 << 26 };
+
+typedef struct {
+    const char *end; // Where the next line begins.
+    int number;
+    char text[128]; // Without comment or surrounding space. A longer one is cut.
+} line;
+
+// Skips blank lines and comments. Returns false at the end of the file.
+static bool next_line(line *at)
+{
+    while (*at->end) {
+        const char *start = at->end + strspn(at->end, " \t");
+        size_t length = strcspn(start, "#\n");
+        while (length > 0 && strchr(" \t\r", start[length - 1]))
+            length--;
+        at->end = start + strcspn(start, "\n");
+        if (*at->end) at->end++;
+        at->number++;
+        snprintf(at->text, sizeof at->text, "%.*s", (int)length, start);
+        if (length > 0) return true;
+    }
+    return false;
+}
+
+// Such lines hold the text of the kernel that is named above them.
+static bool is_kernel_text(const line *at)
+{
+    return at->text[0] == '|';
+}
+
+static ndcl_status read_heading(const char *path, blob file, line *at)
+{
+    *at = (line){.end = file.data};
+    if (strncmp(at->end, BYTE_ORDER_MARK, 3) == 0) at->end += 3;
+    if (strlen(file.data) != file.size || !next_line(at) ||
+        strncmp(at->text, TITLE, strlen(TITLE)) != 0)
+        return FAIL(NDCL_ERROR_FILE, "%s is not a manifest: text that begins with \"%s\"", path,
+                    HEADING);
+    if (strcmp(at->text, HEADING) != 0)
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "%s begins with \"%s\", and ndcl %s reads only \"%s\"",
+                    path, at->text, NDCL_VERSION, HEADING);
+    return NDCL_OK;
+}
+
+static int read_small_file(const char *path, blob *file)
+{
+    *file = (blob){0};
+    file_facts facts;
+    os_examine(path, &facts);
+    return facts.size > LARGEST_MANIFEST ? EFBIG : os_read_file(path, file);
+}
+
+ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context)
+{
+    blob file;
+    const int error = read_small_file(path, &file);
+    if (error) return FAIL(NDCL_ERROR_FILE, "cannot read %s: %s", path, strerror(error));
+
+    line at;
+    ndcl_status status = read_heading(path, file, &at);
+    while (!status && next_line(&at)) {
+        if (!is_kernel_text(&at)) status = visit(at.text, context);
+        if (status) set_message("%s:%d: %s", path, at.number, ndcl_last_error());
+    }
+    free(file.data);
+    return status;
+}
+
+// Just after the last signature that sorts before `name`, and its text. Null if `name` is there.
+static const char *place_for(const char *name, line at)
+{
+    const char *place = at.end;
+    for (bool sorts_before = true; next_line(&at);) {
+        if (strcmp(at.text, name) == 0) return NULL;
+        if (!is_kernel_text(&at)) sorts_before = strcmp(at.text, name) < 0;
+        if (sorts_before) place = at.end;
+    }
+    return place;
+}
+
+static ndcl_status insert_line(const char *text, const char *place, const char *name, blob *revised)
+{
+    const char *newline = strstr(text, "\r\n") ? "\r\n" : "\n";
+    const size_t capacity = strlen(text) + strlen(name) + sizeof "\r\n\r\n";
+    revised->data = malloc(capacity);
+    if (!revised->data) return OUT_OF_HOST_MEMORY();
+    revised->size =
+        (size_t)snprintf(revised->data, capacity, "%.*s%s%s%s%s", (int)(place - text), text,
+                         place[-1] == '\n' ? "" : newline, name, *name ? newline : "", place);
+    return NDCL_OK;
+}
+
+// Leaves `revised` empty if the file needs no change.
+static ndcl_status revise(const char *path, const char *name, blob *revised)
+{
+    *revised = (blob){0};
+    blob file;
+    const int error = read_small_file(path, &file);
+    if (error && error != ENOENT)
+        return FAIL(NDCL_ERROR_FILE, "cannot read %s: %s", path, strerror(error));
+
+    const blob old = file.size ? file : (blob){HEADING "\n", strlen(HEADING "\n")};
+    line at;
+    ndcl_status status = read_heading(path, old, &at);
+    if (!status && (name || !file.size)) {
+        const char *place = name ? place_for(name, at) : at.end;
+        if (place) status = insert_line(old.data, place, name ? name : "", revised);
+    }
+    free(file.data);
+    return status;
+}
+
+static ndcl_status revise_and_write(const char *path, const char *name)
+{
+    blob revised;
+    TRY(revise(path, name, &revised));
+    const int error = revised.data ? os_replace_file(path, revised) : 0;
+    free(revised.data);
+    return error ? FAIL(NDCL_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : NDCL_OK;
+}
+
+ndcl_status record_signature(const char *path, const char *name)
+{
+    claim turn = {.state = CLAIM_RELEASED};
+    while (turn.state == CLAIM_RELEASED) {
+        blob revised;
+        TRY(revise(path, name, &revised));
+        if (!revised.data) return NDCL_OK;
+        free(revised.data);
+        claim_or_wait(path, USUAL_PATIENCE, &turn);
+    }
+    const ndcl_status status = revise_and_write(path, name);
+    release_claim(&turn);
+    return status;
+}
