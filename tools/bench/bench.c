@@ -1,5 +1,6 @@
 // ndcl bench: chooses workloads, and measures each against a plain copy.
 #include "bench/catalogue.h"
+#include "bench/first_call.h"
 #include "bench/measure.h"
 #include "bench/report.h"
 #include "cli/commands.h"
@@ -105,6 +106,16 @@ static exit_status measure_on(ndcl_device *device, const workload_list *list, bo
     return status;
 }
 
+// Takes the name out of the line.
+static bool take_name(const char *name, command_line *line)
+{
+    const int count = line->count;
+    line->count = 0;
+    for (int i = 0; i < count; i++)
+        if (strcmp(line->operands[i], name) != 0) line->operands[line->count++] = line->operands[i];
+    return line->count < count;
+}
+
 static exit_status bench(int argc, char **argv)
 {
     bool as_json = false;
@@ -113,6 +124,10 @@ static exit_status bench(int argc, char **argv)
         {"json", .flag = &as_json}, {"transposes", .value = &transposes}, {0}};
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
+    if (take_name(FIRST_CALL, &line)) {
+        TRY(measure_first_calls(&line.open, as_json));
+        if (!line.count && !transposes) return SUCCEEDED;
+    }
 
     workload_list list = {0};
     ndcl_device *device = NULL;
@@ -132,6 +147,7 @@ const command bench_command = {
         "  --json            print one JSON object a line\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
         "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
-        "                    sum, transfer, or, only when named, random.permute and random.sum\n",
+        "                    sum, transfer, or, only when named, random.permute and random.sum\n"
+        "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n",
     .run = bench,
 };

@@ -6,6 +6,8 @@
 
 extern const command run_command;
 extern const command devices_command;
+extern const command precompile_command;
+extern const command cache_command;
 extern const command bench_command;
 
 #endif

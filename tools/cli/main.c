@@ -7,6 +7,8 @@
 static const command *const commands[] = {
     &run_command,
     &devices_command,
+    &precompile_command,
+    &cache_command,
     &bench_command,
 };
 
