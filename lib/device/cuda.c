@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LIBRARY "libcuda.so.1"
-
 enum { CU_JIT_INPUT_PTX = 1 };
 
 // The names are the library's symbols, with the version that has these parameters.
@@ -32,18 +30,18 @@ static ndcl_status check_cuda(const char *function, int code)
     return code ? FAIL(NDCL_ERROR_DRIVER, "%s gave CUDA error %d", function, code) : NDCL_OK;
 }
 
-static ndcl_status bind_function(const char *name, void *pointer)
+static ndcl_status bind_function(const char *library, const char *name, void *pointer)
 {
-    void *function = os_find_function(LIBRARY, name);
-    if (!function) return FAIL(NDCL_ERROR_UNSUPPORTED, "cannot load %s from " LIBRARY, name);
+    void *function = os_find_function(library, name);
+    if (!function) return FAIL(NDCL_ERROR_UNSUPPORTED, "cannot load %s from %s", name, library);
     memcpy(pointer, &function, sizeof function);
     return NDCL_OK;
 }
 
-#define BIND(function) bind_function(#function, &cuda->function)
+#define BIND(function) bind_function(library, #function, &cuda->function)
 #define CALL(function, ...) check_cuda(#function, cuda->function(__VA_ARGS__))
 
-static ndcl_status bind_functions(cuda_linker *cuda)
+static ndcl_status bind_functions(cuda_linker *cuda, const char *library)
 {
     TRY(BIND(cuInit));
     TRY(BIND(cuDeviceGetCount));
@@ -77,7 +75,7 @@ static ndcl_status find_twin(cuda_linker *cuda, const physical_device *device, i
 static ndcl_status create_context(cuda_linker *cuda, const physical_device *device)
 {
     int twin;
-    TRY(bind_functions(cuda));
+    TRY(bind_functions(cuda, device->quirks->ptx_linker));
     TRY(CALL(cuInit, 0));
     TRY(find_twin(cuda, device, &twin));
     TRY(CALL(cuCtxCreate_v2, &cuda->context, 0, twin));
@@ -115,9 +113,8 @@ static ndcl_status link_ptx(cuda_linker *cuda, void *link, blob ptx, blob *cubin
     return NDCL_OK;
 }
 
-ndcl_status make_cubin(cuda_linker *linker, blob ptx, blob *cubin)
+ndcl_status make_cubin(cuda_linker *cuda, blob ptx, blob *cubin)
 {
-    cuda_linker *cuda = linker;
     *cubin = (blob){0};
     TRY(CALL(cuCtxPushCurrent_v2, cuda->context));
     void *link;

@@ -15,6 +15,6 @@ ndcl_status open_cuda_linker(const physical_device *device, cuda_linker **linker
 void close_cuda_linker(cuda_linker *linker);
 
 // A zero byte must follow the PTX. The caller frees the cubin's data.
-ndcl_status make_cubin(cuda_linker *linker, blob ptx, blob *cubin);
+ndcl_status make_cubin(cuda_linker *cuda, blob ptx, blob *cubin);
 
 #endif

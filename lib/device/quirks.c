@@ -13,7 +13,7 @@ static const driver_quirks drivers[] = {
       "POCL_KERNELLIB_NAME=", "POCL_VECTORIZER_"},
      .compiles_at_launch = true,
      .builds_can_race = true},
-    {"NVIDIA CUDA", .emits_ptx = true},
+    {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1"},
     {"AMD Accelerated Parallel Processing",
      .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"}},
     {"Intel",

@@ -13,8 +13,9 @@ typedef struct {
     bool compiles_at_launch;
     // Processes can race in its own cache, so a failed build deserves a second try.
     bool builds_can_race;
-    // Its binaries are PTX, which is compiled again when loaded.
-    bool emits_ptx;
+    // Its binaries are PTX, which is compiled again when loaded. This library makes machine code
+    // of them.
+    const char *ptx_linker;
 } driver_quirks;
 
 // Never null.

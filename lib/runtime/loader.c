@@ -47,7 +47,8 @@ static double charge(atomic_uint_fast64_t *total_ns, double start)
 
 static ndcl_status save(loader *self, const recipe *wanted, blob binary)
 {
-    const entry contents = {wanted->key.text, binary, {0}, self->driver.device->quirks->emits_ptx};
+    const entry contents = {
+        wanted->key.text, binary, {0}, self->driver.device->quirks->ptx_linker != NULL};
     TRY(write_entry(&self->cache, wanted->key.file_name, &contents));
     return contents.awaits_native ? queue_work(self->translating, wanted->id) : NDCL_OK;
 }
@@ -70,10 +71,10 @@ static ndcl_status build_entry(loader *self, request *job, const entry *stored, 
         reject(self, job, "the native code in", path);
     }
     TRY(build_binary(&self->driver, stored->binary, &wanted->specs, &job->built));
-    if (self->driver.device->quirks->emits_ptx)
+    if (self->driver.device->quirks->ptx_linker)
         LOG_INFO(self->log, "%s: the driver compiled its PTX again", wanted->name.text);
 
-    if (job->directory != WRITABLE || self->cache_only) return NDCL_OK;
+    if (job->directory != WRITABLE_DIR || self->cache_only) return NDCL_OK;
     if (stored->native.size) save(self, wanted, stored->binary);
     if (stored->awaits_native) queue_work(self->translating, wanted->id);
     return NDCL_OK;
@@ -101,7 +102,7 @@ static bool load_from(loader *self, int directory, request *job)
         reject(self, job, "the entry", path.text);
         return false;
     }
-    if (directory == WRITABLE) os_touch(path.text); // For eviction.
+    if (directory == WRITABLE_DIR) os_touch(path.text); // For eviction.
     self->loaded++;
     LOG_INFO(self->log, "%s: hit, loaded in %.1f ms from %s", name, ms, path.text);
     return true;
@@ -134,7 +135,7 @@ static ndcl_status compile(loader *self, request *job)
     const double start = os_now_ms();
     TRY(build_text(&self->driver, wanted->text, &wanted->specs, &job->built));
     job->compiled = true;
-    job->directory = WRITABLE;
+    job->directory = WRITABLE_DIR;
     self->compiled++;
 
     const ndcl_status saved = save_built(self, job);
@@ -161,7 +162,7 @@ static ndcl_status compile_once(loader *self, request *job, const char *path, fi
     file_facts now;
     const bool is_new = !os_examine(path, &now) && now.modified != missed.modified;
     const ndcl_status status =
-        is_new && load_from(self, WRITABLE, job) ? NDCL_OK : compile(self, job);
+        is_new && load_from(self, WRITABLE_DIR, job) ? NDCL_OK : compile(self, job);
     release_claim(&turn);
     return status;
 }
@@ -178,7 +179,7 @@ static ndcl_status refuse_to_compile(const loader *self, const request *job)
                 reason_for_miss(self, job).text, self->driver.device->info.index);
     if (!self->cache.is_default) {
         set_message("%s --cache-dir '", ndcl_last_error());
-        for (const char *c = self->cache.directories[WRITABLE].text; *c; c++)
+        for (const char *c = self->cache.directories[WRITABLE_DIR].text; *c; c++)
             set_message("%s%s%c", ndcl_last_error(), *c == '\'' ? "'\\'" : "", *c);
         set_message("%s'", ndcl_last_error());
     }
@@ -187,7 +188,7 @@ static ndcl_status refuse_to_compile(const loader *self, const request *job)
 
 static ndcl_status load_or_compile(loader *self, request *job)
 {
-    const file_path path = entry_path(&self->cache, WRITABLE, job->wanted.key.file_name);
+    const file_path path = entry_path(&self->cache, WRITABLE_DIR, job->wanted.key.file_name);
     file_facts before;
     os_examine(path.text, &before);
     for (int directory = 0; directory < self->cache.count; directory++) {
@@ -232,7 +233,7 @@ ndcl_status store_program(loader *self, signature id, ndcl_precompiled *outcome)
     *outcome = (ndcl_precompiled){
         .bytes = file.size,
         .was_present = !job.compiled,
-        .lacks_native = self->driver.device->quirks->emits_ptx && stored.native.size == 0,
+        .lacks_native = self->driver.device->quirks->ptx_linker && stored.native.size == 0,
     };
     free(file.data);
     return blame(job.wanted.name.text, status);

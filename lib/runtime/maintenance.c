@@ -18,7 +18,7 @@ ndcl_status ndcl_describe_cache(const ndcl_open_options *options, ndcl_cache_inf
     store cache;
     TRY(find_store(options, &cache));
     ndcl_cache_info ours = {.limit = (uint64_t)cache.limit};
-    memccpy(ours.directory, cache.directories[WRITABLE].text, '\0', sizeof ours.directory - 1);
+    memccpy(ours.directory, cache.directories[WRITABLE_DIR].text, '\0', sizeof ours.directory - 1);
     close_store(&cache);
     return blame(__func__, write_sized("info", info, &ours, sizeof ours));
 }

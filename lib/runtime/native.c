@@ -46,7 +46,8 @@ static ndcl_status complete_if_waiting(translator *self, const recipe *wanted)
 {
     blob file;
     entry stored = {0};
-    ndcl_status status = read_entry(self->cache, WRITABLE, wanted->key.file_name, &file, &stored);
+    ndcl_status status =
+        read_entry(self->cache, WRITABLE_DIR, wanted->key.file_name, &file, &stored);
     if (!status && stored.awaits_native) status = complete_entry(self, wanted, stored);
     free(file.data);
     return status;
@@ -60,7 +61,7 @@ static ndcl_status translate(translator *self, signature id)
     free(wanted.text);
 
     claim turn;
-    claim_or_wait(entry_path(self->cache, WRITABLE, wanted.key.file_name).text, USUAL_PATIENCE,
+    claim_or_wait(entry_path(self->cache, WRITABLE_DIR, wanted.key.file_name).text, USUAL_PATIENCE,
                   &turn);
     const ndcl_status status = complete_if_waiting(self, &wanted);
     release_claim(&turn);

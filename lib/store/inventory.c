@@ -127,7 +127,7 @@ static int latest_first(const void *left, const void *right)
 
 static ndcl_status remove_file(const store *cache, const our_file *file)
 {
-    const file_path path = entry_path(cache, WRITABLE, file->name);
+    const file_path path = entry_path(cache, WRITABLE_DIR, file->name);
     const int error = os_remove(path.text);
     if (!error || error == ENOENT) return NDCL_OK;
     return FAIL(NDCL_ERROR_FILE, "cannot remove %s: %s", path.text, strerror(error));
@@ -137,7 +137,7 @@ ndcl_status evict_entries(const store *cache, ndcl_pruned *outcome)
 {
     *outcome = (ndcl_pruned){.size = sizeof *outcome};
     inventory found;
-    ndcl_status status = take_inventory(cache, WRITABLE, &found);
+    ndcl_status status = take_inventory(cache, WRITABLE_DIR, &found);
     if (found.count) qsort(found.files, found.count, sizeof *found.files, latest_first);
 
     const bool clears = cache->limit == 0;

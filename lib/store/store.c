@@ -85,7 +85,7 @@ static ndcl_status check_trust(const char *path)
 
 ndcl_status make_writable_directory(const store *cache)
 {
-    const char *directory = cache->directories[WRITABLE].text;
+    const char *directory = cache->directories[WRITABLE_DIR].text;
     if (!*directory) return FAIL(NDCL_ERROR_FILE, "neither NDCL_CACHE_DIR nor HOME is usable");
     const int error = os_make_directory(directory, cache->is_default);
     if (error) return FAIL(NDCL_ERROR_FILE, "cannot create %s: %s", directory, strerror(error));
@@ -121,9 +121,9 @@ ndcl_status write_entry(const store *cache, const char *file_name, const entry *
     blob file;
     TRY(make_writable_directory(cache));
     TRY(encode_entry(contents, &file));
-    const int error = os_replace_file(entry_path(cache, WRITABLE, file_name).text, file);
+    const int error = os_replace_file(entry_path(cache, WRITABLE_DIR, file_name).text, file);
     free(file.data);
     if (!error) return NDCL_OK;
-    return FAIL(NDCL_ERROR_FILE, "cannot write to %s: %s", cache->directories[WRITABLE].text,
+    return FAIL(NDCL_ERROR_FILE, "cannot write to %s: %s", cache->directories[WRITABLE_DIR].text,
                 strerror(error));
 }

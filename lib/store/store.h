@@ -5,7 +5,7 @@
 #include "store/entry.h"
 #include "store/key.h"
 
-enum { WRITABLE = 0 };
+enum { WRITABLE_DIR = 0 };
 
 typedef struct {
     // In the order of lookup. The writable one is empty if there is no place for it.

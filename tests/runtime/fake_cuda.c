@@ -1,0 +1,96 @@
+#include "fake_cuda.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+// The library under test declares these for itself.
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+enum { INVALID_VALUE = 1, FIRST_DEVICE = 40, CU_JIT_INPUT_PTX = 1 };
+
+fake_cuda_state fake_cuda;
+
+static int answer(bool is_valid)
+{
+    return ++fake_cuda.calls == fake_cuda.failing_call || !is_valid ? INVALID_VALUE : 0;
+}
+
+int cuInit(unsigned flags)
+{
+    return answer(flags == 0);
+}
+
+int cuDeviceGetCount(int *count)
+{
+    *count = 2;
+    return answer(true);
+}
+
+int cuDeviceGet(int *device, int ordinal)
+{
+    *device = FIRST_DEVICE + ordinal;
+    return answer(ordinal < 2);
+}
+
+int cuDeviceGetUuid_v2(unsigned char *uuid, int device)
+{
+    memcpy(uuid, fake_cuda.uuid, sizeof fake_cuda.uuid);
+    if (device == FIRST_DEVICE) uuid[15] ^= 1;
+    return answer(device >= FIRST_DEVICE);
+}
+
+int cuCtxCreate_v2(void **context, unsigned flags, int device)
+{
+    if (answer(flags == 0 && device == FIRST_DEVICE + 1)) return INVALID_VALUE;
+    *context = &fake_cuda.contexts;
+    fake_cuda.contexts++, fake_cuda.contexts_made++, fake_cuda.current++;
+    return 0;
+}
+
+int cuCtxDestroy_v2(const void *context)
+{
+    fake_cuda.contexts -= context == &fake_cuda.contexts;
+    return 0;
+}
+
+int cuCtxPushCurrent_v2(const void *context)
+{
+    if (answer(context == &fake_cuda.contexts)) return INVALID_VALUE;
+    fake_cuda.current++;
+    return 0;
+}
+
+int cuCtxPopCurrent_v2(void **context)
+{
+    *context = &fake_cuda.contexts;
+    fake_cuda.current--;
+    return 0;
+}
+
+int cuLinkCreate_v2(unsigned count, const int *options, void **values, void **link)
+{
+    if (answer(fake_cuda.current == 1 && !count && !options && !values)) return INVALID_VALUE;
+    *link = &fake_cuda.links;
+    fake_cuda.links++;
+    return 0;
+}
+
+// The options that follow are not looked at.
+int cuLinkAddData_v2(const void *link, int type, const char *data, size_t size)
+{
+    return answer(link == &fake_cuda.links && type == CU_JIT_INPUT_PTX && data[size - 1] == '\0');
+}
+
+int cuLinkComplete(const void *link, void **cubin, size_t *size)
+{
+    *cubin = fake_cuda.cubin;
+    *size = fake_cuda.cubin_size;
+    fake_cuda.cubins_made++;
+    return answer(link == &fake_cuda.links);
+}
+
+int cuLinkDestroy(const void *link)
+{
+    fake_cuda.links -= link == &fake_cuda.links;
+    return 0;
+}

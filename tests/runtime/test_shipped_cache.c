@@ -1,0 +1,179 @@
+// A precompiled directory, moved and made read-only, serves every built-in operation on any view.
+#include "source/catalogue.h"
+#include "support/dice.h"
+#include "support/guarded.h"
+#include "support/harness.h"
+#include "support/scratch.h"
+
+#include <ndcl_cache.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CASES = 24 };
+
+static bool is_covered(const catalogue_row *row)
+{
+    return testing_in_full() || row->type == NDCL_F32;
+}
+
+static ndcl_device *open_with(ndcl_open_options options)
+{
+    ndcl_device *device;
+    options.size = sizeof options;
+    expect_ok(ndcl_open(&options, &device));
+    return device;
+}
+
+static void copy_if_listed(const ndcl_cache_entry *entry, void *manifest)
+{
+    for (int i = 0; i < ndcl_count_signatures(manifest); i++) {
+        blob file;
+        if (strcmp(entry->signature, ndcl_signature_at(manifest, i)) != 0) continue;
+        assert_int_equal(os_read_file(entry->path, &file), 0);
+        assert_int_equal(os_replace_file(os_path("built%s", strrchr(entry->path, '/')).text, file),
+                         0);
+        free(file.data);
+    }
+}
+
+// By way of the cache that all tests share, which saves compiling everything twice.
+static int precompile(void *unused)
+{
+    (void)unused;
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_manifest *manifest;
+    expect_ok(ndcl_create_manifest(&manifest));
+    expect_ok(ndcl_add_builtins(manifest, testing_in_full() ? NULL : "f32", NULL));
+    expect_ok(ndcl_complete_manifest(manifest, device));
+    for (int i = 0; i < ndcl_count_signatures(manifest); i++)
+        expect_ok(ndcl_precompile(device, manifest, i, NULL));
+    expect_ok(ndcl_list_cache(NULL, copy_if_listed, manifest));
+    ndcl_destroy_manifest(manifest);
+    ndcl_close(device);
+    return 0;
+}
+
+static void run_copy(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_type target = row->id.target ? (ndcl_type)row->id.target : row->type;
+    specimen device = roll_specimen(stream, target, source->view.shape, WRITABLE);
+    specimen host = roll_specimen(NULL, target, source->view.shape, WRITABLE);
+    const ndcl_array view = device.view.array;
+    expect_ok(ndcl_copy(stream, view, source->view.array));
+    expect_ok(ndcl_download(stream, host.view.array, view));
+    model_copy(&host, source);
+    expect_memory(&host.memory, row->id.target ? SAME_VALUES : SAME_BITS);
+
+    expect_ok(ndcl_upload(stream, view, host.view.array));
+    expect_ok(ndcl_copy(stream, view, ndcl_flip(view, roll_axes(view.rank))));
+    if (view.rank > 0)
+        expect_ok(
+            ndcl_copy(stream, ndcl_slice(view, 0, 1, NDCL_OMIT, 1), ndcl_slice(view, 0, 0, -1, 1)));
+    free_specimen(&host);
+    free_specimen(&device);
+}
+
+static void run_reverse(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)row;
+    expect_ok(ndcl_reverse(stream, source->view.array, roll_axes(source->view.shape.rank)));
+}
+
+static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
+    const ndcl_axes axes = roll_axes(view.rank);
+    ndcl_array result = {0};
+    const ndcl_status status = ndcl_reduce(stream, ndcl_new(&result), reduction, view, axes, NULL);
+    if (status == NDCL_ERROR_SHAPE && source->view.count == 0) return;
+    expect_ok(status);
+
+    specimen given = roll_specimen(stream, (ndcl_type)result.type, ndcl_shape_of(result), WRITABLE);
+    expect_ok(ndcl_reduce(stream, given.view.array, reduction, view, axes, NULL));
+    if (result.type == view.type)
+        expect_ok(ndcl_reduce(stream, view, reduction, ndcl_flip(view, axes), NDCL_NO_AXES, NULL));
+    free_specimen(&given);
+    expect_ok(ndcl_release(&result));
+}
+
+static const struct {
+    const char *family;
+    void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
+} runners[] = {
+    {"copy", run_copy},
+    {"cast", run_copy},
+    {"reverse", run_reverse},
+    {"reduce", run_reduce},
+};
+
+static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
+{
+    int i = 0;
+    while (i < LENGTH_OF(runners) && strcmp(runners[i].family, row->family) != 0)
+        i++;
+    if (i == LENGTH_OF(runners)) fail_case("this test has no runner for %s", row->family);
+
+    for (int count = 0; count < CASES; count++) {
+        begin_case(seed * CASES + count);
+        tell("%s", name_signature(row->id).text);
+        specimen source = roll_specimen(stream, row->type, roll_shape(), WRITABLE);
+        runners[i].run(stream, row, &source);
+        expect_ok(ndcl_wait(stream));
+        free_specimen(&source);
+    }
+}
+
+static ndcl_counters counters_of(ndcl_device *device)
+{
+    ndcl_counters counters = {.size = sizeof counters};
+    expect_ok(ndcl_get_counters(device, &counters));
+    return counters;
+}
+
+// Once a row is prepared, running it loads no further program, and the driver writes no file.
+static void check_row(const catalogue_row *row, int seed)
+{
+    ndcl_device *device = open_with(
+        (ndcl_open_options){.cache_dir = "unused", .cache_path = "shipped", .cache_only = 1});
+    ndcl_manifest *manifest;
+    expect_ok(ndcl_create_manifest(&manifest));
+    expect_ok(ndcl_add_signature(manifest, name_signature(row->id).text));
+    expect_ok(ndcl_prepare(device, manifest));
+    ndcl_destroy_manifest(manifest);
+
+    const uint64_t loaded = counters_of(device).loaded;
+    const int driver_files = count_files("driver", "*");
+    if (loaded > 0) run_cases(ndcl_default_stream(device), row, seed); // Else it needs fp64.
+    assert_true(loaded > 0 || needs_fp64(row->id));
+    assert_int_equal(counters_of(device).loaded, loaded);
+    assert_int_equal(counters_of(device).compiled + counters_of(device).rejected, 0);
+    assert_int_equal(count_files("driver", "*"), driver_files);
+    ndcl_close(device);
+}
+
+TEST(every_operation_runs_from_a_shipped_cache_without_a_compiler)
+{
+    assert_int_equal(mkdir("built", 0755), 0);
+    assert_int_equal(finish_child(start_child(precompile, NULL)), 0);
+    assert_int_equal(rename("built", "shipped") || chmod("shipped", 0555), 0);
+
+    // The driver reads these when this process first uses it.
+    setenv("POCL_CACHE_DIR", os_absolute_path("driver").text, true);
+    setenv("CUDA_CACHE_PATH", os_absolute_path("driver").text, true);
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        if (is_covered(&row)) check_row(&row, index);
+    }
+    assert_false(file_exists("unused"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        in_scratch(every_operation_runs_from_a_shipped_cache_without_a_compiler),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

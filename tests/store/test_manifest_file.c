@@ -1,0 +1,89 @@
+#include "store/manifest_file.h"
+#include "support/harness.h"
+#include "support/scratch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NAMES_CAPACITY = 1024 };
+
+static ndcl_status append_name(const char *name, void *context)
+{
+    char *names = context;
+    snprintf(names + strlen(names), NAMES_CAPACITY - strlen(names), "%s ", name);
+    return NDCL_OK;
+}
+
+static void expect_names(const char *expected)
+{
+    char names[NAMES_CAPACITY] = "";
+    expect_ok(read_manifest_file("list", append_name, names));
+    assert_string_equal(names, expected);
+}
+
+TEST(a_record_is_sorted_and_free_of_repeats)
+{
+    expect_ok(record_signature("list", NULL));
+    expect_text("list", "ndcl manifest 1\n");
+    const char *const names[] = {"b", "d", "a", "b", "c"};
+    for (int i = 0; i < LENGTH_OF(names); i++)
+        expect_ok(record_signature("list", names[i]));
+    expect_text("list", "ndcl manifest 1\na\nb\nc\nd\n");
+    assert_int_equal(count_files(".", "*"), 1);
+}
+
+TEST(recording_keeps_comments_and_a_kernels_text_in_place)
+{
+    put_text("list", "# Ours.\nndcl manifest 1\na # first\n| x;\n|#if 0\n\n# Why c.\nc");
+    expect_ok(record_signature("list", "b"));
+    expect_ok(record_signature("list", "d"));
+    expect_ok(record_signature("list", "a"));
+    expect_text("list", "# Ours.\nndcl manifest 1\na # first\n| x;\n|#if 0\nb\n\n# Why c.\nc\nd\n");
+    expect_names("a b c d ");
+}
+
+TEST(a_file_saved_on_windows_is_read_and_extended)
+{
+    put_text("list", "\xef\xbb\xbfndcl manifest 1\r\n  a \r\n\r\n");
+    expect_ok(record_signature("list", "b"));
+    expect_text("list", "\xef\xbb\xbfndcl manifest 1\r\n  a \r\nb\r\n\r\n");
+    expect_names("a b ");
+}
+
+TEST(another_kind_of_file_or_a_newer_format_is_refused_and_kept)
+{
+    put_text("list", "my thesis\n");
+    expect_error(record_signature("list", "a"), NDCL_ERROR_FILE, "list is not a manifest");
+    expect_text("list", "my thesis\n");
+    put_text("list", "ndcl manifest 2\n");
+    expect_error(record_signature("list", "a"), NDCL_ERROR_UNSUPPORTED, "ndcl manifest 2");
+    expect_error(read_manifest_file("list", append_name, NULL), NDCL_ERROR_UNSUPPORTED, "only");
+    expect_text("list", "ndcl manifest 2\n");
+}
+
+static int record_letter(void *letter)
+{
+    return record_signature("list", letter) || record_signature("list", "shared");
+}
+
+TEST(processes_that_record_together_lose_nothing)
+{
+    int children[16];
+    for (int i = 0; i < LENGTH_OF(children); i++)
+        children[i] = start_child(record_letter, (char[]){(char)('p' - i), '\0'});
+    for (int i = 0; i < LENGTH_OF(children); i++)
+        assert_int_equal(finish_child(children[i]), 0);
+    expect_names("a b c d e f g h i j k l m n o p shared ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        in_scratch(a_record_is_sorted_and_free_of_repeats),
+        in_scratch(recording_keeps_comments_and_a_kernels_text_in_place),
+        in_scratch(a_file_saved_on_windows_is_read_and_extended),
+        in_scratch(another_kind_of_file_or_a_newer_format_is_refused_and_kept),
+        in_scratch(processes_that_record_together_lose_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
