@@ -64,7 +64,7 @@ static void run_copy(ndcl_stream *stream, const catalogue_row *row, const specim
     expect_ok(ndcl_copy(stream, view, source->view.array));
     expect_ok(ndcl_download(stream, host.view.array, view));
     model_copy(&host, source);
-    expect_memory(&host.memory, row->id.target ? SAME_VALUES : SAME_BITS);
+    expect_contents(&host.memory, row->id.target ? SAME_VALUES : SAME_BITS);
 
     expect_ok(ndcl_upload(stream, view, host.view.array));
     expect_ok(ndcl_copy(stream, view, ndcl_flip(view, roll_axes(view.rank))));
