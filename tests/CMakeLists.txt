@@ -17,6 +17,8 @@ foreach(source IN LISTS programs)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)
+
 add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")

@@ -1,8 +1,6 @@
 """Whatever befalls the cache, the answer is right."""
 
 import json
-import resource
-import signal
 import subprocess
 import time
 from pathlib import Path
@@ -58,20 +56,6 @@ def test_a_read_only_directory_serves_what_it_has(ndcl):
     assert reverse(ndcl, preexec_fn=obey_permissions)[0] == LOADED
     counts, log = reverse(ndcl, dtype="u1", preexec_fn=obey_permissions)
     assert counts == COMPILED and "read-only" in log and len(entries()) == 1
-
-
-def test_a_full_disk_leaves_no_part_of_an_entry(ndcl):
-    reverse(ndcl)
-    room = entries()[0].stat().st_size // 10 * 9
-    entries()[0].unlink()
-
-    def fill_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    counts, log = reverse(ndcl, preexec_fn=fill_disk)
-    assert counts == COMPILED and "not saved: cannot write" in log
-    assert not any(Path("cache").iterdir())
 
 
 def test_a_missing_directory_is_made_if_it_can_be(ndcl):

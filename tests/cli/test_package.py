@@ -46,7 +46,7 @@ def cmake(ndcl):
 
 
 def test_a_manifest_is_precompiled_by_the_build_and_by_the_installation(ndcl, cmake):
-    devices = map(json.loads, ndcl("devices", "--json").splitlines())
+    devices = json.loads(ndcl("devices", "--json"))
     index = next(device["index"] for device in devices if device["default"])
     for step in [f"-B out -DDEVICE={index}", "--build out", "--install out --prefix /opt"]:
         done = cmake(*step.split(), DESTDIR=str(Path("stage").resolve()))

@@ -98,14 +98,14 @@ def test_a_wrong_call_gets_one_line(ndcl, status, arguments, words):
 
 def test_the_cache_is_listed_verified_pruned_and_cleared(ndcl):
     assert ndcl("cache", "path", *HERE) == f"{Path('cache').resolve()}\n"
-    assert ndcl("cache", "list", *HERE) == ""
+    assert json.loads(ndcl("cache", "list", "--json", *HERE)) == []
     reverse(ndcl, dtype="u1")
     reverse(ndcl, dtype="f4")
     old, new = entries()
     os.utime(old, (1e9, 1e9))
     Path("cache/notes.txt").write_text("mine")
 
-    first, second = map(json.loads, ndcl("cache", "list", "--json", *HERE).splitlines())
+    first, second = json.loads(ndcl("cache", "list", "--json", *HERE))
     assert (first["signature"], first["last_use"]) == ("reverse.w1", 1e9)
     assert (second["signature"], second["size"]) == ("reverse.w4", new.stat().st_size)
     assert f"{first['device']}, driver {first['driver']}" in ndcl("cache", "list", *HERE)

@@ -4,7 +4,25 @@
 #include "support/harness.h"
 #include "support/scratch.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+// The linker sends the library's writes here, and leaves the driver's alone.
+static _Thread_local size_t free_bytes = SIZE_MAX;
+ssize_t __real_write(int file, const void *data, size_t size);
+ssize_t __wrap_write(int file, const void *data, size_t size);
+
+ssize_t __wrap_write(int file, const void *data, size_t size)
+{
+    if (free_bytes == 0) {
+        errno = ENOSPC;
+        return -1;
+    }
+    const ssize_t written = __real_write(file, data, size < free_bytes ? size : free_bytes);
+    if (written > 0) free_bytes -= (size_t)written;
+    return written;
+}
 
 static ndcl_status load(const physical_device *device, bool cache_only, loader *source)
 {
@@ -55,11 +73,24 @@ TEST(a_sound_entry_that_the_driver_rejects_is_replaced)
     assert_true(source.rejected == 0 && source.loaded == 1);
 }
 
+TEST(on_a_full_disk_the_program_is_built_and_no_part_of_it_is_left)
+{
+    loader source;
+    free_bytes = 1000;
+    const ndcl_status status = load(bare_device()->device, false, &source);
+    const size_t left = free_bytes;
+    free_bytes = SIZE_MAX;
+    expect_ok(status);
+    assert_true(left == 0 && source.compiled == 1);
+    assert_int_equal(count_files("cache", "*"), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         in_scratch(a_new_driver_text_option_or_variable_is_a_miss_with_that_reason),
         in_scratch(a_sound_entry_that_the_driver_rejects_is_replaced),
+        in_scratch(on_a_full_disk_the_program_is_built_and_no_part_of_it_is_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,9 +20,9 @@ static exit_status print_path(const request *asked)
     return SUCCEEDED;
 }
 
-static void print_json_entry(const ndcl_cache_entry *entry, void *unused)
+static void print_json_entry(const ndcl_cache_entry *entry, void *printed)
 {
-    (void)unused;
+    fputs(++*(int *)printed == 1 ? "[\n  " : ",\n  ", stdout);
     const char *const texts[][2] = {{"signature", entry->signature},
                                     {"device", entry->device},
                                     {"driver", entry->driver},
@@ -32,7 +32,7 @@ static void print_json_entry(const ndcl_cache_entry *entry, void *unused)
         printf("%s\"%s\": ", i ? ", " : "{", texts[i][0]);
         print_json_string(stdout, texts[i][1]);
     }
-    printf(", \"size\": %" PRIu64 ", \"last_use\": %" PRId64 ", \"native\": %s}\n", entry->bytes,
+    printf(", \"size\": %" PRIu64 ", \"last_use\": %" PRId64 ", \"native\": %s}", entry->bytes,
            entry->last_use, entry->has_native ? "true" : "false");
 }
 
@@ -53,8 +53,11 @@ static void print_entry(const ndcl_cache_entry *entry, void *unused)
 
 static exit_status list(const request *asked)
 {
-    return checked(
-        ndcl_list_cache(&asked->open, asked->as_json ? print_json_entry : print_entry, NULL));
+    if (!asked->as_json) return checked(ndcl_list_cache(&asked->open, print_entry, NULL));
+    int printed = 0;
+    TRY(checked(ndcl_list_cache(&asked->open, print_json_entry, &printed)));
+    puts(printed ? "\n]" : "[]");
+    return SUCCEEDED;
 }
 
 static void count_entry(const ndcl_cache_entry *entry, void *counts)
