@@ -42,8 +42,8 @@ static void check_onto_itself(specimen target, const view_step *steps, int count
 static void check_flip(ndcl_stream *stream, ndcl_type type)
 {
     const ndcl_shape shape = roll_shape();
-    const view_step flip = {STEP_FLIP, .axes = roll_axes(shape.rank)};
-    check_onto_itself(roll_specimen(stream, type, shape, WRITABLE), &flip, 1);
+    const view_step flip[] = {{STEP_FLIP, .axes = roll_axes(shape.rank)}};
+    check_onto_itself(roll_specimen(stream, type, shape, WRITABLE), flip, 1);
 }
 
 TEST(a_view_takes_a_flip_of_itself)
@@ -68,7 +68,7 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
     };
     const specimen target = one_in(2) ? plain_specimen(stream, type, shape)
                                       : roll_specimen(stream, type, shape, WRITABLE);
-    check_onto_itself(target, steps, (int)roll(1, 2));
+    check_onto_itself(target, steps, one_in(2) ? 1 : 2);
 }
 
 TEST(squares_are_transposed_and_turned_in_place)

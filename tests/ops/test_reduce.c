@@ -73,9 +73,9 @@ static void model_reduction(const reference_reduction *reference, const specimen
     free_model(&grouped);
 }
 
-static void check_reduction(kernel_variant variant, const reference_reduction *reference,
-                            ndcl_type type)
+static void check_reduction(kernel_variant variant, ndcl_reduction reduction, ndcl_type type)
 {
+    const reference_reduction *reference = find_reference(reduction);
     ndcl_stream *stream = variant_stream(variant);
     tell(" %s", reference->name);
     const ndcl_shape shape = roll_shape();
@@ -89,8 +89,8 @@ static void check_reduction(kernel_variant variant, const reference_reduction *r
                      reference->roll_element(type, groups.size));
     write_expected(&from.memory);
 
-    const ndcl_status status = ndcl_reduce(stream, to.view.array, reference->reduction,
-                                           from.view.array, groups.axes, &groups.options);
+    const ndcl_status status = ndcl_reduce(stream, to.view.array, reduction, from.view.array,
+                                           groups.axes, &groups.options);
     if (uses_doubles(type) && !variant_info(variant).has_fp64) {
         assert_int_not_equal(status, NDCL_OK);
     } else if (reference->needs_elements && groups.size == 0) {
@@ -118,7 +118,7 @@ TEST(any_view_reduces_over_any_axes_into_any_view)
                 for (int i = 0; i < CASES && is_tested(variant, variants_for(reduction, type));
                      i++) {
                     begin_case(seed + i);
-                    check_reduction(variant, reference, type);
+                    check_reduction(variant, reduction, type);
                 }
             }
         }

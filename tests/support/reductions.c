@@ -106,15 +106,14 @@ static number roll_contender(ndcl_type source, int64_t count)
 }
 
 static const reference_reduction references[] = {
-    {NDCL_SUM, "sum", widened, sum, .roll_element = roll_term},
-    {NDCL_PROD, "prod", widened, product, roll_factor, .fears_repeats = true},
-    {NDCL_MIN, "min", unchanged, minimum, roll_contender, .needs_elements = true},
-    {NDCL_MAX, "max", unchanged, maximum, roll_contender, .needs_elements = true},
+    [NDCL_SUM] = {"sum", widened, sum, .roll_element = roll_term},
+    [NDCL_PROD] = {"prod", widened, product, roll_factor, .fears_repeats = true},
+    [NDCL_MIN] = {"min", unchanged, minimum, roll_contender, .needs_elements = true},
+    [NDCL_MAX] = {"max", unchanged, maximum, roll_contender, .needs_elements = true},
 };
 
 const reference_reduction *find_reference(ndcl_reduction reduction)
 {
-    for (int i = 0; i < LENGTH_OF(references); i++)
-        if (references[i].reduction == reduction) return &references[i];
-    return NULL;
+    const bool is_known = (int)reduction < LENGTH_OF(references) && references[reduction].name;
+    return is_known ? &references[reduction] : NULL;
 }

@@ -5,7 +5,6 @@
 #include "support/numbers.h"
 
 typedef struct {
-    ndcl_reduction reduction;
     const char *name;
     ndcl_type (*result_type)(ndcl_type source);
     // The result for `count` elements, which are in the order of their indices.

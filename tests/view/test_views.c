@@ -168,7 +168,8 @@ TEST(slices_take_extreme_bounds_and_steps_as_python_does)
     expect_view(ndcl_slice(row, -1, -INT64_MAX, INT64_MAX, 2), NDCL_SHAPE(3), VALUES(0, 2, 4));
     expect_view(ndcl_slice(row, 0, INT64_MAX, -INT64_MAX, -3), NDCL_SHAPE(2), VALUES(4, 1));
     expect_view(ndcl_slice(row, 0, 1, NDCL_OMIT, INT64_MAX), NDCL_SHAPE(1), VALUES(1));
-    expect_view(ndcl_slice(row, 0, NDCL_OMIT, NDCL_OMIT, INT64_MIN), NDCL_SHAPE(1), VALUES(4));
+    expect_view(ndcl_slice(row, 0, NDCL_OMIT, NDCL_OMIT, -INT64_MAX), NDCL_SHAPE(1), VALUES(4));
+    expect_view(ndcl_slice(row, 0, 3, NDCL_OMIT, NDCL_OMIT), NDCL_SHAPE(2), VALUES(3, 4));
     expect_view(ndcl_slice(COUNTING(2, 2), 0, 1, 2, INT64_MAX), NDCL_SHAPE(1, 2), VALUES(2, 3));
     expect_shape(ndcl_slice(row, 0, 4, -1, -1), NDCL_SHAPE(0));
     expect_shape(ndcl_slice(row, 0, 3, 1, 1), NDCL_SHAPE(0));

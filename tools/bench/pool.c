@@ -40,6 +40,7 @@ static exit_status allocate_on_host(ndcl_array *block, int64_t bytes)
     void *data = malloc((size_t)bytes);
     if (!data) return FAIL(FAILED, "out of host memory for %" PRId64 " bytes", bytes);
     *block = ndcl_host(data, NDCL_F32, NDCL_SHAPE(bytes / (int64_t)sizeof(float)));
+    block->payload.host = data; // As it is already, but the analyser cannot see that.
     return SUCCEEDED;
 }
 

@@ -36,12 +36,12 @@ struct workload {
     char name[32];
     const job *job;
     ndcl_type type;
+    bool is_batch; // Only the first axis shrinks to fit a device.
     ndcl_shape shape;
     ndcl_axes order; // None leaves the axes as they are.
     axis_set axes;   // The axes of the source view that the job works along.
     axis_set flips, destination_flips;
     int64_t offset, destination_offset; // Elements past an aligned address.
-    bool is_batch;                      // Only the first axis shrinks to fit a device.
     const group *group;
 };
 
