@@ -69,13 +69,14 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint y = lane % WRITE_PACKS, first_row = lane / WRITE_PACKS * SQUARES;
-    if (y * PACK >= write_length) return;
+    // Not a return: PoCL takes a branch just after a conditional barrier alike for all work-items.
+    const uint rows = y * PACK < write_length ? read_length : 0;
     target += p.offset[TARGET] + write_side[TARGET][y * PACK];
     UNROLLED (s, SQUARES) {
         UNROLLED (i, PACK) {
             const index_t row = read_side[TARGET][(first_row + s) * PACK + i];
             const target_pack bits = convert(tile[i][first_row + s][y]);
-            if ((first_row + s) * PACK < read_length) *(global target_pack *)(target + row) = bits;
+            if ((first_row + s) * PACK < rows) *(global target_pack *)(target + row) = bits;
         }
     }
 }
