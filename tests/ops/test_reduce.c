@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Each operator and each real type at least once.
+// Each operator and each type at least once.
 static const struct {
     ndcl_reduction reduction;
     ndcl_type type;
@@ -18,7 +18,8 @@ static const struct {
     {NDCL_SUM, NDCL_BOOL, ON_CPU}, {NDCL_SUM, NDCL_U32, ON_GPU},  {NDCL_PROD, NDCL_F64, ON_GPU},
     {NDCL_PROD, NDCL_U16, ON_CPU}, {NDCL_PROD, NDCL_I32, ON_GPU}, {NDCL_MIN, NDCL_F32, ON_CPU},
     {NDCL_MIN, NDCL_I16, ON_GPU},  {NDCL_MIN, NDCL_U64, ON_CPU},  {NDCL_MAX, NDCL_F32, ON_GPU},
-    {NDCL_MAX, NDCL_I64, ON_CPU},  {NDCL_MAX, NDCL_U8, ON_BOTH},
+    {NDCL_MAX, NDCL_I64, ON_CPU},  {NDCL_MAX, NDCL_U8, ON_BOTH},  {NDCL_PROD, NDCL_C64, ON_CPU},
+    {NDCL_MIN, NDCL_C128, ON_GPU},
 };
 
 static int variants_for(ndcl_reduction reduction, ndcl_type type)
@@ -113,7 +114,7 @@ TEST(any_view_reduces_over_any_axes_into_any_view)
         const reference_reduction *reference = find_reference(reduction);
         if (!reference) fail_case("%s has no reference", ndcl_reduction_name(reduction));
         assert_string_equal(ndcl_reduction_name(reduction), reference->name);
-        for (ndcl_type type = NDCL_BOOL; type <= NDCL_F64; type++) {
+        for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
             for (EACH_VARIANT(variant), seed += CASES) {
                 for (int i = 0; i < CASES && is_tested(variant, variants_for(reduction, type));
                      i++) {

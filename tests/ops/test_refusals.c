@@ -25,7 +25,9 @@ static int make_arrays(void **state)
 static void expect_no_change(void)
 {
     static const float zeros[LENGTH_OF(data)];
-    assert_int_equal(count_launches(NATIVE_KERNELS), launches);
+    const uint64_t before = launches;
+    launches = count_launches(NATIVE_KERNELS);
+    assert_int_equal(launches, before);
     assert_int_equal(result.kind, NDCL_KIND_UNSET);
     assert_memory_equal(data, zeros, sizeof data);
     expect_values(stream, matrix, VALUES(0, 1, 2, 3, 4, 5));
@@ -139,14 +141,6 @@ TEST(unknown_types_and_reductions_are_refused)
                    NDCL_ERROR_ARGUMENT, "options.size");
 }
 
-TEST(complex_numbers_have_no_max)
-{
-    ndcl_array complex = array_filled(stream, NDCL_C64, NDCL_SHAPE(2), 1);
-    expect_refusal(ndcl_reduce(stream, ndcl_new(&result), NDCL_MAX, complex, NDCL_ALL_AXES, NULL),
-                   NDCL_ERROR_TYPE, "c64");
-    expect_ok(ndcl_release(&complex));
-}
-
 TEST(an_array_too_large_is_refused_at_once)
 {
     const int64_t huge = INT64_C(1) << 32,
@@ -194,7 +188,6 @@ int main(void)
         cmocka_unit_test(an_array_of_the_wrong_kind_is_refused),
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(unknown_types_and_reductions_are_refused),
-        cmocka_unit_test(complex_numbers_have_no_max),
         cmocka_unit_test(an_array_too_large_is_refused_at_once),
         cmocka_unit_test(a_view_that_leaves_its_buffer_is_refused),
         cmocka_unit_test(a_stream_keeps_the_message_of_its_own_latest_failure),

@@ -23,36 +23,37 @@ static number from_bits(uint64_t bits)
 
 static number sum(const number *elements, int64_t count, ndcl_type source)
 {
-    const bool wraps = holds_integers(source);
-    number total = {.is_integer = wraps};
+    number total = {.is_integer = holds_integers(source)};
     for (int64_t i = 0; i < count; i++) {
-        if (wraps)
-            total = from_bits(integer_bits(total) + integer_bits(elements[i]));
-        else
-            total.real += elements[i].real;
+        const number a = total, b = elements[i];
+        total = a.is_integer ? from_bits(integer_bits(a) + integer_bits(b))
+                             : (number){a.real + b.real, a.imaginary + b.imaginary, false};
     }
     return total;
 }
 
 static number product(const number *elements, int64_t count, ndcl_type source)
 {
-    const bool wraps = holds_integers(source);
-    number total = {1, .is_integer = wraps};
+    number total = {1, .is_integer = holds_integers(source)};
     for (int64_t i = 0; i < count; i++) {
-        if (wraps)
-            total = from_bits(integer_bits(total) * integer_bits(elements[i]));
-        else
-            total.real *= elements[i].real;
+        const number a = total, b = elements[i];
+        total = a.is_integer ? from_bits(integer_bits(a) * integer_bits(b))
+                             : (number){a.real * b.real - a.imaginary * b.imaginary,
+                                        a.real * b.imaginary + a.imaginary * b.real, false};
     }
     return total;
 }
 
+// Complex numbers are ordered by their real parts, and then by their imaginary ones.
 static number extreme(const number *elements, int64_t count, int sign)
 {
     number best = elements[0];
-    for (int64_t i = 1; i < count; i++)
-        if (isnan(elements[i].real) || sign * elements[i].real > sign * best.real)
-            best = elements[i];
+    for (int64_t i = 1; i < count; i++) {
+        const number next = elements[i];
+        const bool wins = next.real == best.real ? sign * next.imaginary > sign * best.imaginary
+                                                 : sign * next.real > sign * best.real;
+        if (wins || isnan(next.real)) best = next;
+    }
     return best;
 }
 
@@ -68,9 +69,10 @@ static number maximum(const number *elements, int64_t count, ndcl_type source)
     return extreme(elements, count, 1);
 }
 
-static number real(long double value)
+// A real type drops the imaginary part. All NaNs are alike, so it cannot matter which one wins.
+static number inexact(long double real, long double imaginary)
 {
-    return (number){.real = value};
+    return (number){real, isnan(real) ? NAN : imaginary, false};
 }
 
 // Floats are small whole numbers, whose sums are exact.
@@ -78,8 +80,8 @@ static number roll_term(ndcl_type source, int64_t count)
 {
     if (source == NDCL_BOOL) return from_bits(one_in(2));
     if (holds_integers(source)) return from_bits(roll_bits());
-    if (one_in(20 * count)) return real(one_in(2) ? NAN : INFINITY);
-    return real((long double)(one_in(2) ? roll(1, 4) : roll(-4, -1)));
+    if (one_in(20 * count)) return inexact(one_in(2) ? NAN : INFINITY, 0);
+    return inexact((long double)(one_in(2) ? roll(1, 4) : roll(-4, -1)), (long double)roll(-4, 4));
 }
 
 // Odd integers never wrap to zero. Floats are powers of two, and few enough of them are not 1.
@@ -87,9 +89,10 @@ static number roll_factor(ndcl_type source, int64_t count)
 {
     if (source == NDCL_BOOL) return from_bits(!one_in(2 * count));
     if (holds_integers(source)) return from_bits(roll_bits() | 1);
-    if (one_in(20 * count)) return real(one_in(2) ? NAN : 0);
+    if (one_in(20 * count)) return inexact(one_in(2) ? NAN : 0, 0);
     const int exponent = one_in(count / 6 + 1) ? (int)roll(-1, 1) : 0;
-    return real(ldexpl(one_in(2) ? 1 : -1, exponent));
+    const long double factor = ldexpl(one_in(2) ? 1 : -1, exponent);
+    return kind_letter(source) == 'c' && one_in(2) ? inexact(0, factor) : inexact(factor, 0);
 }
 
 // Most elements are middling, so that each of the few others may be the answer. For signed types
@@ -100,9 +103,11 @@ static number roll_contender(ndcl_type source, int64_t count)
     if (source == NDCL_BOOL) return from_bits((stands_out && one_in(3)) ^ (count % 2 == 0));
     if (holds_integers(source) && stands_out) return from_bits(roll_bits());
     if (holds_integers(source)) return from_bits(count % 2 ? 100 : (uint64_t)-100);
-    if (one_in(8 * count)) return real((long double[]){NAN, NAN, INFINITY, -INFINITY}[roll(0, 3)]);
+    if (one_in(8 * count))
+        return inexact((long double[]){NAN, NAN, INFINITY, -INFINITY}[roll(0, 3)], -1);
     const long double middle = count % 2 ? 100 : -100;
-    return real(stands_out ? middle + ldexpl((long double)(int64_t)roll_bits(), -56) : middle);
+    const long double distance = stands_out ? ldexpl((long double)(int64_t)roll_bits(), -56) : 0;
+    return inexact(middle + distance, (long double)roll(-count, count));
 }
 
 static const reference_reduction references[] = {
