@@ -17,12 +17,12 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
 
     // Entries past the end repeat the last slot, so that loads need no test.
     const uint lane = get_local_id(0);
-    for (uint k = lane; k < 2 * MAX_BOX_SLOTS; k += GROUP) {
-        const int side = k / MAX_BOX_SLOTS, slot = k % MAX_BOX_SLOTS;
+    UNROLLED (side, 2) {
+        const int slot = side == SOURCE ? lane : GROUP - 1 - lane;
         const int slots = count_slots(&p.route[side]);
         if (slot / DEPTH * DEPTH >= slots) continue;
         const offsets at = locate_slot(&p, side, min(slot, slots - 1));
-        slot_offset[side][slot] = side == SOURCE ? at.of[SOURCE] : at.of[TARGET];
+        slot_offset[side][slot] = at.of[side];
         slot_place[side][slot] = (int)at.of[THIRD];
     }
     const offsets from = locate(p.axes, p.route[SOURCE].lanes, lane * PACK);

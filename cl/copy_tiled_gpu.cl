@@ -38,14 +38,17 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
         min((count_t)p.along[TARGET].count - write_start, (count_t)WRITE_SIDE);
 
     // Entries past the edge repeat the last pack, so that loads need no test.
-    for (uint k = lane; k < READ_SIDE + WRITE_SIDE; k += GROUP) {
-        const bool reads = k < READ_SIDE;
-        const uint n = reads ? k : k - READ_SIDE;
-        const uint length = reads ? read_length : write_length;
-        const count_t index = (reads ? read_start : write_start) + (n < length ? n : length - PACK);
-        const offsets at = locate(p.axes, p.along[reads ? SOURCE : TARGET], index);
-        (reads ? read_side[SOURCE] : write_side[SOURCE])[n] = at.of[SOURCE];
-        (reads ? read_side[TARGET] : write_side[TARGET])[n] = at.of[TARGET];
+    for (uint n = lane; n < READ_SIDE; n += GROUP) {
+        const count_t index = read_start + (n < read_length ? n : read_length - PACK);
+        const offsets at = locate(p.axes, p.along[SOURCE], index);
+        read_side[SOURCE][n] = at.of[SOURCE];
+        read_side[TARGET][n] = at.of[TARGET];
+    }
+    for (uint n = GROUP - 1 - lane; n < WRITE_SIDE; n += GROUP) {
+        const count_t index = write_start + (n < write_length ? n : write_length - PACK);
+        const offsets at = locate(p.axes, p.along[TARGET], index);
+        write_side[SOURCE][n] = at.of[SOURCE];
+        write_side[TARGET][n] = at.of[TARGET];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -34,7 +34,7 @@ INLINE void next_row(cursor *at, const walk_axis *axes, walk along)
 }
 
 // An ordinary store first reads the line that it is about to overwrite; a streaming one does not.
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef RUNS_ON_CPU
 #define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(ulong)(pointer), 0, 2)
 #else

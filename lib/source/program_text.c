@@ -220,7 +220,7 @@ ndcl_status assemble_program(signature id, const device_traits *traits, char **t
     if (!out) return OUT_OF_HOST_MEMORY();
 
     define_number(out, "WIDE", id.wide || traits->shape == SHAPE_CPU);
-    define_number(out, "GROUP", traits->group_size);
+    define_number(out, "GROUP", traits->shape == SHAPE_CPU ? 1 : traits->group_size);
     write_file(out, "parameters.h");
     write_file(out, "common.cl");
     write_types(out, id);
