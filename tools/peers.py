@@ -70,17 +70,18 @@ class Comparison:
         ndcl, names = str(self.options.ndcl), self.options.names
         if not names:
             self.record("ndcl", *json_lines([ndcl, "bench", "--json"]))
-        if not names or any(name.startswith("transposes") for name in names):
+            names = ["transposes", "first-call"]
+        if any(name.startswith("transposes") for name in names):
             names = [*names, "--transposes", str(TOOLS / "bench/transposes57.txt")]
         lines, succeeded = json_lines([ndcl, "bench", "--json", *names])
         known = {line["name"] for line in self.figures.get("ndcl", [])}
         self.record("ndcl", [line for line in lines if line["name"] not in known], succeeded)
-        if not any(line["name"] == "copy" for line in self.figures["ndcl"]):
+        copies = [line for line in self.figures["ndcl"] if line["name"] == "copy"]
+        if not copies:
             sys.exit("ndcl bench measured no copy to compare with")
-        kinds = {
-            device["name"]: device["kind"] for device in json_lines([ndcl, "devices", "--json"])[0]
-        }
-        self.device_kind = kinds[self.figures["ndcl"][0]["device"]]
+        devices = json.loads(subprocess.check_output([ndcl, "devices", "--json"]))
+        kinds = {device["name"]: device["kind"] for device in devices}
+        self.device_kind = kinds[copies[0]["device"]]
 
     def run_peer(self, peer: str, mode: str, cases: list[Line], **environment: str) -> None:
         command = [sys.executable, "-m", "comparison.worker", peer, self.device_kind, mode]

@@ -20,11 +20,15 @@ def milliseconds(figures: Figures) -> Table:
     return table
 
 
+def plain_copy(figures: Figures) -> Line:
+    return next(line for line in figures["ndcl"] if line["name"] == "copy")
+
+
 def shares(figures: Figures) -> Table:
     """Shares of the fastest copy of any library. A group gives way to its median or worst."""
     times = milliseconds(figures)
     cases = [line for line in figures["ndcl"] if "op" in line]
-    fastest = cases[0]["bytes"] / min(times["copy"].values())
+    fastest = plain_copy(figures)["bytes"] / min(times["copy"].values())
     each = {
         line["name"]: {who: line["bytes"] / ms / fastest for who, ms in times[line["name"]].items()}
         for line in cases
@@ -70,7 +74,7 @@ def device_shares(figures: Figures) -> Table:
 
 
 def markdown(figures: Figures) -> str:
-    times, copy = milliseconds(figures), figures["ndcl"][0]
+    times, copy = milliseconds(figures), plain_copy(figures)
     rate = copy["bytes"] / min(times["copy"].values()) / 1e6
     peers = [
         f"{who} {rows[0]['version']}" for who, rows in figures.items() if who != "ndcl" and rows
@@ -109,7 +113,7 @@ def draw_chart(figures: Figures, path: Path) -> None:
     axes.set_ylim(len(table) - 0.5, -0.5)
     axes.set_xlim(left=0)
     axes.set_xlabel(
-        f"Share of a plain copy's speed on {figures['ndcl'][0]['device']}", parse_math=False
+        f"Share of a plain copy's speed on {plain_copy(figures)['device']}", parse_math=False
     )
     axes.axvline(1, color="grey", linewidth=1, zorder=1)
     axes.grid(axis="y", color="0.9")

@@ -1,0 +1,77 @@
+"""What `ndcl bench` and tools/peers.py print. Speeds are never judged here."""
+
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import COMMAND
+
+PEERS = Path(__file__).parents[2] / "tools/peers.py"
+
+
+def bench(ndcl, *arguments):
+    lines = [json.loads(line) for line in ndcl("bench", "--json", *arguments).splitlines()]
+    return {line["name"]: line for line in lines}
+
+
+def test_named_workloads_are_shares_of_the_copy(ndcl):
+    names = ["reverse.small", "rot90.tiny", "sum.short", "transfer.up", "transfer.down"]
+    lines = bench(ndcl, "reverse.sm", "rot90.t", "sum.sh", "transfer", "random.permute.001")
+    assert list(lines) == ["copy", *names, "random.permute.001"]
+    for line in lines.values():
+        assert line["gbps"] == pytest.approx(line["bytes"] / line["ms"] / 1e6, rel=1e-3)
+        assert line["share"] == pytest.approx(line["gbps"] / lines["copy"]["gbps"], rel=1e-2)
+    assert lines["reverse.small"]["bytes"] == 2 * 8 * 100**3
+    assert lines["sum.short"]["bytes"] == 4 * (3 + 1) * lines["sum.short"]["shape"][0]
+    assert lines["transfer.up"]["bytes"] == 4 * math.prod(lines["transfer.up"]["shape"])
+
+
+def test_a_file_of_transposes_ends_with_its_median_and_worst(ndcl):
+    Path("cases").write_bytes(b"# Three.\r\n300,200 1,0\r\n\r\n 5,60,7\t2,0,1 # Odd.\r\n9 0")
+    lines = bench(ndcl, "--transposes", "cases")
+    cases = [lines.pop(f"transposes.0{number}") for number in (1, 2, 3)]
+    assert (cases[1]["shape"], cases[1]["order"]) == ([5, 60, 7], [2, 0, 1])
+    assert list(lines) == ["copy", "transposes.median", "transposes.worst"]
+    shares = sorted(case["share"] for case in cases)
+    assert [lines["transposes.worst"]["share"], lines["transposes.median"]["share"]] == shares[:2]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("3,4", "expected a shape"),
+        ("3,4 1,0,2", "expected a shape"),
+        ("3,-4 1,0", "expected a shape"),
+        ("3,4 1,0 7", "expected a shape"),
+        (",".join("1" * 17) + " 0", "expected a shape"),
+        ("3,4 1,1", "each axis once"),
+        ("3,4 0,99", "each axis once"),
+        ("3,0 1,0", "empty"),
+        ("4294967296,4294967296 1,0", "overflows"),
+    ],
+)
+def test_a_bad_transpose_is_refused_with_its_line(ndcl, line, cause):
+    Path("cases").write_text(f"2,2 1,0\n{line}\n")
+    message = ndcl.refusal(1, "bench", "--transposes", "cases")
+    assert "cases:2" in message and cause in message
+
+
+def test_a_missing_file_or_workload_is_refused(ndcl):
+    assert "absent" in ndcl.refusal(1, "bench", "--transposes", "absent")
+    assert '"sums"' in ndcl.refusal(2, "bench", "reverse", "sums")
+
+
+def test_numpy_is_measured_on_the_same_workloads(ndcl):
+    names = ["reverse.power", "permute.images"]
+    options = ["--peer", "NumPy", "--ndcl", COMMAND]
+    table = subprocess.check_output(
+        [sys.executable, "-B", PEERS, "measure", "figures.json", *names, *options],
+        env=ndcl.environment,
+        text=True,
+    )
+    figures = json.loads(Path("figures.json").read_text())
+    assert [line["name"] for line in figures["NumPy"] if line["ms"] > 0] == ["copy", *names]
+    assert "| ndcl | NumPy |" in table and "| `permute.images` | " in table
