@@ -5,11 +5,11 @@
 
 #include <CL/cl_ext.h>
 
-#define NAMED(code) code, #code
+#define NAMED(code) #code, code
 
 static const struct {
-    cl_int code;
     const char *name;
+    cl_int code;
     ndcl_status status;
 } errors[] = {
     {NAMED(CL_OUT_OF_HOST_MEMORY), NDCL_ERROR_HOST_MEMORY},

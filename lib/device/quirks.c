@@ -10,7 +10,7 @@ static const driver_quirks drivers[] = {
     {"Portable Computing Language",
      {"POCL_EXTRA_BUILD_FLAGS=", "POCL_WORK_GROUP_", "POCL_BINARY_SPECIALIZE_WG=",
       "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_WILOOPS_MAX_UNROLL_COUNT=", "POCL_LLVM_CPU_NAME=",
-      "POCL_KERNELLIB_NAME=", "POCL_VECTORIZER_"},
+      "POCL_KERNELLIB_NAME=", "POCL_FORCE_PARALLEL_OUTER_LOOP="},
      .compiles_at_launch = true,
      .builds_can_race = true},
     {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1"},
