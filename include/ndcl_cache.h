@@ -63,7 +63,8 @@ NDCL_API ndcl_status ndcl_prepare(ndcl_device *device, const ndcl_manifest *mani
 
 /**
  * The same on a background thread. The manifest may be destroyed at once. An operation waits only
- * for its own program. Close the device before exiting, which drops what has not yet begun.
+ * for its own program. Closing the device finishes the program in hand and drops the rest. So does
+ * exiting, if the main thread made this call.
  */
 NDCL_API ndcl_status ndcl_prepare_async(ndcl_device *device, const ndcl_manifest *manifest);
 

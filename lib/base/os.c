@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -75,6 +76,31 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
 int os_process_id(void)
 {
     return getpid();
+}
+
+#ifdef __GLIBC__
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+extern void *__dso_handle;
+
+static void (*exit_handler)(void);
+
+static void run_exit_handler(void *unused)
+{
+    (void)unused;
+    exit_handler();
+}
+#endif
+
+// atexit alone comes too late for the static objects that a compiler creates after this call. A
+// thread's own destructors run before all of those.
+void os_before_exit(void (*handler)(void))
+{
+    atexit(handler);
+#ifdef __GLIBC__
+    if (syscall(SYS_gettid) != getpid()) return;
+    exit_handler = handler;
+    __cxa_thread_atexit_impl(run_exit_handler, NULL, &__dso_handle);
+#endif
 }
 
 void *os_find_function(const char *library, const char *name)

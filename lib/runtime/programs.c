@@ -36,7 +36,7 @@ static ndcl_status prepare_queued(void *set, signature id)
 static ndcl_status begin_record(program_set *set, const char *path)
 {
     set->record = os_absolute_path(path);
-    return blame("NDCL_RECORD", record_signature(set->record.text, NULL));
+    return blame("NDCL_RECORD", begin_manifest_file(set->record.text));
 }
 
 static void record_use(program_set *set, signature id)

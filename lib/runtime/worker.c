@@ -97,7 +97,7 @@ static void stop_workers(void)
 
 static void stop_workers_at_exit(void)
 {
-    atexit(stop_workers);
+    os_before_exit(stop_workers);
 }
 
 ndcl_status open_worker(const worker_job *job, worker **self)
@@ -154,7 +154,6 @@ static ndcl_status append(worker *self, signature id)
 
 ndcl_status queue_work(worker *self, signature id)
 {
-    // As late as can be, so that it runs before the driver's own handlers.
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, stop_workers_at_exit);
 

@@ -4,6 +4,7 @@
 #include "store/claim.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +107,7 @@ static ndcl_status insert_line(const char *text, const char *place, const char *
     return NDCL_OK;
 }
 
-// Leaves `revised` empty if the file needs no change.
+// Leaves `revised` empty if the file needs no change. A null name asks only for the heading.
 static ndcl_status revise(const char *path, const char *name, blob *revised)
 {
     *revised = (blob){0};
@@ -148,4 +149,12 @@ ndcl_status record_signature(const char *path, const char *name)
     const ndcl_status status = revise_and_write(path, name);
     release_claim(&turn);
     return status;
+}
+
+ndcl_status begin_manifest_file(const char *path)
+{
+    TRY(record_signature(path, NULL));
+    file_path copy = os_path("%s", path);
+    const char *directory = dirname(copy.text);
+    return os_may_write(directory) ? NDCL_OK : FAIL(NDCL_ERROR_FILE, "%s is read-only", directory);
 }

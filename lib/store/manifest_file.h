@@ -9,8 +9,11 @@ typedef ndcl_status signature_visitor(const char *name, void *context);
 // Stops at the visitor's first failure, and puts the file and line before its message.
 ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context);
 
-// Inserts a name in alphabetical order, unless it is there, and changes no other line. Creates the
-// file if need be; a null name does only that. Several processes may record into one file.
+// Fails unless signatures can be recorded in this file. Creates it if need be.
+ndcl_status begin_manifest_file(const char *path);
+
+// Inserts a name in alphabetical order, unless it is there, and changes no other line. Several
+// processes may record into one file.
 ndcl_status record_signature(const char *path, const char *name);
 
 #endif

@@ -36,6 +36,16 @@ def test_a_recorded_run_can_be_precompiled_shipped_and_repeated(ndcl):
     np.testing.assert_array_equal(result, data.T.reshape(2, 6)[::-1].sum(1))
 
 
+def test_a_record_that_could_not_be_extended_is_refused_before_the_run(ndcl):
+    np.save("in.npy", np.zeros(3, "f4"))
+    Path("locked").mkdir()
+    Path("locked/list").write_text("ndcl manifest 1\n")
+    Path("locked").chmod(0o555)
+    for path, words in [("locked/list", "read-only"), ("in.npy", "is not a manifest")]:
+        options = {"env": {"NDCL_RECORD": path}, "preexec_fn": obey_permissions}
+        assert words in ndcl.refusal(1, "run", "in.npy", "reverse", **options)
+
+
 def test_a_second_run_builds_only_what_is_missing_or_damaged(ndcl):
     ndcl("precompile", *REVERSE)
     assert f"0 compiled, {len(entries())} present" in ndcl("precompile", *REVERSE)

@@ -1,7 +1,7 @@
 #include "runtime/loader.h"
 #include "runtime/recipe.h"
-#include "support/bare_device.h"
 #include "support/harness.h"
+#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <errno.h>

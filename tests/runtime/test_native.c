@@ -2,8 +2,8 @@
 #include "runtime/fake_cuda.h"
 #include "runtime/loader.h"
 #include "runtime/recipe.h"
-#include "support/bare_device.h"
 #include "support/harness.h"
+#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <stdlib.h>

@@ -1,16 +1,9 @@
 #include "support/harness.h"
 #include "support/literals.h"
+#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
-
-static ndcl_device *open_with(ndcl_open_options options)
-{
-    ndcl_device *device;
-    options.size = sizeof options;
-    expect_ok(ndcl_open(&options, &device));
-    return device;
-}
 
 static ndcl_manifest *reversal(void)
 {
@@ -22,9 +15,7 @@ static ndcl_manifest *reversal(void)
 
 static uint64_t count_built(ndcl_device *device)
 {
-    ndcl_counters counters = {.size = sizeof counters};
-    expect_ok(ndcl_get_counters(device, &counters));
-    return counters.compiled + counters.loaded;
+    return counters_of(device).compiled + counters_of(device).loaded;
 }
 
 static uint64_t count_needed(ndcl_device *device)

@@ -3,6 +3,7 @@
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
@@ -16,14 +17,6 @@ enum { CASES = 24 };
 static bool is_covered(const catalogue_row *row)
 {
     return testing_in_full() || row->type == NDCL_F32;
-}
-
-static ndcl_device *open_with(ndcl_open_options options)
-{
-    ndcl_device *device;
-    options.size = sizeof options;
-    expect_ok(ndcl_open(&options, &device));
-    return device;
 }
 
 static void copy_if_listed(const ndcl_cache_entry *entry, void *manifest)
@@ -124,13 +117,6 @@ static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
         expect_ok(ndcl_wait(stream));
         free_specimen(&source);
     }
-}
-
-static ndcl_counters counters_of(ndcl_device *device)
-{
-    ndcl_counters counters = {.size = sizeof counters};
-    expect_ok(ndcl_get_counters(device, &counters));
-    return counters;
 }
 
 // Once a row is prepared, running it loads no further program, and the driver writes no file.

@@ -23,7 +23,7 @@ static void expect_names(const char *expected)
 
 TEST(a_record_is_sorted_and_free_of_repeats)
 {
-    expect_ok(record_signature("list", NULL));
+    expect_ok(begin_manifest_file("list"));
     expect_text("list", "ndcl manifest 1\n");
     const char *const names[] = {"b", "d", "a", "b", "c"};
     for (int i = 0; i < LENGTH_OF(names); i++)

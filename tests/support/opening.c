@@ -1,4 +1,4 @@
-#include "support/bare_device.h"
+#include "support/opening.h"
 
 #include "support/harness.h"
 
@@ -12,4 +12,19 @@ const compiler *bare_device(void)
         assert_non_null(driver.context);
     }
     return &driver;
+}
+
+ndcl_device *open_with(ndcl_open_options options)
+{
+    ndcl_device *device;
+    options.size = sizeof options;
+    expect_ok(ndcl_open(&options, &device));
+    return device;
+}
+
+ndcl_counters counters_of(ndcl_device *device)
+{
+    ndcl_counters counters = {.size = sizeof counters};
+    expect_ok(ndcl_get_counters(device, &counters));
+    return counters;
 }
