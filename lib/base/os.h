@@ -29,8 +29,8 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 int os_process_id(void);
 
-// Has `handler` run at exit, perhaps twice. There can be only one. If the main thread asks, and is
-// the one to exit, it runs before any library's destructors.
+// Has `handler` run at exit, perhaps repeatedly. There can be only one. If the main thread asks,
+// and is the one to exit, it runs before any library's destructors.
 void os_before_exit(void (*handler)(void));
 
 // A function of a shared library, which then stays loaded. Null if either is missing.

@@ -95,11 +95,6 @@ static void stop_workers(void)
     pthread_mutex_unlock(&workers_mutex);
 }
 
-static void stop_workers_at_exit(void)
-{
-    os_before_exit(stop_workers);
-}
-
 ndcl_status open_worker(const worker_job *job, worker **self)
 {
     worker *made = *self = calloc(1, sizeof *made);
@@ -154,8 +149,10 @@ static ndcl_status append(worker *self, signature id)
 
 ndcl_status queue_work(worker *self, signature id)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, stop_workers_at_exit);
+    // Once for each thread, since it works best from the main one.
+    static _Thread_local bool guards_exit;
+    if (!guards_exit) os_before_exit(stop_workers);
+    guards_exit = true;
 
     pthread_mutex_lock(&self->mutex);
     const ndcl_status status = append(self, id);
