@@ -86,7 +86,9 @@ static int define_variable(const writer *w, const variable *v, variable_id *defi
         chunk[axis] = (length - 1) / pieces + 1;
         room /= chunk[axis];
     }
-    return nc_def_var_chunking(w->file, defined->id, NC_CHUNKED, chunk);
+    NC_TRY(nc_def_var_chunking(w->file, defined->id, NC_CHUNKED, chunk));
+    // Each chunk is written once, so a cache would only add a copy.
+    return nc_set_var_chunk_cache(w->file, defined->id, 1, 1, 1);
 }
 
 // The output's equivalent of one of a companion's dimensions.
