@@ -75,7 +75,11 @@ def test_a_shape_that_overflows_is_refused(ndcl, shape):
 
 @pytest.mark.parametrize(
     ("good", "bad", "cause"),
-    [(b"(2, 3)", b"(2,-3)", "shape"), (b"False", b"Maybe", "order"), (b"Y\x01", b"Y\x04", "format")],
+    [
+        (b"(2, 3)", b"(2,-3)", "shape"),
+        (b"False", b"Maybe", "order"),
+        (b"Y\x01", b"Y\x04", "format"),
+    ],
 )
 def test_a_damaged_header_is_refused(ndcl, good, bad, cause):
     np.save("in.npy", ramp(2, 3))

@@ -79,4 +79,4 @@ def test_a_bad_step_is_refused_before_a_device_is_opened(ndcl, steps, cause):
 
 def test_the_maximum_of_nothing_is_an_error(ndcl):
     np.save("in.npy", ramp(0, 2))
-    assert "max=0: " in ndcl.refusal(1, "run", "in.npy", "max=0")
+    assert "max=0: max has no answer" in ndcl.refusal(1, "run", "in.npy", "max=0")

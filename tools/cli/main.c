@@ -5,11 +5,7 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command,
-    &devices_command,
-    &precompile_command,
-    &cache_command,
-    &bench_command,
+    &run_command, &devices_command, &precompile_command, &cache_command, &bench_command,
 };
 
 static void print_usage(FILE *file)

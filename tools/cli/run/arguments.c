@@ -5,6 +5,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+const char *library_reason(void)
+{
+    const char *colon = strstr(ndcl_last_error(), ": ");
+    return colon ? colon + 2 : ndcl_last_error();
+}
+
 static item trimmed(const char *start, const char *end)
 {
     while (start < end && isspace((unsigned char)*start))

@@ -7,6 +7,9 @@
 // Blames the step for a wrong call.
 #define REFUSE(s, format, ...) FAIL(WRONG_CALL, "%s: " format, (s)->text, __VA_ARGS__)
 
+// The library's last message, less the function's name, whose place a step's text takes.
+const char *library_reason(void);
+
 // A piece of an argument. It has no terminator.
 typedef struct {
     const char *text;

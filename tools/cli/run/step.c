@@ -78,7 +78,7 @@ static exit_status apply_reduction(const step *s, workpiece *work)
     }
     ndcl_array result = {0};
     if (ndcl_reduce(work->stream, ndcl_new(&result), s->reduction, work->view, axes, NULL))
-        return FAIL(FAILED, "%s: %s", s->text, ndcl_last_error());
+        return FAIL(FAILED, "%s: %s", s->text, library_reason());
     return take_result(work, result);
 }
 

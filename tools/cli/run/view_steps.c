@@ -2,15 +2,9 @@
 
 #include "cli/run/arguments.h"
 
-#include <string.h>
-
 static exit_status check_view(const step *s, ndcl_array view)
 {
-    if (!ndcl_check(view)) return SUCCEEDED;
-    // The step's text takes the place of the function's name.
-    const char *message = ndcl_last_error();
-    const char *colon = strstr(message, ": ");
-    return REFUSE(s, "%s", colon ? colon + 2 : message);
+    return ndcl_check(view) ? REFUSE(s, "%s", library_reason()) : SUCCEEDED;
 }
 
 static exit_status take_view(const step *s, workpiece *work, ndcl_array view)
