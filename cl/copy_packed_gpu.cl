@@ -1,65 +1,59 @@
-// Template: NAME gathers a box of short axes into local memory in the source's order, and writes it
-// out in the target's. Every access to either array moves PACK elements.
+// Template: NAME reads a box of axes in the source's order, PACK elements at a time, and scatters
+// it into local memory in the target's order. From there it leaves in whole aligned sectors.
 
 KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)
 {
 #if PACK == 1
     typedef source_t source_pack;
-    typedef target_t target_pack;
 #else
     typedef BITS(PACK_BYTES) source_pack;
-    typedef BITS(PACK_BYTES) target_pack;
 #endif
-    local source_t box[BOX_ROOM] __attribute__((aligned(16)));
-    local index_t slot_offset[2][MAX_BOX_SLOTS] __attribute__((aligned(16)));
-    local int slot_place[2][MAX_BOX_SLOTS] __attribute__((aligned(16)));
+    local target_t box[BOX_ROOM] __attribute__((aligned(VECTOR_BYTES)));
+    local box_entry slots[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
+    local box_entry rows[MAX_BOX_ROWS];
+
+    const box_position position = locate_box(&p);
 
     // Entries past the end repeat the last slot, so that loads need no test.
-    const uint lane = get_local_id(0);
-    UNROLLED (side, 2) {
-        const int slot = side == SOURCE ? lane : GROUP - 1 - lane;
-        const int slots = count_slots(&p.route[side]);
-        if (slot / DEPTH * DEPTH >= slots) continue;
-        const offsets at = locate_slot(&p, side, min(slot, slots - 1));
-        slot_offset[side][slot] = at.of[side];
-        slot_place[side][slot] = (int)at.of[THIRD];
+    const int lane = get_local_id(0);
+    const int slot_count = position.exists * (int)p.passes.pieces.value * (int)p.slots.count;
+    for (int slot = lane; slot / DEPTH * DEPTH < slot_count; slot += GROUP) {
+        count_t rest = min(slot, slot_count - 1);
+        const count_t pass = take_digit(&rest, p.passes.pieces);
+        offsets within = locate(p.axes, p.slots, rest);
+        move_to_piece(&within, &p.passes, pass);
+        slots[slot] = enter(&p, position.corner, within, SOURCE);
     }
-    const offsets from = locate(p.axes, p.route[SOURCE].lanes, lane * PACK);
-    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int row = GROUP - 1 - lane; row < (int)p.rows.count; row += GROUP)
+        rows[row] = enter(&p, position.corner, locate(p.axes, p.rows, row), TARGET);
 
-    if (lane * PACK < (uint)p.route[SOURCE].lanes.count) {
-        source += p.route[SOURCE].offset + from.of[SOURCE];
-        local source_t *place = box + (int)from.of[THIRD];
-        for (int first = 0; first < count_slots(&p.route[SOURCE]); first += DEPTH) {
-            source_pack bits[DEPTH];
-            UNROLLED (k, DEPTH)
-                bits[k] = *(global const source_pack *)(source + slot_offset[SOURCE][first + k]);
-            UNROLLED (k, DEPTH)
-                *(local source_pack *)(place + slot_place[SOURCE][first + k]) = bits[k];
-        }
-    }
     count_t index[PACK];
-    offsets to[PACK];
+    offsets at[PACK];
     UNROLLED (j, PACK)
         index[j] = lane * PACK + j;
-    locate_each(p.axes, p.route[TARGET].lanes, index, to, PACK);
+    locate_each(p.axes, p.lanes, index, at, PACK);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    if (lane * PACK >= (uint)p.route[TARGET].lanes.count) return;
-    target += p.route[TARGET].offset + to[0].of[TARGET];
-    const int slots = count_slots(&p.route[TARGET]);
-    for (int first = 0; first < slots; first += DEPTH) {
+    source += p.offset[SOURCE] + at[0].of[SOURCE];
+#pragma unroll 1
+    for (int first = 0; first < slot_count && lane * PACK < (int)p.lanes.count; first += DEPTH) {
+        union {
+            source_pack bits;
+            source_t at[PACK];
+        } loaded[DEPTH];
+        UNROLLED (k, DEPTH)
+            loaded[k].bits = *(global const source_pack *)(source + slots[first + k].offset);
         UNROLLED (k, DEPTH) {
-            const int place = (int)p.route[TARGET].place + slot_place[TARGET][first + k];
-            union {
-                target_pack bits;
-                target_t at[PACK];
-            } pack;
+            const int place = (int)p.first_place + slots[first + k].place;
             UNROLLED (j, PACK)
-                pack.at[j] = convert(box[place + (int)to[j].of[THIRD]]);
-            if (first + k < slots)
-                *(global target_pack *)(target + slot_offset[TARGET][first + k]) = pack.bits;
+                box[place + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);
         }
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    target += p.offset[TARGET];
+    if (position.exists) write_whole_sectors(target, box, rows, &p);
+    if (position.has_head) write_ragged_ends(target, box, rows, &p, false);
+    if (position.has_tail) write_ragged_ends(target, box, rows, &p, true);
 }

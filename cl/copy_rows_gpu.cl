@@ -19,7 +19,7 @@ copy_rows(global target_t *restrict target, global const source_t *restrict sour
     }
 
     const index_t length = (index_t)p.row_length, step = (index_t)p.row_step;
-    const index_t skew = (index_t)((size_t)target % VECTOR_BYTES / WIDTH);
+    const index_t skew = (index_t)((size_t)target / WIDTH) & ((index_t)p.row_grain - 1);
     const index_t first = (index_t)vector * PER_VECTOR - skew;
     if (first >= 0 && first + PER_VECTOR <= length) {
         *(global uint4 *)(target + first) = load_vector(source + first * step, step);

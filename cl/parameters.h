@@ -17,6 +17,7 @@ enum { TARGET, SOURCE, THIRD, COLUMNS };
 enum {
     MAX_AXES = 16,
     VECTOR_BYTES = 16, // The widest access of a GPU.
+    SECTOR_BYTES = 32, // To write less than this, a GPU must first read it from memory.
     LINE_BYTES = 64,   // A CPU's cache line.
 };
 
@@ -53,6 +54,7 @@ typedef struct {
     walk all;
     int64_t row_length; // Where the first axis counts vectors: the elements that they cover,
     int64_t row_step;   // and the source's stride between those.
+    int64_t row_grain;  // A row's vectors start at a multiple of this many elements.
     int64_t share;      // CPU: elements for each work-item.
     int64_t streaming;  // CPU: whether stores should bypass the cache.
     walk_axis axes[MAX_AXES];
@@ -73,22 +75,29 @@ typedef struct {
     walk_axis axes[MAX_AXES];
 } tiled_parameters;
 
-enum { MAX_BOX_SLOTS = 64 };
+enum { MAX_BOX_SLOTS = 128, MAX_BOX_ROWS = 128 };
 
-// One way through a box: each work-item is a lane, and moves one pack for each slot. THIRD is the
-// place in local memory.
+// Which ends of a box's rows have a part of a sector that no other box writes.
+enum { RAGGED_NOWHERE, RAGGED_AT_ENDS, RAGGED_EVERYWHERE };
+
+// A box is read by lanes, one pack for each slot, and written as rows that are contiguous in the
+// target. THIRD is the place in local memory.
 typedef struct {
-    int64_t offset;
-    int64_t place;
+    int64_t offset[2];
+    cut_axis cuts[2]; // Where the box ends the target's and the source's run. Boxes are numbered
+    divisor band;     // in bands, a few boxes wide along the source's cut,
+    divisor bands;
+    walk boxes; // and then along the axes that they do not cover.
+
+    int64_t first_place;
     walk lanes;
     cut_axis passes; // The axis that lanes and slots share. Its pieces count fastest among slots.
     walk slots;
-} box_route;
 
-typedef struct {
-    box_route route[2];
-    cut_axis cuts[2]; // The axes that boxes cover in part. They count fastest among boxes.
-    walk boxes;
+    walk rows;
+    divisor row_vectors;
+    int32_t row_length;
+    int32_t ragged;
     walk_axis axes[MAX_AXES];
 } packed_parameters;
 

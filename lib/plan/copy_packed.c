@@ -1,41 +1,61 @@
 // The copy that gathers a box of axes through local memory. Unlike a tile, a box lets one axis
-// lengthen the runs of both arrays, which short inner axes such as 3 channels need.
+// lengthen the runs of both arrays, which short axes such as 3 channels need, and it writes whole
+// sectors at any alignment.
 #include "base/integers.h"
 #include "plan/copy_problem.h"
 
 #include <string.h>
 
-enum { BANK_BYTES = 4, BANKS = 32, SECTOR_BYTES = 32 };
+enum {
+    // A ragged end costs the target a read from memory, but the source only one from the cache.
+    TARGET_RUN_RATIO = 4,
+    // Boxes that share cache lines of the source should run at the same time.
+    BAND_BOXES = 8,
+    // Pieces overlap to share no sector if at most one part in this many is then read twice.
+    OVERLAP_RATIO = 4,
+    ALL_BANKS_BYTES = 128,
+};
 
 typedef struct {
+    const copy_problem *problem;
     layout all; // THIRD is the stride in local memory.
     int64_t extent[MAX_AXES];
-    int pack;
-    int lanes; // Elements that a work-group moves at once.
+    int row_axes; // The first axes, as far as the box is contiguous in the target.
+    int64_t row_length;
+    int64_t sector; // In elements of the target.
+    kernel_sizes sizes;
 } box;
 
-// The first axis in that order which the box does not cover whole, or -1.
-static int end_of_run(const box *shape, const int *order, int64_t *run)
+static const cut_axis uncut = {{1, UINT64_MAX}, 0, 0, {0}};
+
+static bool is_whole(const box *shape, int axis)
+{
+    return shape->extent[axis] == shape->all.axis[axis].length;
+}
+
+// The innermost axis of one array that the box does not cover whole, or -1.
+static int end_of_run(const box *shape, int side, int64_t *run)
 {
     *run = 1;
     for (int i = 0; i < shape->all.rank; i++) {
-        *run *= shape->extent[order[i]];
-        if (shape->extent[order[i]] < shape->all.axis[order[i]].length) return order[i];
+        const int axis = shape->problem->order[side][i];
+        *run *= shape->extent[axis];
+        if (!is_whole(shape, axis)) return axis;
     }
     return -1;
 }
 
-// Doubles the shorter of the two arrays' runs until the box is full.
-static void grow_box(box *shape, const copy_problem *problem, int capacity)
+// Doubles the run that is further behind, until the box is full.
+static void grow_box(box *shape, int capacity)
 {
     for (int axis = 0; axis < MAX_AXES; axis++)
         shape->extent[axis] = 1;
 
     for (int volume = 1; volume < capacity;) {
         int64_t target_run, source_run;
-        const int target_axis = end_of_run(shape, problem->order[TARGET], &target_run);
-        const int source_axis = end_of_run(shape, problem->order[SOURCE], &source_run);
-        const int axis = source_run < target_run ? source_axis : target_axis;
+        const int target_axis = end_of_run(shape, TARGET, &target_run);
+        const int source_axis = end_of_run(shape, SOURCE, &source_run);
+        const int axis = source_run * TARGET_RUN_RATIO < target_run ? source_axis : target_axis;
         if (axis < 0) return;
 
         const int extent = (int)shape->extent[axis], others = volume / extent;
@@ -46,7 +66,7 @@ static void grow_box(box *shape, const copy_problem *problem, int capacity)
     }
 }
 
-// Pieces of at most `limit`, as even as multiples of `grain` can be, so that few elements repeat.
+// The size of pieces of at most `limit`, as even as multiples of `grain` can be.
 static int64_t even_piece(int64_t length, int64_t limit, int64_t grain)
 {
     if (length <= limit) return length;
@@ -55,152 +75,224 @@ static int64_t even_piece(int64_t length, int64_t limit, int64_t grain)
     return (divide_up(length, pieces) + grain - 1) & -grain;
 }
 
-// Multiples of this along an axis keep whole sectors whole, or at least packs.
-static int64_t grain_of(const layout_axis *axis, int width, int pack)
+// How many steps of `stride` make a multiple of `unit`, a power of two.
+static int64_t steps_to_align(int64_t stride, int64_t unit)
 {
-    const int64_t strides = axis->stride[TARGET] | axis->stride[SOURCE] | SECTOR_BYTES;
-    return larger(SECTOR_BYTES / width / (strides & -strides),
-                  pack > 1 && strides % pack ? pack : 1);
+    const int64_t bits = stride | unit;
+    return unit / (bits & -bits);
 }
 
-// Local memory follows the source's order. Lanes that step along the target's first axis after any
-// that the two share should land in different banks, so its stride gets an odd number of banks.
-static void place_box(box *shape, const copy_problem *problem)
+static cut_axis cut(const layout_axis *axis, int64_t size, int64_t overlap)
 {
-    int padded = 0;
-    while (padded < shape->all.rank && problem->order[SOURCE][padded] == padded)
-        padded++;
+    const int64_t pieces = divide_up(axis->length - overlap, size);
+    cut_axis result = {make_divisor(pieces), size, axis->length - size - overlap, {0}};
+    memcpy(result.stride, axis->stride, sizeof axis->stride);
+    return result;
+}
 
-    const int64_t bank = larger(BANK_BYTES / problem->width[SOURCE], shape->pack);
-    int64_t stride = 1;
-    for (int i = 0; i < shape->all.rank; i++) {
-        const int axis = problem->order[SOURCE][i];
-        if (axis == padded && stride % (4 * bank) == 0) stride += bank;
-        shape->all.axis[axis].stride[THIRD] = stride;
-        stride *= shape->extent[axis];
+// Cuts an axis into boxes that overlap by `overlap`, and shrinks the box to even them out.
+static cut_axis cut_box(box *shape, int index, int64_t overlap)
+{
+    layout_axis axis = shape->all.axis[index];
+    const int64_t grain = larger(steps_to_align(axis.stride[TARGET], index ? 1 : shape->sector),
+                                 steps_to_align(axis.stride[SOURCE], shape->sizes.pack));
+    const int64_t size = even_piece(axis.length - overlap, shape->extent[index] - overlap, grain);
+    shape->extent[index] = size + overlap;
+    return cut(&axis, size, overlap);
+}
+
+static bool rows_align(const box *shape, const cut_axis *along)
+{
+    int64_t bits = shape->all.offset[TARGET] | shape->row_length;
+    bits |= (along->size | along->last_start) * along->stride[TARGET];
+    for (int axis = shape->row_axes; axis < shape->all.rank; axis++)
+        bits |= shape->all.axis[axis].stride[TARGET];
+    return bits % shape->sector == 0;
+}
+
+static void measure_row(box *shape)
+{
+    shape->row_length = 1;
+    shape->row_axes = 0;
+    for (int axis = 0; axis < shape->all.rank; axis++) {
+        if (shape->all.axis[axis].stride[TARGET] != shape->row_length) return;
+        shape->row_length *= shape->extent[shape->row_axes++];
+        if (!is_whole(shape, axis)) return;
     }
 }
 
-static cut_axis cut(layout_axis axis, int64_t size)
+// If pieces of a row overlap by a sector less one element, each sector lies whole in one of them.
+static void cut_boxes(packed_parameters *p, box *shape)
 {
-    cut_axis pieces = {make_divisor(divide_up(axis.length, size)), size, axis.length - size, {0}};
-    memcpy(pieces.stride, axis.stride, sizeof axis.stride);
-    return pieces;
+    int64_t run;
+    const int target_axis = end_of_run(shape, TARGET, &run);
+    const int source_axis = end_of_run(shape, SOURCE, &run);
+    p->cuts[TARGET] = p->cuts[SOURCE] = uncut;
+    if (source_axis >= 0 && source_axis != target_axis)
+        p->cuts[SOURCE] = cut_box(shape, source_axis, 0);
+
+    const int64_t extent = target_axis < 0 ? 0 : shape->extent[target_axis];
+    if (extent) p->cuts[TARGET] = cut_box(shape, target_axis, 0);
+    measure_row(shape);
+    p->ragged = rows_align(shape, &p->cuts[TARGET]) ? RAGGED_NOWHERE : RAGGED_EVERYWHERE;
+    if (p->ragged == RAGGED_NOWHERE || !extent || shape->row_axes != target_axis + 1) return;
+
+    const layout_axis *axis = &shape->all.axis[target_axis];
+    const int64_t overlap = round_up(divide_up(shape->sector - 1, axis->stride[TARGET]),
+                                     steps_to_align(axis->stride[SOURCE], shape->sizes.pack));
+    if (overlap * OVERLAP_RATIO > extent) return;
+    shape->extent[target_axis] = extent;
+    p->cuts[TARGET] = cut_box(shape, target_axis, overlap);
+    p->ragged = RAGGED_AT_ENDS;
+    measure_row(shape);
 }
 
-static const cut_axis uncut = {{1, UINT64_MAX}, 0, 0, {0}};
-
-// The inner axes go to the lanes, the first that does not fit is cut, and the rest go to the slots.
-static void fill_route(box_route *route, axis_store *store, const box *shape, const int *order,
-                       int side)
+// Neighbouring lanes mostly write to neighbouring rows, which should start in different banks.
+static int64_t first_pitch(const box *shape, int64_t least, int64_t rows)
 {
-    *route = (box_route){.offset = shape->all.offset[side],
-                         .lanes = EMPTY_WALK,
-                         .passes = uncut,
-                         .slots = EMPTY_WALK};
-    bool lanes_are_full = false;
+    const int64_t vector = shape->sector / 2;
+    const int64_t banks = ALL_BANKS_BYTES / VECTOR_BYTES * vector;
+    if (rows >= 8 || least < 8 * banks) return least | vector;
+    return round_up(least, banks) + divide_up(banks / vector, rows) * vector;
+}
+
+// A stride in local memory equals the target's, modulo a vector. Returns the room that is needed.
+static int64_t place_box(box *shape)
+{
+    const int64_t vector = shape->sector / 2;
+    int64_t span = shape->row_length;
+    for (int axis = 0; axis < shape->row_axes; axis++)
+        shape->all.axis[axis].stride[THIRD] = shape->all.axis[axis].stride[TARGET];
+
     for (int i = 0; i < shape->all.rank; i++) {
-        layout_axis axis = shape->all.axis[order[i]];
-        axis.length = shape->extent[order[i]];
+        const int index = shape->problem->order[SOURCE][i];
+        if (index < shape->row_axes || shape->extent[index] == 1) continue;
+
+        layout_axis *axis = &shape->all.axis[index];
+        const int64_t skew = axis->stride[TARGET] & (vector - 1);
+        int64_t pitch = (span - skew + vector - 1) & -vector;
+        if (span == shape->row_length) pitch = first_pitch(shape, pitch, shape->extent[index]);
+        axis->stride[THIRD] = pitch + skew;
+        span += (shape->extent[index] - 1) * axis->stride[THIRD];
+    }
+    return span + vector;
+}
+
+// The source's inner axes go to the lanes, the first that does not fit is cut, and the rest go to
+// the slots. All run forwards, so a flip happens on the way into local memory.
+static void fill_reads(packed_parameters *p, axis_store *store, const box *shape)
+{
+    const int pack = shape->sizes.pack;
+    const int64_t lanes = (int64_t)pack * shape->problem->traits->group_size;
+    bool lanes_are_full = false;
+    p->lanes = p->slots = EMPTY_WALK;
+    p->passes = uncut;
+    p->first_place = 0;
+
+    for (int i = 0; i < shape->all.rank; i++) {
+        const int index = shape->problem->order[SOURCE][i];
+        layout_axis axis = shape->all.axis[index];
+        axis.length = shape->extent[index];
         if (axis.length == 1) continue;
 
-        // Both arrays are visited forwards, so a flip happens on the way out of local memory.
-        if (axis.stride[SOURCE] < 0 && side == SOURCE) {
-            route->offset += (axis.length - 1) * axis.stride[SOURCE];
+        if (axis.stride[SOURCE] < 0) {
+            p->offset[SOURCE] += (axis.length - 1) * axis.stride[SOURCE];
+            p->first_place += (axis.length - 1) * axis.stride[THIRD];
             axis.stride[SOURCE] = -axis.stride[SOURCE];
-        } else if (axis.stride[SOURCE] < 0) {
-            route->place += (axis.length - 1) * axis.stride[THIRD];
             axis.stride[THIRD] = -axis.stride[THIRD];
         }
         if (lanes_are_full) {
-            extend_walk(store, &route->slots, axis);
+            extend_walk(store, &p->slots, axis);
             continue;
         }
-
-        const int64_t grain = route->lanes.count % shape->pack ? shape->pack : 1;
-        const int64_t piece = even_piece(axis.length, shape->lanes / route->lanes.count, grain);
+        const int64_t grain = steps_to_align(axis.stride[SOURCE], pack);
+        const int64_t piece = even_piece(axis.length, lanes / p->lanes.count, grain);
         lanes_are_full = piece < axis.length;
-        if (lanes_are_full) route->passes = cut(axis, piece);
+        if (lanes_are_full) p->passes = cut(&axis, piece, 0);
         axis.length = piece;
-        if (piece > 1) extend_walk(store, &route->lanes, axis);
+        if (piece > 1) extend_walk(store, &p->lanes, axis);
     }
 }
 
-// Boxes that follow each other are neighbours in the target, then in the source.
-static int64_t fill_boxes(packed_parameters *p, axis_store *store, const box *shape,
-                          const copy_problem *problem)
+static void fill_rows(packed_parameters *p, axis_store *store, const box *shape)
 {
-    int cuts = 0;
-    p->cuts[0] = p->cuts[1] = uncut;
-    p->boxes = EMPTY_WALK;
-    axis_set placed = 0;
-    for (int i = 0; i < 2 * shape->all.rank; i++) {
-        const int index = problem->order[i % 2][i / 2];
+    p->rows = EMPTY_WALK;
+    for (int index = shape->row_axes; index < shape->all.rank; index++) {
         layout_axis axis = shape->all.axis[index];
-        if (has_axis(placed, index) || shape->extent[index] == axis.length) continue;
-
-        placed |= only_axis(index);
-        axis.stride[THIRD] = 0;
-        if (shape->extent[index] > 1)
-            p->cuts[cuts++] = cut(axis, shape->extent[index]);
-        else
-            extend_walk(store, &p->boxes, axis);
+        axis.length = shape->extent[index];
+        if (axis.length > 1) extend_walk(store, &p->rows, axis);
     }
-    return p->cuts[0].pieces.value * p->cuts[1].pieces.value * p->boxes.count;
+    p->row_length = (int32_t)shape->row_length;
+    p->row_vectors = make_divisor(shape->row_length / shape->sector * 2);
 }
 
-static bool cut_aligns(const cut_axis *pieces, int column, int pack)
+static int64_t fill_boxes(packed_parameters *p, axis_store *store, const box *shape)
 {
-    return (pieces->size | pieces->last_start) * pieces->stride[column] % pack == 0;
-}
-
-static bool route_moves_packs(const packed_parameters *p, int side, int column, int pack)
-{
-    const box_route *route = &p->route[side];
-    return walks_in_packs(p->axes, route->lanes, column, pack) &&
-           cut_aligns(&route->passes, column, pack) &&
-           strides_align(p->axes, route->slots, column, pack) &&
-           cut_aligns(&p->cuts[0], column, pack) && cut_aligns(&p->cuts[1], column, pack) &&
-           strides_align(p->axes, p->boxes, column, pack);
-}
-
-static bool is_feasible(const packed_parameters *p, int pack)
-{
-    for (int side = TARGET; side <= SOURCE; side++) {
-        const box_route *route = &p->route[side];
-        if (route->passes.pieces.value * route->slots.count > MAX_BOX_SLOTS) return false;
-        if (pack > 1 && (route->offset % pack || !route_moves_packs(p, side, side, pack)))
-            return false;
+    int64_t run;
+    const int cut_axes[2] = {end_of_run(shape, TARGET, &run), end_of_run(shape, SOURCE, &run)};
+    p->boxes = EMPTY_WALK;
+    for (int axis = 0; axis < shape->all.rank; axis++) {
+        if (!is_whole(shape, axis) && axis != cut_axes[TARGET] && axis != cut_axes[SOURCE])
+            extend_walk(store, &p->boxes, shape->all.axis[axis]);
     }
-    return pack == 1 || route_moves_packs(p, SOURCE, THIRD, pack);
+    const int64_t source_pieces = p->cuts[SOURCE].pieces.value;
+    p->bands = make_divisor(divide_up(source_pieces, BAND_BOXES));
+    p->band = make_divisor(divide_up(source_pieces, p->bands.value));
+    return p->band.value * p->cuts[TARGET].pieces.value * p->bands.value * p->boxes.count;
+}
+
+static bool cut_aligns(const cut_axis *along, int pack)
+{
+    return (along->size | along->last_start) * along->stride[SOURCE] % pack == 0;
+}
+
+static bool reads_packs(const packed_parameters *p, int pack)
+{
+    return p->offset[SOURCE] % pack == 0 && walks_in_packs(p->axes, p->lanes, SOURCE, pack) &&
+           cut_aligns(&p->passes, pack) && strides_align(p->axes, p->slots, SOURCE, pack) &&
+           cut_aligns(&p->cuts[TARGET], pack) && cut_aligns(&p->cuts[SOURCE], pack) &&
+           strides_align(p->axes, p->boxes, SOURCE, pack);
+}
+
+// Every axis is stored at most once, but those that make the box's rows twice.
+static bool axes_fit(const box *shape)
+{
+    int stored = shape->all.rank;
+    for (int axis = shape->row_axes; axis < shape->all.rank; axis++)
+        stored += shape->extent[axis] > 1;
+    return stored <= MAX_AXES;
+}
+
+static bool fit_box(launch_plan *plan, box *shape, int capacity)
+{
+    packed_parameters *p = &plan->packed;
+    grow_box(shape, capacity);
+    cut_boxes(p, shape);
+    if (!axes_fit(shape) || place_box(shape) > box_room(shape->sizes.volume)) return false;
+
+    axis_store store = {p->axes, 0};
+    p->offset[TARGET] = shape->all.offset[TARGET];
+    p->offset[SOURCE] = shape->all.offset[SOURCE];
+    fill_reads(p, &store, shape);
+    fill_rows(p, &store, shape);
+    plan->groups = fill_boxes(p, &store, shape);
+    return p->rows.count <= MAX_BOX_ROWS &&
+           p->passes.pieces.value * p->slots.count <= MAX_BOX_SLOTS;
 }
 
 static bool plan_boxes(launch_plan *plan, const copy_problem *problem, int kernel)
 {
-    const kernel_sizes sizes = size_kernel(problem->program, kernel, problem->traits);
-    if (!sizes.pack || problem->all.count % sizes.pack) return false;
+    box shape = {.problem = problem,
+                 .all = problem->all,
+                 .sector = SECTOR_BYTES / problem->width[TARGET],
+                 .sizes = size_kernel(problem->program, kernel, problem->traits)};
+    if (!shape.sizes.pack || problem->all.count % shape.sizes.pack) return false;
 
-    box shape = {problem->all, {0}, sizes.pack, sizes.pack * problem->traits->group_size};
-    grow_box(&shape, problem, sizes.volume);
-
-    // Each route stores the box's axes, and the walk over boxes stores the others.
-    int stored = 0;
-    for (int i = 0; i < shape.all.rank; i++) {
-        const layout_axis *axis = &shape.all.axis[i];
-        const int64_t grain = grain_of(axis, problem->width[SOURCE], sizes.pack);
-        shape.extent[i] = even_piece(axis->length, shape.extent[i], grain);
-        stored += shape.extent[i] > 1 ? 2 : 1;
-    }
-    if (stored > MAX_AXES) return false;
-    place_box(&shape, problem);
-
-    packed_parameters *p = &plan->packed;
-    axis_store store = {p->axes, 0};
-    for (int side = TARGET; side <= SOURCE; side++)
-        fill_route(&p->route[side], &store, &shape, problem->order[side], side);
-    plan->groups = fill_boxes(p, &store, &shape, problem);
     plan->kernel = kernel;
-    return is_feasible(p, sizes.pack);
+    for (int capacity = shape.sizes.volume; capacity >= shape.sizes.volume / 4; capacity /= 2) {
+        if (fit_box(plan, &shape, capacity)) return reads_packs(&plan->packed, shape.sizes.pack);
+    }
+    return false;
 }
 
 bool plan_packed(launch_plan *plan, const copy_problem *problem)

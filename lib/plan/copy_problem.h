@@ -13,6 +13,22 @@ typedef struct {
     const device_traits *traits;
 } copy_problem;
 
+// A table of these ends with one that suits and serves every problem.
+typedef struct {
+    const char *name;
+    bool (*suits)(const copy_problem *); // Null for any.
+    // Fills in a plan that has been begun, or returns false if it cannot serve the problem.
+    bool (*plan)(launch_plan *, const copy_problem *);
+} copy_strategy;
+
+extern const copy_strategy gpu_copy_strategies[], cpu_copy_strategies[];
+
+bool is_one_row(const copy_problem *problem);
+bool transposes(const copy_problem *problem);
+
+// Bytes along the target's first axis.
+int64_t row_bytes(const copy_problem *problem);
+
 // The axes from `first` on, dealt in turn to whichever array has the fewest elements so far. Each
 // takes its innermost free axis.
 typedef struct {
@@ -24,16 +40,12 @@ typedef struct {
 
 axis_deal deal_axes(const copy_problem *problem, int first);
 
-// Whether the target is too large to be worth keeping in a CPU's cache.
-bool should_stream(const copy_problem *problem);
+// Sees the axes from `first_axis` on as a matrix.
+void fill_matrix(tiled_parameters *p, const copy_problem *problem, int first_axis);
 
-// Each fills in a plan that has been begun, or returns false if it cannot serve the problem.
-bool plan_rows(launch_plan *plan, const copy_problem *problem);
-bool plan_general(launch_plan *plan, const copy_problem *problem);
-bool plan_tiled(launch_plan *plan, const copy_problem *problem);
+// Returns how many tiles there are, with those that only fill up the last band.
+int64_t number_tiles(tiled_parameters *p, const int side[2], int64_t widest_band);
+
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
-bool plan_cpu_rows(launch_plan *plan, const copy_problem *problem);
-bool plan_cpu_tiled(launch_plan *plan, const copy_problem *problem);
-bool plan_cpu_tiled_runs(launch_plan *plan, const copy_problem *problem);
 
 #endif

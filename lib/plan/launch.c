@@ -43,12 +43,28 @@ walk walk_layout(axis_store *store, const layout *all)
     return along;
 }
 
+flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all)
+{
+    plan->kernel = kernel;
+    plan->flat.offset[TARGET] = all->offset[TARGET];
+    plan->flat.offset[SOURCE] = all->offset[SOURCE];
+    return &plan->flat;
+}
+
 bool strides_align(const walk_axis *axes, walk along, int column, int pack)
 {
     int64_t bits = 0;
     for (int axis = along.first; axis < along.first + along.rank; axis++)
         bits |= axes[axis].stride[column];
     return (bits & (pack - 1)) == 0;
+}
+
+int64_t contiguous_steps(const walk_axis *axes, walk along, int column)
+{
+    int64_t run = 1;
+    for (; along.rank > 0 && axes[along.first].stride[column] == run; along.rank--)
+        run *= axes[along.first++].length.value;
+    return run;
 }
 
 bool walks_in_packs(const walk_axis *axes, walk along, int column, int pack)

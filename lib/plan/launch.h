@@ -36,6 +36,12 @@ void extend_walk(axis_store *store, walk *along, layout_axis axis);
 
 walk walk_layout(axis_store *store, const layout *all);
 
+// Begins the parameters of a kernel that visits the elements in one order.
+flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all);
+
+// How many steps the walk takes before it first leaves a gap in `column`.
+int64_t contiguous_steps(const walk_axis *axes, walk along, int column);
+
 // Whether every `pack` steps of the walk are contiguous in `column`, and start at a multiple of
 // `pack` from its first element.
 bool walks_in_packs(const walk_axis *axes, walk along, int column, int pack);

@@ -58,14 +58,11 @@ void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *
     const bool packs = gather_packs(&all, size_kernel(plan->program, REVERSE_PACKS, traits).pack);
     keep_half(&all, packs);
 
-    flat_parameters *p = &plan->flat;
-    p->offset[TARGET] = all.offset[TARGET];
-    p->offset[SOURCE] = all.offset[SOURCE];
+    flat_parameters *p = begin_flat(plan, packs ? REVERSE_PACKS : REVERSE_ELEMENTS, &all);
     p->row_step = all.axis[0].stride[SOURCE];
     p->all = walk_layout(&(axis_store){p->axes, 0}, &all);
     if (p->all.count == 0) return;
 
-    plan->kernel = packs ? REVERSE_PACKS : REVERSE_ELEMENTS;
     if (traits->shape == SHAPE_CPU) {
         plan->strategy = "rows";
         p->share = share_jobs(plan, p->all.count, element_width(array), traits);

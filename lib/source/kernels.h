@@ -19,10 +19,14 @@ typedef struct {
     int outputs; // Totals that a work-item of a reduction keeps.
 } kernel_sizes;
 
-kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits);
+kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits);
+kernel_sizes size_cpu_kernel(signature id, int kernel);
 
-// Bytes in an element of the program's input.
-int input_width(signature id);
+static inline kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits)
+{
+    return traits->shape == SHAPE_GPU ? size_gpu_kernel(id, kernel, traits)
+                                      : size_cpu_kernel(id, kernel);
+}
 
 // Room for a box of this volume, with its padding.
 static inline int box_room(int volume)

@@ -46,3 +46,8 @@ signature reduce_signature(ndcl_reduction reduction, int type)
     return (signature){
         .family = FAMILY_REDUCE, .operation = (uint8_t)reduction, .type = (uint8_t)type};
 }
+
+int input_width(signature id)
+{
+    return id.width ? id.width : describe_type(id.type)->width;
+}

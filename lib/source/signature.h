@@ -28,4 +28,7 @@ signature copy_signature(int from, int to);
 signature reverse_signature(int type);
 signature reduce_signature(ndcl_reduction reduction, int type);
 
+// Bytes in an element of the program's input.
+int input_width(signature id);
+
 #endif

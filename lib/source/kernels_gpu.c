@@ -1,7 +1,7 @@
+// The sizes of the GPU-shaped kernels.
 #include "source/kernels.h"
 
 #include "base/integers.h"
-#include "base/operators.h"
 #include "base/types.h"
 #include "cl/parameters.h"
 
@@ -14,23 +14,13 @@ typedef struct {
 static const struct {
     tile elements, packs;
     int box_pack, box_volume;
-    int cpu_read_side, cpu_write_side;
 } by_width[] = {
-    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384, 1024, 256},
-    [2] = {{1, 64, 64}, {4, 64, 128}, 4, 8192, 1024, 128},
-    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096, 1024, 64},
-    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048, 512, 64},
-    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024, 256, 64},
+    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384}, [2] = {{1, 64, 64}, {4, 64, 128}, 2, 8192},
+    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096},    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048},
+    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024},
 };
 
-enum { CPU_LANE_BYTES = 8192 };
-
 static const kernel_sizes absent = {0};
-
-int input_width(signature id)
-{
-    return id.width ? id.width : describe_type(id.type)->width;
-}
 
 static kernel_sizes size_tile(tile size)
 {
@@ -40,18 +30,14 @@ static kernel_sizes size_tile(tile size)
 
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
-    const int64_t volume = smaller(by_width[width].box_volume, 16LL * pack * traits->group_size);
-    return (kernel_sizes){.pack = pack, .depth = 8, .volume = (int)volume};
+    const int volume = by_width[width].box_volume / (256 / traits->group_size);
+    return (kernel_sizes){.pack = pack, .depth = 8, .volume = volume};
 }
 
 static kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
 {
     const int width = input_width(id);
     const bool moves = id.family == FAMILY_COPY;
-    if (traits->shape == SHAPE_CPU) {
-        if (kernel > COPY_TILED) return absent;
-        return size_tile((tile){1, by_width[width].cpu_read_side, by_width[width].cpu_write_side});
-    }
     switch (kernel) {
     case COPY_ROWS:
         return moves ? (kernel_sizes){.pack = VECTOR_BYTES / width} : absent;
@@ -60,7 +46,7 @@ static kernel_sizes size_copy(signature id, int kernel, const device_traits *tra
     case COPY_TILED_PACKS:
         return moves ? size_tile(by_width[width].packs) : absent;
     case COPY_PACKED:
-        return size_box(1, width, traits);
+        return size_box(1, moves ? width : describe_type(id.target)->width, traits);
     case COPY_PACKED_PACKS:
         return moves ? size_box(by_width[width].box_pack, width, traits) : absent;
     case COPY_GENERAL:
@@ -70,24 +56,18 @@ static kernel_sizes size_copy(signature id, int kernel, const device_traits *tra
     }
 }
 
-static kernel_sizes size_reverse(signature id, int kernel, const device_traits *traits)
+static kernel_sizes size_reverse(signature id, int kernel)
 {
     const int per_vector = VECTOR_BYTES / id.width;
     if (kernel == REVERSE_ELEMENTS)
         return (kernel_sizes){.pack = 1, .depth = (int)smaller(per_vector, 8)};
-    if (kernel == REVERSE_PACKS && traits->shape == SHAPE_GPU && per_vector > 1)
+    if (kernel == REVERSE_PACKS && per_vector > 1)
         return (kernel_sizes){.pack = per_vector, .depth = 1};
     return absent;
 }
 
-static kernel_sizes size_reduce(signature id, int kernel, const device_traits *traits)
+static kernel_sizes size_reduce(signature id, int kernel)
 {
-    if (traits->shape == SHAPE_CPU) {
-        if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
-        const int lanes = CPU_LANE_BYTES / state_bytes(id.operation, id.type);
-        return (kernel_sizes){.pack = 1, .depth = 8, .volume = lanes};
-    }
-
     const int per_vector = VECTOR_BYTES / input_width(id);
     const int outputs = (int)clamp(per_vector, 2, 4);
     switch (kernel) {
@@ -108,16 +88,16 @@ static kernel_sizes size_reduce(signature id, int kernel, const device_traits *t
     }
 }
 
-kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits)
+kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
     case FAMILY_COPY:
     case FAMILY_CAST:
         return size_copy(id, kernel, traits);
     case FAMILY_REVERSE:
-        return size_reverse(id, kernel, traits);
+        return size_reverse(id, kernel);
     case FAMILY_REDUCE:
-        return size_reduce(id, kernel, traits);
+        return size_reduce(id, kernel);
     }
     return absent;
 }

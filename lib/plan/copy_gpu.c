@@ -1,0 +1,136 @@
+// The strategies for a copy on a GPU.
+#include "base/integers.h"
+#include "plan/copy_problem.h"
+
+enum {
+    // A GPU reads and writes runs of these many bytes at close to full speed:
+    ALIGNED_RUN_BYTES = 64,     // if they are whole sectors,
+    UNALIGNED_RUN_BYTES = 2048, // if each has two ragged ends,
+    TILE_RUN_BYTES = 128,       // and as the rows of a tile.
+    // A wave that fills this much of the target finds all its sources in a few cache lines.
+    SHUFFLE_BYTES = 256,
+    // Rows shorter than this are visited so that their neighbours in both arrays follow soon.
+    INTERLEAVE_BYTES = 4096,
+};
+
+// Whether each row along the target's first axis starts and ends at a multiple of `bytes`.
+static bool target_aligns(const copy_problem *problem, int bytes)
+{
+    const layout *all = &problem->all;
+    int64_t bits = all->offset[TARGET] | all->axis[0].length;
+    for (int axis = 1; axis < all->rank; axis++)
+        bits |= all->axis[axis].stride[TARGET];
+    return bits * problem->width[TARGET] % bytes == 0;
+}
+
+static bool shares_long_rows(const copy_problem *problem)
+{
+    const int enough =
+        target_aligns(problem, SECTOR_BYTES) ? ALIGNED_RUN_BYTES : UNALIGNED_RUN_BYTES;
+    return is_one_row(problem) || (!transposes(problem) && row_bytes(problem) >= enough);
+}
+
+// Whether the elements only change places within small blocks, such as 4x4 images.
+static bool shuffles_small_blocks(const copy_problem *problem)
+{
+    if (problem->width[SOURCE] < 4 || !target_aligns(problem, VECTOR_BYTES)) return false;
+
+    int64_t bytes = problem->width[SOURCE];
+    int outermost = 0;
+    for (int axis = 0; axis < problem->all.rank - 1; axis++) {
+        bytes *= problem->all.axis[axis].length;
+        outermost = (int)larger(outermost, problem->order[SOURCE][axis]);
+        if (bytes > SHUFFLE_BYTES) return false;
+        if (outermost == axis && problem->order[SOURCE][axis + 1] == axis + 1) return true;
+    }
+    return false;
+}
+
+static bool has_two_long_runs(const copy_problem *problem)
+{
+    if (!transposes(problem)) return false;
+    const axis_deal deal = deal_axes(problem, 0);
+    const int64_t enough = smaller(TILE_RUN_BYTES / problem->width[SOURCE], 48);
+    const int64_t ends = (problem->all.offset[TARGET] | deal.run[TARGET]) * problem->width[TARGET];
+    return deal.run[SOURCE] >= enough && deal.run[TARGET] >= enough && ends % SECTOR_BYTES == 0;
+}
+
+// A row that starts off a multiple of `grain` may touch more vectors than its length needs.
+static int64_t vectors_per_row(const layout *all, int64_t pack, int64_t grain)
+{
+    int64_t strides = 0;
+    for (int axis = 1; axis < all->rank; axis++)
+        strides |= all->axis[axis].stride[TARGET];
+    const int64_t skew = strides % grain ? grain - 1 : all->offset[TARGET] % grain;
+    return round_up(skew + all->axis[0].length, grain) / pack;
+}
+
+static bool plan_rows(launch_plan *plan, const copy_problem *problem)
+{
+    const layout *all = &problem->all;
+    const layout_axis row = all->axis[0];
+    if (!problem->moves || row.stride[TARGET] != 1) return false;
+
+    flat_parameters *p = begin_flat(plan, COPY_ROWS, all);
+    p->row_length = row.length;
+    p->row_step = row.stride[SOURCE];
+
+    axis_store store = {p->axes, 0};
+    const int pack = size_kernel(problem->program, COPY_ROWS, problem->traits).pack;
+    // Where rows are long enough to spare a work-item, no two waves share a sector.
+    p->row_grain = row.length >= 32LL * pack ? SECTOR_BYTES / problem->width[TARGET] : pack;
+    p->all = EMPTY_WALK;
+    extend_walk(&store, &p->all, (layout_axis){vectors_per_row(all, pack, p->row_grain), {0}});
+
+    if (problem->order[SOURCE][0] == 0 && row.length * problem->width[TARGET] < INTERLEAVE_BYTES) {
+        const axis_deal deal = deal_axes(problem, 1);
+        for (int i = 0; i < deal.count; i++)
+            extend_walk(&store, &p->all, all->axis[deal.axis[i]]);
+    } else {
+        for (int axis = 1; axis < all->rank; axis++)
+            extend_walk(&store, &p->all, all->axis[axis]);
+    }
+    plan->groups = divide_up(p->all.count, problem->traits->group_size);
+    return true;
+}
+
+static bool plan_general(launch_plan *plan, const copy_problem *problem)
+{
+    flat_parameters *p = begin_flat(plan, COPY_GENERAL, &problem->all);
+    p->all = walk_layout(&(axis_store){p->axes, 0}, &problem->all);
+
+    const int64_t depth = size_kernel(problem->program, COPY_GENERAL, problem->traits).depth;
+    plan->groups = divide_up(p->all.count, depth * problem->traits->group_size);
+    return true;
+}
+
+static bool moves_in_packs(const tiled_parameters *p, int pack)
+{
+    for (int side = TARGET; side <= SOURCE; side++) {
+        if (p->offset[side] % pack || !walks_in_packs(p->axes, p->along[side], side, pack) ||
+            !strides_align(p->axes, p->along[!side], side, pack))
+            return false;
+    }
+    return true;
+}
+
+static bool plan_tiled(launch_plan *plan, const copy_problem *problem)
+{
+    tiled_parameters *p = &plan->tiled;
+    fill_matrix(p, problem, 0);
+
+    const int pack = size_kernel(problem->program, COPY_TILED_PACKS, problem->traits).pack;
+    plan->kernel = pack && moves_in_packs(p, pack) ? COPY_TILED_PACKS : COPY_TILED;
+    const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, problem->traits);
+    // A band is as wide as the target is contiguous, so that the target is written in order.
+    const int64_t run = contiguous_steps(p->axes, p->along[TARGET], TARGET);
+    plan->groups = number_tiles(p, sizes.side, larger(divide_up(run, sizes.side[TARGET]), 2));
+    return true;
+}
+
+const copy_strategy gpu_copy_strategies[] = {
+    {"contiguous", is_one_row, plan_rows},       {"rows", shares_long_rows, plan_rows},
+    {"general", shares_long_rows, plan_general}, {"shuffle", shuffles_small_blocks, plan_rows},
+    {"tiled", has_two_long_runs, plan_tiled},    {"packed", NULL, plan_packed},
+    {"tiled", transposes, plan_tiled},           {"general", NULL, plan_general},
+};

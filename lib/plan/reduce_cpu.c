@@ -1,0 +1,57 @@
+// The strategies for a reduction on a CPU.
+#include "base/integers.h"
+#include "plan/reduce_problem.h"
+
+enum {
+    // Lanes along a reduced axis. Each is a total to combine at the end.
+    REDUCED_LANES = 64,
+    // A shorter row is not worth a vector loop of its own.
+    SHORT_ROW = 16,
+    JOBS_PER_THREAD = 32,
+};
+
+// The lanes of a CPU must be evenly spaced, so they cover both kinds of axes only if the reduced
+// one continues the kept one.
+static lane_split choose_lanes(const reduce_parameters *p, const reduce_problem *problem)
+{
+    const layout_axis kept = problem->kept.axis[0], reduced = problem->reduced.axis[0];
+    const int64_t most = size_kernel(problem->program, REDUCE_ALONG, problem->traits).volume;
+
+    if (p->reduced_is_inner && (reduced.length >= SHORT_ROW || kept.length < reduced.length)) {
+        const int64_t lanes = clamp(power_of_two_below(larger(problem->reduced.count / 8, 1)),
+                                    SHORT_ROW, REDUCED_LANES);
+        return (lane_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};
+    }
+    if (kept.length < REDUCED_LANES &&
+        reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE]) {
+        const int64_t lanes = smaller(power_of_two_below(most / kept.length), REDUCED_LANES);
+        return (lane_split){"few outputs", REDUCE_ALONG, kept.length,
+                            clamp(reduced.length / 8, 1, lanes)};
+    }
+    if (p->reduced_is_inner)
+        return (lane_split){"short rows", REDUCE_ALONG, smaller(kept.length, 128), 1};
+    return (lane_split){"columns", REDUCE_ALONG, smaller(kept.length, most), 1};
+}
+
+void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem)
+{
+    reduce_parameters *p = &plan->reduce;
+    const lane_split lanes = choose_lanes(p, problem);
+    const kernel_sizes sizes = size_kernel(problem->program, lanes.kernel, problem->traits);
+    set_lanes(plan, lanes);
+
+    const int64_t row = problem->kept.axis[0].length;
+    p->blocks = make_divisor(p->kept.count / row * divide_up(row, lanes.kept));
+    const int64_t busy = (int64_t)problem->traits->compute_units * JOBS_PER_THREAD;
+    cut_chunks(p, lanes.reduced * sizes.depth, busy / p->blocks.value);
+
+    const int64_t job_bytes =
+        lanes.kept * smaller(p->chunk_length, p->reduced.count) * problem->width;
+    p->share = share_jobs(plan, p->blocks.value * p->chunks.value, job_bytes, problem->traits);
+}
+
+void plan_cpu_merge(launch_plan *plan, const reduce_problem *problem)
+{
+    set_lanes(plan, (lane_split){"merge", REDUCE_MERGE, 1, 1});
+    plan->reduce.share = share_jobs(plan, problem->kept.count, LINE_BYTES, problem->traits);
+}

@@ -1,0 +1,36 @@
+// The sizes of the CPU-shaped kernels.
+#include "source/kernels.h"
+
+#include "base/operators.h"
+#include "cl/parameters.h"
+
+// A tile's sides, for each element width.
+static const struct {
+    int read, write;
+} sides[] = {
+    [1] = {1024, 256}, [2] = {1024, 128}, [4] = {1024, 64}, [8] = {512, 64}, [16] = {256, 64},
+};
+
+// The totals of a reduction's lanes stay in the first-level cache.
+enum { LANE_BYTES = 8192 };
+
+static const kernel_sizes absent = {0};
+
+kernel_sizes size_cpu_kernel(signature id, int kernel)
+{
+    const int width = input_width(id);
+    switch ((program_family)id.family) {
+    case FAMILY_COPY:
+    case FAMILY_CAST:
+        if (kernel != COPY_ROWS && kernel != COPY_TILED) return absent;
+        return (kernel_sizes){
+            .pack = 1, .side = {[SOURCE] = sides[width].read, [TARGET] = sides[width].write}};
+    case FAMILY_REVERSE:
+        return kernel == REVERSE_ELEMENTS ? (kernel_sizes){.pack = 1} : absent;
+    case FAMILY_REDUCE:
+        if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
+        return (kernel_sizes){
+            .pack = 1, .depth = 8, .volume = LANE_BYTES / state_bytes(id.operation, id.type)};
+    }
+    return absent;
+}
