@@ -314,6 +314,42 @@ typedef struct ndcl_counters {
 
 NDCL_API ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *counters);
 
+/* ---- Memory ------------------------------------------------------------------------------- */
+
+/* Arrays and scratch space come from a pool, where released buffers lie idle until reused. */
+
+/** Sizes are in bytes, as the pool rounds them up. Wrapped memory is not counted. */
+typedef struct ndcl_memory_stats {
+    size_t size;
+    uint64_t limit;       /**< Of `in_use` and `idle` together. */
+    uint64_t in_use;      /**< By arrays, and by calls that have not returned. */
+    uint64_t peak_in_use; /**< Since the device was opened. */
+    uint64_t idle;
+    uint64_t pinned;      /**< Host memory: the caller's blocks, and the staging area. */
+    uint64_t allocations; /**< How many buffers were asked of the driver, */
+    uint64_t reuses;      /**< and how many were taken from those that lay idle. */
+} ndcl_memory_stats;
+
+NDCL_API ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats);
+
+/**
+ * Allocations past the limit will fail with NDCL_ERROR_DEVICE_MEMORY. Existing arrays are not
+ * disturbed. 0 restores the default, which is the device's memory.
+ */
+NDCL_API ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes);
+
+/** Gives idle buffers back to the driver, until at most `idle_bytes` are left. */
+NDCL_API ndcl_status ndcl_trim_memory(ndcl_device *device, uint64_t idle_bytes);
+
+/**
+ * Allocates host memory that this device transfers at the full speed of its bus, and without
+ * waiting. It is slow to allocate, so keep it. ndcl_close frees what is left.
+ */
+NDCL_API ndcl_status ndcl_allocate_pinned(ndcl_device *device, void **data, size_t bytes);
+
+/** Waits for all the device's streams, then frees the block. Null `data` is ignored. */
+NDCL_API ndcl_status ndcl_free_pinned(ndcl_device *device, void *data);
+
 /* ---- Streams ------------------------------------------------------------------------------ */
 
 /** Work on one stream runs in order. Order between streams is the caller's job. */
@@ -350,6 +386,22 @@ NDCL_API ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, nd
 
 /** Device to host. Waits for the stream's earlier work, and for the data to arrive. */
 NDCL_API ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source);
+
+/*
+ * These two may return before the transfer ends: leave the host's elements alone until the stream
+ * has been waited for. They are sure not to wait if those are pinned, and have no gaps between
+ * them.
+ */
+NDCL_API ndcl_status ndcl_upload_async(ndcl_stream *stream, ndcl_array destination,
+                                       ndcl_array host);
+NDCL_API ndcl_status ndcl_download_async(ndcl_stream *stream, ndcl_array host, ndcl_array source);
+
+/**
+ * Makes `*result` the owner of a device array that is `host` itself, with no copy. The memory stays
+ * the caller's, who may touch it while no queued work does, and free it once the array is released
+ * and that work has been waited for. A device that cannot do this gives NDCL_ERROR_UNSUPPORTED.
+ */
+NDCL_API ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_array host);
 
 /**
  * Copies between any two views, and converts between any two types as NumPy's `astype` does.

@@ -18,6 +18,9 @@ foreach(source IN LISTS programs)
 endforeach()
 
 target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)
+target_link_options(runtime.full_device PRIVATE
+                    LINKER:--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel
+                    LINKER:--wrap=clEnqueueWriteBuffer,--wrap=clEnqueueReadBuffer)
 
 add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,16 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
 int os_process_id(void)
 {
     return getpid();
+}
+
+int os_processor_count(void)
+{
+    static atomic_int count;
+    if (!count) {
+        const long online = sysconf(_SC_NPROCESSORS_ONLN);
+        atomic_compare_exchange_strong(&count, &(int){0}, online > 1 ? (int)online : 1);
+    }
+    return count;
 }
 
 #ifdef __GLIBC__

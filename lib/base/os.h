@@ -29,6 +29,9 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 int os_process_id(void);
 
+// At least 1, and the same for the life of the process.
+int os_processor_count(void);
+
 // Has `handler` run at exit, perhaps repeatedly. There can be only one. If the main thread asks,
 // and is the one to exit, it runs before any library's destructors.
 void os_before_exit(void (*handler)(void));

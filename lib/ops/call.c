@@ -86,6 +86,16 @@ static ndcl_status check_fits(const char *name, const ndcl_array *view, const re
     return check_output_type(name, view->type, result);
 }
 
+ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destination)
+{
+    ndcl_array *owner = &call->results[call->result_count].owner;
+    *owner = array->view;
+    owner->flags = NDCL_FLAG_OWNER;
+    TRY(open_handle(array->memory, &owner->payload.handle));
+    call->results[call->result_count++].destination = destination;
+    return NDCL_OK;
+}
+
 static ndcl_status take_new(op_call *call, const char *name, const ndcl_array *request,
                             const result_spec *result, operand *output)
 {
@@ -94,13 +104,7 @@ static ndcl_status take_new(op_call *call, const char *name, const ndcl_array *r
     TRY(blame(name, check_type("the type", type)));
     TRY(check_output_type(name, type, result));
     TRY(take_temporary(call, type, result->shape, output));
-
-    ndcl_array *owner = &call->results[call->result_count].owner;
-    *owner = output->view;
-    owner->flags = NDCL_FLAG_OWNER;
-    TRY(open_handle(output->memory, &owner->payload.handle));
-    call->results[call->result_count++].destination = request->payload.result;
-    return NDCL_OK;
+    return hand_over(call, output, request->payload.result);
 }
 
 ndcl_status take_output(op_call *call, const char *name, const ndcl_array *view,
@@ -135,7 +139,14 @@ ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *t
 
 bool operands_overlap(const operand *a, const operand *b)
 {
-    return a->memory == b->memory && may_overlap(&a->view, &b->view);
+    if (a->memory == b->memory) return may_overlap(&a->view, &b->view);
+    if (!a->memory->wrapped || !b->memory->wrapped) return false;
+
+    // Two buffers may wrap the same memory.
+    ndcl_array from_a = b->view;
+    from_a.offset +=
+        ((intptr_t)b->memory->wrapped - (intptr_t)a->memory->wrapped) / element_width(&from_a);
+    return may_overlap(&a->view, &from_a);
 }
 
 ndcl_status check_precision(const op_call *call, signature id)

@@ -51,6 +51,10 @@ ndcl_status check_host_output(const char *name, const ndcl_array *view, const re
 ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch);
 ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *temporary);
 
+// Makes `*destination` an owner of the array, if the call succeeds.
+ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destination);
+
+// Operands that overlap need not have one buffer.
 bool operands_overlap(const operand *a, const operand *b);
 
 // Fails if the program computes in f64 and the device cannot.

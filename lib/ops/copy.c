@@ -24,7 +24,7 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
 {
     if (!operands_overlap(target, source)) return copy_disjoint(call, target, source);
 
-    if (cast_is_move(source->view.type, target->view.type) &&
+    if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type) &&
         is_mirror_image(&target->view, &source->view))
         return swap_with_mirror(call, target, &source->view);
 

@@ -2,6 +2,7 @@
 #include "base/types.h"
 #include "ops/call.h"
 #include "runtime/handles.h"
+#include "runtime/wrap.h"
 
 static ndcl_status allocate(op_call *call, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
@@ -17,6 +18,36 @@ ndcl_status ndcl_allocate(ndcl_stream *stream, ndcl_array *result, ndcl_type typ
     op_call call;
     ndcl_status status = begin_call(&call, stream);
     if (!status) status = allocate(&call, result, type, shape);
+    return end_call(&call, __func__, status);
+}
+
+static ndcl_status wrap(op_call *call, ndcl_array *result, const ndcl_array *host)
+{
+    TRY(check_pointer("result", result));
+    TRY(check_array("host", host, NDCL_KIND_HOST));
+    const int64_t width = element_width(host);
+    if ((uintptr_t)host->payload.host % (uintptr_t)width)
+        return FAIL(NDCL_ERROR_ARGUMENT, "host is at %p, but %s must lie at a multiple of %d bytes",
+                    host->payload.host, describe_type(host->type)->name, (int)width);
+
+    const bool is_empty = element_count(host) == 0;
+    const extent reach = is_empty ? (extent){0, -1} : extent_of(host);
+    char *first = is_empty ? NULL : (char *)host->payload.host + reach.first * width;
+    operand array = {.view = *host};
+    TRY(wrap_memory(call->stream, first, (reach.last - reach.first + 1) * width, &array.memory));
+
+    array.view.kind = NDCL_KIND_DEVICE;
+    array.view.offset += array.memory->bytes / width - (reach.last + 1);
+    const ndcl_status status = hand_over(call, &array, result);
+    release_buffer(array.memory);
+    return status;
+}
+
+ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_array host)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = wrap(&call, result, &host);
     return end_call(&call, __func__, status);
 }
 

@@ -65,6 +65,7 @@ void ndcl_close(ndcl_device *device)
     }
     close_handles_of(device);
     trim_pool(device, 0);
+    free_all_pinned(device);
     close_programs(device->programs);
     if (device->context) clReleaseContext(device->context);
     pthread_mutex_destroy(&device->lock);

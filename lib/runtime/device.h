@@ -2,10 +2,18 @@
 #ifndef NDCL_RUNTIME_DEVICE_H
 #define NDCL_RUNTIME_DEVICE_H
 
+#include "runtime/pinned.h"
 #include "runtime/pool.h"
 #include "runtime/programs.h"
 
 #include <stdatomic.h>
+
+// The pinned memory that large transfers pass through, one transfer at a time.
+typedef struct {
+    atomic_bool is_taken; // Guards the rest.
+    void *data;
+    int64_t bytes_missed; // Moved without it, while it is not yet pinned.
+} staging_area;
 
 struct ndcl_device {
     physical_device physical;
@@ -13,11 +21,14 @@ struct ndcl_device {
     program_set *programs;
     ndcl_stream *default_stream;
     atomic_uint_fast64_t launches;
+    atomic_bool is_known_to_wrap;
+    staging_area staging;
 
     pthread_mutex_t lock; // Guards the rest.
     ndcl_stream *streams;
     uint64_t streams_created;
     buffer_pool pool;
+    pinned_block *pinned;
 };
 
 #endif

@@ -1,6 +1,6 @@
 #include "runtime/enqueue.h"
 
-#include "device/errors.h"
+#include "runtime/memory.h"
 
 static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, const launch_plan *plan,
                              const buffer_list *buffers)
@@ -21,16 +21,34 @@ static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, cons
     return clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &spec->group_size, 0, NULL, NULL);
 }
 
+// A kernel's arguments are shared by all threads.
+static cl_int enqueue_alone(cl_command_queue queue, program *loaded, const launch_plan *plan,
+                            const buffer_list *buffers)
+{
+    pthread_mutex_lock(&loaded->launching);
+    const cl_int code = enqueue_kernel(queue, loaded, plan, buffers);
+    pthread_mutex_unlock(&loaded->launching);
+    return code;
+}
+
+static int64_t total_bytes(const buffer_list *buffers)
+{
+    int64_t bytes = 0;
+    for (int i = 0; i < MAX_KERNEL_BUFFERS; i++)
+        bytes += buffers->at[i] ? buffers->at[i]->bytes : 0;
+    return bytes;
+}
+
 ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_list buffers)
 {
     program *loaded;
     TRY(get_program(stream->device->programs, plan->program, &loaded));
     if (plan->groups == 0) return NDCL_OK;
 
-    pthread_mutex_lock(&loaded->launching);
-    const cl_int code = enqueue_kernel(stream->queue, loaded, plan, &buffers);
-    pthread_mutex_unlock(&loaded->launching);
-    TRY(check_cl("launch a kernel", code));
+    cl_int code = enqueue_alone(stream->queue, loaded, plan, &buffers);
+    if (code && reclaim_memory_after(stream->device, code))
+        code = enqueue_alone(stream->queue, loaded, plan, &buffers);
+    if (code) return check_room(stream->device, "launch a kernel", total_bytes(&buffers), code);
 
     atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
     return NDCL_OK;

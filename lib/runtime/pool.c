@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "device/errors.h"
+#include "runtime/memory.h"
 #include "runtime/stream.h"
 
 #include <inttypes.h>
@@ -14,7 +15,8 @@ enum {
 
 buffer_pool empty_pool(uint64_t device_memory)
 {
-    return (buffer_pool){.idle_limit = (int64_t)(device_memory / 4)};
+    return (buffer_pool){.limit = (int64_t)device_memory,
+                         .idle_limit = (int64_t)(device_memory / 4)};
 }
 
 // Eight sizes to each doubling, so that similar requests share buffers and little is wasted.
@@ -28,6 +30,18 @@ static bool may_be_busy(const buffer *idle)
 {
     const ndcl_stream *stream = find_stream(idle->device, idle->stream);
     return stream && stream->last_wait_ended <= idle->freed_after_wait;
+}
+
+// These two are called under the device's lock.
+static void count_as_used(buffer_pool *pool, int64_t capacity)
+{
+    pool->used_bytes += capacity;
+    pool->peak_bytes = larger(pool->peak_bytes, pool->used_bytes);
+}
+
+static int64_t room_for_idle(const buffer_pool *pool)
+{
+    return clamp(pool->limit - pool->used_bytes, 0, pool->idle_limit);
 }
 
 // A stream runs in order, so it may reuse its own buffers at once. Others must know them finished.
@@ -45,40 +59,89 @@ static buffer *take_idle(ndcl_stream *stream, int64_t capacity)
         *link = found->older;
         pool->count--;
         pool->idle_bytes -= capacity;
+        pool->reuses++;
+        count_as_used(pool, capacity);
         found->inherited = may_be_busy(found);
     }
     pthread_mutex_unlock(&stream->device->lock);
     return found;
 }
 
-static ndcl_status allocate_buffer(ndcl_device *device, int64_t capacity, buffer **created)
+// Counts a new buffer before it is made, so that threads cannot pass the limit together. Near the
+// limit its capacity is not rounded up.
+static ndcl_status reserve(ndcl_device *device, int64_t bytes, int64_t *capacity)
 {
-    buffer *fresh = calloc(1, sizeof *fresh);
-    if (!fresh) return OUT_OF_HOST_MEMORY();
+    buffer_pool *pool = &device->pool;
+    pthread_mutex_lock(&device->lock);
+    const int64_t used = pool->used_bytes, limit = pool->limit;
+    if (*capacity > limit - used) *capacity = larger(bytes, 1);
+    const bool fits = *capacity <= limit - used;
+    if (fits) {
+        pool->allocations++;
+        count_as_used(pool, *capacity);
+    }
+    pthread_mutex_unlock(&device->lock);
 
+    if (fits) return NDCL_OK;
+    return FAIL(NDCL_ERROR_DEVICE_MEMORY,
+                "cannot allocate %" PRId64 " bytes, with %" PRId64
+                " in use under a limit of %" PRId64,
+                bytes, used, limit);
+}
+
+static void cancel_reservation(ndcl_device *device, int64_t capacity)
+{
+    pthread_mutex_lock(&device->lock);
+    device->pool.used_bytes -= capacity;
+    pthread_mutex_unlock(&device->lock);
+}
+
+static cl_int create_memory(buffer *fresh)
+{
     cl_int code;
-    fresh->device = device;
-    fresh->capacity = capacity;
-    fresh->memory = clCreateBuffer(device->context, 0, (size_t)capacity, NULL, &code);
-    if (code != CL_SUCCESS) {
+    fresh->memory = clCreateBuffer(fresh->device->context, 0, (size_t)fresh->capacity, NULL, &code);
+    return code;
+}
+
+static ndcl_status allocate_buffer(ndcl_device *device, int64_t bytes, int64_t capacity,
+                                   buffer **created)
+{
+    TRY(reserve(device, bytes, &capacity));
+    trim_pool(device, INT64_MAX);
+
+    buffer *fresh = malloc(sizeof *fresh);
+    cl_int code = CL_OUT_OF_HOST_MEMORY;
+    if (fresh) {
+        *fresh = (buffer){.device = device, .capacity = capacity};
+        code = create_memory(fresh);
+        if (reclaim_memory_after(device, code)) code = create_memory(fresh);
+    }
+    if (code) {
         free(fresh);
-        return driver_failure("allocate device memory", code);
+        fresh = NULL;
+        cancel_reservation(device, capacity);
     }
     *created = fresh;
-    return NDCL_OK;
+    return check_room(device, "allocate", bytes, code);
+}
+
+ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes)
+{
+    const int64_t limit = (int64_t)device->physical.info.max_allocation;
+    if (bytes <= limit) return NDCL_OK;
+    return FAIL(NDCL_ERROR_DEVICE_MEMORY,
+                "an array of %" PRId64 " bytes is over the device's limit of %" PRId64, bytes,
+                limit);
 }
 
 ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
 {
-    const int64_t limit = (int64_t)stream->device->physical.info.max_allocation;
-    if (bytes > limit)
-        return FAIL(NDCL_ERROR_DEVICE_MEMORY,
-                    "an array of %" PRId64 " bytes is over the device's limit of %" PRId64, bytes,
-                    limit);
+    ndcl_device *device = stream->device;
+    TRY(check_buffer_size(device, bytes));
 
-    const int64_t capacity = capacity_for(bytes, limit);
+    const int64_t capacity = capacity_for(bytes, (int64_t)device->physical.info.max_allocation);
     *created = take_idle(stream, capacity);
-    if (!*created) TRY(allocate_buffer(stream->device, capacity, created));
+    if (!*created) TRY(allocate_buffer(device, bytes, capacity, created));
     (*created)->bytes = bytes;
     (*created)->references = 1;
     (*created)->stream = stream->number;
@@ -125,7 +188,8 @@ void release_buffer(buffer *shared)
     ndcl_device *device = shared->device;
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
-    const int64_t limit = pool->idle_limit;
+    pool->used_bytes -= shared->capacity;
+    const int64_t limit = room_for_idle(pool);
     const bool keeps = shared->stream != SEVERAL_STREAMS && shared->capacity <= limit;
     if (keeps) {
         const ndcl_stream *stream = find_stream(device, shared->stream);
@@ -146,6 +210,7 @@ void trim_pool(ndcl_device *device, int64_t bytes)
 {
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
+    bytes = smaller(bytes, room_for_idle(pool));
     pool->count = 0;
     pool->idle_bytes = 0;
     buffer **link = &pool->newest;

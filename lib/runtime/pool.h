@@ -9,8 +9,9 @@
 typedef struct buffer {
     ndcl_device *device;
     cl_mem memory;
-    int64_t bytes; // Asked for.
-    int64_t capacity;
+    int64_t bytes;    // Asked for.
+    int64_t capacity; // What it counts for in the pool: 0 if it is wrapped.
+    char *wrapped;    // Where it begins, if the memory is the caller's.
     atomic_int references;
 
     // The number of the one stream that has used it, or SEVERAL_STREAMS.
@@ -28,9 +29,14 @@ typedef struct {
     int count;
     int64_t idle_bytes;
     int64_t idle_limit;
+    int64_t used_bytes, peak_bytes;
+    int64_t limit; // Of used and idle bytes together.
+    uint64_t allocations, reuses;
 } buffer_pool;
 
 buffer_pool empty_pool(uint64_t device_memory);
+
+ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes);
 
 // The buffer has one reference, and is ready for work on `stream`.
 ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created);
@@ -43,7 +49,8 @@ void retain_buffer(buffer *shared);
 // Safe while queued work still uses the buffer.
 void release_buffer(buffer *shared);
 
-// Gives idle buffers back to the driver, oldest first, until at most `bytes` are left.
+// Gives idle buffers back to the driver, oldest first, until at most `bytes` are left and the pool
+// is within its limits.
 void trim_pool(ndcl_device *device, int64_t bytes);
 
 #endif

@@ -58,6 +58,27 @@ ndcl_status finish_stream(ndcl_stream *stream)
     return NDCL_OK;
 }
 
+// The list runs from the newest stream to the oldest, and may change during each wait.
+void drain_streams(ndcl_device *device)
+{
+    for (uint64_t drained = UINT64_MAX;;) {
+        pthread_mutex_lock(&device->lock);
+        const ndcl_stream *stream = device->streams;
+        while (stream && stream->number >= drained)
+            stream = stream->next;
+        cl_command_queue queue = stream ? stream->queue : NULL;
+        if (stream) {
+            drained = stream->number;
+            clRetainCommandQueue(queue);
+        }
+        pthread_mutex_unlock(&device->lock);
+
+        if (!queue) return;
+        clFinish(queue);
+        clReleaseCommandQueue(queue);
+    }
+}
+
 ndcl_stream *find_stream(ndcl_device *device, uint64_t number)
 {
     ndcl_stream *stream = device->streams;

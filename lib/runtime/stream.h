@@ -21,6 +21,9 @@ ndcl_status create_stream(ndcl_device *device, ndcl_stream **created);
 void destroy_stream(ndcl_stream *stream);
 ndcl_status finish_stream(ndcl_stream *stream);
 
+// Waits for the work queued so far on every stream. A failure is left for that stream's next wait.
+void drain_streams(ndcl_device *device);
+
 // Null once it has been destroyed. The caller holds the device's lock.
 ndcl_stream *find_stream(ndcl_device *device, uint64_t number);
 

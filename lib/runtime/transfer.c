@@ -1,19 +1,155 @@
 #include "runtime/transfer.h"
 
-#include "device/errors.h"
+#include "base/integers.h"
+#include "base/os.h"
+#include "runtime/memory.h"
 
-ndcl_status write_buffer(ndcl_stream *stream, const buffer *to, int64_t offset, const void *from,
-                         int64_t bytes)
+#include <string.h>
+
+static cl_int move_directly(cl_command_queue queue, const transfer *job)
 {
-    return check_cl("upload",
-                    clEnqueueWriteBuffer(stream->queue, to->memory, CL_TRUE, (size_t)offset,
-                                         (size_t)bytes, from, 0, NULL, NULL));
+    cl_mem memory = job->memory->memory;
+    const size_t offset = (size_t)job->offset, bytes = (size_t)job->bytes;
+    const cl_int code = job->way == UPLOAD ? clEnqueueWriteBuffer(queue, memory, job->waits, offset,
+                                                                  bytes, job->host, 0, NULL, NULL)
+                                           : clEnqueueReadBuffer(queue, memory, job->waits, offset,
+                                                                 bytes, job->host, 0, NULL, NULL);
+    return code || job->waits ? code : clFlush(queue);
 }
 
-ndcl_status read_buffer(ndcl_stream *stream, void *to, const buffer *from, int64_t offset,
-                        int64_t bytes)
+// A transfer that threads share, each taking the next chunk until none is left.
+typedef struct {
+    const transfer *job;
+    cl_command_queue queue;
+    char *mapped;  // The buffer's side of the transfer, if the host can reach it.
+    char *staging; // Otherwise a pinned chunk for each thread.
+    atomic_int threads;
+    atomic_int_fast64_t next;
+    _Atomic cl_int failure;
+} shared_transfer;
+
+static void copy_chunk(const transfer *chunk, char *device_side)
 {
-    return check_cl("download",
-                    clEnqueueReadBuffer(stream->queue, from->memory, CL_TRUE, (size_t)offset,
-                                        (size_t)bytes, to, 0, NULL, NULL));
+    if (chunk->way == UPLOAD)
+        memcpy(device_side, chunk->host, (size_t)chunk->bytes);
+    else
+        memcpy(chunk->host, device_side, (size_t)chunk->bytes);
+}
+
+// Each thread waits for its own chunk, while the others keep the host and the bus busy.
+static cl_int stage_chunk(cl_command_queue queue, const transfer *chunk, char *pinned)
+{
+    transfer crossing = *chunk;
+    crossing.host = pinned;
+    crossing.waits = true;
+
+    if (chunk->way == UPLOAD) copy_chunk(chunk, pinned);
+    const cl_int code = move_directly(queue, &crossing);
+    if (chunk->way == DOWNLOAD && !code) copy_chunk(chunk, pinned);
+    return code;
+}
+
+static void *move_chunks(void *argument)
+{
+    shared_transfer *shared = argument;
+    const int64_t thread = atomic_fetch_add(&shared->threads, 1);
+    while (!shared->failure) {
+        const int64_t start = atomic_fetch_add(&shared->next, TRANSFER_CHUNK_BYTES);
+        if (start >= shared->job->bytes) break;
+
+        transfer chunk = *shared->job;
+        chunk.host += start;
+        chunk.offset += start;
+        chunk.bytes = smaller(chunk.bytes - start, TRANSFER_CHUNK_BYTES);
+        if (shared->mapped) {
+            copy_chunk(&chunk, shared->mapped + start);
+            continue;
+        }
+        const cl_int code =
+            stage_chunk(shared->queue, &chunk, shared->staging + thread * TRANSFER_CHUNK_BYTES);
+        if (code) shared->failure = code;
+    }
+    return NULL;
+}
+
+static int64_t most_threads(void)
+{
+    return smaller(os_processor_count(), TRANSFER_THREADS);
+}
+
+// The caller's thread is one of them, and does the work of any that cannot be started.
+static cl_int move_in_threads(shared_transfer *shared)
+{
+    const int64_t wanted = smaller(most_threads(), shared->job->bytes / TRANSFER_CHUNK_BYTES);
+    pthread_t others[TRANSFER_THREADS];
+    int started = 0;
+    while (started + 1 < wanted && os_start_thread(&others[started], move_chunks, shared) == 0)
+        started++;
+
+    move_chunks(shared);
+    while (started)
+        pthread_join(others[--started], NULL);
+    return shared->failure;
+}
+
+static cl_int move_through_mapping(cl_command_queue queue, const transfer *job)
+{
+    cl_int code;
+    cl_mem memory = job->memory->memory;
+    const cl_map_flags use = job->way == UPLOAD ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+    shared_transfer shared = {.job = job};
+    shared.mapped = clEnqueueMapBuffer(queue, memory, CL_TRUE, use, (size_t)job->offset,
+                                       (size_t)job->bytes, 0, NULL, NULL, &code);
+    if (code) return code;
+
+    move_in_threads(&shared);
+    code = clEnqueueUnmapMemObject(queue, memory, shared.mapped, 0, NULL, NULL);
+    return code ? code : clFinish(queue);
+}
+
+// Null while pinning would not pay, or if it fails. The caller has the area to itself.
+static char *pin_staging(ndcl_device *device, int64_t bytes)
+{
+    staging_area *area = &device->staging;
+    if (!area->data && (area->bytes_missed += bytes) >= TRANSFER_PIN_AFTER_BYTES) {
+        area->bytes_missed = 0;
+        const saved_message earlier = save_message();
+        if (allocate_pinned(device, (size_t)most_threads() * TRANSFER_CHUNK_BYTES, &area->data))
+            restore_message(&earlier);
+    }
+    return area->data;
+}
+
+static cl_int move_through_staging(ndcl_stream *stream, const transfer *job)
+{
+    // Earlier work ends first, so that it keeps neither threads spinning nor the area taken.
+    cl_int code = clFinish(stream->queue);
+    if (code) return code;
+
+    staging_area *area = &stream->device->staging;
+    if (atomic_exchange(&area->is_taken, true)) return move_directly(stream->queue, job);
+
+    shared_transfer shared = {.job = job, .queue = stream->queue};
+    shared.staging = pin_staging(stream->device, job->bytes);
+    code = shared.staging ? move_in_threads(&shared) : move_directly(stream->queue, job);
+    area->is_taken = false;
+    return code;
+}
+
+static cl_int move_by_best_route(ndcl_stream *stream, const transfer *job)
+{
+    ndcl_device *device = stream->device;
+    if (job->bytes < TRANSFER_SPLIT_BYTES) return move_directly(stream->queue, job);
+    if (device->physical.info.shares_host_memory)
+        return (job->waits ? move_through_mapping : move_directly)(stream->queue, job);
+    if (is_pinned(device, job->host)) return move_directly(stream->queue, job);
+    return move_through_staging(stream, job);
+}
+
+ndcl_status move_bytes(ndcl_stream *stream, const transfer *job)
+{
+    cl_int code = move_by_best_route(stream, job);
+    if (reclaim_memory_after(stream->device, code)) code = move_by_best_route(stream, job);
+    return check_room(stream->device, job->way == UPLOAD ? "upload" : "download",
+                      job->memory->bytes, code);
 }

@@ -1,14 +1,30 @@
-// Moving contiguous bytes between the host and a buffer. Both calls are finished with the host's
-// memory when they return.
+// Moving contiguous bytes between the host and a buffer.
 #ifndef NDCL_RUNTIME_TRANSFER_H
 #define NDCL_RUNTIME_TRANSFER_H
 
 #include "runtime/stream.h"
 
-ndcl_status write_buffer(ndcl_stream *stream, const buffer *to, int64_t offset, const void *from,
-                         int64_t bytes);
+// A large transfer of pageable memory is cut into chunks, which several threads copy: one thread
+// fills a sixth of a PCIe 5 link.
+enum {
+    TRANSFER_CHUNK_BYTES = 2 << 20,
+    TRANSFER_THREADS = 8,
+    TRANSFER_SPLIT_BYTES = 8 << 20, // Anything smaller is left to the driver.
+    // Pinning the staging area costs about as much as staging would have saved on this many bytes.
+    TRANSFER_PIN_AFTER_BYTES = 64 << 20,
+};
 
-ndcl_status read_buffer(ndcl_stream *stream, void *to, const buffer *from, int64_t offset,
-                        int64_t bytes);
+typedef enum { UPLOAD, DOWNLOAD } direction;
+
+typedef struct {
+    direction way;
+    bool waits; // Whether it must be finished with the host's memory on return.
+    char *host;
+    const buffer *memory;
+    int64_t offset;
+    int64_t bytes;
+} transfer;
+
+ndcl_status move_bytes(ndcl_stream *stream, const transfer *job);
 
 #endif

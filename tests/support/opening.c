@@ -28,3 +28,10 @@ ndcl_counters counters_of(ndcl_device *device)
     expect_ok(ndcl_get_counters(device, &counters));
     return counters;
 }
+
+ndcl_memory_stats memory_of(ndcl_device *device)
+{
+    ndcl_memory_stats stats = {.size = sizeof stats};
+    expect_ok(ndcl_get_memory_stats(device, &stats));
+    return stats;
+}

@@ -1,0 +1,75 @@
+#include "runtime/memory.h"
+
+#include "base/sized.h"
+#include "device/errors.h"
+#include "runtime/stream.h"
+
+#include <inttypes.h>
+
+bool reclaim_memory_after(ndcl_device *device, cl_int code)
+{
+    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE && code != CL_OUT_OF_RESOURCES &&
+        code != CL_OUT_OF_HOST_MEMORY)
+        return false;
+
+    // The driver frees a buffer only once queued work is done with it.
+    trim_pool(device, 0);
+    drain_streams(device);
+    return true;
+}
+
+static ndcl_memory_stats read_stats(ndcl_device *device)
+{
+    const buffer_pool *pool = &device->pool;
+    pthread_mutex_lock(&device->lock);
+    ndcl_memory_stats stats = {.limit = (uint64_t)pool->limit,
+                               .in_use = (uint64_t)pool->used_bytes,
+                               .peak_in_use = (uint64_t)pool->peak_bytes,
+                               .idle = (uint64_t)pool->idle_bytes,
+                               .allocations = pool->allocations,
+                               .reuses = pool->reuses};
+    for (const pinned_block *block = device->pinned; block; block = block->next)
+        stats.pinned += block->bytes;
+    pthread_mutex_unlock(&device->lock);
+    return stats;
+}
+
+ndcl_status check_room(ndcl_device *device, const char *action, int64_t bytes, cl_int code)
+{
+    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE) return check_cl(action, code);
+
+    const ndcl_memory_stats stats = read_stats(device);
+    return FAIL(NDCL_ERROR_DEVICE_MEMORY,
+                "cannot %s: the device has no room for %" PRId64 " bytes, with %" PRIu64
+                " in use under a limit of %" PRIu64,
+                action, bytes, stats.in_use, stats.limit);
+}
+
+ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    const ndcl_memory_stats ours = read_stats(device);
+    return blame(__func__, write_sized("stats", stats, &ours, sizeof ours));
+}
+
+static int64_t saturate(uint64_t bytes)
+{
+    return bytes > INT64_MAX ? INT64_MAX : (int64_t)bytes;
+}
+
+ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    pthread_mutex_lock(&device->lock);
+    device->pool.limit = saturate(bytes ? bytes : device->physical.info.memory);
+    pthread_mutex_unlock(&device->lock);
+    trim_pool(device, INT64_MAX);
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_trim_memory(ndcl_device *device, uint64_t idle_bytes)
+{
+    TRY(blame(__func__, check_pointer("device", device)));
+    trim_pool(device, saturate(idle_bytes));
+    return NDCL_OK;
+}

@@ -1,0 +1,120 @@
+#include "runtime/device.h"
+#include "support/harness.h"
+#include "support/literals.h"
+#include "support/opening.h"
+
+#include <stdlib.h>
+
+// Wrapping needs a device that shares host memory, whichever the other tests use.
+static ndcl_stream *stream;
+static ndcl_device *device;
+
+static int open_cpu(void **state)
+{
+    (void)state;
+    device = open_with((ndcl_open_options){.device = "cpu"});
+    stream = ndcl_default_stream(device);
+    return 0;
+}
+
+static int close_cpu(void **state)
+{
+    (void)state;
+    ndcl_close(device);
+    return 0;
+}
+
+static ndcl_array wrap(ndcl_array host)
+{
+    ndcl_array array = {0};
+    expect_ok(ndcl_wrap(stream, &array, host));
+    return array;
+}
+
+static int32_t *counting(int32_t count)
+{
+    int32_t *values = allocate_items(count, sizeof *values);
+    for (int32_t i = 0; i < count; i++)
+        values[i] = i;
+    return values;
+}
+
+TEST(the_device_works_in_the_callers_memory_and_nowhere_beside_it)
+{
+    enum { COUNT = 10007 };
+    const uint64_t allocations = memory_of(device).allocations;
+    for (int32_t skipped = 0; skipped < 4; skipped++) {
+        int32_t *values = counting(COUNT);
+        ndcl_array array = wrap(ndcl_host(values + skipped, NDCL_I32, NDCL_SHAPE(COUNT - 4)));
+        expect_ok(ndcl_reverse(stream, array, NDCL_ALL_AXES));
+        expect_ok(ndcl_release(&array));
+        expect_ok(ndcl_wait(stream));
+
+        const int32_t last = skipped + COUNT - 5;
+        for (int32_t i = 0; i < COUNT; i++)
+            assert_int_equal(values[i], i < skipped || i > last ? i : skipped + last - i);
+        free(values);
+    }
+    assert_int_equal(memory_of(device).allocations, allocations);
+}
+
+TEST(any_host_view_can_be_wrapped_and_later_writes_show)
+{
+    int32_t values[] = {0, 1, 2, 3, 4, 5};
+    const int64_t strides[] = {-1, -3};
+    ndcl_array array = wrap(ndcl_host_strided(&values[5], NDCL_I32, NDCL_SHAPE(2, 2), strides));
+    expect_values(stream, array, VALUES(5, 2, 4, 1));
+    values[2] = 9;
+    expect_values(stream, array, VALUES(5, 9, 4, 1));
+    expect_ok(ndcl_release(&array));
+
+    array = wrap(ndcl_host(NULL, NDCL_I32, NDCL_SHAPE(0, 3)));
+    expect_shape(array, NDCL_SHAPE(0, 3));
+    expect_ok(ndcl_release(&array));
+}
+
+TEST(overlap_is_seen_between_wraps_and_with_the_memory_itself)
+{
+    // A shift of whole pages gives the two arrays the same offset, in buffers that differ.
+    enum { COUNT = 1 << 16, SHIFT = 1024 };
+    for (int uploads = 0; uploads < 2; uploads++) {
+        int32_t *values = counting(COUNT + SHIFT);
+        const ndcl_array host = ndcl_host(values, NDCL_I32, NDCL_SHAPE(COUNT));
+        ndcl_array low = wrap(host),
+                   high = wrap(ndcl_host(values + SHIFT, NDCL_I32, NDCL_SHAPE(COUNT)));
+        expect_ok(uploads ? ndcl_upload(stream, high, host) : ndcl_copy(stream, high, low));
+        expect_ok(ndcl_wait(stream));
+        for (int32_t i = 0; i < COUNT; i++)
+            assert_int_equal(values[SHIFT + i], i);
+        expect_ok(ndcl_release(&low));
+        expect_ok(ndcl_release(&high));
+        free(values);
+    }
+}
+
+TEST(misaligned_memory_and_devices_with_their_own_are_refused)
+{
+    int32_t values[2] = {0};
+    ndcl_array array = {0};
+    expect_error(ndcl_wrap(stream, &array, ndcl_host((char *)values + 1, NDCL_I32, NDCL_RANK_0)),
+                 NDCL_ERROR_ARGUMENT, "i32 must lie at a multiple of 4 bytes");
+
+    ndcl_device *discrete = open_with((ndcl_open_options){0});
+    discrete->physical.info.shares_host_memory = false;
+    expect_error(
+        ndcl_wrap(ndcl_default_stream(discrete), &array, ndcl_host(values, NDCL_I32, NDCL_RANK_0)),
+        NDCL_ERROR_UNSUPPORTED, "upload instead");
+    assert_int_equal(array.kind, NDCL_KIND_UNSET);
+    ndcl_close(discrete);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_device_works_in_the_callers_memory_and_nowhere_beside_it),
+        cmocka_unit_test(any_host_view_can_be_wrapped_and_later_writes_show),
+        cmocka_unit_test(overlap_is_seen_between_wraps_and_with_the_memory_itself),
+        cmocka_unit_test(misaligned_memory_and_devices_with_their_own_are_refused),
+    };
+    return cmocka_run_group_tests(tests, open_cpu, close_cpu);
+}

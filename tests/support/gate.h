@@ -1,0 +1,12 @@
+// Holding a stream's work back, so that a test decides what has finished.
+#ifndef NDCL_TESTS_GATE_H
+#define NDCL_TESTS_GATE_H
+
+#include <CL/cl.h>
+#include <ndcl.h>
+
+// Nothing queued after this starts until the gate is let go.
+cl_event hold_up(ndcl_stream *stream);
+void let_go(cl_event gate);
+
+#endif
