@@ -49,7 +49,7 @@ static const struct {
     {NAMED(CL_INVALID_OPERATION), NDCL_ERROR_DRIVER},
 };
 
-ndcl_status driver_failure(const char *action, cl_int code)
+ndcl_status explain_driver_error(const char *action, cl_int code)
 {
     for (int i = 0; i < COUNT_OF(errors); i++) {
         if (errors[i].code == code)

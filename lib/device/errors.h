@@ -6,7 +6,15 @@
 #include <ndcl.h>
 
 // Sets a message such as "cannot create a queue: CL_OUT_OF_HOST_MEMORY".
-ndcl_status driver_failure(const char *action, cl_int code);
+ndcl_status explain_driver_error(const char *action, cl_int code);
+
+// The same, inline so that analysers see that it never succeeds.
+static inline ndcl_status driver_failure(const char *action, cl_int code)
+{
+    const ndcl_status status = explain_driver_error(action, code);
+    if (status == NDCL_OK) __builtin_unreachable();
+    return status;
+}
 
 static inline ndcl_status check_cl(const char *action, cl_int code)
 {
