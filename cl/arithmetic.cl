@@ -40,6 +40,16 @@ INLINE bool is_nan(number a)
     return (a.x != a.x) | (a.y != a.y);
 }
 
+INLINE bool is_equal(number a, number b)
+{
+    return (a.x == b.x) & (a.y == b.y);
+}
+
+INLINE real dot_product(number a, number b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
 // NumPy orders complex numbers by their real part, then by their imaginary part.
 INLINE bool is_less(number a, number b)
 {
@@ -53,6 +63,16 @@ INLINE bool is_less(number a, number b)
 INLINE bool is_nan(number a)
 {
     return a != a;
+}
+
+INLINE bool is_equal(number a, number b)
+{
+    return a == b;
+}
+
+INLINE real dot_product(number a, number b)
+{
+    return a * b;
 }
 
 INLINE bool is_less(number a, number b)

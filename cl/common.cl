@@ -3,9 +3,11 @@
 #if WIDE
 typedef long index_t;
 typedef ulong count_t;
+#define NO_INDEX LONG_MAX
 #else
 typedef int index_t;
 typedef uint count_t;
+#define NO_INDEX INT_MAX
 #endif
 
 #define PASTE(a, b) a##b

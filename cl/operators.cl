@@ -1,38 +1,229 @@
-// A reduction is a `state` and four functions. `combine` must be commutative, and may be applied
-// in any grouping.
+// The reductions. Each is a `state` and four functions:
+//   identity  the state of no elements
+//   lift      the state of one, given its index and what it is compared with
+//   combine   commutative, and applied in any grouping
+//   finish    the result of a state
+// They avoid branches, so that a CPU's compiler can turn loops over them into vectors.
 
-typedef number state;
+// The operator's constant: a threshold, or what a total is divided by.
+#define CONSTANT_AS(type, arguments)                                                               \
+    (((union {                                                                                     \
+         ulong bits[2];                                                                            \
+         type value;                                                                               \
+     }){{(arguments)->constant_bits[0], (arguments)->constant_bits[1]}})                           \
+         .value)
 
-#if defined(SUM)
-#define IDENTITY ((number)0)
-#define COMBINE(a, b) add(a, b)
-#elif defined(PROD)
-#define IDENTITY ONE
-#define COMBINE(a, b) multiply(a, b)
-#elif defined(MIN)
-#define IDENTITY ((number)HIGHEST)
-#define COMBINE(a, b) (is_less(a, b) | is_nan(a) ? a : b)
-#elif defined(MAX)
-#define IDENTITY ((number)LOWEST)
-#define COMBINE(a, b) (is_less(b, a) | is_nan(a) ? a : b)
-#endif
+#if defined(VAR)
+
+// Chan's update: no sum of squares ever has a large mean to cancel.
+typedef struct {
+    number mean;
+    real squares;
+    real count;
+} state;
 
 INLINE state identity(void)
 {
-    return IDENTITY;
+    return (state){0, 0, 0};
 }
 
-INLINE state lift(input_t element, index_t index)
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
-    return to_number(element);
+    const number x = to_number(element);
+    return (state){x, 0, 1};
+}
+
+// Within a tree of lifted elements the counts are constants, so no division is left.
+INLINE state combine(state a, state b)
+{
+    const real count = a.count + b.count;
+    const real weight = b.count / (count > 0 ? count : 1);
+    const number step = b.mean - a.mean;
+    // In this order, an empty side gives 0 even where the square of the step would overflow.
+    const real between = dot_product(step * (weight * a.count), step);
+    return (state){a.mean + step * weight, a.squares + b.squares + between, count};
+}
+
+INLINE result_t finish(state total, const operator_arguments *given)
+{
+    // The variance of values that include an infinity is NaN, as in NumPy.
+    const real squares = is_nan(total.mean - total.mean) ? NAN : total.squares;
+    const real variance = squares / CONSTANT_AS(real, given);
+    return to_result(given->takes_root ? sqrt(variance) : variance);
+}
+
+#elif defined(NANMEAN)
+
+// A real count is rounded no worse than the sum that it divides.
+typedef struct {
+    number sum;
+    real count;
+} state;
+
+INLINE state identity(void)
+{
+    return (state){0, 0};
+}
+
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
+{
+    const number x = to_number(element);
+    return (state){is_nan(x) ? (number)0 : x, is_nan(x) ? 0 : 1};
 }
 
 INLINE state combine(state a, state b)
 {
-    return COMBINE(a, b);
+    return (state){a.sum + b.sum, a.count + b.count};
 }
 
-INLINE result_t finish(state total)
+INLINE result_t finish(state total, const operator_arguments *given)
 {
-    return to_result(total);
+    return to_result(total.sum / total.count);
 }
+
+#elif defined(ARGMIN) || defined(ARGMAX)
+
+#define HAS_VALUES
+
+typedef struct {
+    number value;
+    index_t index;
+} state;
+
+#ifdef ARGMIN
+#define WORST HIGHEST
+#define BEATS(a, b) is_less(a, b)
+#else
+#define WORST LOWEST
+#define BEATS(a, b) is_less(b, a)
+#endif
+
+INLINE state identity(void)
+{
+    return (state){(number)WORST, NO_INDEX};
+}
+
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
+{
+    return (state){to_number(element), index};
+}
+
+// NaN beats every number. Of two that neither beats, the first wins.
+INLINE state combine(state a, state b)
+{
+    const bool a_beats = BEATS(a.value, b.value) | (is_nan(a.value) & !is_nan(b.value));
+    const bool b_beats = BEATS(b.value, a.value) | (is_nan(b.value) & !is_nan(a.value));
+    const bool a_wins = a_beats | (!b_beats & (a.index < b.index));
+    return (state){a_wins ? a.value : b.value, a_wins ? a.index : b.index};
+}
+
+INLINE result_t finish(state total, const operator_arguments *given)
+{
+    return total.index;
+}
+
+#elif defined(FIND)
+
+typedef index_t state;
+
+INLINE state identity(void)
+{
+    return NO_INDEX;
+}
+
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
+{
+    const number x = to_number(element);
+    const bool less = is_less(x, threshold), greater = is_less(threshold, x);
+    const bool equal = is_equal(x, threshold), unordered = !(less | greater | equal);
+    const int accepted = given->outcomes;
+    const bool matches = (less & !!(accepted & IF_LESS)) | (equal & !!(accepted & IF_EQUAL)) |
+                         (greater & !!(accepted & IF_GREATER)) |
+                         (unordered & !!(accepted & IF_UNORDERED));
+    return matches ? index : NO_INDEX;
+}
+
+INLINE state combine(state a, state b)
+{
+    return a < b ? a : b;
+}
+
+// The last match is the first one in the flipped array.
+INLINE result_t finish(state total, const operator_arguments *given)
+{
+    if (total == NO_INDEX) return NOT_FOUND;
+    return given->mirrored_count ? given->mirrored_count - 1 - total : total;
+}
+
+#else
+
+// The rest have one value for their state.
+#if defined(ANY) || defined(ALL) || defined(COUNT_NONZERO)
+typedef index_t state;
+#define LIFTED(x) !is_equal(x, (number)0)
+#define FINISHED(total) total
+#elif defined(NANSUM)
+typedef number state;
+#define LIFTED(x) (is_nan(x) ? (number)0 : x)
+#define FINISHED(total) to_result(total)
+#elif defined(MEAN)
+typedef number state;
+#define LIFTED(x) x
+#define FINISHED(total) to_result(total / CONSTANT_AS(real, given))
+#else
+typedef number state;
+#define LIFTED(x) x
+#define FINISHED(total) to_result(total)
+#endif
+
+#if defined(SUM) || defined(NANSUM) || defined(MEAN)
+#define IDENTITY 0
+#define COMBINED add(a, b)
+#elif defined(PROD)
+#define IDENTITY ONE
+#define COMBINED multiply(a, b)
+#elif defined(MIN)
+#define IDENTITY HIGHEST
+#define COMBINED (is_less(a, b) | is_nan(a) ? a : b)
+#elif defined(MAX)
+#define IDENTITY LOWEST
+#define COMBINED (is_less(b, a) | is_nan(a) ? a : b)
+#elif defined(NANMIN)
+#define IDENTITY NAN
+#define COMBINED (is_less(a, b) | is_nan(b) ? a : b)
+#elif defined(NANMAX)
+#define IDENTITY NAN
+#define COMBINED (is_less(b, a) | is_nan(b) ? a : b)
+#elif defined(ANY)
+#define IDENTITY 0
+#define COMBINED (a | b)
+#elif defined(ALL)
+#define IDENTITY 1
+#define COMBINED (a & b)
+#elif defined(COUNT_NONZERO)
+#define IDENTITY 0
+#define COMBINED (a + b)
+#endif
+
+INLINE state identity(void)
+{
+    return (state)IDENTITY;
+}
+
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
+{
+    const number x = to_number(element);
+    return LIFTED(x);
+}
+
+INLINE state combine(state a, state b)
+{
+    return COMBINED;
+}
+
+INLINE result_t finish(state total, const operator_arguments *given)
+{
+    return FINISHED(total);
+}
+
+#endif

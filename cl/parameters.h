@@ -101,8 +101,21 @@ typedef struct {
     walk_axis axes[MAX_AXES];
 } packed_parameters;
 
+// How an element can compare with a threshold.
+enum { IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8 };
+
+enum { NOT_FOUND = -1 };
+
+typedef struct {
+    uint64_t constant_bits[2]; // find's threshold, or what mean and var divide by.
+    int64_t mirrored_count;    // find: if not 0, the index is counted from the end of this many.
+    int32_t outcomes;          // find: those that match.
+    int32_t takes_root;        // var: whether it serves std.
+} operator_arguments;
+
 // A work-group has kept_lanes * reduced_lanes lanes. It reduces one chunk of the reduced elements,
 // for one block of the outputs. Along reduced axes, TARGET is the element's index.
+// THIRD is the array of find's thresholds, or of the values that argmin and argmax pick.
 typedef struct {
     int64_t offset[COLUMNS];
     int64_t first_index;
@@ -115,6 +128,10 @@ typedef struct {
     divisor chunks;
     int64_t chunk_length;
     int64_t share; // CPU: (block, chunk) pairs for each work-item.
+    int32_t has_third;
+    int32_t in_index_order; // Whether a search may stop at its first match.
+    int64_t resumes;        // Whether results other than NOT_FOUND are those of an earlier stage.
+    operator_arguments arguments;
     walk_axis axes[MAX_AXES + 2];
 } reduce_parameters;
 

@@ -5,41 +5,63 @@
 typedef struct {
     state total[MAX_LANES];
     int position[MAX_LANES]; // Of each lane, along the first reduced axis.
-    long step;               // From lane to lane in the input.
-    long index_step;         // From position to position.
+    long step[COLUMNS];      // From lane to lane. For TARGET, from position to position.
+    global const input_t *input, *thresholds;
+    const reduce_parameters *p;
 } lanes;
 
-INLINE void add_rows_by(lanes *all, int count, global const input_t *input, const offsets *rows,
-                        int depth, long step)
+INLINE void add_rows_by(lanes *all, int count, const offsets *rows, int depth, long step,
+                        bool reads_thresholds)
 {
+    const operator_arguments given = all->p->arguments;
     for (int lane = 0; lane < count; lane++) {
         state states[DEPTH];
         UNROLLED (d, depth) {
-            states[d] = lift(input[rows[d].of[SOURCE] + lane * step],
-                             rows[d].of[TARGET] + all->position[lane] * all->index_step);
+            const number threshold =
+                reads_thresholds
+                    ? to_number(all->thresholds[rows[d].of[THIRD] + lane * all->step[THIRD]])
+                    : CONSTANT_AS(number, &given);
+            states[d] = lift(all->input[rows[d].of[SOURCE] + lane * step],
+                             rows[d].of[TARGET] + all->position[lane] * all->step[TARGET],
+                             threshold, &given);
         }
         all->total[lane] = combine(all->total[lane], combine_tree(states, depth));
     }
 }
 
-INLINE void add_rows(lanes *all, int count, global const input_t *input, const offsets *rows,
-                     int depth)
+INLINE void add_rows(lanes *all, int count, const offsets *rows, int depth)
 {
-    if (all->step == 1)
-        add_rows_by(all, count, input, rows, depth, 1);
+    if (all->step[SOURCE] == 1 && !has_thresholds(all->p))
+        add_rows_by(all, count, rows, depth, 1, false);
     else
-        add_rows_by(all, count, input, rows, depth, all->step);
+        add_rows_by(all, count, rows, depth, all->step[SOURCE], has_thresholds(all->p));
 }
 
-static void add_one_row(lanes *all, int count, global const input_t *input, offsets row)
+static void add_one_row(lanes *all, int count, offsets row)
 {
-    add_rows(all, count, input, &row, 1);
+    add_rows(all, count, &row, 1);
+}
+
+// Whether a search has a match for every output, so that the rest need not be read.
+INLINE bool is_finished(const lanes *all, int outputs, int positions)
+{
+#ifdef FIND
+    for (int o = 0; o < outputs; o++) {
+        state first = NO_INDEX;
+        for (int position = 0; position < positions; position++)
+            first = combine(first, all->total[position * outputs + o]);
+        if (first == NO_INDEX) return false;
+    }
+    return all->p->in_index_order;
+#else
+    return false;
+#endif
 }
 
 // Leaves the totals of `outputs` outputs in the first lanes.
-INLINE void reduce_chunk(lanes *all, int outputs, global const input_t *input,
-                         const reduce_parameters *p, long chunk)
+INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
 {
+    const reduce_parameters *p = all->p;
     const int positions = (int)p->reduced_lanes.value;
     const walk_axis *inner = &p->axes[p->reduced.first];
     for (int lane = 0; lane < outputs * positions; lane++)
@@ -58,10 +80,11 @@ INLINE void reduce_chunk(lanes *all, int outputs, global const input_t *input,
         if (count == positions)
             rows[waiting++] = row;
         else
-            add_one_row(all, outputs * (int)count, input, row);
+            add_one_row(all, outputs * (int)count, row);
         if (waiting == DEPTH) {
-            add_rows(all, outputs * positions, input, rows, DEPTH);
+            add_rows(all, outputs * positions, rows, DEPTH);
             waiting = 0;
+            if (is_finished(all, outputs, positions)) break;
         }
 
         left -= count;
@@ -72,7 +95,7 @@ INLINE void reduce_chunk(lanes *all, int outputs, global const input_t *input,
     }
 #pragma unroll 1
     for (int d = 0; d < waiting; d++)
-        add_one_row(all, outputs * positions, input, rows[d]);
+        add_one_row(all, outputs * positions, rows[d]);
 
     for (int left = positions; left > 1; left = (left + 1) / 2) {
         const state *upper = all->total + (left + 1) / 2 * outputs;
@@ -81,17 +104,16 @@ INLINE void reduce_chunk(lanes *all, int outputs, global const input_t *input,
     }
 }
 
-KERNEL_OF(1)
-reduce_lanes(global result_t *restrict result, global const input_t *restrict input,
-             global state *restrict partials, reduce_parameters p)
+KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
 {
     const walk_axis kept = p.axes[p.kept.first], reduced = p.axes[p.reduced.first];
     const long width = max(p.kept_lanes.value, 1L);
     const long blocks_per_row = (kept.length.value + width - 1) / width;
 
     lanes all;
-    all.step = width > 1 ? kept.stride[SOURCE] : reduced.stride[SOURCE];
-    all.index_step = reduced.stride[TARGET];
+    all.p = &p;
+    UNROLLED (column, COLUMNS)
+        all.step[column] = (width > 1 && column != TARGET ? kept : reduced).stride[column];
     for (int lane = 0; lane < width * p.reduced_lanes.value; lane++)
         all.position[lane] = lane / (int)width;
 
@@ -102,24 +124,29 @@ reduce_lanes(global result_t *restrict result, global const input_t *restrict in
         const long column = block % blocks_per_row * width;
         const long first_output = block / blocks_per_row * kept.length.value + column;
         const int outputs = (int)min(width, kept.length.value - column);
-        const offsets at = locate(p.axes, p.kept, first_output);
+        offsets at = locate(p.axes, p.kept, first_output);
+        all.input = input + p.offset[SOURCE] + at.of[SOURCE];
+        all.thresholds = third + p.offset[THIRD] + at.of[THIRD];
 
-        reduce_chunk(&all, outputs, input + p.offset[SOURCE] + at.of[SOURCE], &p, chunk);
+        offsets unsettled = at;
+        int settled = 0;
+        for (; settled < outputs && is_settled(result, &p, unsettled); settled++)
+            move_along(&unsettled, kept.stride, 1);
+        if (settled == outputs) continue;
+
+        reduce_chunk(&all, outputs, chunk);
         if (p.chunks.value > 1) {
             for (int o = 0; o < outputs; o++)
                 partials[chunk * p.kept.count + first_output + o] = all.total[o];
         } else {
-            global result_t *to = result + p.offset[TARGET] + at.of[TARGET];
-            for (int o = 0; o < outputs; o++)
-                to[o * kept.stride[TARGET]] = finish(all.total[o]);
+            for (int o = 0; o < outputs; o++, move_along(&at, kept.stride, 1))
+                store_result(result, third, &p, at, all.total[o]);
         }
     }
 }
 
 // Folds the chunks' states in halves, where they lie.
-KERNEL_OF(1)
-reduce_merge(global result_t *restrict result, global const input_t *restrict input,
-             global state *restrict partials, reduce_parameters p)
+KERNEL_OF(1) reduce_merge(REDUCE_ARGUMENTS)
 {
     const long first = get_group_id(0) * p.share;
     const long outputs = min(p.share, p.kept.count - first);
@@ -133,5 +160,5 @@ reduce_merge(global result_t *restrict result, global const input_t *restrict in
     }
 #pragma unroll 1
     for (long o = first; o < first + outputs; o++)
-        result[p.offset[TARGET] + locate(p.axes, p.kept, o).of[TARGET]] = finish(partials[o]);
+        store_result(result, third, &p, locate(p.axes, p.kept, o), partials[o]);
 }

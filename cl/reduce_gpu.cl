@@ -5,18 +5,17 @@
 
 #if MERGES
 #define ELEMENT state
-#define LIFT(element, index) (element)
 #else
 #define ELEMENT input_t
-#define LIFT(element, index) lift(element, index)
 #endif
 #define KEPT_PACK (OUTPUTS > 1 ? PACK : 1)
 #define REDUCED_PACK (PACK / KEPT_PACK)
 #define ACCUMULATE JOIN(NAME, _accumulate)
 
-// Adds the positions first, first + step, ... to the totals. Only a ragged round tests for `end`.
-INLINE void ACCUMULATE(state *total, global const ELEMENT *const *base, const reduce_parameters *p,
-                       count_t first, count_t step, count_t end, bool ragged)
+// Adds one round of elements to the totals. Only a ragged round tests for `end`.
+INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT *input,
+                       global const input_t *thresholds, const reduce_parameters *p, count_t first,
+                       count_t end, bool ragged)
 {
     typedef union {
 #if PACK == 1
@@ -27,6 +26,7 @@ INLINE void ACCUMULATE(state *total, global const ELEMENT *const *base, const re
         ELEMENT at[PACK];
     } pack;
 
+    const count_t step = (count_t)p->reduced_lanes.value * REDUCED_PACK;
     count_t position[DEPTH];
     offsets at[DEPTH];
     UNROLLED (d, DEPTH)
@@ -36,31 +36,40 @@ INLINE void ACCUMULATE(state *total, global const ELEMENT *const *base, const re
     pack loaded[OUTPUTS / KEPT_PACK][DEPTH];
     UNROLLED (d, DEPTH) {
         UNROLLED (o, OUTPUTS / KEPT_PACK) {
+            global const ELEMENT *row = input + output[o].of[SOURCE];
             if (!ragged || first + d * step < end)
-                loaded[o][d].bits = ((global const pack *)(base[o] + at[d].of[SOURCE]))->bits;
+                loaded[o][d].bits = ((global const pack *)(row + at[d].of[SOURCE]))->bits;
         }
     }
 
-    const index_t index_step = (index_t)p->axes[p->reduced.first].stride[TARGET];
+    const long *stride = p->axes[p->reduced.first].stride;
     UNROLLED (o, OUTPUTS) {
         state states[DEPTH];
         UNROLLED (d, DEPTH) {
-            const index_t index = (index_t)p->first_index + at[d].of[TARGET];
+            const bool exists = !ragged || first + d * step < end;
             state lifted[REDUCED_PACK];
             UNROLLED (k, REDUCED_PACK) {
                 const ELEMENT element = loaded[o / KEPT_PACK][d].at[o % KEPT_PACK + k];
-                lifted[k] = LIFT(element, index + k * index_step);
+#if MERGES
+                lifted[k] = element;
+#else
+                offsets here = at[d];
+                move_along(&here, stride, k);
+                const number threshold =
+                    has_thresholds(p) && exists
+                        ? to_number((thresholds + output[o].of[THIRD])[here.of[THIRD]])
+                        : CONSTANT_AS(number, &p->arguments);
+                lifted[k] = lift(element, (index_t)p->first_index + here.of[TARGET], threshold,
+                                 &p->arguments);
+#endif
             }
-            states[d] =
-                !ragged || first + d * step < end ? combine_tree(lifted, REDUCED_PACK) : identity();
+            states[d] = exists ? combine_tree(lifted, REDUCED_PACK) : identity();
         }
         total[o] = combine(total[o], combine_tree(states, DEPTH));
     }
 }
 
-KERNEL_OF(GROUP)
-NAME(global result_t *restrict result, global const input_t *restrict input,
-     global state *restrict partials, reduce_parameters p)
+KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 {
     local state shared[OUTPUTS][GROUP];
 
@@ -87,21 +96,47 @@ NAME(global result_t *restrict result, global const input_t *restrict input,
     }
     locate_each(p.axes, p.kept, output, at, OUTPUTS);
 
-    if (active) {
-        global const ELEMENT *base[OUTPUTS];
-        UNROLLED (o, OUTPUTS) {
-            base[o] = (MERGES ? (global const ELEMENT *)partials : (global const ELEMENT *)input) +
-                      p.offset[SOURCE] + at[o].of[SOURCE];
-        }
-        const count_t start = chunk * (count_t)p.chunk_length;
-        const count_t end = min(start + (count_t)p.chunk_length, (count_t)p.reduced.count);
-        const count_t step = reduced_lanes * REDUCED_PACK;
-        count_t first = start + reduced_lane * REDUCED_PACK;
-#pragma unroll 1
-        for (; first + (DEPTH - 1) * step < end; first += DEPTH * step)
-            ACCUMULATE(total, base, &p, first, step, end, false);
-        if (first < end) ACCUMULATE(total, base, &p, first, step, end, true);
+    global const ELEMENT *elements =
+        (MERGES ? (global const ELEMENT *)partials : (global const ELEMENT *)input) +
+        p.offset[SOURCE];
+    const count_t start = chunk * (count_t)p.chunk_length;
+    const count_t end = min(start + (count_t)p.chunk_length, (count_t)p.reduced.count);
+    const count_t step = reduced_lanes * REDUCED_PACK;
+    count_t first = start + reduced_lane * REDUCED_PACK;
+#if defined(FIND) && !MERGES
+    // After each round, the lanes tell each other which outputs need no more reading.
+    local bool is_found[OUTPUTS][GROUP];
+    local count_t last_searched;
+    bool searches = false;
+    UNROLLED (o, OUTPUTS) {
+        const bool settled = is_settled(result, &p, at[o]);
+        searches |= active && !settled;
+        if (active && reduced_lane == 0) is_found[o][kept_lane] = settled;
     }
+    if (lane == 0) last_searched = start;
+#pragma unroll 1
+    for (count_t round = start;; round += DEPTH * step, first += DEPTH * step) {
+        if (searches && first < end)
+            ACCUMULATE(total, at, elements, third + p.offset[THIRD], &p, first, end, true);
+        if (round + DEPTH * step >= end) break;
+
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (last_searched != round) break;
+        UNROLLED (o, OUTPUTS) {
+            if (total[o] != NO_INDEX && p.in_index_order) is_found[o][kept_lane] = true;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        searches = false;
+        UNROLLED (o, OUTPUTS)
+            searches |= active && !is_found[o][kept_lane];
+        if (searches) last_searched = round + DEPTH * step;
+    }
+#else
+#pragma unroll 1
+    for (; active && first + (DEPTH - 1) * step < end; first += DEPTH * step)
+        ACCUMULATE(total, at, elements, third, &p, first, end, false);
+    if (active && first < end) ACCUMULATE(total, at, elements, third, &p, first, end, true);
+#endif
 
     // Each step folds the upper half of the remaining lanes onto the lower.
     const uint lane_step = p.reduced_is_inner ? 1 : kept_lanes;
@@ -125,12 +160,11 @@ NAME(global result_t *restrict result, global const input_t *restrict input,
         if (p.chunks.value > 1)
             partials[chunk * p.kept.count + index] = total[o];
         else
-            result[p.offset[TARGET] + at[o].of[TARGET]] = finish(total[o]);
+            store_result(result, third, &p, at[o], total[o]);
     }
 }
 
 #undef ELEMENT
-#undef LIFT
 #undef KEPT_PACK
 #undef REDUCED_PACK
 #undef ACCUMULATE

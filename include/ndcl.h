@@ -128,6 +128,8 @@ typedef enum ndcl_kind {
 
 /** Set on an array that must be released, and clear on its views. */
 #define NDCL_FLAG_OWNER 1U
+/** Set on a scalar that adapts to the type of the array that it meets. */
+#define NDCL_FLAG_WEAK 2U
 
 /**
  * An array or a view of one: a plain value, to be copied freely. Element (i, j, ...) lies
@@ -159,6 +161,17 @@ NDCL_API ndcl_array ndcl_host_column_major(const void *data, ndcl_type type, ndc
 /** The same for any strides, in elements. `first` points to element (0, 0, ...). */
 NDCL_API ndcl_array ndcl_host_strided(const void *first, ndcl_type type, ndcl_shape shape,
                                       const int64_t *strides);
+
+/** A scalar of a definite type, copied from `value`. */
+NDCL_API ndcl_array ndcl_scalar(ndcl_type type, const void *value);
+
+/**
+ * Weak scalars, which act as Python's numbers do in NumPy 2: one takes the type of the array that
+ * it meets if that is of its kind or a wider one, and is refused if it does not fit.
+ */
+NDCL_API ndcl_array ndcl_integer(int64_t value);
+NDCL_API ndcl_array ndcl_real(double value);
+NDCL_API ndcl_array ndcl_complex(double real, double imaginary);
 
 /**
  * As a destination, has the operation allocate a row-major result. On success `*result` is
@@ -412,26 +425,76 @@ NDCL_API ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl
 /** Reverses the elements along `axes` in place, with no second buffer. */
 NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes);
 
+/** docs/reductions.md gives each one's result type, and its answer for NaN and for no elements. */
 typedef enum ndcl_reduction {
     NDCL_SUM = 1,
     NDCL_PROD = 2,
     NDCL_MIN = 3,
-    NDCL_MAX = 4
+    NDCL_MAX = 4,
+    NDCL_ANY = 5,
+    NDCL_ALL = 6,
+    NDCL_COUNT_NONZERO = 7,
+    NDCL_MEAN = 8,
+    NDCL_VAR = 9,
+    NDCL_STD = 10,
+    NDCL_NANSUM = 11,
+    NDCL_NANMIN = 12,
+    NDCL_NANMAX = 13,
+    NDCL_NANMEAN = 14,
+    NDCL_ARGMIN = 15, /**< Over several axes, an index counts through them in row-major order. */
+    NDCL_ARGMAX = 16
 } ndcl_reduction;
 
-/** NumPy's name for a reduction, such as "sum". Values run from 1; past the last this is null. */
+/** A name such as "sum" or "count-nonzero". Values run from 1; past the last this is null. */
 NDCL_API const char *ndcl_reduction_name(ndcl_reduction reduction);
 
 typedef struct ndcl_reduce_options {
     size_t size;
     /** Nonzero keeps the reduced axes in the result, with length 1. */
     int32_t keep_axes;
+    /** An ndcl_type for the result. As with NumPy's `dtype`, values are converted to it first. */
+    int32_t type;
+    /** var and std divide by the number of elements less this. */
+    double ddof;
 } ndcl_reduce_options;
 
 /** Reduces `source` over `axes`. `options` may be null. */
 NDCL_API ndcl_status ndcl_reduce(ndcl_stream *stream, ndcl_array destination,
                                  ndcl_reduction reduction, ndcl_array source, ndcl_axes axes,
                                  const ndcl_reduce_options *options);
+
+/** NDCL_ARGMIN or NDCL_ARGMAX, which also writes the elements that it picks to `values`. */
+NDCL_API ndcl_status ndcl_reduce_with_values(ndcl_stream *stream, ndcl_array destination,
+                                             ndcl_array values, ndcl_reduction reduction,
+                                             ndcl_array source, ndcl_axes axes,
+                                             const ndcl_reduce_options *options);
+
+/** NaN passes only NDCL_NE. Complex numbers are ordered by real part, then by imaginary part. */
+typedef enum ndcl_comparison {
+    NDCL_GT = 1,
+    NDCL_GE = 2,
+    NDCL_LT = 3,
+    NDCL_LE = 4,
+    NDCL_EQ = 5,
+    NDCL_NE = 6
+} ndcl_comparison;
+
+typedef struct ndcl_find_options {
+    size_t size;
+    /** Nonzero keeps the searched axes in the result, with length 1. */
+    int32_t keep_axes;
+    /** Nonzero finds the last match, not the first. */
+    int32_t last;
+} ndcl_find_options;
+
+/**
+ * The first index along `axes` at which `source` passes the comparison with `threshold`, as i64, or
+ * -1 if there is none. Over several axes, it counts through them in row-major order. `threshold`
+ * is a scalar, or a device array that broadcasts to the source's shape. `options` may be null.
+ */
+NDCL_API ndcl_status ndcl_find(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               ndcl_comparison comparison, ndcl_array threshold, ndcl_axes axes,
+                               const ndcl_find_options *options);
 
 #ifdef __cplusplus
 }

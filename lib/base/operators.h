@@ -4,32 +4,50 @@
 
 #include <ndcl.h>
 
-enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_MAX };
+enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_ARGMAX };
+
+// The operators are the public reductions and this one, which serves ndcl_find.
+enum { OPERATOR_FIND = LAST_REDUCTION + 1 };
 
 // How a result's type follows from the input's.
 typedef enum {
     GIVES_SAME,
     GIVES_WIDENED, // bool and integers become 64 bits wide.
+    GIVES_INEXACT, // bool and integers become f64.
+    GIVES_REAL,    // The same, and complex types become real.
+    GIVES_BOOL,
+    GIVES_I64,
 } result_rule;
 
 typedef struct {
     const char *name;
     const char *macro; // Selects it in cl/operators.cl.
     result_rule result;
+    int without_nan;     // The operator that does the same for types with no NaN, if another does.
     bool needs_elements; // It has no answer for empty input.
+    bool needs_indices;
 } operator_info;
 
 bool is_reduction(int reduction);
 
-// `reduction` must be valid, here and below.
-const operator_info *describe_reduction(int reduction);
+// `operation` must be a valid operator, here and below.
+const operator_info *describe_reduction(int operation);
 
-ndcl_type result_type(int reduction, int input);
+// The operator whose program serves this one.
+int served_by(int operation, int input);
 
-// The type in which the elements are combined.
-ndcl_type working_type(int reduction, int input);
+ndcl_type result_type(int operation, int input);
 
-// Bytes of the running state, as cl/operators.cl defines it.
-int state_bytes(int reduction, int input);
+// Whether the result holds values of the elements' kind, and not a count, an index or a truth.
+bool gives_values(int operation);
+
+// The type in which the elements are combined or compared.
+ndcl_type working_type(int operation, int input);
+
+// Whether the order of combining can change the result.
+bool accumulates_rounding(int operation, int input);
+
+// At least the bytes of the running state, as cl/operators.cl defines it.
+int state_bytes(int operation, int input);
 
 #endif

@@ -37,6 +37,39 @@ const type_info *describe_type(int type)
     return &types[type];
 }
 
+bool is_inexact(int type)
+{
+    return types[type].class >= CLASS_FLOAT;
+}
+
+ndcl_type real_part_type(int type)
+{
+    if (types[type].class != CLASS_COMPLEX) return (ndcl_type)type;
+    return type == NDCL_C64 ? NDCL_F32 : NDCL_F64;
+}
+
+// NumPy's `safe` rule, by which f64 holds any integer.
+static bool casts_safely(int from, int to)
+{
+    if (from == NDCL_BOOL) return true;
+    if (!casts_within_kind(from, to)) return false;
+
+    const int needed = types[real_part_type(from)].width, given = types[real_part_type(to)].width;
+    if (is_inexact(from) || types[from].class == types[to].class) return given >= needed;
+    return given > needed || types[to].needs_fp64;
+}
+
+ndcl_type promote_types(int a, int b)
+{
+    int best = NDCL_C128;
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
+        const bool is_smaller = types[type].class < types[best].class ||
+                                (types[type].class == types[best].class && type < best);
+        if (is_smaller && casts_safely(a, type) && casts_safely(b, type)) best = type;
+    }
+    return (ndcl_type)best;
+}
+
 bool casts_within_kind(int from, int to)
 {
     return types[from].class <= types[to].class;

@@ -26,6 +26,15 @@ ndcl_status check_type(const char *name, int type);
 // `type` must be valid.
 const type_info *describe_type(int type);
 
+// Whether it is a floating-point or complex type.
+bool is_inexact(int type);
+
+// The type itself, unless it is complex.
+ndcl_type real_part_type(int type);
+
+// The smallest type that holds the values of both, as NumPy sees it.
+ndcl_type promote_types(int a, int b);
+
 bool casts_within_kind(int from, int to);
 
 // Whether a cast keeps every bit, as between integers of one width.

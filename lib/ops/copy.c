@@ -34,6 +34,15 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
     return copy_disjoint(call, target, &temporary);
 }
 
+ndcl_status convert_operand(op_call *call, operand *array, int type)
+{
+    if (array->view.type == type) return NDCL_OK;
+
+    const operand original = *array;
+    TRY(take_temporary(call, type, ndcl_shape_of(original.view), array));
+    return copy_disjoint(call, array, &original);
+}
+
 static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl_array *view)
 {
     operand source, target;

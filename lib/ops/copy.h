@@ -7,4 +7,7 @@
 // The operands have one shape, and may overlap.
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
 
+// Replaces the operand with a temporary copy of that type, unless it has the type already.
+ndcl_status convert_operand(op_call *call, operand *array, int type);
+
 #endif

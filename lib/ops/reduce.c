@@ -1,78 +1,189 @@
-#include "plan/reduce.h"
+#include "ops/reduce.h"
+
 #include "base/operators.h"
 #include "base/sized.h"
+#include "base/types.h"
 #include "ops/copy.h"
+#include "plan/reduce.h"
+#include "view/scalar.h"
 
-static ndcl_shape reduced_shape(const ndcl_array *source, axis_set axes, bool keeps_axes)
+static ndcl_shape reduced_shape(const reduction_job *job, bool keeps_axes)
 {
     ndcl_shape shape = {0};
-    for (int axis = 0; axis < source->rank; axis++) {
-        if (!has_axis(axes, axis))
-            shape.length[shape.rank++] = source->shape[axis];
+    for (int axis = 0; axis < job->source.view.rank; axis++) {
+        if (!has_axis(job->axes, axis))
+            shape.length[shape.rank++] = job->source.view.shape[axis];
         else if (keeps_axes)
             shape.length[shape.rank++] = 1;
     }
     return shape;
 }
 
-static ndcl_status check_has_elements(ndcl_reduction reduction, const ndcl_array *source,
-                                      axis_set axes)
+int64_t reduced_count(const reduction_job *job)
 {
-    const operator_info *info = describe_reduction((int)reduction);
+    int64_t count = 1;
+    for (int axis = 0; axis < job->source.view.rank; axis++)
+        count *= has_axis(job->axes, axis) ? job->source.view.shape[axis] : 1;
+    return count;
+}
+
+// A destination, and where the kernel writes: the same, unless its type or an overlap forbids it.
+typedef struct {
+    operand target;
+    operand written;
+    ndcl_array aligned; // What is written, with the reduced axes put back.
+} output;
+
+static ndcl_status take_reduced(op_call *call, const reduction_job *job, const char *name,
+                                const ndcl_array *destination, const int types[2], output *out)
+{
+    const int written = types[0], promised = types[1];
+    const result_spec result = {.type = promised, .shape = reduced_shape(job, job->keeps_axes)};
+    TRY(take_output(call, name, destination, &result, &out->target));
+
+    out->written = out->target;
+    if (out->target.view.type != written || written != promised ||
+        operands_overlap(&out->target, &job->source) ||
+        (job->thresholds && operands_overlap(&out->target, job->thresholds)))
+        TRY(take_temporary(call, written, result.shape, &out->written));
+    out->aligned = ndcl_reshape(out->written.view, reduced_shape(job, true));
+    return NDCL_OK;
+}
+
+static ndcl_status deliver(op_call *call, output *out, int promised)
+{
+    if (out->written.memory == out->target.memory) return NDCL_OK;
+    if (out->target.view.type != promised) TRY(convert_operand(call, &out->written, promised));
+    return copy_operand(call, &out->target, &out->written);
+}
+
+static ndcl_status launch_stages(op_call *call, const reduce_request *request, buffer_list buffers)
+{
+    reduce_plan plan;
+    int64_t stage = 0;
+    buffer *partials = NULL;
+    do {
+        plan_reduce(&plan, request, stage, traits_of(call->stream));
+        if (plan.partial_bytes > (partials ? partials->bytes : 0))
+            TRY(take_scratch(call, plan.partial_bytes, &partials));
+        buffers.at[2] = partials;
+        TRY(enqueue_plan(call->stream, &plan.first, buffers));
+        if (plan.merge.groups) TRY(enqueue_plan(call->stream, &plan.merge, buffers));
+        stage = plan.next_stage;
+    } while (stage);
+    return NDCL_OK;
+}
+
+ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_array *destination,
+                          const ndcl_array *values)
+{
+    const int input = job->source.view.type;
+    output result, extremes;
+    TRY(check_precision(call, reduce_signature(job->operation, input)));
+    const int types[] = {(int)result_type(job->operation, input), job->type};
+    TRY(take_reduced(call, job, "destination", destination, types, &result));
+
+    reduce_request request = {job->operation, &result.aligned, &job->source.view,
+                              NULL,           job->axes,       job->arguments};
+    buffer_list buffers = {{result.written.memory, job->source.memory}};
+    if (job->thresholds) {
+        request.third = &job->thresholds->view;
+        buffers.at[3] = job->thresholds->memory;
+    } else if (values) {
+        TRY(take_reduced(call, job, "values", values, (int[]){input, input}, &extremes));
+        if (operands_overlap(&extremes.target, &result.target))
+            return FAIL(NDCL_ERROR_ARGUMENT, "the indices and the values overlap");
+        request.third = &extremes.aligned;
+        buffers.at[3] = extremes.written.memory;
+    }
+    TRY(launch_stages(call, &request, buffers));
+    TRY(deliver(call, &result, job->type));
+    return values ? deliver(call, &extremes, input) : NDCL_OK;
+}
+
+static ndcl_status check_has_elements(const reduction_job *job)
+{
+    const operator_info *info = describe_reduction(job->operation);
+    const ndcl_array *source = &job->source.view;
     for (int axis = 0; axis < source->rank && info->needs_elements; axis++) {
-        if (has_axis(axes, axis) && source->shape[axis] == 0)
+        if (has_axis(job->axes, axis) && source->shape[axis] == 0)
             return FAIL(NDCL_ERROR_SHAPE, "%s has no answer along the empty axis %d of shape %s",
                         info->name, axis, format_shape_of(source).text);
     }
     return NDCL_OK;
 }
 
-// The result has the reduction's own type, and does not overlap the source.
-static ndcl_status launch_reduce(op_call *call, ndcl_reduction reduction, const operand *result,
-                                 const operand *source, axis_set axes)
+// As NumPy's dtype: the elements are converted first, unless the operator widens them so anyway.
+static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
 {
-    const ndcl_array aligned = ndcl_reshape(result->view, reduced_shape(&source->view, axes, true));
-    reduce_plan plan;
-    plan_reduce(&plan, reduction, &aligned, &source->view, axes, traits_of(call->stream));
+    const int input = job->source.view.type;
+    job->type = (int)result_type(job->operation, input);
+    if (asked == NDCL_NO_TYPE || asked == job->type) return NDCL_OK;
 
-    buffer *partials = NULL;
-    if (plan.partial_bytes) TRY(take_scratch(call, plan.partial_bytes, &partials));
-    const buffer_list buffers = {{result->memory, source->memory, partials}};
-    TRY(enqueue_plan(call->stream, &plan.first, buffers));
-    return partials ? enqueue_plan(call->stream, &plan.merge, buffers) : NDCL_OK;
+    TRY(check_type("options.type", asked));
+    job->type = asked;
+    if (!gives_values(job->operation)) return NDCL_OK;
+
+    if (describe_type(input)->class == CLASS_COMPLEX &&
+        describe_type(asked)->class != CLASS_COMPLEX)
+        return FAIL(NDCL_ERROR_TYPE,
+                    "options.type is %s, which would drop the imaginary part of %s",
+                    describe_type(asked)->name, describe_type(input)->name);
+    if (describe_reduction(job->operation)->result == GIVES_REAL)
+        job->type = (int)real_part_type(asked);
+    return convert_operand(call, &job->source, asked);
 }
 
-static ndcl_status reduce(op_call *call, const ndcl_array *destination, ndcl_reduction reduction,
-                          const ndcl_array *view, ndcl_axes list, const ndcl_reduce_options *given)
+static void set_denominator(reduction_job *job, double ddof)
+{
+    const result_rule rule = describe_reduction(job->operation)->result;
+    if (rule != GIVES_INEXACT && rule != GIVES_REAL) return;
+
+    const double count = (double)reduced_count(job) - (rule == GIVES_REAL ? ddof : 0);
+    const ndcl_type real = real_part_type(working_type(job->operation, job->source.view.type));
+    store_value(job->arguments.constant_bits, (scalar_value){count < 0 ? 0 : count, 0}, real);
+    job->arguments.takes_root = job->operation == NDCL_STD;
+}
+
+static ndcl_status prepare_job(op_call *call, reduction_job *job, const ndcl_array *view,
+                               ndcl_axes axes, const ndcl_reduce_options *given)
 {
     ndcl_reduce_options options;
-    operand source, target;
-    axis_set axes;
-    if (!is_reduction((int)reduction))
-        return FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is not an ndcl_reduction", reduction);
+    if (!is_reduction(job->operation))
+        return FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is not an ndcl_reduction", job->operation);
     TRY(read_sized("options", &options, sizeof options, given));
-    TRY(take_input(call, "source", view, &source));
-    TRY(resolve_axes(list, view, &axes));
-    TRY(check_has_elements(reduction, view, axes));
-    TRY(check_precision(call, reduce_signature(reduction, view->type)));
+    TRY(take_input(call, "source", view, &job->source));
+    TRY(resolve_axes(axes, view, &job->axes));
+    TRY(check_has_elements(job));
+    TRY(apply_type(call, job, options.type));
 
-    const result_spec result = {.type = (int)result_type((int)reduction, view->type),
-                                .shape = reduced_shape(view, axes, options.keep_axes)};
-    TRY(take_output(call, "destination", destination, &result, &target));
-    if (target.view.type == result.type && !operands_overlap(&target, &source))
-        return launch_reduce(call, reduction, &target, &source, axes);
-
-    operand temporary;
-    TRY(take_temporary(call, result.type, result.shape, &temporary));
-    TRY(launch_reduce(call, reduction, &temporary, &source, axes));
-    return copy_operand(call, &target, &temporary);
+    job->keeps_axes = options.keep_axes;
+    set_denominator(job, options.ddof);
+    return NDCL_OK;
 }
 
 ndcl_status ndcl_reduce(ndcl_stream *stream, ndcl_array destination, ndcl_reduction reduction,
                         ndcl_array source, ndcl_axes axes, const ndcl_reduce_options *options)
 {
     op_call call;
+    reduction_job job = {.operation = (int)reduction};
     ndcl_status status = begin_call(&call, stream);
-    if (!status) status = reduce(&call, &destination, reduction, &source, axes, options);
+    if (!status) status = prepare_job(&call, &job, &source, axes, options);
+    if (!status) status = run_reduction(&call, &job, &destination, NULL);
+    return end_call(&call, __func__, status);
+}
+
+ndcl_status ndcl_reduce_with_values(ndcl_stream *stream, ndcl_array destination, ndcl_array values,
+                                    ndcl_reduction reduction, ndcl_array source, ndcl_axes axes,
+                                    const ndcl_reduce_options *options)
+{
+    op_call call;
+    reduction_job job = {.operation = (int)reduction};
+    ndcl_status status = begin_call(&call, stream);
+    if (!status && reduction != NDCL_ARGMIN && reduction != NDCL_ARGMAX)
+        status = FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is neither NDCL_ARGMIN nor NDCL_ARGMAX",
+                      reduction);
+    if (!status) status = prepare_job(&call, &job, &source, axes, options);
+    if (!status) status = run_reduction(&call, &job, &destination, &values);
     return end_call(&call, __func__, status);
 }

@@ -1,14 +1,18 @@
 #include "plan/reduce.h"
 
 #include "base/integers.h"
-#include "base/operators.h"
 #include "plan/reduce_problem.h"
+
+#include <string.h>
 
 enum {
     // A lane adds at most this many rounds in a row, which bounds the rounding error of a sum.
     MAX_ROUNDS = 64,
     // With fewer rounds than this, setting up a chunk shows in the time.
     MIN_ROUNDS = 4,
+    // A search's first stage reads this much, which takes about as long as launching it.
+    FIRST_STAGE_BYTES = 16 << 20,
+    STAGE_GROWTH = 8,
 };
 
 static int64_t inner_stride(const layout *all)
@@ -29,7 +33,12 @@ static void fill_walks(reduce_parameters *p, const reduce_problem *problem)
     p->reduced = walk_layout(&store, &problem->reduced);
     p->reduced_is_inner = reduced_is_inner(problem);
     p->offset[TARGET] = problem->kept.offset[TARGET];
-    p->offset[SOURCE] = problem->kept.offset[SOURCE] + problem->reduced.offset[SOURCE];
+    p->first_index = problem->reduced.offset[TARGET];
+    for (int column = SOURCE; column <= THIRD; column++)
+        p->offset[column] = problem->kept.offset[column] + problem->reduced.offset[column];
+    p->in_index_order = contiguous_steps(p->axes, p->reduced, TARGET) == p->reduced.count;
+    p->has_third = problem->request->third != NULL;
+    p->arguments = problem->request->arguments;
 }
 
 void set_lanes(launch_plan *plan, lane_split lanes)
@@ -40,11 +49,12 @@ void set_lanes(launch_plan *plan, lane_split lanes)
     plan->reduce.reduced_lanes = make_divisor(lanes.reduced);
 }
 
-void cut_chunks(reduce_parameters *p, int64_t round, int64_t wanted)
+void cut_chunks(reduce_parameters *p, const reduce_problem *problem, int64_t round, int64_t wanted)
 {
     const int64_t rounds = larger(divide_up(p->reduced.count, round), 1);
-    const int64_t chunks =
-        larger(smaller(wanted, rounds / MIN_ROUNDS), divide_up(rounds, MAX_ROUNDS));
+    const bool rounds_off = accumulates_rounding(problem->program.operation, problem->program.type);
+    const int64_t least = rounds_off ? divide_up(rounds, MAX_ROUNDS) : 1;
+    const int64_t chunks = larger(smaller(wanted, rounds / MIN_ROUNDS), least);
     const int64_t chunk_rounds = divide_up(rounds, chunks);
     p->chunk_length = chunk_rounds * round;
     p->chunks = make_divisor(divide_up(rounds, chunk_rounds));
@@ -67,36 +77,90 @@ static void plan_merge(launch_plan *plan, reduce_problem *problem, int64_t chunk
     (problem->traits->shape == SHAPE_GPU ? plan_gpu_merge : plan_cpu_merge)(plan, problem);
 }
 
-void plan_reduce(reduce_plan *plan, ndcl_reduction reduction, const ndcl_array *result,
-                 const ndcl_array *source, axis_set axes, const device_traits *traits)
+// An imaginary array whose offsets are the indices that argmin, argmax and find report.
+static void number_elements(ndcl_array *indices, const reduce_request *request)
+{
+    int64_t stride = 1;
+    indices->offset = 0;
+    for (int axis = request->source->rank - 1; axis >= 0; axis--) {
+        indices->strides[axis] = stride;
+        if (has_axis(request->axes, axis)) stride *= request->source->shape[axis];
+    }
+}
+
+// A search runs forwards through the indices, and all else forwards through memory.
+static void lay_out(reduce_problem *problem)
+{
+    const reduce_request *request = problem->request;
+    const bool searches = request->operation == OPERATOR_FIND;
+    const ndcl_array *operands[COLUMNS] = {request->result, request->source, request->third};
+    gather_axes(&problem->kept, operands, ~request->axes);
+    face_forwards(&problem->kept, SOURCE);
+    canonicalise(&problem->kept, SOURCE);
+
+    ndcl_array indices;
+    number_elements(&indices, request);
+    operands[TARGET] = describe_reduction(request->operation)->needs_indices ? &indices : NULL;
+    if (!searches) operands[THIRD] = NULL;
+    gather_axes(&problem->reduced, operands, request->axes);
+    memset(problem->reduced.offset, 0, sizeof problem->reduced.offset);
+    if (!searches) face_forwards(&problem->reduced, SOURCE);
+    canonicalise(&problem->reduced, SOURCE);
+}
+
+// Narrows the outermost reduced axis to the stage that starts there. Returns where the next starts.
+static int64_t cut_stage(reduce_problem *problem, int64_t start)
+{
+    layout *reduced = &problem->reduced;
+    layout_axis *outer = &reduced->axis[reduced->rank - 1];
+    const int64_t length = outer->length, per_step = reduced->count / length;
+    const int64_t step_bytes = per_step * problem->kept.count * problem->width;
+    int64_t end =
+        start ? start * STAGE_GROWTH : round_up(divide_up(FIRST_STAGE_BYTES, step_bytes), 16);
+    if (end > length / 2) end = length;
+
+    for (int column = 0; column < COLUMNS; column++)
+        reduced->offset[column] += start * outer->stride[column];
+    outer->length = end - start;
+    reduced->count = per_step * outer->length;
+    return end < length ? end : 0;
+}
+
+static void plan_first(launch_plan *plan, const reduce_problem *problem, bool wide)
+{
+    begin_plan(plan, problem->program, wide, problem->traits);
+    if (problem->kept.count == 0) return;
+    fill_walks(&plan->reduce, problem);
+    (problem->traits->shape == SHAPE_GPU ? plan_gpu_reduce : plan_cpu_reduce)(plan, problem);
+}
+
+void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
+                 const device_traits *traits)
 {
     reduce_problem problem;
-    problem.program = reduce_signature(reduction, source->type);
+    problem.request = request;
+    problem.program = reduce_signature(request->operation, request->source->type);
     problem.width = input_width(problem.program);
     problem.traits = traits;
-
-    gather_axes(&problem.kept, (const ndcl_array *[COLUMNS]){result, source}, ~axes);
-    gather_axes(&problem.reduced, (const ndcl_array *[COLUMNS]){NULL, source}, axes);
-    problem.reduced.offset[SOURCE] = 0;
-    face_forwards(&problem.kept, SOURCE);
-    face_forwards(&problem.reduced, SOURCE);
-    canonicalise(&problem.kept, SOURCE);
-    canonicalise(&problem.reduced, SOURCE);
+    lay_out(&problem);
 
     // Kernels add the two layouts' offsets to a pointer one after the other, never to each other.
     const bool wide = needs_wide_indices(&problem.kept) || needs_wide_indices(&problem.reduced);
-    begin_plan(&plan->first, problem.program, wide, traits);
-    plan->merge.groups = 0;
-    plan->partial_bytes = 0;
-    if (problem.kept.count == 0) return;
+    const reduce_parameters *p = &plan->first.reduce;
+    plan_first(&plan->first, &problem, wide);
+    plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;
+    if (request->operation == OPERATOR_FIND && p->in_index_order && p->chunks.value > 1) {
+        plan->next_stage = cut_stage(&problem, stage);
+        plan_first(&plan->first, &problem, wide);
+    }
+    plan->first.reduce.resumes = stage > 0;
+    if (p->chunks.value <= 1) return;
 
-    fill_walks(&plan->first.reduce, &problem);
-    (traits->shape == SHAPE_GPU ? plan_gpu_reduce : plan_cpu_reduce)(&plan->first, &problem);
-    const int64_t chunks = plan->first.reduce.chunks.value;
-    if (chunks == 1) return;
-
-    const bool many_states = chunks * problem.kept.count > INT32_MAX / 2;
-    begin_plan(&plan->merge, problem.program, wide || many_states, traits);
-    plan->partial_bytes = chunks * problem.kept.count * state_bytes(reduction, source->type);
-    plan_merge(&plan->merge, &problem, chunks);
+    // The two launches share states, so they must agree on the width of an index.
+    const int64_t states = p->chunks.value * problem.kept.count;
+    plan->first.program.wide |= traits->shape == SHAPE_GPU && states > INT32_MAX / 2;
+    plan->partial_bytes = states * state_bytes(request->operation, request->source->type);
+    begin_plan(&plan->merge, problem.program, plan->first.program.wide, traits);
+    plan_merge(&plan->merge, &problem, p->chunks.value);
+    plan->merge.reduce.resumes = stage > 0;
 }

@@ -4,14 +4,26 @@
 
 #include "plan/launch.h"
 
+// All views have the source's rank. Outputs have length 1 along `axes`, and overlap no input.
+typedef struct {
+    int operation;
+    const ndcl_array *result;
+    const ndcl_array *source;
+    const ndcl_array *third; // Null, or argmin's and argmax's values, or find's thresholds.
+    axis_set axes;
+    operator_arguments arguments;
+} reduce_request;
+
 typedef struct {
     launch_plan first;
     launch_plan merge;     // Combines the chunks. It has no groups if there is only one.
     int64_t partial_bytes; // Of the buffer between the two.
+    int64_t next_stage;    // Zero after the last.
 } reduce_plan;
 
-// `result` has the source's rank, with the reduced axes of length 1, and does not overlap it.
-void plan_reduce(reduce_plan *plan, ndcl_reduction reduction, const ndcl_array *result,
-                 const ndcl_array *source, axis_set axes, const device_traits *traits);
+// Chunks that run side by side cannot stop each other, so a long search goes in stages of growing
+// length, each of which skips the outputs that are settled. The first stage is 0.
+void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
+                 const device_traits *traits);
 
 #endif

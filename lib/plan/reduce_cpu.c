@@ -23,7 +23,9 @@ static lane_split choose_lanes(const reduce_parameters *p, const reduce_problem 
         return (lane_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};
     }
     if (kept.length < REDUCED_LANES &&
-        reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE]) {
+        reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE] &&
+        (problem->request->operation != OPERATOR_FIND ||
+         reduced.stride[THIRD] == kept.length * kept.stride[THIRD])) {
         const int64_t lanes = smaller(power_of_two_below(most / kept.length), REDUCED_LANES);
         return (lane_split){"few outputs", REDUCE_ALONG, kept.length,
                             clamp(reduced.length / 8, 1, lanes)};
@@ -43,7 +45,7 @@ void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem)
     const int64_t row = problem->kept.axis[0].length;
     p->blocks = make_divisor(p->kept.count / row * divide_up(row, lanes.kept));
     const int64_t busy = (int64_t)problem->traits->compute_units * JOBS_PER_THREAD;
-    cut_chunks(p, lanes.reduced * sizes.depth, busy / p->blocks.value);
+    cut_chunks(p, problem, lanes.reduced * sizes.depth, busy / p->blocks.value);
 
     const int64_t job_bytes =
         lanes.kept * smaller(p->chunk_length, p->reduced.count) * problem->width;

@@ -68,14 +68,14 @@ void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)
 
     p->blocks = make_divisor(divide_up(p->kept.count, lanes.kept * sizes.outputs));
     const int64_t busy = (int64_t)problem->traits->compute_units * GROUPS_PER_UNIT;
-    cut_chunks(p, lanes.reduced * sizes.depth * (sizes.outputs > 1 ? 1 : sizes.pack),
+    cut_chunks(p, problem, lanes.reduced * sizes.depth * (sizes.outputs > 1 ? 1 : sizes.pack),
                busy / p->blocks.value);
     plan->groups = p->blocks.value * p->chunks.value;
 }
 
 void plan_gpu_merge(launch_plan *plan, const reduce_problem *problem)
 {
-    const int64_t wanted = smaller(power_of_two_above(divide_up(problem->reduced.count, 4)), 32);
+    const int64_t wanted = power_of_two_above(divide_up(problem->reduced.count, 8));
     const lane_split lanes = split_lanes("merge", REDUCE_MERGE, wanted, problem);
     set_lanes(plan, lanes);
     plan->groups = divide_up(problem->kept.count, lanes.kept);

@@ -2,9 +2,11 @@
 #ifndef NDCL_PLAN_REDUCE_PROBLEM_H
 #define NDCL_PLAN_REDUCE_PROBLEM_H
 
-#include "plan/launch.h"
+#include "base/operators.h"
+#include "plan/reduce.h"
 
 typedef struct {
+    const reduce_request *request;
     layout kept;
     layout reduced;
     signature program;
@@ -24,7 +26,7 @@ void set_lanes(launch_plan *plan, lane_split lanes);
 
 // Cuts the reduced elements into about `wanted` chunks of whole rounds, or into as many as keep a
 // lane from adding for too long.
-void cut_chunks(reduce_parameters *p, int64_t round, int64_t wanted);
+void cut_chunks(reduce_parameters *p, const reduce_problem *problem, int64_t round, int64_t wanted);
 
 // Each completes a plan whose walks are filled in.
 void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem);

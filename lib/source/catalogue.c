@@ -27,10 +27,10 @@ bool read_catalogue(int index, catalogue_row *row)
         *row = row_of("reverse", NULL, type, reverse_signature(type));
         return true;
     }
-    const ndcl_reduction reduction = (ndcl_reduction)(FIRST_REDUCTION + rest);
-    if (!is_reduction((int)reduction)) return false;
-    *row =
-        row_of("reduce", ndcl_reduction_name(reduction), type, reduce_signature(reduction, type));
+    const int operation = FIRST_REDUCTION + rest;
+    if (operation > OPERATOR_FIND) return false;
+    *row = row_of("reduce", describe_reduction(operation)->name, type,
+                  reduce_signature(operation, type));
     return true;
 }
 

@@ -82,7 +82,7 @@ static kernel_sizes size_reduce(signature id, int kernel)
         if (per_vector == 1) return absent;
         return (kernel_sizes){.pack = outputs, .depth = 4, .outputs = outputs};
     case REDUCE_MERGE:
-        return (kernel_sizes){.pack = 1, .depth = 4, .outputs = 1};
+        return (kernel_sizes){.pack = 1, .depth = 8, .outputs = 1};
     default:
         return absent;
     }

@@ -74,7 +74,7 @@ static const recipe reverse_on_cpu = {
 };
 
 static const recipe reduce_on_gpu = {
-    3,
+    4,
     {"arithmetic.cl", "operators.cl", "reduce.cl"},
     {
         [REDUCE_ALONG] = {"reduce_along", "reduce_gpu.cl", REDUCE},
@@ -86,7 +86,7 @@ static const recipe reduce_on_gpu = {
 };
 
 static const recipe reduce_on_cpu = {
-    3,
+    4,
     {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce.cl"},
     {
         [REDUCE_ALONG] = {"reduce_lanes", "reduce_cpu.cl", REDUCE},
@@ -171,7 +171,10 @@ static void write_reduction_types(FILE *out, signature id)
     write_typedef(out, "number", working);
     write_typedef(out, "result_t", result);
     write_conversion(out, "to_number", id.type, working);
-    write_conversion(out, "to_result", working, result);
+    fprintf(out, "typedef %s real;\n", describe_type(working)->real);
+    write_conversion(out, "to_input", working, id.type);
+    const bool is_spread = describe_reduction(id.operation)->result == GIVES_REAL;
+    write_conversion(out, "to_result", is_spread ? (int)real_part_type(working) : working, result);
     define_text(out, "NUMBER_CLASS", class_macro(working));
     define_text(out, "LOWEST", describe_type(working)->lowest);
     define_text(out, "HIGHEST", describe_type(working)->highest);

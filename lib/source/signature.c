@@ -41,10 +41,11 @@ signature reverse_signature(int type)
     return (signature){.family = FAMILY_REVERSE, .width = (uint8_t)describe_type(type)->width};
 }
 
-signature reduce_signature(ndcl_reduction reduction, int type)
+signature reduce_signature(int operation, int type)
 {
-    return (signature){
-        .family = FAMILY_REDUCE, .operation = (uint8_t)reduction, .type = (uint8_t)type};
+    return (signature){.family = FAMILY_REDUCE,
+                       .operation = (uint8_t)served_by(operation, type),
+                       .type = (uint8_t)type};
 }
 
 int input_width(signature id)

@@ -26,7 +26,7 @@ signature_name name_signature(signature id);
 // The program that copies elements of type `from` into elements of type `to`.
 signature copy_signature(int from, int to);
 signature reverse_signature(int type);
-signature reduce_signature(ndcl_reduction reduction, int type);
+signature reduce_signature(int operation, int type);
 
 // Bytes in an element of the program's input.
 int input_width(signature id);

@@ -1,0 +1,110 @@
+// Finding the first or last element that passes a comparison.
+#include "base/operators.h"
+#include "base/sized.h"
+#include "base/types.h"
+#include "ops/copy.h"
+#include "ops/reduce.h"
+#include "view/scalar.h"
+
+#include <math.h>
+
+enum { ANY_OUTCOME = IF_LESS | IF_EQUAL | IF_GREATER | IF_UNORDERED };
+
+static const int accepted_outcomes[] = {
+    [NDCL_GT] = IF_GREATER, [NDCL_GE] = IF_GREATER | IF_EQUAL,
+    [NDCL_LT] = IF_LESS,    [NDCL_LE] = IF_LESS | IF_EQUAL,
+    [NDCL_EQ] = IF_EQUAL,   [NDCL_NE] = ANY_OUTCOME & ~IF_EQUAL,
+};
+
+// The test for when every element has that one outcome.
+static int as_if(int outcomes, int outcome)
+{
+    return outcomes & outcome ? ANY_OUTCOME : 0;
+}
+
+// Integers are compared with a real number as they are, with no cast to f64: x > 2.5 is x > 2.
+static void compare_integers(reduction_job *job, long double threshold)
+{
+    const int type = job->source.view.type;
+    int *outcomes = &job->arguments.outcomes;
+    scalar_value whole = {floorl(threshold), 0};
+    if (isnan(threshold)) {
+        *outcomes = as_if(*outcomes, IF_UNORDERED);
+    } else if (!fit_value(&whole, type)) {
+        *outcomes = as_if(*outcomes, threshold < 0 ? IF_GREATER : IF_LESS);
+    } else {
+        if (whole.real < threshold)
+            *outcomes = (*outcomes & ~IF_EQUAL) | (as_if(*outcomes, IF_LESS) & IF_EQUAL);
+        store_value(job->arguments.constant_bits, whole, type);
+    }
+}
+
+static ndcl_status compare_with_scalar(op_call *call, reduction_job *job, const ndcl_array *scalar)
+{
+    TRY(check_scalar("threshold", scalar));
+    const int input = job->source.view.type, common = (int)common_scalar_type(scalar, input);
+    scalar_value value = read_scalar(scalar);
+    if (!fit_value(&value, common))
+        return FAIL(NDCL_ERROR_TYPE, "threshold %.17Lg does not fit the source's type, %s",
+                    read_scalar(scalar).real, describe_type(common)->name);
+
+    if (!is_inexact(input) && describe_type(common)->class != CLASS_COMPLEX) {
+        compare_integers(job, read_scalar(scalar).real);
+        return NDCL_OK;
+    }
+    store_value(job->arguments.constant_bits, value, working_type(OPERATOR_FIND, common));
+    return convert_operand(call, &job->source, common);
+}
+
+static ndcl_status compare_with_array(op_call *call, reduction_job *job, const ndcl_array *view,
+                                      operand *thresholds)
+{
+    const ndcl_shape shape = ndcl_shape_of(job->source.view);
+    TRY(take_input(call, "threshold", view, thresholds));
+    TRY(blame("threshold", ndcl_check(ndcl_broadcast(*view, shape))));
+
+    const int common = (int)promote_types(job->source.view.type, view->type);
+    TRY(convert_operand(call, &job->source, common));
+    TRY(convert_operand(call, thresholds, common));
+    thresholds->view = ndcl_broadcast(thresholds->view, shape);
+    job->thresholds = thresholds;
+    return NDCL_OK;
+}
+
+static ndcl_status find(op_call *call, const ndcl_array *destination, const ndcl_array *source,
+                        ndcl_comparison comparison, const ndcl_array *threshold, ndcl_axes axes,
+                        const ndcl_find_options *given)
+{
+    ndcl_find_options options;
+    reduction_job job = {.operation = OPERATOR_FIND, .type = NDCL_I64};
+    if (comparison < NDCL_GT || comparison > NDCL_NE)
+        return FAIL(NDCL_ERROR_ARGUMENT, "comparison %d is not an ndcl_comparison", comparison);
+    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(take_input(call, "source", source, &job.source));
+    TRY(resolve_axes(axes, source, &job.axes));
+    job.keeps_axes = options.keep_axes;
+    job.arguments.outcomes = accepted_outcomes[comparison];
+
+    operand thresholds;
+    if (threshold->kind == NDCL_KIND_SCALAR)
+        TRY(compare_with_scalar(call, &job, threshold));
+    else
+        TRY(compare_with_array(call, &job, threshold, &thresholds));
+
+    if (options.last) {
+        job.arguments.mirrored_count = reduced_count(&job);
+        job.source.view = ndcl_flip(job.source.view, axes);
+        if (job.thresholds) thresholds.view = ndcl_flip(thresholds.view, axes);
+    }
+    return run_reduction(call, &job, destination, NULL);
+}
+
+ndcl_status ndcl_find(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                      ndcl_comparison comparison, ndcl_array threshold, ndcl_axes axes,
+                      const ndcl_find_options *options)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = find(&call, &destination, &source, comparison, &threshold, axes, options);
+    return end_call(&call, __func__, status);
+}

@@ -1,0 +1,24 @@
+// What ndcl_find shares with the reductions.
+#ifndef NDCL_OPS_REDUCE_H
+#define NDCL_OPS_REDUCE_H
+
+#include "ops/call.h"
+
+typedef struct {
+    int operation;
+    operand source;
+    axis_set axes;
+    bool keeps_axes;
+    int type;                  // Of the result, as the caller sees it.
+    const operand *thresholds; // Null, or of the source's shape and type.
+    operator_arguments arguments;
+} reduction_job;
+
+// How many elements go into each result.
+int64_t reduced_count(const reduction_job *job);
+
+// Checks or allocates the destinations, and launches the job. `values` may be null.
+ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_array *destination,
+                          const ndcl_array *values);
+
+#endif
