@@ -496,6 +496,25 @@ NDCL_API ndcl_status ndcl_find(ndcl_stream *stream, ndcl_array destination, ndcl
                                ndcl_comparison comparison, ndcl_array threshold, ndcl_axes axes,
                                const ndcl_find_options *options);
 
+typedef struct ndcl_scan_options {
+    size_t size;
+    /**
+     * Nonzero leaves each element out of its own result. A line then starts with 0, 1, the type's
+     * highest value or its lowest, which for floats are infinite.
+     */
+    int32_t exclusive;
+    /** An ndcl_type to which the source is converted first, and which the result has. */
+    int32_t type;
+} ndcl_scan_options;
+
+/**
+ * The running NDCL_SUM, NDCL_PROD, NDCL_MIN or NDCL_MAX along `axis`, in the type that ndcl_reduce
+ * gives. To scan backwards, flip both the source and the destination. `options` may be null.
+ */
+NDCL_API ndcl_status ndcl_scan(ndcl_stream *stream, ndcl_array destination,
+                               ndcl_reduction reduction, ndcl_array source, int axis,
+                               const ndcl_scan_options *options);
+
 #ifdef __cplusplus
 }
 

@@ -30,6 +30,13 @@ typedef struct {
 
 bool is_reduction(int reduction);
 
+enum { LAST_SCAN = NDCL_MAX };
+
+static inline bool has_scan(int reduction)
+{
+    return reduction >= FIRST_REDUCTION && reduction <= LAST_SCAN;
+}
+
 // `operation` must be a valid operator, here and below.
 const operator_info *describe_reduction(int operation);
 

@@ -113,6 +113,17 @@ static ndcl_status check_has_elements(const reduction_job *job)
     return NDCL_OK;
 }
 
+ndcl_status check_conversion(int input, int asked)
+{
+    TRY(check_type("options.type", asked));
+    if (describe_type(input)->class == CLASS_COMPLEX &&
+        describe_type(asked)->class != CLASS_COMPLEX)
+        return FAIL(NDCL_ERROR_TYPE,
+                    "options.type is %s, which would drop the imaginary part of %s",
+                    describe_type(asked)->name, describe_type(input)->name);
+    return NDCL_OK;
+}
+
 // As NumPy's dtype: the elements are converted first, unless the operator widens them so anyway.
 static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
 {
@@ -124,11 +135,7 @@ static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
     job->type = asked;
     if (!gives_values(job->operation)) return NDCL_OK;
 
-    if (describe_type(input)->class == CLASS_COMPLEX &&
-        describe_type(asked)->class != CLASS_COMPLEX)
-        return FAIL(NDCL_ERROR_TYPE,
-                    "options.type is %s, which would drop the imaginary part of %s",
-                    describe_type(asked)->name, describe_type(input)->name);
+    TRY(check_conversion(input, asked));
     if (describe_reduction(job->operation)->result == GIVES_REAL)
         job->type = (int)real_part_type(asked);
     return convert_operand(call, &job->source, asked);

@@ -1,4 +1,4 @@
-// What ndcl_find shares with the reductions.
+// What ndcl_find and ndcl_scan share with the reductions.
 #ifndef NDCL_OPS_REDUCE_H
 #define NDCL_OPS_REDUCE_H
 
@@ -16,6 +16,9 @@ typedef struct {
 
 // How many elements go into each result.
 int64_t reduced_count(const reduction_job *job);
+
+// Whether elements of type `input` may be converted to the type that the options ask for.
+ndcl_status check_conversion(int input, int asked);
 
 // Checks or allocates the destinations, and launches the job. `values` may be null.
 ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_array *destination,

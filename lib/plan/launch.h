@@ -15,6 +15,7 @@ typedef struct {
         tiled_parameters tiled;
         packed_parameters packed;
         reduce_parameters reduce;
+        scan_parameters scan;
     };
 } launch_plan;
 

@@ -7,6 +7,10 @@
 
 enum { TYPE_COUNT = LAST_TYPE - FIRST_TYPE + 1 };
 
+// So that "sum" selects the reduction alone.
+static const char *const scan_names[LAST_SCAN + 1] = {
+    [NDCL_SUM] = "cumsum", [NDCL_PROD] = "cumprod", [NDCL_MIN] = "cummin", [NDCL_MAX] = "cummax"};
+
 static catalogue_row row_of(const char *family, const char *operation, int type, signature id)
 {
     return (catalogue_row){family, operation ? operation : family, (ndcl_type)type, id};
@@ -27,6 +31,12 @@ bool read_catalogue(int index, catalogue_row *row)
         *row = row_of("reverse", NULL, type, reverse_signature(type));
         return true;
     }
+    if (has_scan(FIRST_REDUCTION + rest)) {
+        const ndcl_reduction scanned = (ndcl_reduction)(FIRST_REDUCTION + rest);
+        *row = row_of("scan", scan_names[scanned], type, scan_signature(scanned, type));
+        return true;
+    }
+    rest -= LAST_SCAN - FIRST_REDUCTION + 1;
     const int operation = FIRST_REDUCTION + rest;
     if (operation > OPERATOR_FIND) return false;
     *row = row_of("reduce", describe_reduction(operation)->name, type,

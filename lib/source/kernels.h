@@ -10,6 +10,7 @@
 enum { COPY_ROWS, COPY_TILED, COPY_TILED_PACKS, COPY_PACKED, COPY_PACKED_PACKS, COPY_GENERAL };
 enum { REVERSE_ELEMENTS, REVERSE_PACKS };
 enum { REDUCE_ALONG, REDUCE_ALONG_PACKS, REDUCE_ACROSS, REDUCE_ACROSS_PACKS, REDUCE_MERGE };
+enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
 
 typedef struct {
     int pack;    // Elements in one access. Zero where the program lacks this kernel.

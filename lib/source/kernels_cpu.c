@@ -14,6 +14,9 @@ static const struct {
 // The totals of a reduction's lanes stay in the first-level cache.
 enum { LANE_BYTES = 8192 };
 
+// So does a scan's tile, with two carries for each line.
+enum { SCAN_TILE_BYTES = 4096 };
+
 static const kernel_sizes absent = {0};
 
 kernel_sizes size_cpu_kernel(signature id, int kernel)
@@ -31,6 +34,10 @@ kernel_sizes size_cpu_kernel(signature id, int kernel)
         if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
         return (kernel_sizes){
             .pack = 1, .depth = 8, .volume = LANE_BYTES / state_bytes(id.operation, id.type)};
+    case FAMILY_SCAN:
+        if (kernel != SCAN_TILED) return absent;
+        return (kernel_sizes){
+            .pack = 1, .depth = 8, .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
     }
     return absent;
 }

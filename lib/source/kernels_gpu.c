@@ -2,6 +2,7 @@
 #include "source/kernels.h"
 
 #include "base/integers.h"
+#include "base/operators.h"
 #include "base/types.h"
 #include "cl/parameters.h"
 
@@ -88,6 +89,31 @@ static kernel_sizes size_reduce(signature id, int kernel)
     }
 }
 
+enum {
+    SCAN_LANE_ELEMENTS = 16, // A lane's share of a tile,
+    SCAN_LANE_BYTES = 64,    // unless their states would take more local memory than this.
+    SCAN_STRIP_BYTES = 128,  // The narrowest strip of columns.
+};
+
+static kernel_sizes size_scan(signature id, int kernel)
+{
+    const int bytes = state_bytes(id.operation, id.type);
+    const int elements = (int)smaller(SCAN_LANE_ELEMENTS, SCAN_LANE_BYTES / bytes);
+    const int pack = (int)smaller(VECTOR_BYTES / bytes, 4);
+    const int strip = SCAN_STRIP_BYTES / describe_type(result_type(id.operation, id.type))->width;
+    switch (kernel) {
+    case SCAN_TILED:
+        return (kernel_sizes){.pack = 1, .depth = elements, .side[TARGET] = strip};
+    case SCAN_TILED_PACKS:
+        if (pack == 1) return absent;
+        return (kernel_sizes){.pack = pack, .depth = elements / pack, .side[TARGET] = strip};
+    case SCAN_LINES:
+        return (kernel_sizes){.pack = 1, .depth = elements / 2};
+    default:
+        return absent;
+    }
+}
+
 kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
@@ -98,6 +124,8 @@ kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *trai
         return size_reverse(id, kernel);
     case FAMILY_REDUCE:
         return size_reduce(id, kernel);
+    case FAMILY_SCAN:
+        return size_scan(id, kernel);
     }
     return absent;
 }

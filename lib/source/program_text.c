@@ -32,7 +32,9 @@ typedef struct {
 #define TILED sizeof(tiled_parameters)
 #define PACKED sizeof(packed_parameters)
 #define REDUCE sizeof(reduce_parameters)
+#define SCAN sizeof(scan_parameters)
 
+_Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * 8 <= 1024 && REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 
@@ -94,11 +96,28 @@ static const recipe reduce_on_cpu = {
     },
 };
 
+static const recipe scan_on_gpu = {
+    3,
+    {"arithmetic.cl", "operators.cl", "scan.cl"},
+    {
+        [SCAN_TILED] = {"scan_tiled", "scan_tiled_gpu.cl", SCAN},
+        [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan_tiled_gpu.cl", SCAN},
+        [SCAN_LINES] = {"scan_lines", "scan_lines_gpu.cl", SCAN},
+    },
+};
+
+static const recipe scan_on_cpu = {
+    3,
+    {"cpu.cl", "arithmetic.cl", "operators.cl", "scan.cl"},
+    {[SCAN_TILED] = {"scan_tiled", "scan_cpu.cl", SCAN}},
+};
+
 static const recipe *const recipes[][2] = {
     [FAMILY_COPY] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_CAST] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_REVERSE] = {[SHAPE_GPU] = &reverse_on_gpu, [SHAPE_CPU] = &reverse_on_cpu},
     [FAMILY_REDUCE] = {[SHAPE_GPU] = &reduce_on_gpu, [SHAPE_CPU] = &reduce_on_cpu},
+    [FAMILY_SCAN] = {[SHAPE_GPU] = &scan_on_gpu, [SHAPE_CPU] = &scan_on_cpu},
 };
 
 kernel_list list_kernels(signature id, const device_traits *traits)
@@ -213,6 +232,10 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     define_number(out, "MAX_LANES", sizes.volume);
     define_number(out, "OUTPUTS", sizes.outputs);
     define_number(out, "MERGES", id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE);
+    if (id.family == FAMILY_SCAN) {
+        const int result_width = describe_type(result_type(id.operation, id.type))->width;
+        define_number(out, "RESULT_PACK_BYTES", sizes.pack * result_width);
+    }
     write_file(out, source->file);
 }
 

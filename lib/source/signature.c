@@ -25,6 +25,10 @@ signature_name name_signature(signature id)
         snprintf(name.text, sizeof name.text, "reduce.%s.%s%s",
                  describe_reduction(id.operation)->name, type, suffix);
         break;
+    case FAMILY_SCAN:
+        snprintf(name.text, sizeof name.text, "scan.%s.%s%s",
+                 describe_reduction(id.operation)->name, type, suffix);
+        break;
     }
     return name;
 }
@@ -46,6 +50,12 @@ signature reduce_signature(int operation, int type)
     return (signature){.family = FAMILY_REDUCE,
                        .operation = (uint8_t)served_by(operation, type),
                        .type = (uint8_t)type};
+}
+
+signature scan_signature(ndcl_reduction reduction, int type)
+{
+    return (signature){
+        .family = FAMILY_SCAN, .operation = (uint8_t)reduction, .type = (uint8_t)type};
 }
 
 int input_width(signature id)

@@ -4,7 +4,13 @@
 
 #include <ndcl.h>
 
-typedef enum { FAMILY_COPY, FAMILY_CAST, FAMILY_REVERSE, FAMILY_REDUCE } program_family;
+typedef enum {
+    FAMILY_COPY,
+    FAMILY_CAST,
+    FAMILY_REVERSE,
+    FAMILY_REDUCE,
+    FAMILY_SCAN
+} program_family;
 
 // Unused fields are zero and there is no padding, so signatures compare and hash as bytes.
 typedef struct {
@@ -27,6 +33,7 @@ signature_name name_signature(signature id);
 signature copy_signature(int from, int to);
 signature reverse_signature(int type);
 signature reduce_signature(int operation, int type);
+signature scan_signature(ndcl_reduction reduction, int type);
 
 // Bytes in an element of the program's input.
 int input_width(signature id);

@@ -37,6 +37,7 @@ TEST(types_and_operations_select_together_and_share_programs)
 {
     expect_listed(builtins("f32,i32,u8", "reverse"), "reverse.w4 reverse.w1");
     expect_listed(builtins("f32", "sum,copy"), "copy.w4 reduce.sum.f32");
+    expect_listed(builtins("u8", "cummax"), "scan.max.u8");
 }
 
 TEST(an_unknown_name_is_refused_with_the_choices)
@@ -45,7 +46,7 @@ TEST(an_unknown_name_is_refused_with_the_choices)
     expect_error(ndcl_add_builtins(manifest, "f32,float", NULL), NDCL_ERROR_ARGUMENT,
                  "no type \"float\"; choose from bool i8 i16");
     expect_error(ndcl_add_builtins(manifest, NULL, "sum,"), NDCL_ERROR_ARGUMENT,
-                 "no operation \"\"; choose from copy cast reverse reduce sum prod");
+                 "no operation \"\"; choose from copy cast reverse scan cumsum");
     expect_error(ndcl_add_signature(manifest, "copy.w3"), NDCL_ERROR_ARGUMENT, "\"copy.w3\"");
     put_text("list", "ndcl manifest 1\nreverse.w1\n\nreverse.w3\n");
     expect_error(ndcl_add_manifest_file(manifest, "list"), NDCL_ERROR_ARGUMENT,

@@ -92,14 +92,29 @@ static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const spec
     expect_ok(ndcl_release(&result));
 }
 
+static void run_scan(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
+    if (view.rank == 0) return;
+    const int axis = roll_axis(view.rank);
+    ndcl_array result = {0};
+    expect_ok(ndcl_scan(stream, ndcl_new(&result), reduction, view, axis, NULL));
+
+    specimen given = roll_specimen(stream, (ndcl_type)result.type, ndcl_shape_of(result), WRITABLE);
+    expect_ok(ndcl_scan(stream, given.view.array, reduction, view, axis, NULL));
+    if (result.type == view.type)
+        expect_ok(ndcl_scan(stream, view, reduction, ndcl_flip(view, NDCL_ALL_AXES), axis, NULL));
+    free_specimen(&given);
+    expect_ok(ndcl_release(&result));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},
-    {"cast", run_copy},
-    {"reverse", run_reverse},
-    {"reduce", run_reduce},
+    {"copy", run_copy},     {"cast", run_copy}, {"reverse", run_reverse},
+    {"reduce", run_reduce}, {"scan", run_scan},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
