@@ -147,7 +147,8 @@ const command bench_command = {
         "  --json            print one JSON object a line\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
         "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
-        "                    sum, transfer, or, only when named, random.permute and random.sum\n"
+        "                    sum, scan, transfer, or, only when named, random.permute and\n"
+        "                    random.sum\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n",
     .run = bench,
 };

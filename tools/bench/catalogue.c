@@ -44,6 +44,12 @@ static const workload standard[] = {
     {"sum.short", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
     {"sum.tall", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(0)},
 
+    {"scan.rows", &cumsum_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"scan.columns", &cumsum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"scan.flat", &cumsum_job, NDCL_F32, FLAT, .axes = AXIS(0)},
+    {"scan.short", &cumsum_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
+    {"scan.tall", &cumsum_job, NDCL_F32, TRIPLES, .axes = AXIS(0)},
+
     {"transfer.up", &upload_job, NDCL_F32, FLAT},
     {"transfer.down", &download_job, NDCL_F32, FLAT},
 };

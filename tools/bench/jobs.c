@@ -28,6 +28,12 @@ static ndcl_status sum(ndcl_stream *stream, ndcl_array destination, ndcl_array s
     return ndcl_reduce(stream, destination, NDCL_SUM, source, list_axes(work->axes), NULL);
 }
 
+static ndcl_status cumsum(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                          const workload *work)
+{
+    return ndcl_scan(stream, destination, NDCL_SUM, source, list_axes(work->axes).axis[0], NULL);
+}
+
 static ndcl_status upload(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                           const workload *work)
 {
@@ -42,10 +48,12 @@ static ndcl_status download(ndcl_stream *stream, ndcl_array destination, ndcl_ar
     return ndcl_download(stream, destination, source);
 }
 
-const job copy_job = {"copy", DEVICE_TO_DEVICE, NDCL_NO_TYPE, shape_of_source, copy, is_copied};
-const job rot90_job = {"rot90", DEVICE_TO_DEVICE, NDCL_NO_TYPE, shape_turned, rot90, is_turned};
-const job reverse_job = {"reverse", IN_PLACE, NDCL_NO_TYPE, shape_as_stored, reverse, is_reversed};
-const job sum_job = {"sum", DEVICE_TO_DEVICE, NDCL_NO_TYPE, shape_reduced, sum, is_summed};
-const job upload_job = {"upload", HOST_TO_DEVICE, NDCL_NO_TYPE, shape_of_source, upload, is_copied};
-const job download_job = {"download",      DEVICE_TO_HOST, NDCL_NO_TYPE,
-                          shape_of_source, download,       is_copied};
+const job copy_job = {"copy", copy, shape_of_source, .is_right = is_copied};
+const job rot90_job = {"rot90", rot90, shape_turned, .is_right = is_turned};
+const job reverse_job = {"reverse", reverse, shape_as_stored, is_reversed, .route = IN_PLACE};
+const job upload_job = {"upload", upload, shape_of_source, is_copied, .route = HOST_TO_DEVICE};
+const job download_job = {"download", download, shape_of_source, is_copied,
+                          .route = DEVICE_TO_HOST};
+
+const job sum_job = {"sum", sum, shape_reduced, is_summed, .combines = true};
+const job cumsum_job = {"cumsum", cumsum, shape_of_source, is_running_sum, .combines = true};

@@ -10,7 +10,7 @@ enum { PAGE = 4096, WIDEST_ELEMENT = 16 };
 
 // The result is checked in a few runs of its memory, since a download of it all would take far
 // longer than the timing does.
-enum { MOST_RUNS = 32, LONGEST_RUN = 256, HOST_READS = 1 << 20 };
+enum { MOST_RUNS = 32, LONGEST_RUN = 256, HOST_READS = 1 << 18 };
 
 // A batch is long enough to hide its wait. Slow workloads stop early, at the fewest batches.
 enum { BATCH_MS = 5, FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
@@ -72,7 +72,7 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 // The first run, the last, and random ones. There are fewer where each element sums up many.
 static sample choose_sample(const workload *work, int64_t results)
 {
-    const int64_t affordable = HOST_READS / (count_elements(work->shape) / results);
+    const int64_t affordable = HOST_READS / elements_per_result(work);
     sample runs = {.length = clamp(clamp(affordable / MOST_RUNS, 1, LONGEST_RUN), 1, results)};
     runs.count = (int)clamp(clamp(affordable / runs.length, 2, MOST_RUNS), 1, results);
 

@@ -122,37 +122,68 @@ bool is_reversed(const workload *work, const void *stored, int64_t index, const 
     return is_moved(work, flipped(stored_layout(work), axes), stored, index, element);
 }
 
+// The elements that are reduced to element `index` of the result.
+static layout reduced_part(const workload *work, int64_t index)
+{
+    const layout source = source_layout(work);
+    const layout kept = flipped(only_axes(source, ~work->axes), work->destination_flips);
+    layout part = only_axes(source, work->axes);
+    part.first = place_of(&kept, index);
+    return part;
+}
+
+// The elements along the scanned axis, up to and including element `index`.
+static layout scanned_part(const workload *work, int64_t index)
+{
+    const layout source = source_layout(work);
+    const int axis = list_axes(work->axes).axis[0];
+    const int64_t step = count_elements(only_axes(source, ~(AXIS(axis + 1) - 1)).shape);
+    const int64_t earlier = index / step % source.shape.length[axis];
+    layout part = only_axes(source, work->axes);
+    part.first = place_of(&source, index - earlier * step);
+    part.shape.length[0] = earlier + 1;
+    return part;
+}
+
 typedef struct {
     double sum, sum_of_squares;
 } moments;
 
-// Of the f32 elements that are reduced to element `index` of the result.
-static moments reduced_moments(const workload *work, const float *stored, int64_t index)
+// Adds the elements of a part from `axis` on, with the axes before it fixed.
+// NOLINTNEXTLINE(misc-no-recursion)
+static moments moments_from(const float *first, const layout *part, int axis)
 {
-    const layout source = source_layout(work);
-    const layout kept = flipped(only_axes(source, ~work->axes), work->destination_flips);
-    const layout reduced = only_axes(source, work->axes);
-
+    const int64_t length = part->shape.length[axis], stride = part->stride[axis];
     moments total = {0};
-    int64_t position[NDCL_MAX_RANK] = {0}, place = place_of(&kept, index);
-    for (int64_t left = count_elements(reduced.shape); left > 0; left--) {
-        const double value = stored[place];
-        total.sum += value;
-        total.sum_of_squares += value * value;
-        for (int64_t axis = reduced.shape.rank - 1; axis >= 0; axis--) {
-            place += reduced.stride[axis];
-            if (++position[axis] < reduced.shape.length[axis]) break;
-            place -= position[axis] * reduced.stride[axis];
-            position[axis] = 0;
-        }
+    for (int64_t i = 0; i < length; i++) {
+        const double value = first[i * stride];
+        const moments next = axis + 1 < part->shape.rank
+                                 ? moments_from(first + i * stride, part, axis + 1)
+                                 : (moments){value, value * value};
+        total.sum += next.sum;
+        total.sum_of_squares += next.sum_of_squares;
     }
     return total;
 }
 
+static moments moments_of(const float *stored, layout part)
+{
+    return moments_from(stored + part.first, &part, 0);
+}
+
 // The data is centred on zero, so rounding errors grow only as its norm does. That leaves a bound
 // tight enough to show a few lost elements among 2^28.
+static bool is_sum(const void *element, moments total)
+{
+    return fabs(*(const float *)element - total.sum) <= 5e-5 * sqrt(total.sum_of_squares);
+}
+
 bool is_summed(const workload *work, const void *stored, int64_t index, const void *element)
 {
-    const moments total = reduced_moments(work, stored, index);
-    return fabs(*(const float *)element - total.sum) <= 5e-5 * sqrt(total.sum_of_squares);
+    return is_sum(element, moments_of(stored, reduced_part(work, index)));
+}
+
+bool is_running_sum(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    return is_sum(element, moments_of(stored, scanned_part(work, index)));
 }

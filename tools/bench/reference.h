@@ -13,5 +13,6 @@ bool is_copied(const workload *work, const void *stored, int64_t index, const vo
 bool is_turned(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_reversed(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_summed(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_running_sum(const workload *work, const void *stored, int64_t index, const void *element);
 
 #endif

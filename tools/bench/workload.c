@@ -26,6 +26,14 @@ ndcl_type result_type(const workload *work)
     return work->job->result_type ? work->job->result_type : work->type;
 }
 
+int64_t elements_per_result(const workload *work)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < work->shape.rank && work->job->combines; axis++)
+        if (work->axes & AXIS(axis)) count *= work->shape.length[stored_axis(work, axis)];
+    return count;
+}
+
 static int64_t source_bytes(const workload *work, int64_t offset)
 {
     return (offset + count_elements(work->shape)) * (int64_t)ndcl_type_size(work->type);

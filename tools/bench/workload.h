@@ -13,16 +13,18 @@ typedef enum { DEVICE_TO_DEVICE, IN_PLACE, HOST_TO_DEVICE, DEVICE_TO_HOST } rout
 
 typedef struct {
     const char *name; // The "op" of the JSON output.
-    route route;
-    ndcl_type result_type; // If it is not the source's.
-    ndcl_shape (*result_shape)(const workload *work);
     ndcl_status (*call)(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                         const workload *work);
+    ndcl_shape (*result_shape)(const workload *work);
     // Whether `element` belongs at `index` of the result's memory. `stored` is the source's memory.
     bool (*is_right)(const workload *work, const void *stored, int64_t index, const void *element);
+    route route;
+    ndcl_type result_type; // If it is not the source's.
+    bool combines;         // An element of the result depends on those along all of the job's axes.
 } job;
 
-extern const job copy_job, rot90_job, reverse_job, sum_job, upload_job, download_job;
+extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
+extern const job sum_job, cumsum_job;
 
 // Workloads that are also judged together.
 typedef struct {
@@ -52,6 +54,9 @@ int64_t count_elements(ndcl_shape shape);
 int stored_axis(const workload *work, int axis);
 
 ndcl_type result_type(const workload *work);
+
+// The most elements of the source that one of the result depends on.
+int64_t elements_per_result(const workload *work);
 
 // The fewest bytes that the job must read and write in the device's memory.
 int64_t traffic(const workload *work);
