@@ -29,6 +29,14 @@ def test_named_workloads_are_shares_of_the_copy(ndcl):
     assert lines["transfer.up"]["bytes"] == 4 * math.prod(lines["transfer.up"]["shape"])
 
 
+def test_reductions_searches_and_scans_pass_their_checks(ndcl):
+    names = ["argmax.columns", "var.rows", "nanmean.rows", "find.short", "scan.columns"]
+    lines = bench(ndcl, *names)
+    assert list(lines) == ["copy", *names]
+    assert lines["find.short"]["threshold"] == 0.5
+    assert lines["find.short"]["bytes"] == (4 * 3 + 8) * lines["find.short"]["shape"][0]
+
+
 def test_a_file_of_transposes_ends_with_its_median_and_worst(ndcl):
     Path("cases").write_bytes(b"# Three.\r\n300,200 1,0\r\n\r\n 5,60,7\t2,0,1 # Odd.\r\n9 0")
     lines = bench(ndcl, "--transposes", "cases")

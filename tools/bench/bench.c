@@ -147,8 +147,9 @@ const command bench_command = {
         "  --json            print one JSON object a line\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
         "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
-        "                    sum, scan, transfer, or, only when named, random.permute and\n"
-        "                    random.sum\n"
+        "                    sum, argmax, var, nanmean, find, scan, transfer, or, only when "
+        "named,\n"
+        "                    random.permute and random.sum\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n",
     .run = bench,
 };

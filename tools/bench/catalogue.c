@@ -44,6 +44,20 @@ static const workload standard[] = {
     {"sum.short", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
     {"sum.tall", &sum_job, NDCL_F32, TRIPLES, .axes = AXIS(0)},
 
+    {"argmax.rows", &argmax_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"argmax.columns", &argmax_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"var.rows", &var_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"var.columns", &var_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"nanmean.rows", &nanmean_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"nanmean.columns", &nanmean_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+
+    // The data lies between -1 and 1. An eighth of it is above 0.75, so each row has a match within
+    // its first hundredth. The share still counts the whole array, as if a search had to read it.
+    {"find.short", &find_job, NDCL_F32, TRIPLES, .axes = AXIS(1), .threshold = 0.5},
+    {"find.columns", &find_job, NDCL_F32, SQUARE, .axes = AXIS(0), .threshold = 2},
+    {"find.rows", &find_job, NDCL_F32, SQUARE, .axes = AXIS(1), .threshold = 2},
+    {"find.rows.early", &find_job, NDCL_F32, SQUARE, .axes = AXIS(1), .threshold = 0.75},
+
     {"scan.rows", &cumsum_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
     {"scan.columns", &cumsum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
     {"scan.flat", &cumsum_job, NDCL_F32, FLAT, .axes = AXIS(0)},

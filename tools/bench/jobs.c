@@ -22,16 +22,25 @@ static ndcl_status reverse(ndcl_stream *stream, ndcl_array destination, ndcl_arr
     return ndcl_reverse(stream, source, list_axes(work->axes));
 }
 
-static ndcl_status sum(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
-                       const workload *work)
+static ndcl_status reduce(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                          const workload *work)
 {
-    return ndcl_reduce(stream, destination, NDCL_SUM, source, list_axes(work->axes), NULL);
+    return ndcl_reduce(stream, destination, work->job->reduction, source, list_axes(work->axes),
+                       NULL);
+}
+
+static ndcl_status find(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                        const workload *work)
+{
+    return ndcl_find(stream, destination, source, NDCL_GT, ndcl_real(work->threshold),
+                     list_axes(work->axes), NULL);
 }
 
 static ndcl_status cumsum(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                           const workload *work)
 {
-    return ndcl_scan(stream, destination, NDCL_SUM, source, list_axes(work->axes).axis[0], NULL);
+    return ndcl_scan(stream, destination, work->job->reduction, source,
+                     list_axes(work->axes).axis[0], NULL);
 }
 
 static ndcl_status upload(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
@@ -55,5 +64,13 @@ const job upload_job = {"upload", upload, shape_of_source, is_copied, .route = H
 const job download_job = {"download", download, shape_of_source, is_copied,
                           .route = DEVICE_TO_HOST};
 
-const job sum_job = {"sum", sum, shape_reduced, is_summed, .combines = true};
-const job cumsum_job = {"cumsum", cumsum, shape_of_source, is_running_sum, .combines = true};
+#define COMBINES(operator) .combines = true, .reduction = (operator)
+
+const job sum_job = {"sum", reduce, shape_reduced, is_summed, COMBINES(NDCL_SUM)};
+const job var_job = {"var", reduce, shape_reduced, is_variance, COMBINES(NDCL_VAR)};
+const job nanmean_job = {"nanmean", reduce, shape_reduced, is_mean, COMBINES(NDCL_NANMEAN)};
+const job argmax_job = {
+    "argmax", reduce, shape_reduced, is_argmax, COMBINES(NDCL_ARGMAX), .result_type = NDCL_I64};
+const job find_job = {"find-first",           find, shape_reduced, is_first_match, .combines = true,
+                      .result_type = NDCL_I64};
+const job cumsum_job = {"cumsum", cumsum, shape_of_source, is_running_sum, COMBINES(NDCL_SUM)};

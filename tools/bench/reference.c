@@ -183,6 +183,39 @@ bool is_summed(const workload *work, const void *stored, int64_t index, const vo
     return is_sum(element, moments_of(stored, reduced_part(work, index)));
 }
 
+bool is_mean(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const float sum = *(const float *)element * (float)elements_per_result(work);
+    return is_summed(work, stored, index, &sum);
+}
+
+bool is_variance(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const moments total = moments_of(stored, reduced_part(work, index));
+    const double count = (double)elements_per_result(work), mean = total.sum / count;
+    const double variance = total.sum_of_squares / count - mean * mean;
+    return fabs(*(const float *)element - variance) <= 1e-5 * variance;
+}
+
+bool is_argmax(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const layout part = reduced_part(work, index);
+    const float *values = stored;
+    int64_t best = 0;
+    for (int64_t i = 1; i < count_elements(part.shape); i++)
+        if (values[place_of(&part, i)] > values[place_of(&part, best)]) best = i;
+    return *(const int64_t *)element == best;
+}
+
+bool is_first_match(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const layout part = reduced_part(work, index);
+    const float *values = stored;
+    for (int64_t i = 0; i < count_elements(part.shape); i++)
+        if (values[place_of(&part, i)] > work->threshold) return *(const int64_t *)element == i;
+    return *(const int64_t *)element == -1;
+}
+
 bool is_running_sum(const workload *work, const void *stored, int64_t index, const void *element)
 {
     return is_sum(element, moments_of(stored, scanned_part(work, index)));

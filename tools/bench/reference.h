@@ -13,6 +13,10 @@ bool is_copied(const workload *work, const void *stored, int64_t index, const vo
 bool is_turned(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_reversed(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_summed(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_mean(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_variance(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_argmax(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_first_match(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_running_sum(const workload *work, const void *stored, int64_t index, const void *element);
 
 #endif

@@ -21,10 +21,11 @@ typedef struct {
     route route;
     ndcl_type result_type; // If it is not the source's.
     bool combines;         // An element of the result depends on those along all of the job's axes.
+    ndcl_reduction reduction;
 } job;
 
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
-extern const job sum_job, cumsum_job;
+extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
 
 // Workloads that are also judged together.
 typedef struct {
@@ -44,6 +45,7 @@ struct workload {
     axis_set axes;   // The axes of the source view that the job works along.
     axis_set flips, destination_flips;
     int64_t offset, destination_offset; // Elements past an aligned address.
+    double threshold;                   // What a search looks for an element above.
     const group *group;
 };
 
