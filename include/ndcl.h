@@ -419,11 +419,27 @@ NDCL_API ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_arr
 /**
  * Copies between any two views, and converts between any two types as NumPy's `astype` does.
  * Where NumPy leaves it open, a float saturates at an integer type's limits, and NaN becomes 0.
+ *
+ * A copy onto a flip of itself needs no second buffer. Nor does one onto itself with two axes of
+ * one length exchanged, as in ndcl_copy(stream, squares, ndcl_rot90(squares, 1, -2, -1)).
  */
 NDCL_API ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source);
 
 /** Reverses the elements along `axes` in place, with no second buffer. */
 NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes);
+
+/**
+ * Moves the elements `shifts[i]` places forwards along the i-th of `axes`. Those that pass the end
+ * come round to the start. A shift may be negative, and those of a repeated axis add up.
+ * NDCL_ALL_AXES takes a shift for each axis; NumPy's `axis=None` is a roll of a reshaped view.
+ */
+NDCL_API ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               ndcl_axes axes, const int64_t *shifts);
+
+/** Joins `count` arrays that differ in shape only along `axis`. The result has their common type.
+ */
+NDCL_API ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int count,
+                                      const ndcl_array *sources, int axis);
 
 /** docs/reductions.md gives each one's result type, and its answer for NaN and for no elements. */
 typedef enum ndcl_reduction {

@@ -56,6 +56,11 @@ ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, 
     return use_buffer(input->memory, call->stream);
 }
 
+void drop_latest(op_call *call)
+{
+    release_buffer(call->held[--call->held_count]);
+}
+
 static ndcl_status check_distinct(const char *name, const ndcl_array *view)
 {
     if (!may_overlap_itself(view)) return NDCL_OK;

@@ -30,6 +30,9 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
 
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input);
 
+// Lets go of the buffer that was taken last, before the call ends.
+void drop_latest(op_call *call);
+
 // An input that may also be written.
 ndcl_status take_writable(op_call *call, const char *name, const ndcl_array *view, operand *output);
 

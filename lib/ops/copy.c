@@ -4,6 +4,7 @@
 #include "base/types.h"
 #include "plan/copy.h"
 #include "plan/reverse.h"
+#include "plan/turn.h"
 
 static ndcl_status copy_disjoint(op_call *call, const operand *target, const operand *source)
 {
@@ -24,23 +25,30 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
 {
     if (!operands_overlap(target, source)) return copy_disjoint(call, target, source);
 
-    if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type) &&
-        is_mirror_image(&target->view, &source->view))
-        return swap_with_mirror(call, target, &source->view);
+    if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type)) {
+        if (is_mirror_image(&target->view, &source->view))
+            return swap_with_mirror(call, target, &source->view);
 
-    operand temporary;
-    TRY(take_temporary(call, target->view.type, ndcl_shape_of(target->view), &temporary));
-    TRY(copy_disjoint(call, &temporary, source));
+        launch_plan plan;
+        if (plan_turn(&plan, &target->view, &source->view, traits_of(call->stream)))
+            return enqueue_plan(call->stream, &plan, (buffer_list){{target->memory}});
+    }
+
+    operand temporary = *source;
+    TRY(set_aside(call, &temporary, target->view.type));
     return copy_disjoint(call, target, &temporary);
+}
+
+ndcl_status set_aside(op_call *call, operand *array, int type)
+{
+    const operand original = *array;
+    TRY(take_temporary(call, type, ndcl_shape_of(original.view), array));
+    return copy_disjoint(call, array, &original);
 }
 
 ndcl_status convert_operand(op_call *call, operand *array, int type)
 {
-    if (array->view.type == type) return NDCL_OK;
-
-    const operand original = *array;
-    TRY(take_temporary(call, type, ndcl_shape_of(original.view), array));
-    return copy_disjoint(call, array, &original);
+    return array->view.type == type ? NDCL_OK : set_aside(call, array, type);
 }
 
 static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl_array *view)

@@ -7,7 +7,10 @@
 // The operands have one shape, and may overlap.
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
 
-// Replaces the operand with a temporary copy of that type, unless it has the type already.
+// Replaces the operand with a temporary copy of that type.
+ndcl_status set_aside(op_call *call, operand *array, int type);
+
+// The same, unless it has the type already.
 ndcl_status convert_operand(op_call *call, operand *array, int type);
 
 #endif

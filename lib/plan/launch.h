@@ -14,6 +14,7 @@ typedef struct {
         flat_parameters flat;
         tiled_parameters tiled;
         packed_parameters packed;
+        turn_parameters turn;
         reduce_parameters reduce;
         scan_parameters scan;
     };

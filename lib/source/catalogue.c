@@ -31,6 +31,10 @@ bool read_catalogue(int index, catalogue_row *row)
         *row = row_of("reverse", NULL, type, reverse_signature(type));
         return true;
     }
+    if (rest-- == 0) {
+        *row = row_of("turn", NULL, type, turn_signature(type));
+        return true;
+    }
     if (has_scan(FIRST_REDUCTION + rest)) {
         const ndcl_reduction scanned = (ndcl_reduction)(FIRST_REDUCTION + rest);
         *row = row_of("scan", scan_names[scanned], type, scan_signature(scanned, type));
@@ -89,8 +93,10 @@ int list_needed(signature id, const device_traits *traits, signature needed[MAX_
     if (id.width) {
         add_both_index_widths(&list, (signature){.family = FAMILY_COPY, .width = id.width});
         // A copy onto a rearranged view of itself is done in place.
-        if (id.family == FAMILY_COPY)
+        if (id.family == FAMILY_COPY) {
             add_both_index_widths(&list, (signature){.family = FAMILY_REVERSE, .width = id.width});
+            add_both_index_widths(&list, (signature){.family = FAMILY_TURN, .width = id.width});
+        }
     } else {
         const int result = id.target ? id.target : (int)result_type(id.operation, id.type);
         add_both_index_widths(&list, copy_signature(id.type, id.type));

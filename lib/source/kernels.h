@@ -9,6 +9,7 @@
 // REDUCE_MERGE. A name that ends in PACKS moves several elements in each access.
 enum { COPY_ROWS, COPY_TILED, COPY_TILED_PACKS, COPY_PACKED, COPY_PACKED_PACKS, COPY_GENERAL };
 enum { REVERSE_ELEMENTS, REVERSE_PACKS };
+enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU-shaped program has only the first.
 enum { REDUCE_ALONG, REDUCE_ALONG_PACKS, REDUCE_ACROSS, REDUCE_ACROSS_PACKS, REDUCE_MERGE };
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
 
@@ -21,12 +22,12 @@ typedef struct {
 } kernel_sizes;
 
 kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits);
-kernel_sizes size_cpu_kernel(signature id, int kernel);
+kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *traits);
 
 static inline kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits)
 {
     return traits->shape == SHAPE_GPU ? size_gpu_kernel(id, kernel, traits)
-                                      : size_cpu_kernel(id, kernel);
+                                      : size_cpu_kernel(id, kernel, traits);
 }
 
 // Room for a box of this volume, with its padding.

@@ -67,6 +67,16 @@ static kernel_sizes size_reverse(signature id, int kernel)
     return absent;
 }
 
+// A turn's volume counts blocks of pack x pack elements. A work-item holds three sets of its own.
+static kernel_sizes size_turn(signature id, int kernel, const device_traits *traits)
+{
+    static const int packs[] = {[1] = 8, [2] = 4, [4] = 4, [8] = 2, [16] = 0};
+    const int pack = kernel == TURN_PACKS ? packs[id.width] : 1;
+    const int depth = kernel == TURN_PACKS ? 1 : 4;
+    if (kernel > TURN_PACKS) return absent;
+    return (kernel_sizes){.pack = pack, .depth = depth, .volume = depth * traits->group_size};
+}
+
 static kernel_sizes size_reduce(signature id, int kernel)
 {
     const int per_vector = VECTOR_BYTES / input_width(id);
@@ -122,6 +132,8 @@ kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *trai
         return size_copy(id, kernel, traits);
     case FAMILY_REVERSE:
         return size_reverse(id, kernel);
+    case FAMILY_TURN:
+        return size_turn(id, kernel, traits);
     case FAMILY_REDUCE:
         return size_reduce(id, kernel);
     case FAMILY_SCAN:

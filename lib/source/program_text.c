@@ -31,6 +31,7 @@ typedef struct {
 #define FLAT sizeof(flat_parameters)
 #define TILED sizeof(tiled_parameters)
 #define PACKED sizeof(packed_parameters)
+#define TURN sizeof(turn_parameters)
 #define REDUCE sizeof(reduce_parameters)
 #define SCAN sizeof(scan_parameters)
 
@@ -75,6 +76,21 @@ static const recipe reverse_on_cpu = {
     {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse_cpu.cl", FLAT}},
 };
 
+static const recipe turn_on_gpu = {
+    1,
+    {"turn.cl"},
+    {
+        [TURN_ELEMENTS] = {"turn_elements", "turn_gpu.cl", TURN},
+        [TURN_PACKS] = {"turn_packs", "turn_gpu.cl", TURN},
+    },
+};
+
+static const recipe turn_on_cpu = {
+    1,
+    {"cpu.cl", "run_cpu.cl", "square_cpu.cl", "turn.cl"},
+    {[TURN_ELEMENTS] = {"turn_tiles", "turn_cpu.cl", TURN}},
+};
+
 static const recipe reduce_on_gpu = {
     4,
     {"arithmetic.cl", "operators.cl", "reduce.cl"},
@@ -116,6 +132,7 @@ static const recipe *const recipes[][2] = {
     [FAMILY_COPY] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_CAST] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_REVERSE] = {[SHAPE_GPU] = &reverse_on_gpu, [SHAPE_CPU] = &reverse_on_cpu},
+    [FAMILY_TURN] = {[SHAPE_GPU] = &turn_on_gpu, [SHAPE_CPU] = &turn_on_cpu},
     [FAMILY_REDUCE] = {[SHAPE_GPU] = &reduce_on_gpu, [SHAPE_CPU] = &reduce_on_cpu},
     [FAMILY_SCAN] = {[SHAPE_GPU] = &scan_on_gpu, [SHAPE_CPU] = &scan_on_cpu},
 };

@@ -21,6 +21,9 @@ signature_name name_signature(signature id)
     case FAMILY_REVERSE:
         snprintf(name.text, sizeof name.text, "reverse.w%d%s", id.width, suffix);
         break;
+    case FAMILY_TURN:
+        snprintf(name.text, sizeof name.text, "turn.w%d%s", id.width, suffix);
+        break;
     case FAMILY_REDUCE:
         snprintf(name.text, sizeof name.text, "reduce.%s.%s%s",
                  describe_reduction(id.operation)->name, type, suffix);
@@ -43,6 +46,11 @@ signature copy_signature(int from, int to)
 signature reverse_signature(int type)
 {
     return (signature){.family = FAMILY_REVERSE, .width = (uint8_t)describe_type(type)->width};
+}
+
+signature turn_signature(int type)
+{
+    return (signature){.family = FAMILY_TURN, .width = (uint8_t)describe_type(type)->width};
 }
 
 signature reduce_signature(int operation, int type)

@@ -8,6 +8,7 @@ typedef enum {
     FAMILY_COPY,
     FAMILY_CAST,
     FAMILY_REVERSE,
+    FAMILY_TURN,
     FAMILY_REDUCE,
     FAMILY_SCAN
 } program_family;
@@ -32,6 +33,7 @@ signature_name name_signature(signature id);
 // The program that copies elements of type `from` into elements of type `to`.
 signature copy_signature(int from, int to);
 signature reverse_signature(int type);
+signature turn_signature(int type);
 signature reduce_signature(int operation, int type);
 signature scan_signature(ndcl_reduction reduction, int type);
 

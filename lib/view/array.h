@@ -32,6 +32,13 @@ int64_t element_count(const ndcl_array *array);
 int64_t element_width(const ndcl_array *array);
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape);
 
+// Keeps `length` indices of the axis, from `start` on.
+static inline void narrow_axis(ndcl_array *array, int axis, int64_t start, int64_t length)
+{
+    array->offset += start * array->strides[axis];
+    array->shape[axis] = length;
+}
+
 // `array` must not be empty.
 extent extent_of(const ndcl_array *array);
 

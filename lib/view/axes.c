@@ -34,3 +34,11 @@ ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set)
         *set |= only_axis(axes.axis[i]);
     return NDCL_OK;
 }
+
+ndcl_status resolve_axis(int given, const ndcl_array *array, int *axis)
+{
+    ndcl_axes list = {.count = 1, .axis = {given}};
+    const fault found = normalise_axes(&list, array->rank);
+    *axis = list.axis[0];
+    return report_fault(array, found);
+}

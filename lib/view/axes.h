@@ -26,5 +26,6 @@ static inline bool has_axis(axis_set set, int axis)
 fault normalise_axes(ndcl_axes *axes, int rank);
 
 ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set);
+ndcl_status resolve_axis(int given, const ndcl_array *array, int *axis);
 
 #endif

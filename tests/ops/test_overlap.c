@@ -1,9 +1,11 @@
 // A copy within one buffer acts as if its source were copied first.
+#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/moves.h"
+#include "support/opening.h"
 #include "support/variants.h"
 
 static void check_copy_within(guarded_memory memory, modelled_view to, modelled_view from)
@@ -51,29 +53,64 @@ TEST(a_view_takes_a_flip_of_itself)
     check_random_moves(100, check_flip);
 }
 
-// A turn and a flip give every symmetry of a square. The flip may reach the batch too.
-static void check_square(ndcl_stream *stream, ndcl_type type)
+static uint64_t buffers_taken(ndcl_stream *stream)
 {
-    const int64_t rank = roll(2, 4), most = rank == 2 ? 400 : 130;
-    const int64_t side = one_in(2) ? roll(1, one_in(3) ? 9 : most) : 16 * roll(1, most / 16);
-    const ndcl_axes plane = one_in(2) ? NDCL_AXES((int)rank - 2, (int)rank - 1) : roll_order(rank);
-    ndcl_shape shape = {.rank = rank};
-    for (int axis = 0; axis < rank; axis++)
-        shape.length[axis] = roll(1, side < 10 ? 50 : 3);
-    shape.length[plane.axis[0]] = shape.length[plane.axis[1]] = side;
-
-    const view_step steps[] = {
-        {STEP_ROT90, .axes = plane, .turns = one_in(2) ? 1 : 3},
-        {STEP_FLIP, .axes = one_in(2) ? NDCL_AXES(plane.axis[0]) : roll_axes(rank)},
-    };
-    const specimen target = one_in(2) ? plain_specimen(stream, type, shape)
-                                      : roll_specimen(stream, type, shape, WRITABLE);
-    check_onto_itself(target, steps, one_in(2) ? 1 : 2);
+    const ndcl_memory_stats stats = memory_of(stream->device);
+    return stats.allocations + stats.reuses;
 }
 
-TEST(squares_are_transposed_and_turned_in_place)
+static ndcl_shape roll_squares(ndcl_axes *plane)
 {
-    check_random_moves(300, check_square);
+    const int64_t rank = roll(2, 4), most = rank == 2 ? 600 : 130;
+    const int64_t side = one_in(2) ? roll(1, one_in(3) ? 9 : most) : 8 * roll(1, most / 8);
+    *plane = one_in(2) ? NDCL_AXES((int)rank - 2, (int)rank - 1) : roll_order(rank);
+    ndcl_shape shape = {.rank = rank};
+    for (int axis = 0; axis < rank; axis++)
+        shape.length[axis] = roll(1, side < 10 ? 70 : 3);
+    shape.length[plane->axis[0]] = shape.length[plane->axis[1]] = side;
+    return shape;
+}
+
+// A turn, with or without a flip of either axis, gives every symmetry that exchanges the two.
+static void check_square(ndcl_stream *stream, ndcl_type type)
+{
+    ndcl_axes plane;
+    const ndcl_shape shape = roll_squares(&plane);
+    specimen target = one_in(2) ? plain_specimen(stream, type, shape)
+                                : roll_specimen(stream, type, shape, WRITABLE);
+    modelled_view source = model_again(&target.view);
+    take_step(&source, (view_step){STEP_ROT90, .axes = plane, .turns = one_in(2) ? 1 : 3});
+    if (one_in(2)) take_step(&source, (view_step){STEP_FLIP, .axes = NDCL_AXES(plane.axis[0])});
+
+    const uint64_t buffers = buffers_taken(stream), launches = counters_of(stream->device).launches;
+    expect_ok(ndcl_copy(stream, target.view.array, source.array));
+    assert_int_equal(buffers_taken(stream), buffers);
+    assert_int_equal(counters_of(stream->device).launches - launches,
+                     shape.length[plane.axis[0]] > 1);
+
+    model_copy(&target, &(specimen){target.memory, source});
+    expect_contents(&target.memory, SAME_BITS);
+    free_model(&source);
+    free_specimen(&target);
+}
+
+TEST(squares_are_transposed_and_turned_in_one_launch_with_no_second_buffer)
+{
+    check_random_moves(400, check_square);
+}
+
+static void check_square_and_batch(ndcl_stream *stream, ndcl_type type)
+{
+    ndcl_axes plane;
+    const ndcl_shape shape = roll_squares(&plane);
+    const view_step steps[] = {{STEP_ROT90, .axes = plane, .turns = 1},
+                               {STEP_FLIP, .axes = roll_axes(shape.rank)}};
+    check_onto_itself(roll_specimen(stream, type, shape, WRITABLE), steps, 2);
+}
+
+TEST(a_turn_may_come_with_a_flip_of_the_batch)
+{
+    check_random_moves(50, check_square_and_batch);
 }
 
 enum { SHORT_LENGTH = 7, MOST_SLICES = 6 * SHORT_LENGTH };
@@ -142,7 +179,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_two_views_of_one_buffer_may_overlap),
         cmocka_unit_test(a_view_takes_a_flip_of_itself),
-        cmocka_unit_test(squares_are_transposed_and_turned_in_place),
+        cmocka_unit_test(squares_are_transposed_and_turned_in_one_launch_with_no_second_buffer),
+        cmocka_unit_test(a_turn_may_come_with_a_flip_of_the_batch),
         cmocka_unit_test(every_pair_of_slices_of_a_short_array_may_overlap),
         cmocka_unit_test(an_array_takes_its_own_rows_backwards),
         cmocka_unit_test(overlap_is_seen_through_a_second_owner),

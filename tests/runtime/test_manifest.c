@@ -46,7 +46,7 @@ TEST(an_unknown_name_is_refused_with_the_choices)
     expect_error(ndcl_add_builtins(manifest, "f32,float", NULL), NDCL_ERROR_ARGUMENT,
                  "no type \"float\"; choose from bool i8 i16");
     expect_error(ndcl_add_builtins(manifest, NULL, "sum,"), NDCL_ERROR_ARGUMENT,
-                 "no operation \"\"; choose from copy cast reverse scan cumsum");
+                 "no operation \"\"; choose from copy cast reverse turn scan cumsum");
     expect_error(ndcl_add_signature(manifest, "copy.w3"), NDCL_ERROR_ARGUMENT, "\"copy.w3\"");
     put_text("list", "ndcl manifest 1\nreverse.w1\n\nreverse.w3\n");
     expect_error(ndcl_add_manifest_file(manifest, "list"), NDCL_ERROR_ARGUMENT,
@@ -57,15 +57,15 @@ TEST(an_unknown_name_is_refused_with_the_choices)
 TEST(completing_adds_what_the_device_may_need_after_what_was_listed)
 {
     expect_listed(completed(builtins("f32", "sum"), (device_traits){.shape = SHAPE_CPU}),
-                  "reduce.sum.f32 copy.w4 reverse.w4");
+                  "reduce.sum.f32 copy.w4 reverse.w4 turn.w4");
     expect_listed(completed(builtins("f32", "reverse"), (device_traits){.shape = SHAPE_GPU}),
-                  "reverse.w4 reverse.w4.wide copy.w4 copy.w4.wide");
+                  "reverse.w4 reverse.w4.wide copy.w4 copy.w4.wide turn.w4 turn.w4.wide");
 }
 
 TEST(without_fp64_doubles_are_still_moved_but_not_summed)
 {
     expect_listed(completed(builtins("f64", "sum,copy"), (device_traits){.shape = SHAPE_CPU}),
-                  "copy.w8 reverse.w8");
+                  "copy.w8 reverse.w8 turn.w8");
 }
 
 int main(void)

@@ -38,6 +38,17 @@ static const workload standard[] = {
     {"rot90.tiny", &rot90_job, NDCL_F32, SHAPE(1 << 22, 3, 4, 4), .axes = AXIS(2) | AXIS(3),
      .is_batch = true},
 
+    {"turn.transpose", &copy_in_place_job, NDCL_F32, SQUARE, ORDER(1, 0)},
+    {"turn.square", &rot90_in_place_job, NDCL_F32, SQUARE, .axes = AXIS(0) | AXIS(1)},
+    {"turn.odd", &rot90_in_place_job, NDCL_F32, SHAPE(16001, 16001), .axes = AXIS(0) | AXIS(1)},
+    {"turn.bytes", &rot90_in_place_job, NDCL_U8, SQUARE, .axes = AXIS(0) | AXIS(1)},
+    {"turn.images", &rot90_in_place_job, NDCL_F32, SHAPE(256, 3, 512, 512),
+     .axes = AXIS(2) | AXIS(3), .is_batch = true},
+    {"turn.pixels", &rot90_in_place_job, NDCL_U8, SHAPE(512, 512, 512, 3),
+     .axes = AXIS(1) | AXIS(2), .is_batch = true},
+    {"turn.tiny", &rot90_in_place_job, NDCL_F32, SHAPE(1 << 22, 3, 4, 4), .axes = AXIS(2) | AXIS(3),
+     .is_batch = true},
+
     {"sum.all", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0) | AXIS(1)},
     {"sum.columns", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
     {"sum.rows", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(1)},

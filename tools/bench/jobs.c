@@ -59,6 +59,8 @@ static ndcl_status download(ndcl_stream *stream, ndcl_array destination, ndcl_ar
 
 const job copy_job = {"copy", copy, shape_of_source, .is_right = is_copied};
 const job rot90_job = {"rot90", rot90, shape_turned, .is_right = is_turned};
+const job copy_in_place_job = {"copy", copy, shape_of_source, is_copied, .route = IN_PLACE};
+const job rot90_in_place_job = {"rot90", rot90, shape_turned, is_turned, .route = IN_PLACE};
 const job reverse_job = {"reverse", reverse, shape_as_stored, is_reversed, .route = IN_PLACE};
 const job upload_job = {"upload", upload, shape_of_source, is_copied, .route = HOST_TO_DEVICE};
 const job download_job = {"download", download, shape_of_source, is_copied,

@@ -1,5 +1,7 @@
 #include "bench/workload.h"
 
+#include <string.h>
+
 ndcl_axes list_axes(axis_set set)
 {
     ndcl_axes axes = {0};
@@ -59,10 +61,18 @@ int64_t footprint(const workload *work)
     return source > result ? source : result;
 }
 
+// A square that is turned in place must stay one.
+static bool has_room_for_result(const workload *work)
+{
+    const ndcl_shape result = work->job->result_shape(work);
+    return work->job->route != IN_PLACE ||
+           memcmp(result.length, work->shape.length, (size_t)result.rank * sizeof(int64_t)) == 0;
+}
+
 void shrink_to_fit(workload *work, int64_t bytes)
 {
     int64_t *length = work->shape.length;
-    while (footprint(work) > bytes) {
+    while (footprint(work) > bytes || !has_room_for_result(work)) {
         int longest = 0;
         for (int axis = 1; axis < work->shape.rank; axis++)
             if (length[axis] > length[longest]) longest = axis;

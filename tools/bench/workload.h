@@ -26,6 +26,7 @@ typedef struct {
 
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
 extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
+extern const job copy_in_place_job, rot90_in_place_job;
 
 // Workloads that are also judged together.
 typedef struct {

@@ -1,0 +1,140 @@
+// Moves each tile of an orbit onto the one before.
+
+// The part of a box that lies inside the matrix.
+typedef struct {
+    long u, v;
+    long u_count, v_count;
+    bool is_own_image; // A tile on the diagonal of a transposition.
+} tile_extent;
+
+// Any layout, element by element, for `count` matrices that lie `step` apart.
+INLINE void cycle_elements(global source_t *restrict matrix, long count, long step,
+                           const turn_member *members, int order, tile_extent tile)
+{
+    for (long v = tile.v; v < tile.v + tile.v_count; v++) {
+#pragma unroll 1
+        for (long u = tile.is_own_image ? v + 1 : tile.u; u < tile.u + tile.u_count; u++) {
+            long place[MAX_ORBIT];
+            UNROLLED (k, order)
+                place[k] = place_in(members[k], u, v);
+#pragma unroll 1
+            for (long at = 0; at < count * step; at += step) {
+                const source_t first = matrix[at + place[0]];
+                UNROLLED (k, order - 1)
+                    matrix[at + place[k]] = matrix[at + place[k + 1]];
+                matrix[at + place[order - 1]] = first;
+            }
+        }
+    }
+}
+
+// Rows a power of two apart evict each other from the cache, so only a few are fetched ahead.
+enum { ROWS_AHEAD = 8 };
+
+// A stage's rows are a line longer than a tile's, for the same reason.
+enum { PITCH = MAX_SIDE + PER_LINE };
+
+typedef struct {
+    bits16 bits;
+} __attribute__((packed)) any_vector;
+#define ON_STAGE(pointer) (((local any_vector *)(pointer))->bits)
+
+// In this and the next function, the last vector each way is moved back to end with the tile.
+INLINE void exchange_row(global source_t *restrict row, long length, long ahead,
+                         local source_t *restrict out, local const source_t *restrict in)
+{
+    const long last = length - PER_VECTOR;
+#pragma unroll 1
+    for (long i = 0; i < length + PER_LINE; i += PER_LINE)
+        PREFETCH(row + ahead + min(i, length - 1));
+    if (out) {
+#pragma unroll 4
+        for (long i = 0; i < last; i += PER_VECTOR)
+            ON_STAGE(out + i) = VECTOR_AT(row + i);
+        ON_STAGE(out + last) = VECTOR_AT(row + last);
+    }
+    if (in) {
+#pragma unroll 4
+        for (long i = 0; i < last; i += PER_VECTOR)
+            VECTOR_AT(row + i) = ON_STAGE(in + i);
+        VECTOR_AT(row + last) = ON_STAGE(in + last);
+    }
+}
+
+INLINE void transpose_stage(local source_t *restrict to, local const source_t *restrict from,
+                            long rows, long length)
+{
+    for (long next_j = 0; next_j < rows; next_j += PER_VECTOR) {
+#pragma unroll 1
+        for (long next_i = 0; next_i < length; next_i += PER_VECTOR) {
+            const long i = min(next_i, length - PER_VECTOR), j = min(next_j, rows - PER_VECTOR);
+            uint4 square[PER_VECTOR];
+            UNROLLED (k, PER_VECTOR)
+                square[k] = ON_STAGE(from + (j + k) * PITCH + i);
+            transpose_vectors(square);
+            UNROLLED (k, PER_VECTOR)
+                ON_STAGE(to + (i + k) * PITCH + j) = square[k];
+        }
+    }
+}
+
+// Goes backwards round the orbit, so that each row is written while it is still in the cache from
+// being read. A turn's flips come from the order of the rows on the two stages.
+INLINE void cycle_rows(global source_t *matrix, const turn_parameters *p, tile_extent tile,
+                       local source_t *loaded, local source_t *turned)
+{
+    const int order = tile.is_own_image ? 1 : p->order;
+    const long row_step = abs(p->row_step[SOURCE]);
+    for (int visit = order; visit >= 0; visit--) {
+        const int k = visit % order;
+        const turn_member member = p->members[k];
+        const long rows = k % 2 ? tile.u_count : tile.v_count;
+        const long length = k % 2 ? tile.v_count : tile.u_count;
+        global source_t *lowest = matrix + place_in(member, tile.u, tile.v) +
+                                  min(member.u_stride, 0L) * (tile.u_count - 1) +
+                                  min(member.v_stride, 0L) * (tile.v_count - 1);
+#pragma unroll 1
+        for (long j = 0; j < rows; j++) {
+            const long out = p->row_step[SOURCE] < 0 ? rows - 1 - j : j;
+            const long in = p->row_step[TARGET] < 0 ? rows - 1 - j : j;
+            exchange_row(lowest + j * row_step, length, ROWS_AHEAD * row_step,
+                         visit > 0 ? loaded + out * PITCH : 0,
+                         visit < order ? turned + in * PITCH : 0);
+        }
+        if (visit > 0) transpose_stage(turned, loaded, rows, length);
+    }
+}
+
+KERNEL_OF(1) turn_tiles(global source_t *array, turn_parameters p)
+{
+    local source_t stage[2][MAX_SIDE * PITCH] __attribute__((aligned(LINE_BYTES)));
+    const long side = p.grid.side.value;
+    const walk_axis inner = p.axes[0];
+
+    const long first = get_group_id(0) * p.share;
+    for (long box = first; box < min(first + p.share, p.boxes); box++) {
+        const corner at = locate_box(p.grid, p.order, box);
+        const tile_extent tile = {at.u, at.v, min(side, p.grid.u_length - (long)at.u),
+                                  min(side, p.grid.v_length - (long)at.v),
+                                  p.order == 2 && at.u == at.v};
+        const bool by_rows = p.moves_rows && min(tile.u_count, tile.v_count) >= PER_VECTOR;
+
+        cursor batch;
+        long column = seek(&batch, p.axes, p.batch, at.matrix);
+        for (long left = min(p.grid.matrices, p.batch.count - (long)at.matrix); left > 0;
+             column = 0) {
+            const long count = min(left, inner.length.value - column), step = inner.stride[TARGET];
+            global source_t *matrix = array + p.offset + batch.row.of[TARGET] + column * step;
+            if (by_rows) {
+                for (long i = 0; i < count; i++)
+                    cycle_rows(matrix + i * step, &p, tile, stage[0], stage[1]);
+            } else if (p.order == 2) {
+                cycle_elements(matrix, count, step, p.members, 2, tile);
+            } else {
+                cycle_elements(matrix, count, step, p.members, 4, tile);
+            }
+            left -= count;
+            next_row(&batch, p.axes, p.batch);
+        }
+    }
+}

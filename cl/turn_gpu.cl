@@ -1,0 +1,114 @@
+// Template: NAME moves each tile of an orbit onto the one before, in blocks of PACK x PACK
+// elements. Lanes run along u in the even members and along v in the odd ones, which is the order
+// of memory in both. The two kinds trade their blocks through one tile of local memory.
+
+#define PACK_BITS BITS(PACK_BYTES)
+#define load_block JOIN(NAME, _load)
+#define store_block JOIN(NAME, _store)
+
+// Transposes the block. A turn's flips come from the order in which rows are loaded and stored.
+INLINE void load_block(PACK_BITS *block, global const source_t *lowest, index_t step)
+{
+    union {
+        PACK_BITS bits;
+        source_t at[PACK];
+    } row[PACK], column;
+
+    lowest -= min(step, (index_t)0) * (PACK - 1);
+    UNROLLED (j, PACK)
+        row[j].bits = *(global const PACK_BITS *)(lowest + j * step);
+    UNROLLED (i, PACK) {
+        UNROLLED (j, PACK)
+            column.at[j] = row[j].at[i];
+        block[i] = column.bits;
+    }
+}
+
+INLINE void store_block(global source_t *lowest, index_t step, local const PACK_BITS *in_tile)
+{
+    lowest -= min(step, (index_t)0) * (PACK - 1);
+    UNROLLED (i, PACK)
+        *(global PACK_BITS *)(lowest + i * step) = in_tile[i * BOX_ROOM];
+}
+
+#ifndef TURN_SLOTS
+#define TURN_SLOTS
+
+// A block's place in all members of one kind.
+typedef struct {
+    count_t u, v;
+    uint in_tile;
+    int members; // How many of its orbit differ: 1 on a diagonal or at a centre, 0 past the edge.
+} slot;
+
+INLINE slot make_slot(turn_grid grid, int order, corner at, uint2 within, uint layer, uint lead)
+{
+    const uint side = (uint)grid.side.value;
+    const count_t u = at.u + within.x, v = at.v + within.y;
+    const bool cycles = v < (order == 2 ? u : (count_t)grid.v_length);
+    const int members = u >= (count_t)grid.u_length ? 0 : cycles ? order : u == v;
+    // An odd pitch puts a column's blocks in different banks.
+    const uint row = layer * side + within.y;
+    return (slot){u, v, (row * (side | 1) + within.x) * (uint)grid.lead.value + lead, members};
+}
+
+#endif
+
+KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
+{
+    local PACK_BITS tile[PACK * BOX_ROOM];
+    const corner at = locate_box(p.grid, p.order, (count_t)get_group_id(0));
+    const index_t load_step = (index_t)p.row_step[SOURCE], store_step = (index_t)p.row_step[TARGET];
+    array += p.offset;
+
+    slot even[DEPTH], odd[DEPTH];
+    count_t matrix[DEPTH];
+    UNROLLED (s, DEPTH) {
+        count_t layer = (count_t)get_local_id(0) + s * GROUP;
+        const uint lead = take_digit(&layer, p.grid.lead);
+        const uint x = take_digit(&layer, p.grid.side), y = take_digit(&layer, p.grid.side);
+        const count_t in_box = layer * (count_t)p.grid.lead.value + lead;
+        matrix[s] = at.matrix + in_box;
+        even[s] = make_slot(p.grid, p.order, at, (uint2)(x, y), layer, lead);
+        odd[s] = make_slot(p.grid, p.order, at, (uint2)(y, x), layer, lead);
+        if (in_box >= (count_t)p.grid.matrices || matrix[s] >= (count_t)p.batch.count)
+            even[s].members = odd[s].members = 0, matrix[s] = 0;
+    }
+    offsets base[DEPTH];
+    locate_each(p.axes, p.batch, matrix, base, DEPTH);
+#define BLOCK_AT(member, kind)                                                                     \
+    (array + base[s].of[TARGET] + place_in(p.members[member], kind[s].u, kind[s].v))
+
+    PACK_BITS first[DEPTH][PACK];
+    UNROLLED (s, DEPTH)
+        if (even[s].members > 1) load_block(first[s], BLOCK_AT(0, even), load_step);
+
+#pragma unroll 1
+    for (int k = 0; k < p.order; k += 2) {
+        PACK_BITS for_even[DEPTH][PACK], for_odd[DEPTH][PACK];
+        UNROLLED (s, DEPTH) {
+            UNROLLED (i, PACK)
+                for_odd[s][i] = first[s][i];
+            if (k < odd[s].members) load_block(for_even[s], BLOCK_AT(k + 1, odd), load_step);
+            if (k + 2 < even[s].members) load_block(for_odd[s], BLOCK_AT(k + 2, even), load_step);
+        }
+        UNROLLED (s, DEPTH) {
+            if (k >= odd[s].members) continue;
+            UNROLLED (i, PACK)
+                tile[i * BOX_ROOM + odd[s].in_tile] = for_even[s][i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+        UNROLLED (s, DEPTH) {
+            if (k >= even[s].members) continue;
+            store_block(BLOCK_AT(k, even), store_step, &tile[even[s].in_tile]);
+            UNROLLED (i, PACK)
+                tile[i * BOX_ROOM + even[s].in_tile] = for_odd[s][i];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        UNROLLED (s, DEPTH)
+            if (k + 1 < odd[s].members)
+                store_block(BLOCK_AT(k + 1, odd), store_step, &tile[odd[s].in_tile]);
+    }
+}

@@ -1,0 +1,125 @@
+// Joining arrays along an axis. There may be any number, so the call holds one at a time.
+#include "base/integers.h"
+#include "base/types.h"
+#include "ops/copy.h"
+#include "view/axes.h"
+
+typedef struct {
+    const ndcl_array *views;
+    int count;
+    int axis;
+} source_list;
+
+static ndcl_status take_source(op_call *call, const source_list *sources, int index,
+                               operand *source)
+{
+    const ndcl_status status = take_input(call, "the array", &sources->views[index], source);
+    if (status) set_message("sources[%d]: %s", index, ndcl_last_error());
+    return status;
+}
+
+static ndcl_status add_to_result(result_spec *result, const source_list *sources, int index)
+{
+    const ndcl_array *first = &sources->views[0], *view = &sources->views[index];
+    int64_t *length = &result->shape.length[sources->axis];
+    ndcl_shape wanted = result->shape;
+    wanted.length[sources->axis] = view->shape[sources->axis];
+    if (!has_shape(view, &wanted))
+        return FAIL(NDCL_ERROR_SHAPE,
+                    "sources[%d] has shape %s and sources[0] %s, but only axis %d may differ",
+                    index, format_shape_of(view).text, format_shape_of(first).text, sources->axis);
+    if (add_overflows(*length, view->shape[sources->axis], length))
+        return FAIL(NDCL_ERROR_SHAPE, "the sum of the lengths of axis %d overflows", sources->axis);
+    return NDCL_OK;
+}
+
+// Promoting is not associative: u8 and i8 give i16, which f16 cannot hold, though it holds both.
+// NumPy's answer comes of taking the inexact types first.
+static int common_type(const source_list *sources)
+{
+    int type = NDCL_BOOL;
+    for (int inexact = 1; inexact >= 0; inexact--) {
+        for (int i = 0; i < sources->count; i++) {
+            const int next = sources->views[i].type;
+            if (next != type && is_inexact(next) == inexact) type = (int)promote_types(type, next);
+        }
+    }
+    return type;
+}
+
+// Also resolves the axis.
+static ndcl_status describe_result(op_call *call, source_list *sources, result_spec *result)
+{
+    for (int i = 0; i < sources->count; i++) {
+        operand source;
+        TRY(take_source(call, sources, i, &source));
+        drop_latest(call);
+    }
+    TRY(resolve_axis(sources->axis, &sources->views[0], &sources->axis));
+    *result =
+        (result_spec){.type = common_type(sources), .shape = ndcl_shape_of(sources->views[0])};
+    for (int i = 1; i < sources->count; i++)
+        TRY(add_to_result(result, sources, i));
+    return NDCL_OK;
+}
+
+// Copying nothing of each source loads its program, so that any refusal comes before any write.
+static ndcl_status rehearse(op_call *call, const source_list *sources, const operand *target,
+                            bool *overlaps)
+{
+    operand nowhere = *target;
+    narrow_axis(&nowhere.view, sources->axis, 0, 0);
+    *overlaps = false;
+    for (int i = 0; i < sources->count; i++) {
+        operand source;
+        TRY(take_source(call, sources, i, &source));
+        *overlaps |= operands_overlap(target, &source);
+        narrow_axis(&source.view, sources->axis, 0, 0);
+        TRY(copy_operand(call, &nowhere, &source));
+        drop_latest(call);
+    }
+    return NDCL_OK;
+}
+
+// No source overlaps the target.
+static ndcl_status copy_each(op_call *call, const source_list *sources, const operand *target)
+{
+    int64_t start = 0;
+    for (int i = 0; i < sources->count; i++) {
+        operand source, part = *target;
+        TRY(take_source(call, sources, i, &source));
+        narrow_axis(&part.view, sources->axis, start, source.view.shape[sources->axis]);
+        start += source.view.shape[sources->axis];
+        TRY(copy_operand(call, &part, &source));
+        drop_latest(call);
+    }
+    return NDCL_OK;
+}
+
+static ndcl_status concatenate(op_call *call, const ndcl_array *destination, source_list sources)
+{
+    if (sources.count < 1)
+        return FAIL(NDCL_ERROR_ARGUMENT, "count is %d, but there must be a source", sources.count);
+    TRY(check_pointer("sources", sources.views));
+
+    result_spec result;
+    operand target, joined;
+    bool overlaps;
+    TRY(describe_result(call, &sources, &result));
+    TRY(take_output(call, "destination", destination, &result, &target));
+    TRY(rehearse(call, &sources, &target, &overlaps));
+    if (!overlaps) return copy_each(call, &sources, &target);
+
+    TRY(take_temporary(call, target.view.type, result.shape, &joined));
+    TRY(copy_each(call, &sources, &joined));
+    return copy_operand(call, &target, &joined);
+}
+
+ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int count,
+                             const ndcl_array *sources, int axis)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = concatenate(&call, &destination, (source_list){sources, count, axis});
+    return end_call(&call, __func__, status);
+}
