@@ -5,15 +5,17 @@ enum {
     TARGET_SECTOR = SECTOR_BYTES / sizeof(target_t),
 };
 
-// Where a slot or a row starts, in its array and in local memory.
-typedef struct __attribute__((aligned(2 * sizeof(index_t)))) {
+// A row's whole sectors, and the elements before and after them that this box must write.
+typedef struct __attribute__((aligned(16))) {
     index_t offset;
     int place;
-} box_entry;
+    int length;
+    short head, tail;
+} box_row;
 
 typedef struct {
-    offsets corner;
-    bool exists; // The last band may be short.
+    offsets
+        corner; // THIRD makes an element as far past a vector's boundary as it is in the target.
     bool has_head, has_tail;
 } box_position;
 
@@ -27,62 +29,62 @@ INLINE box_position locate_box(const packed_parameters *p)
     count_t rest = (count_t)get_group_id(0);
     const count_t in_band = take_digit(&rest, p->band);
     const count_t target_piece = take_digit(&rest, p->cuts[TARGET].pieces);
+    const count_t inner = take_digit(&rest, p->inner_boxes);
     const count_t source_piece = take_digit(&rest, p->bands) * (count_t)p->band.value + in_band;
 
-    box_position box = {locate(p->axes, p->boxes, rest)};
+    box_position box = {locate(p->axes, p->boxes, rest * (count_t)p->inner_boxes.value + inner)};
     move_to_piece(&box.corner, &p->cuts[TARGET], target_piece);
     move_to_piece(&box.corner, &p->cuts[SOURCE], source_piece);
-    box.exists = source_piece < (count_t)p->cuts[SOURCE].pieces.value;
-    const int ragged = box.exists ? p->ragged : RAGGED_NOWHERE;
-    const bool everywhere = ragged == RAGGED_EVERYWHERE, at_ends = ragged == RAGGED_AT_ENDS;
-    box.has_head = everywhere || (at_ends && target_piece == 0);
-    box.has_tail =
-        everywhere || (at_ends && target_piece + 1 == (count_t)p->cuts[TARGET].pieces.value);
+    box.corner.of[THIRD] = (p->offset[TARGET] + box.corner.of[TARGET]) & (TARGET_VECTOR - 1);
+
+    const bool is_last = target_piece + 1 == (count_t)p->cuts[TARGET].pieces.value;
+    box.has_head = p->ragged == RAGGED_EVERYWHERE || target_piece == 0;
+    box.has_tail = p->ragged == RAGGED_EVERYWHERE || is_last;
     return box;
 }
 
-// An element lies as far past a vector's boundary in local memory as it does in the target.
-INLINE box_entry enter(const packed_parameters *p, offsets corner, offsets within, int column)
+INLINE offsets locate_slot(const packed_parameters *p, offsets corner, count_t slot)
 {
-    const int skew = ((int)p->offset[TARGET] + (int)corner.of[TARGET]) & (TARGET_VECTOR - 1);
-    return (box_entry){corner.of[column] + within.of[column], skew + (int)within.of[THIRD]};
+    move_to_piece(&corner, &p->passes, take_digit(&slot, p->passes.pieces));
+    return add_offsets(corner, locate(p->axes, p->slots, slot));
 }
 
-INLINE int sector_skew(global const target_t *element)
+INLINE box_row locate_row(const packed_parameters *p, box_position box, count_t row)
 {
-    return (uint)(size_t)element % SECTOR_BYTES / sizeof(target_t);
+    const offsets start = add_offsets(box.corner, locate(p->axes, p->rows, row));
+    const int to_sector = -((int)p->offset[TARGET] + (int)start.of[TARGET]) & (TARGET_SECTOR - 1);
+    const int head = min(to_sector, p->row_length);
+    const int length = (p->row_length - head) & -TARGET_SECTOR;
+    return (box_row){start.of[TARGET] + head, (int)start.of[THIRD] + head, length,
+                     box.has_head ? head : 0, box.has_tail ? p->row_length - head - length : 0};
 }
 
 INLINE void write_whole_sectors(global target_t *target, local const target_t *box,
-                                local const box_entry *rows, const packed_parameters *p)
+                                local const box_row *rows, const packed_parameters *p, uint group)
 {
     const uint vectors = (uint)p->rows.count * (uint)p->row_vectors.value;
 #pragma unroll 2
-    for (uint item = get_local_id(0); item < vectors; item += GROUP) {
-        count_t row = item;
-        const int vector = take_digit(&row, p->row_vectors);
-        const box_entry start = rows[row];
-        const int head = -sector_skew(target + start.offset) & (TARGET_SECTOR - 1);
-        const int first = head + vector * TARGET_VECTOR;
-        if (head + (vector | 1) * TARGET_VECTOR + TARGET_VECTOR <= p->row_length) {
-            *(global uint4 *)(target + start.offset + first) =
-                *(local const uint4 *)(box + start.place + first);
-        }
+    for (uint item = get_local_id(0); item < vectors; item += group) {
+        count_t index = item;
+        const int first = take_digit(&index, p->row_vectors) * TARGET_VECTOR;
+        const box_row row = rows[index];
+        if (first < row.length)
+            *(global uint4 *)(target + (row.offset + first)) =
+                *(local uint4 *)(box + row.place + first);
     }
 }
 
 // Neighbouring work-items write a part of a sector together, so that it is fetched only once.
 INLINE void write_ragged_ends(global target_t *target, local const target_t *box,
-                              local const box_entry *rows, const packed_parameters *p, bool tails)
+                              local const box_row *rows, const packed_parameters *p, uint group)
 {
     const int lane = get_local_id(0) % TARGET_SECTOR;
-    for (uint row = get_local_id(0) / TARGET_SECTOR; row < (uint)p->rows.count;
-         row += GROUP / TARGET_SECTOR) {
-        const box_entry start = rows[row];
-        const int head = -sector_skew(target + start.offset) & (TARGET_SECTOR - 1);
-        const int tail = head + (max(p->row_length - head, 0) & -TARGET_SECTOR);
-        const int at = tails ? tail + lane : lane;
-        if (at < (tails ? p->row_length : min(head, p->row_length)))
-            target[start.offset + at] = box[start.place + at];
+#pragma unroll 1
+    for (uint index = get_local_id(0) / TARGET_SECTOR; index < (uint)p->rows.count;
+         index += group / TARGET_SECTOR) {
+        const box_row row = rows[index];
+        const int in_head = lane - row.head, in_tail = row.length + lane;
+        if (lane < row.head) target[row.offset + in_head] = box[row.place + in_head];
+        if (lane < row.tail) target[row.offset + in_tail] = box[row.place + in_tail];
     }
 }

@@ -20,7 +20,7 @@ typedef uint count_t;
 #endif
 
 // A CPU runs the GPU's kernels only in tests, and takes far longer to compile them unrolled.
-#if defined(RUNS_ON_CPU) && GROUP > 1
+#if defined(RUNS_ON_CPU) && GPU_SHAPE
 #define UNROLLED(k, count) _Pragma("unroll 1") for (int k = 0; k < (count); k++)
 #else
 #define UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
@@ -45,22 +45,33 @@ typedef struct {
     index_t of[COLUMNS];
 } offsets;
 
-// Divides `*index` and returns the remainder. The product is the quotient or one short of it.
+// Divides `*index` and returns the remainder.
 INLINE count_t take_digit(count_t *index, divisor by)
 {
-    const count_t reciprocal = (count_t)(by.reciprocal >> (WIDE ? 0 : 32));
-    const count_t value = (count_t)by.value;
-    const count_t quotient = mul_hi(*index, reciprocal);
-    const count_t remainder = *index - quotient * value;
-    const bool one_short = remainder >= value;
-    *index = quotient + one_short;
-    return one_short ? remainder - value : remainder;
+    const count_t dividend = *index, value = (count_t)by.value;
+    if (WIDE && dividend > INT_MAX)
+        *index = dividend / max(value, (count_t)1);
+    else
+        *index = (uint)((ulong)(uint)dividend * by.multiplier >> by.shift);
+    return dividend - *index * value;
 }
+
+// `pointer + elements`. Counted in bytes, the offset is not merged with the 32-bit ones that
+// follow, each of which would then cost 64-bit arithmetic.
+#define START_AT(type, pointer, elements)                                                          \
+    ((global type *)((global const char *)(pointer) + (elements) * (long)sizeof(type)))
 
 INLINE void move_along(offsets *at, const long *stride, index_t steps)
 {
     UNROLLED (column, COLUMNS)
         at->of[column] += steps * (index_t)stride[column];
+}
+
+INLINE offsets add_offsets(offsets a, offsets b)
+{
+    UNROLLED (column, COLUMNS)
+        a.of[column] += b.of[column];
+    return a;
 }
 
 // Locates several indices at once, so that each axis is fetched once for all of them.

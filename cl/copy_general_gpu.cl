@@ -6,8 +6,8 @@ copy_general(global target_t *restrict target, global const source_t *restrict s
 {
     const count_t first = (count_t)get_group_id(0) * (GROUP * DEPTH) + (count_t)get_local_id(0);
     if (first >= (count_t)p.all.count) return;
-    target += p.offset[TARGET];
-    source += p.offset[SOURCE];
+    target = START_AT(target_t, target, p.offset[TARGET]);
+    source = START_AT(source_t, source, p.offset[SOURCE]);
 
     count_t index[DEPTH];
     offsets at[DEPTH];

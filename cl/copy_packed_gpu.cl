@@ -1,59 +1,67 @@
-// Template: NAME reads a box of axes in the source's order, PACK elements at a time, and scatters
-// it into local memory in the target's order. From there it leaves in whole aligned sectors.
+// Template: NAME reads a box of axes in the source's order, and scatters it into local memory in
+// the target's order. From there it leaves in whole aligned sectors. A PACK of more than one
+// element is a word, which may lie at any address.
 
 KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)
 {
-#if PACK == 1
-    typedef source_t source_pack;
-#else
-    typedef BITS(PACK_BYTES) source_pack;
-#endif
     local target_t box[BOX_ROOM] __attribute__((aligned(VECTOR_BYTES)));
-    local box_entry slots[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
-    local box_entry rows[MAX_BOX_ROWS];
+    local index_t slot_offset[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
+    local int slot_place[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
+    local box_row rows[MAX_BOX_ROWS];
+    local bool is_ragged;
 
-    const box_position position = locate_box(&p);
-
-    // Entries past the end repeat the last slot, so that loads need no test.
+    // The first work-items list the slots and the last ones the rows. Slots past the end repeat the
+    // last, so that loads need no test.
     const int lane = get_local_id(0);
-    const int slot_count = position.exists * (int)p.passes.pieces.value * (int)p.slots.count;
-    for (int slot = lane; slot / DEPTH * DEPTH < slot_count; slot += GROUP) {
-        count_t rest = min(slot, slot_count - 1);
-        const count_t pass = take_digit(&rest, p.passes.pieces);
-        offsets within = locate(p.axes, p.slots, rest);
-        move_to_piece(&within, &p.passes, pass);
-        slots[slot] = enter(&p, position.corner, within, SOURCE);
+    const int slots = (int)p.passes.pieces.value * (int)p.slots.count;
+    for (int slot = lane; slot / DEPTH * DEPTH < slots; slot += GROUP) {
+        const offsets at = locate_slot(&p, locate_box(&p).corner, min(slot, slots - 1));
+        slot_offset[slot] = at.of[SOURCE];
+        slot_place[slot] = (int)(p.first_place + at.of[THIRD]);
     }
-    for (int row = GROUP - 1 - lane; row < (int)p.rows.count; row += GROUP)
-        rows[row] = enter(&p, position.corner, locate(p.axes, p.rows, row), TARGET);
+    for (int row = GROUP - 1 - lane; row < (int)p.rows.count; row += GROUP) {
+        const box_position position = locate_box(&p);
+        rows[row] = locate_row(&p, position, row);
+        if (row == 0) is_ragged = p.ragged && (position.has_head || position.has_tail);
+    }
 
-    count_t index[PACK];
-    offsets at[PACK];
+    count_t index[PACK] = {lane};
+#if PACK > 1
+    // The last pack of a run is moved back to end with it.
+    const count_t in_run = take_digit(index, p.run_packs) * PACK;
+    index[0] = index[0] * p.run_length + min(in_run, (count_t)(p.run_length - PACK));
     UNROLLED (j, PACK)
-        index[j] = lane * PACK + j;
+        index[j] = index[0] + j;
+#endif
+    offsets at[PACK];
     locate_each(p.axes, p.lanes, index, at, PACK);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    source += p.offset[SOURCE] + at[0].of[SOURCE];
+    source = START_AT(source_t, source, p.offset[SOURCE] + at[0].of[SOURCE]);
 #pragma unroll 1
-    for (int first = 0; first < slot_count && lane * PACK < (int)p.lanes.count; first += DEPTH) {
+    for (int first = 0; first < slots && lane < p.busy_lanes; first += DEPTH) {
         union {
-            source_pack bits;
+#if PACK > 1
+            uint word;
+#endif
             source_t at[PACK];
         } loaded[DEPTH];
-        UNROLLED (k, DEPTH)
-            loaded[k].bits = *(global const source_pack *)(source + slots[first + k].offset);
         UNROLLED (k, DEPTH) {
-            const int place = (int)p.first_place + slots[first + k].place;
+#if PACK > 1
+            loaded[k].word = load_word(source + slot_offset[first + k]);
+#else
+            loaded[k].at[0] = source[slot_offset[first + k]];
+#endif
+        }
+        UNROLLED (k, DEPTH) {
             UNROLLED (j, PACK)
-                box[place + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);
+                box[slot_place[first + k] + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    target += p.offset[TARGET];
-    if (position.exists) write_whole_sectors(target, box, rows, &p);
-    if (position.has_head) write_ragged_ends(target, box, rows, &p, false);
-    if (position.has_tail) write_ragged_ends(target, box, rows, &p, true);
+    target = START_AT(target_t, target, p.offset[TARGET]);
+    write_whole_sectors(target, box, rows, &p, GROUP);
+    if (is_ragged) write_ragged_ends(target, box, rows, &p, GROUP);
 }

@@ -7,8 +7,8 @@ copy_rows(global target_t *restrict target, global const source_t *restrict sour
 {
     count_t index = (count_t)get_group_id(0) * GROUP + (count_t)get_local_id(0);
     if (index >= (count_t)p.all.count) return;
-    target += p.offset[TARGET];
-    source += p.offset[SOURCE];
+    target = START_AT(target_t, target, p.offset[TARGET]);
+    source = START_AT(source_t, source, p.offset[SOURCE]);
 
     count_t vector = index;
     if (p.all.rank > 1) {

@@ -30,9 +30,13 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     const uint lane = get_local_id(0);
     count_t rest = (count_t)get_group_id(0);
     const count_t in_band = take_digit(&rest, p.band);
-    const count_t read_start = take_digit(&rest, p.source_tiles) * READ_SIDE;
-    const count_t write_start = (rest * (count_t)p.band.value + in_band) * WRITE_SIDE;
-    if (write_start >= (count_t)p.along[TARGET].count) return;
+    const count_t in_stretch = take_digit(&rest, p.source_tiles);
+    const count_t band = take_digit(&rest, p.bands);
+    const count_t read_start = (rest * (count_t)p.source_tiles.value + in_stretch) * READ_SIDE;
+    const count_t write_start = (band * (count_t)p.band.value + in_band) * WRITE_SIDE;
+    if (write_start >= (count_t)p.along[TARGET].count ||
+        read_start >= (count_t)p.along[SOURCE].count)
+        return;
     const uint read_length = min((count_t)p.along[SOURCE].count - read_start, (count_t)READ_SIDE);
     const uint write_length =
         min((count_t)p.along[TARGET].count - write_start, (count_t)WRITE_SIDE);
@@ -53,7 +57,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const uint x = lane % READ_PACKS, first_square = lane / READ_PACKS * SQUARES;
-    source += p.offset[SOURCE] + read_side[SOURCE][x * PACK];
+    source = START_AT(source_t, source, p.offset[SOURCE] + read_side[SOURCE][x * PACK]);
     pack square[SQUARES][PACK];
     UNROLLED (s, SQUARES) {
         UNROLLED (j, PACK) {
@@ -74,7 +78,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     const uint y = lane % WRITE_PACKS, first_row = lane / WRITE_PACKS * SQUARES;
     // Not a return: PoCL takes a branch just after a conditional barrier alike for all work-items.
     const uint rows = y * PACK < write_length ? read_length : 0;
-    target += p.offset[TARGET] + write_side[TARGET][y * PACK];
+    target = START_AT(target_t, target, p.offset[TARGET] + write_side[TARGET][y * PACK]);
     UNROLLED (s, SQUARES) {
         UNROLLED (i, PACK) {
             const index_t row = read_side[TARGET][(first_row + s) * PACK + i];

@@ -3,8 +3,9 @@
 #ifndef NDCL_CL_PARAMETERS_H
 #define NDCL_CL_PARAMETERS_H
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 #define int32_t int
+#define uint32_t uint
 #define int64_t long
 #define uint64_t ulong
 #else
@@ -21,9 +22,11 @@ enum {
     LINE_BYTES = 64,   // A CPU's cache line.
 };
 
+// Below 2^31, n / value is n * multiplier >> shift (Granlund and Montgomery).
 typedef struct {
     int64_t value;
-    uint64_t reciprocal; // floor((2^64 - 1) / value)
+    uint32_t multiplier;
+    uint32_t shift;
 } divisor;
 
 typedef struct {
@@ -67,6 +70,7 @@ typedef struct {
     walk along[2];
     divisor band;
     divisor source_tiles;
+    divisor bands;     // GPU: `source_tiles` counts only a stretch, and this many bands share each.
     int64_t tiles;     // CPU: all tiles,
     int64_t share;     // those of each work-item,
     int32_t side[2];   // their size,
@@ -84,13 +88,18 @@ enum { RAGGED_NOWHERE, RAGGED_AT_ENDS, RAGGED_EVERYWHERE };
 // target. THIRD is the place in local memory.
 typedef struct {
     int64_t offset[2];
-    cut_axis cuts[2]; // Where the box ends the target's and the source's run. Boxes are numbered
-    divisor band;     // in bands, a few boxes wide along the source's cut,
+    cut_axis cuts[2]; // Where the box ends the target's and the source's run.
+    walk boxes;       // Along the axes that it does not cover.
+    // Boxes are numbered in the target's order, but for a band of a few along the source's cut.
+    divisor band;
+    divisor inner_boxes; // The steps of `boxes` that come before the next band.
     divisor bands;
-    walk boxes; // and then along the axes that they do not cover.
 
     int64_t first_place;
     walk lanes;
+    divisor run_packs;  // Packs that cover the lanes' first contiguous run,
+    int32_t run_length; // and its elements.
+    int32_t busy_lanes;
     cut_axis passes; // The axis that lanes and slots share. Its pieces count fastest among slots.
     walk slots;
 

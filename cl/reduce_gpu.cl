@@ -36,9 +36,9 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
     pack loaded[OUTPUTS / KEPT_PACK][DEPTH];
     UNROLLED (d, DEPTH) {
         UNROLLED (o, OUTPUTS / KEPT_PACK) {
-            global const ELEMENT *row = input + output[o].of[SOURCE];
+            const index_t offset = output[o].of[SOURCE] + at[d].of[SOURCE];
             if (!ragged || first + d * step < end)
-                loaded[o][d].bits = ((global const pack *)(row + at[d].of[SOURCE]))->bits;
+                loaded[o][d].bits = ((global const pack *)(input + offset))->bits;
         }
     }
 
@@ -57,7 +57,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
                 move_along(&here, stride, k);
                 const number threshold =
                     has_thresholds(p) && exists
-                        ? to_number((thresholds + output[o].of[THIRD])[here.of[THIRD]])
+                        ? to_number(thresholds[output[o].of[THIRD] + here.of[THIRD]])
                         : CONSTANT_AS(number, &p->arguments);
                 lifted[k] = lift(element, (index_t)p->first_index + here.of[TARGET], threshold,
                                  &p->arguments);
@@ -97,8 +97,7 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     locate_each(p.axes, p.kept, output, at, OUTPUTS);
 
     global const ELEMENT *elements =
-        (MERGES ? (global const ELEMENT *)partials : (global const ELEMENT *)input) +
-        p.offset[SOURCE];
+        MERGES ? (global const ELEMENT *)partials : START_AT(ELEMENT, input, p.offset[SOURCE]);
     const count_t start = chunk * (count_t)p.chunk_length;
     const count_t end = min(start + (count_t)p.chunk_length, (count_t)p.reduced.count);
     const count_t step = reduced_lanes * REDUCED_PACK;

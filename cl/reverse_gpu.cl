@@ -7,7 +7,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, flat_parameters p)
 
     const count_t first = (count_t)get_group_id(0) * (GROUP * DEPTH) + (count_t)get_local_id(0);
     if (first >= (count_t)p.all.count) return;
-    array += p.offset[TARGET];
+    array = START_AT(source_t, array, p.offset[TARGET]);
     const index_t mirror = (index_t)(p.offset[SOURCE] - p.offset[TARGET]);
 
     count_t index[DEPTH];

@@ -1,5 +1,13 @@
-// Loads of a whole vector from any address, for the programs that only move elements.
+// Loads of a whole word or vector from any address, for the programs that only move elements.
 #ifdef WIDTH
+
+// Aligned words hold the bytes. The last is read only if it holds some of them.
+INLINE uint load_word(global const source_t *first)
+{
+    const uint skew = (uint)(size_t)first % 4;
+    global const uint *words = (global const uint *)((global const uchar *)first - skew);
+    return (uint)(upsample(skew ? words[1] : 0, words[0]) >> 8 * skew);
+}
 
 INLINE uint4 load_strided(global const source_t *first, index_t step)
 {
@@ -15,7 +23,6 @@ INLINE uint4 load_contiguous(global const source_t *first)
 #if WIDTH >= 4
     return load_strided(first, 1);
 #else
-    // Five aligned words hold the vector. The last is read only if it holds a part of it.
     const uint skew = (uint)(size_t)first % 4;
     global const uint *words = (global const uint *)((global const uchar *)first - skew);
     uint word[5], shifted[4];

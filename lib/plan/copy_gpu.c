@@ -6,11 +6,11 @@ enum {
     // A GPU reads and writes runs of these many bytes at close to full speed:
     ALIGNED_RUN_BYTES = 64,     // if they are whole sectors,
     UNALIGNED_RUN_BYTES = 2048, // if each has two ragged ends,
-    TILE_RUN_BYTES = 128,       // and as the rows of a tile.
+    TILE_RUN_BYTES = 64,        // and as the rows of a tile.
     // A wave that fills this much of the target finds all its sources in a few cache lines.
     SHUFFLE_BYTES = 256,
     // Rows shorter than this are visited so that their neighbours in both arrays follow soon.
-    INTERLEAVE_BYTES = 4096,
+    INTERLEAVE_BYTES = 128,
 };
 
 // Whether each row along the target's first axis starts and ends at a multiple of `bytes`.
@@ -76,7 +76,8 @@ static bool plan_rows(launch_plan *plan, const copy_problem *problem)
     p->row_step = row.stride[SOURCE];
 
     axis_store store = {p->axes, 0};
-    const int pack = size_kernel(problem->program, COPY_ROWS, problem->traits).pack;
+    const kernel_sizes sizes = size_kernel(problem->program, COPY_ROWS, problem->traits);
+    const int pack = sizes.pack;
     // Where rows are long enough to spare a work-item, no two waves share a sector.
     p->row_grain = row.length >= 32LL * pack ? SECTOR_BYTES / problem->width[TARGET] : pack;
     p->all = EMPTY_WALK;
@@ -90,7 +91,7 @@ static bool plan_rows(launch_plan *plan, const copy_problem *problem)
         for (int axis = 1; axis < all->rank; axis++)
             extend_walk(&store, &p->all, all->axis[axis]);
     }
-    plan->groups = divide_up(p->all.count, problem->traits->group_size);
+    plan->groups = divide_up(p->all.count, sizes.group);
     return true;
 }
 
@@ -99,8 +100,8 @@ static bool plan_general(launch_plan *plan, const copy_problem *problem)
     flat_parameters *p = begin_flat(plan, COPY_GENERAL, &problem->all);
     p->all = walk_layout(&(axis_store){p->axes, 0}, &problem->all);
 
-    const int64_t depth = size_kernel(problem->program, COPY_GENERAL, problem->traits).depth;
-    plan->groups = divide_up(p->all.count, depth * problem->traits->group_size);
+    const kernel_sizes sizes = size_kernel(problem->program, COPY_GENERAL, problem->traits);
+    plan->groups = divide_up(p->all.count, (int64_t)sizes.depth * sizes.group);
     return true;
 }
 
@@ -114,6 +115,38 @@ static bool moves_in_packs(const tiled_parameters *p, int pack)
     return true;
 }
 
+// The steps along the source's side that stay below `stride` in the target.
+static int64_t steps_below(const tiled_parameters *p, int64_t stride)
+{
+    const walk along = p->along[SOURCE];
+    int64_t steps = 1, below = 1;
+    for (const walk_axis *axis = p->axes + along.first; axis < p->axes + along.first + along.rank;
+         axis++) {
+        steps *= axis->length.value;
+        if (magnitude(axis->stride[TARGET]) < stride) below = steps;
+    }
+    return below;
+}
+
+// Tiles follow the target's order as closely as they can: first along its contiguous run, then
+// along the source's side as far as the target continues there, then along the rest of both.
+static int64_t order_tiles(tiled_parameters *p, const int side[2])
+{
+    const walk along = p->along[TARGET];
+    const int64_t run = contiguous_steps(p->axes, along, TARGET);
+    const walk_axis *next = p->axes + along.first;
+    while (run < along.count && next->stride[TARGET] < run)
+        next++;
+    const int64_t stretch = steps_below(p, run < along.count ? next->stride[TARGET] : INT64_MAX);
+
+    number_tiles(p, side, larger(divide_up(run, side[TARGET]), 2));
+    p->bands = make_divisor(divide_up(divide_up(along.count, side[TARGET]), p->band.value));
+    const int64_t source_tiles = p->source_tiles.value;
+    const int64_t stretches = divide_up(source_tiles, larger(divide_up(stretch, side[SOURCE]), 2));
+    p->source_tiles = make_divisor(divide_up(source_tiles, stretches));
+    return p->band.value * p->source_tiles.value * p->bands.value * stretches;
+}
+
 static bool plan_tiled(launch_plan *plan, const copy_problem *problem)
 {
     tiled_parameters *p = &plan->tiled;
@@ -122,9 +155,7 @@ static bool plan_tiled(launch_plan *plan, const copy_problem *problem)
     const int pack = size_kernel(problem->program, COPY_TILED_PACKS, problem->traits).pack;
     plan->kernel = pack && moves_in_packs(p, pack) ? COPY_TILED_PACKS : COPY_TILED;
     const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, problem->traits);
-    // A band is as wide as the target is contiguous, so that the target is written in order.
-    const int64_t run = contiguous_steps(p->axes, p->along[TARGET], TARGET);
-    plan->groups = number_tiles(p, sizes.side, larger(divide_up(run, sizes.side[TARGET]), 2));
+    plan->groups = order_tiles(p, sizes.side);
     return true;
 }
 

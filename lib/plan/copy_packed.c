@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "plan/copy_problem.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -20,13 +21,14 @@ typedef struct {
     const copy_problem *problem;
     layout all; // THIRD is the stride in local memory.
     int64_t extent[MAX_AXES];
+    int capacity;
     int row_axes; // The first axes, as far as the box is contiguous in the target.
     int64_t row_length;
     int64_t sector; // In elements of the target.
     kernel_sizes sizes;
 } box;
 
-static const cut_axis uncut = {{1, UINT64_MAX}, 0, 0, {0}};
+static const cut_axis uncut = {{1, 1, 0}, 0, 0, {0}};
 
 static bool is_whole(const box *shape, int axis)
 {
@@ -45,24 +47,38 @@ static int end_of_run(const box *shape, int side, int64_t *run)
     return -1;
 }
 
-// Doubles the run that is further behind, until the box is full.
-static void grow_box(box *shape, int capacity)
+static int box_volume(const box *shape)
+{
+    int64_t volume = 1;
+    for (int axis = 0; axis < shape->all.rank; axis++)
+        volume *= shape->extent[axis];
+    return (int)volume;
+}
+
+// Lengthens the box along one axis, to at most `limit`. Returns whether it grew.
+static bool stretch(box *shape, int axis, int64_t limit)
+{
+    if (axis < 0) return false;
+    const int extent = (int)shape->extent[axis];
+    const int room = shape->capacity / (box_volume(shape) / extent);
+    shape->extent[axis] = smaller(smaller(limit, room), shape->all.axis[axis].length);
+    return shape->extent[axis] > extent;
+}
+
+// Doubles the run that is further behind, or else the other, until the box is full.
+static void grow_box(box *shape)
 {
     for (int axis = 0; axis < MAX_AXES; axis++)
         shape->extent[axis] = 1;
 
-    for (int volume = 1; volume < capacity;) {
-        int64_t target_run, source_run;
-        const int target_axis = end_of_run(shape, TARGET, &target_run);
-        const int source_axis = end_of_run(shape, SOURCE, &source_run);
-        const int axis = source_run * TARGET_RUN_RATIO < target_run ? source_axis : target_axis;
-        if (axis < 0) return;
-
-        const int extent = (int)shape->extent[axis], others = volume / extent;
-        shape->extent[axis] =
-            smaller(smaller(2LL * extent, shape->all.axis[axis].length), capacity / others);
-        if (shape->extent[axis] == extent) return;
-        volume = others * (int)shape->extent[axis];
+    for (bool grew = true; grew;) {
+        int64_t run[2];
+        const int ends[2] = {end_of_run(shape, TARGET, &run[TARGET]),
+                             end_of_run(shape, SOURCE, &run[SOURCE])};
+        const int behind = run[SOURCE] * TARGET_RUN_RATIO < run[TARGET] ? SOURCE : TARGET;
+        grew =
+            ends[behind] >= 0 && (stretch(shape, ends[behind], 2 * shape->extent[ends[behind]]) ||
+                                  stretch(shape, ends[!behind], INT_MAX));
     }
 }
 
@@ -128,8 +144,10 @@ static void cut_boxes(packed_parameters *p, box *shape)
     const int target_axis = end_of_run(shape, TARGET, &run);
     const int source_axis = end_of_run(shape, SOURCE, &run);
     p->cuts[TARGET] = p->cuts[SOURCE] = uncut;
-    if (source_axis >= 0 && source_axis != target_axis)
+    if (source_axis >= 0 && source_axis != target_axis) {
         p->cuts[SOURCE] = cut_box(shape, source_axis, 0);
+        stretch(shape, target_axis, shape->all.axis[target_axis].length - 1);
+    }
 
     const int64_t extent = target_axis < 0 ? 0 : shape->extent[target_axis];
     if (extent) p->cuts[TARGET] = cut_box(shape, target_axis, 0);
@@ -147,13 +165,15 @@ static void cut_boxes(packed_parameters *p, box *shape)
     measure_row(shape);
 }
 
-// Neighbouring lanes mostly write to neighbouring rows, which should start in different banks.
-static int64_t first_pitch(const box *shape, int64_t least, int64_t rows)
+// Neighbouring lanes mostly write to neighbouring rows, which should start in different banks. So
+// the pitch is close to an odd number of vectors, or for a few long rows, shares the banks out.
+static int64_t choose_pitch(int64_t least, int64_t target_stride, int64_t rows, int64_t vector)
 {
-    const int64_t vector = shape->sector / 2;
+    const int64_t skew = ((target_stride + vector / 2) & (vector - 1)) - vector / 2;
     const int64_t banks = ALL_BANKS_BYTES / VECTOR_BYTES * vector;
-    if (rows >= 8 || least < 8 * banks) return least | vector;
-    return round_up(least, banks) + divide_up(banks / vector, rows) * vector;
+    const int64_t whole = (least - skew + vector - 1) & -vector;
+    if (rows >= 8 || least < 8 * banks) return (whole | vector) + skew;
+    return round_up(whole, banks) + divide_up(banks / vector, rows) * vector + skew;
 }
 
 // A stride in local memory equals the target's, modulo a vector. Returns the room that is needed.
@@ -169,10 +189,8 @@ static int64_t place_box(box *shape)
         if (index < shape->row_axes || shape->extent[index] == 1) continue;
 
         layout_axis *axis = &shape->all.axis[index];
-        const int64_t skew = axis->stride[TARGET] & (vector - 1);
-        int64_t pitch = (span - skew + vector - 1) & -vector;
-        if (span == shape->row_length) pitch = first_pitch(shape, pitch, shape->extent[index]);
-        axis->stride[THIRD] = pitch + skew;
+        axis->stride[THIRD] =
+            choose_pitch(span, axis->stride[TARGET], shape->extent[index], vector);
         span += (shape->extent[index] - 1) * axis->stride[THIRD];
     }
     return span + vector;
@@ -183,7 +201,8 @@ static int64_t place_box(box *shape)
 static void fill_reads(packed_parameters *p, axis_store *store, const box *shape)
 {
     const int pack = shape->sizes.pack;
-    const int64_t lanes = (int64_t)pack * shape->problem->traits->group_size;
+    const int64_t group = shape->sizes.group;
+    int64_t run = 1, runs = 1;
     bool lanes_are_full = false;
     p->lanes = p->slots = EMPTY_WALK;
     p->passes = uncut;
@@ -205,13 +224,19 @@ static void fill_reads(packed_parameters *p, axis_store *store, const box *shape
             extend_walk(store, &p->slots, axis);
             continue;
         }
-        const int64_t grain = steps_to_align(axis.stride[SOURCE], pack);
-        const int64_t piece = even_piece(axis.length, lanes / p->lanes.count, grain);
+        const bool continues = runs == 1 && axis.stride[SOURCE] == run;
+        const int64_t room = continues ? group * pack / run : group / (divide_up(run, pack) * runs);
+        const int64_t piece =
+            even_piece(axis.length, room, steps_to_align(axis.stride[SOURCE], pack));
+        *(continues ? &run : &runs) *= piece;
         lanes_are_full = piece < axis.length;
         if (lanes_are_full) p->passes = cut(&axis, piece, 0);
         axis.length = piece;
         if (piece > 1) extend_walk(store, &p->lanes, axis);
     }
+    p->run_length = (int32_t)run;
+    p->run_packs = make_divisor(divide_up(run, pack));
+    p->busy_lanes = (int32_t)(p->run_packs.value * runs);
 }
 
 static void fill_rows(packed_parameters *p, axis_store *store, const box *shape)
@@ -231,27 +256,22 @@ static int64_t fill_boxes(packed_parameters *p, axis_store *store, const box *sh
     int64_t run;
     const int cut_axes[2] = {end_of_run(shape, TARGET, &run), end_of_run(shape, SOURCE, &run)};
     p->boxes = EMPTY_WALK;
+    int64_t inner_boxes = 1;
     for (int axis = 0; axis < shape->all.rank; axis++) {
+        if (axis == cut_axes[SOURCE]) inner_boxes = p->boxes.count;
         if (!is_whole(shape, axis) && axis != cut_axes[TARGET] && axis != cut_axes[SOURCE])
             extend_walk(store, &p->boxes, shape->all.axis[axis]);
     }
+    p->inner_boxes = make_divisor(inner_boxes);
+
+    // A short last band would repeat boxes, which matters unless there are many bands.
     const int64_t source_pieces = p->cuts[SOURCE].pieces.value;
-    p->bands = make_divisor(divide_up(source_pieces, BAND_BOXES));
-    p->band = make_divisor(divide_up(source_pieces, p->bands.value));
+    int64_t band = smaller(source_pieces, BAND_BOXES);
+    while (source_pieces < 64 * band && source_pieces % band)
+        band++;
+    p->band = make_divisor(band);
+    p->bands = make_divisor(divide_up(source_pieces, band));
     return p->band.value * p->cuts[TARGET].pieces.value * p->bands.value * p->boxes.count;
-}
-
-static bool cut_aligns(const cut_axis *along, int pack)
-{
-    return (along->size | along->last_start) * along->stride[SOURCE] % pack == 0;
-}
-
-static bool reads_packs(const packed_parameters *p, int pack)
-{
-    return p->offset[SOURCE] % pack == 0 && walks_in_packs(p->axes, p->lanes, SOURCE, pack) &&
-           cut_aligns(&p->passes, pack) && strides_align(p->axes, p->slots, SOURCE, pack) &&
-           cut_aligns(&p->cuts[TARGET], pack) && cut_aligns(&p->cuts[SOURCE], pack) &&
-           strides_align(p->axes, p->boxes, SOURCE, pack);
 }
 
 // Every axis is stored at most once, but those that make the box's rows twice.
@@ -263,10 +283,10 @@ static bool axes_fit(const box *shape)
     return stored <= MAX_AXES;
 }
 
-static bool fit_box(launch_plan *plan, box *shape, int capacity)
+static bool fit_box(launch_plan *plan, box *shape)
 {
     packed_parameters *p = &plan->packed;
-    grow_box(shape, capacity);
+    grow_box(shape);
     cut_boxes(p, shape);
     if (!axes_fit(shape) || place_box(shape) > box_room(shape->sizes.volume)) return false;
 
@@ -286,11 +306,13 @@ static bool plan_boxes(launch_plan *plan, const copy_problem *problem, int kerne
                  .all = problem->all,
                  .sector = SECTOR_BYTES / problem->width[TARGET],
                  .sizes = size_kernel(problem->program, kernel, problem->traits)};
-    if (!shape.sizes.pack || problem->all.count % shape.sizes.pack) return false;
+    if (!shape.sizes.pack) return false;
 
     plan->kernel = kernel;
-    for (int capacity = shape.sizes.volume; capacity >= shape.sizes.volume / 4; capacity /= 2) {
-        if (fit_box(plan, &shape, capacity)) return reads_packs(&plan->packed, shape.sizes.pack);
+    const int volume = shape.sizes.volume;
+    for (shape.capacity = volume; shape.capacity >= volume / 4;
+         shape.capacity -= shape.capacity / 4) {
+        if (fit_box(plan, &shape)) return plan->packed.run_length >= shape.sizes.pack;
     }
     return false;
 }

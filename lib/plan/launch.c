@@ -22,7 +22,10 @@ void begin_plan(launch_plan *plan, signature program, bool wide, const device_tr
 
 divisor make_divisor(int64_t value)
 {
-    return (divisor){value, UINT64_MAX / (uint64_t)larger(value, 1)};
+    if (value <= 0 || value > INT32_MAX) return (divisor){value, 0, 0};
+
+    const uint32_t shift = 31 + (uint32_t)__builtin_ctzll((uint64_t)power_of_two_above(value));
+    return (divisor){value, (uint32_t)divide_up(INT64_C(1) << shift, value), shift};
 }
 
 void extend_walk(axis_store *store, walk *along, layout_axis axis)

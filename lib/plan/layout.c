@@ -98,13 +98,25 @@ void lay_out_move(layout *out, const ndcl_array *target, const ndcl_array *sourc
     canonicalise(out, TARGET);
 }
 
-bool needs_wide_indices(const layout *all)
+// The count, or the furthest offset in any column if that is larger.
+static int64_t largest_index(const layout *all)
 {
+    int64_t largest = all->count;
     for (int column = 0; column < COLUMNS; column++) {
         int64_t reach = 0;
         for (int axis = 0; axis < all->rank; axis++)
             reach += (all->axis[axis].length - 1) * magnitude(all->axis[axis].stride[column]);
-        if (reach > NARROW_LIMIT) return true;
+        largest = larger(largest, reach);
     }
-    return all->count > NARROW_LIMIT;
+    return largest;
+}
+
+bool needs_wide_indices(const layout *all)
+{
+    return largest_index(all) > NARROW_LIMIT;
+}
+
+bool needs_wide_sum(const layout *a, const layout *b)
+{
+    return largest_index(a) + largest_index(b) > NARROW_LIMIT;
 }

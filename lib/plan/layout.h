@@ -39,4 +39,7 @@ void order_axes(const layout *all, int column, int order[MAX_AXES]);
 // Whether the count, or any offset from the first element, is too large for 32-bit arithmetic.
 bool needs_wide_indices(const layout *all);
 
+// The same for two layouts whose offsets are added.
+bool needs_wide_sum(const layout *a, const layout *b);
+
 #endif

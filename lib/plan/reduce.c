@@ -144,8 +144,7 @@ void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage
     problem.traits = traits;
     lay_out(&problem);
 
-    // Kernels add the two layouts' offsets to a pointer one after the other, never to each other.
-    const bool wide = needs_wide_indices(&problem.kept) || needs_wide_indices(&problem.reduced);
+    const bool wide = needs_wide_sum(&problem.kept, &problem.reduced);
     const reduce_parameters *p = &plan->first.reduce;
     plan_first(&plan->first, &problem, wide);
     plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;

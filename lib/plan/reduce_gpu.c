@@ -2,8 +2,15 @@
 #include "base/integers.h"
 #include "plan/reduce_problem.h"
 
-// Several times the work-groups that a compute unit holds, so that the last ones matter little.
-enum { GROUPS_PER_UNIT = 32 };
+enum {
+    // Several times the work-groups that a unit holds, so that the last ones matter little.
+    GROUPS_PER_UNIT = 24,
+    FEW_OUTPUTS = 128,
+    SHORT_RUN_BYTES = 64,
+    MIN_ROW_LANES = 8,
+    // Positions that a lane should take, to outweigh its setting up and combining.
+    LANE_STEPS = 16,
+};
 
 static bool reads_packs(const reduce_parameters *p, const reduce_problem *problem, int kernel)
 {
@@ -13,7 +20,7 @@ static bool reads_packs(const reduce_parameters *p, const reduce_problem *proble
     return pack && p->offset[SOURCE] % pack == 0 &&
            p->axes[packed.first].length.value % pack == 0 &&
            walks_in_packs(p->axes, packed, SOURCE, pack) &&
-           strides_align(p->axes, other, SOURCE, pack);
+           (other.count == 1 || strides_align(p->axes, other, SOURCE, pack));
 }
 
 // Lanes go to the reduced axes as far as `wanted` asks, and as far as the outputs leave them idle.
@@ -21,7 +28,7 @@ static lane_split split_lanes(const char *name, int kernel, int64_t wanted,
                               const reduce_problem *problem)
 {
     const kernel_sizes sizes = size_kernel(problem->program, kernel, problem->traits);
-    const int64_t group = problem->traits->group_size;
+    const int64_t group = sizes.group;
     const int64_t reduced_pack = sizes.outputs == 1 ? sizes.pack : 1;
     const int64_t most = larger(divide_up(problem->reduced.count, reduced_pack), 1);
     const int64_t needed = divide_up(problem->kept.count, sizes.outputs);
@@ -30,33 +37,53 @@ static lane_split split_lanes(const char *name, int kernel, int64_t wanted,
     return (lane_split){name, kernel, kept, smaller(group / kept, most)};
 }
 
-static lane_split choose_lanes(const reduce_parameters *p, const reduce_problem *problem)
+// Elements that lie side by side before the reduced axes first leave a gap.
+static int64_t span_of_row(const reduce_problem *problem)
 {
-    const int64_t count = larger(problem->reduced.count, 1);
-    const int64_t wave = problem->traits->wave_size;
-    const bool few_outputs = problem->kept.count < 4 * wave;
+    const layout_axis *row = &problem->reduced.axis[0];
+    return row->length * larger(magnitude(row->stride[SOURCE]), 1);
+}
 
-    if (!p->reduced_is_inner) {
-        if (few_outputs) return split_lanes("few outputs", REDUCE_ALONG, 1, problem);
-        const int kernel =
-            reads_packs(p, problem, REDUCE_ACROSS_PACKS) ? REDUCE_ACROSS_PACKS : REDUCE_ACROSS;
-        const int64_t wanted = smaller(power_of_two_below(divide_up(count, 32)), 4);
-        return split_lanes("columns", kernel, wanted, problem);
-    }
+static lane_split choose_for_columns(const reduce_parameters *p, const reduce_problem *problem)
+{
+    const int kernel =
+        reads_packs(p, problem, REDUCE_ACROSS_PACKS) ? REDUCE_ACROSS_PACKS : REDUCE_ACROSS;
+    const int64_t wanted = power_of_two_below(divide_up(larger(p->reduced.count, 1), 32));
+    return split_lanes("columns", kernel, smaller(wanted, 4), problem);
+}
 
-    // Enough lanes along a row that a wave reads whole cache lines, and more if rows are long.
-    const int64_t row = problem->reduced.axis[0].length;
-    if (count >= 16 && reads_packs(p, problem, REDUCE_ALONG_PACKS)) {
+// Enough lanes along a row that a wave reads whole sectors, and more if rows are long.
+static lane_split choose_for_rows(const reduce_parameters *p, const reduce_problem *problem)
+{
+    const int64_t count = larger(p->reduced.count, 1), wave = problem->traits->wave_size;
+    const int64_t most = problem->request->operation == OPERATOR_FIND ? wave : INT32_MAX;
+    if (count >= 32 && reads_packs(p, problem, REDUCE_ALONG_PACKS)) {
         const int64_t packs = count * problem->width / VECTOR_BYTES;
-        const int64_t wanted = larger(packs / 16, smaller(packs / 4, 8));
-        return split_lanes("rows", REDUCE_ALONG_PACKS, power_of_two_below(larger(wanted, 1)),
-                           problem);
+        const int64_t wanted = clamp(packs / 16, clamp(packs / 4, 1, 8), most);
+        return split_lanes("rows", REDUCE_ALONG_PACKS, power_of_two_below(wanted), problem);
     }
-    if (few_outputs || row >= 8 * wave)
-        return split_lanes("rows", REDUCE_ALONG, power_of_two_below(larger(count / 32, wave)),
+    if (p->kept.count < FEW_OUTPUTS)
+        return split_lanes("rows", REDUCE_ALONG, power_of_two_below(clamp(count / 32, wave, most)),
                            problem);
-    const int64_t wanted = power_of_two_above(divide_up(smaller(count, 4 * row), 4));
-    return split_lanes("short rows", REDUCE_ACROSS, smaller(wanted, wave), problem);
+
+    const int64_t least = power_of_two_above(clamp(span_of_row(problem) / 4, 1, MIN_ROW_LANES));
+    const int64_t wanted = power_of_two_below(clamp(count / LANE_STEPS, least, most));
+    return split_lanes("short rows", REDUCE_ACROSS, wanted, problem);
+}
+
+static lane_split choose_lanes(reduce_parameters *p, const reduce_problem *problem)
+{
+    if (p->reduced_is_inner) return choose_for_rows(p, problem);
+    if (p->kept.count < FEW_OUTPUTS) return split_lanes("few outputs", REDUCE_ALONG, 1, problem);
+
+    // Lanes across kept runs shorter than a sector would each read a sector of their own.
+    const int64_t run = contiguous_steps(p->axes, p->kept, SOURCE);
+    if (run * problem->width >= SHORT_RUN_BYTES || problem->reduced.axis[0].stride[SOURCE] != run)
+        return choose_for_columns(p, problem);
+    p->reduced_is_inner = true;
+    const int64_t least = power_of_two_below(clamp(MIN_ROW_LANES / run, 1, MIN_ROW_LANES));
+    const int64_t wanted = clamp(p->reduced.count / LANE_STEPS, least, larger(64 / run, least));
+    return split_lanes("short columns", REDUCE_ACROSS, power_of_two_below(wanted), problem);
 }
 
 void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)

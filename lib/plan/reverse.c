@@ -67,8 +67,8 @@ void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *
         plan->strategy = "rows";
         p->share = share_jobs(plan, p->all.count, element_width(array), traits);
     } else {
-        const int64_t depth = size_kernel(plan->program, plan->kernel, traits).depth;
+        const kernel_sizes sizes = size_kernel(plan->program, plan->kernel, traits);
         plan->strategy = packs ? "vectors" : "elements";
-        plan->groups = divide_up(p->all.count, depth * traits->group_size);
+        plan->groups = divide_up(p->all.count, (int64_t)sizes.depth * sizes.group);
     }
 }

@@ -41,7 +41,7 @@ static int64_t fit(int64_t size, int64_t room, const scan_problem *problem)
 static tile_shape shape_tile(const scan_parameters *p, const scan_problem *problem,
                              kernel_sizes sizes)
 {
-    const int64_t group = problem->traits->group_size;
+    const int64_t group = sizes.group;
     const int64_t pass = group * sizes.pack, volume = pass * sizes.depth;
     const int64_t columns = p->side[INNER].length, length = p->side[ALONG].length;
     const int64_t strip = clamp(power_of_two_below(larger(volume / length, 1)),
@@ -127,7 +127,7 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
     const tile_shape tile = shape_tile(p, problem, sizes);
     const int64_t blocks = cut_tiles(p, tile.size[INNER], tile.size[ALONG], tile.size[OUTER]);
     set_passes(p, &tile);
-    set_segments(p, traits->group_size);
+    set_segments(p, sizes.group);
 
     const int64_t units = traits->compute_units;
     const bool too_few = blocks < units * MIN_BLOCKS_PER_UNIT;
@@ -138,24 +138,24 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
 
 // Short lines need no tile if a wave's lanes are neighbours in memory, and gain nothing from one
 // that they would leave nearly empty.
-static bool suits_a_lane_each(const scan_parameters *p, const scan_problem *problem)
+static bool suits_a_lane_each(const scan_parameters *p, const scan_problem *problem, int group)
 {
     const int64_t length = p->side[ALONG].length, columns = p->side[INNER].length;
-    return length <= MAX_OWN_LINE &&
-           (columns >= problem->traits->wave_size ||
-            columns * length * p->side[OUTER].length < problem->traits->group_size);
+    return length <= MAX_OWN_LINE && (columns >= problem->traits->wave_size ||
+                                      columns * length * p->side[OUTER].length < group);
 }
 
 void plan_gpu_scan(launch_plan *plan, const scan_problem *problem)
 {
     scan_parameters *p = &plan->scan;
     choose_sides(p, problem, true, true);
-    if (!suits_a_lane_each(p, problem)) {
+    const int group = size_kernel(problem->program, SCAN_LINES, problem->traits).group;
+    if (!suits_a_lane_each(p, problem, group)) {
         plan_tiles(plan, problem);
         return;
     }
     choose_sides(p, problem, false, false);
     plan->strategy = "a lane each";
     plan->kernel = SCAN_LINES;
-    plan->groups = divide_up(p->rest.count, problem->traits->group_size);
+    plan->groups = divide_up(p->rest.count, group);
 }

@@ -15,6 +15,7 @@ enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
 
 typedef struct {
     int pack;    // Elements in one access. Zero where the program lacks this kernel.
+    int group;   // Work-items in a group.
     int depth;   // Accesses that a work-item has in flight.
     int side[2]; // Of a tile, indexed by TARGET and SOURCE.
     int volume;  // Elements in a box, or lanes of a CPU's reduction.

@@ -32,7 +32,7 @@ static kernel_sizes size_tile(tile size)
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
     const int volume = by_width[width].box_volume / (256 / traits->group_size);
-    return (kernel_sizes){.pack = pack, .depth = 8, .volume = volume};
+    return (kernel_sizes){.pack = pack, .depth = pack > 1 ? 4 : 8, .volume = volume};
 }
 
 static kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
@@ -124,7 +124,7 @@ static kernel_sizes size_scan(signature id, int kernel)
     }
 }
 
-kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits)
+static kernel_sizes size_for_family(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
     case FAMILY_COPY:
@@ -140,4 +140,21 @@ kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *trai
         return size_scan(id, kernel);
     }
     return absent;
+}
+
+// A small group frees its place sooner and waits for fewer at a barrier. A large one spreads the
+// cost of setting up a tile.
+static int preferred_group(signature id, int kernel)
+{
+    if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN) return 128;
+    return id.family == FAMILY_COPY && kernel == COPY_ROWS ? 128 : 256;
+}
+
+kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits)
+{
+    device_traits limited = *traits;
+    limited.group_size = (int)smaller(traits->group_size, preferred_group(id, kernel));
+    kernel_sizes sizes = size_for_family(id, kernel, &limited);
+    sizes.group = limited.group_size;
+    return sizes;
 }

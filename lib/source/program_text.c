@@ -148,7 +148,7 @@ kernel_list list_kernels(signature id, const device_traits *traits)
             .name = parts->kernels[kernel].name,
             .buffers = parts->buffers,
             .parameter_bytes = parts->kernels[kernel].parameter_bytes,
-            .group_size = on_cpu ? 1 : (size_t)traits->group_size,
+            .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
             .small_grid = on_cpu,
         };
     }
@@ -239,6 +239,7 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     if (!sizes.pack || !source->file) return;
 
     define_text(out, "NAME", source->name);
+    define_number(out, "GROUP", sizes.group);
     define_number(out, "PACK", sizes.pack);
     define_number(out, "PACK_BYTES", sizes.pack * input_width(id));
     define_number(out, "DEPTH", sizes.depth);
@@ -263,7 +264,7 @@ ndcl_status assemble_program(signature id, const device_traits *traits, char **t
     if (!out) return OUT_OF_HOST_MEMORY();
 
     define_number(out, "WIDE", id.wide || traits->shape == SHAPE_CPU);
-    define_number(out, "GROUP", traits->shape == SHAPE_CPU ? 1 : traits->group_size);
+    define_number(out, "GPU_SHAPE", traits->shape == SHAPE_GPU);
     write_file(out, "parameters.h");
     write_file(out, "common.cl");
     write_types(out, id);
