@@ -21,6 +21,12 @@ target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)
 target_link_options(runtime.full_device PRIVATE
                     LINKER:--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel
                     LINKER:--wrap=clEnqueueWriteBuffer,--wrap=clEnqueueReadBuffer)
+target_link_options(ops.no_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+add_executable(launch_overhead ops/launch_overhead.c)
+target_link_libraries(launch_overhead PRIVATE test_support)
+target_link_options(launch_overhead PRIVATE
+                    LINKER:--wrap=clSetKernelArg,--wrap=clEnqueueNDRangeKernel)
 
 add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)

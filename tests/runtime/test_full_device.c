@@ -26,6 +26,7 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size
     return NULL;
 }
 
+// NOLINTNEXTLINE(readability-function-size): the parameters are OpenCL's.
 cl_int __wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_bool waits,
                                    size_t offset, size_t size, const void *host, cl_uint count,
                                    const cl_event *after, cl_event *event)
@@ -35,6 +36,7 @@ cl_int __wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_boo
                                        event);
 }
 
+// NOLINTNEXTLINE(readability-function-size): the parameters are OpenCL's.
 cl_int __wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool waits,
                                   size_t offset, size_t size, void *host, cl_uint count,
                                   const cl_event *after, cl_event *event)
@@ -44,6 +46,7 @@ cl_int __wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool
                                       event);
 }
 
+// NOLINTNEXTLINE(readability-function-size): the parameters are OpenCL's.
 cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
                                      const size_t *offset, const size_t *items, const size_t *group,
                                      cl_uint count, const cl_event *after, cl_event *event)
