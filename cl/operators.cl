@@ -13,6 +13,10 @@
      }){{(arguments)->constant_bits[0], (arguments)->constant_bits[1]}})                           \
          .value)
 
+#ifdef FIND_BY_ARRAY
+#define FIND
+#endif
+
 #if defined(VAR)
 
 // Chan's update: no sum of squares ever has a large mean to cancel.

@@ -51,6 +51,8 @@ typedef struct {
     int64_t stride[COLUMNS];
 } cut_axis;
 
+enum { MAX_CHANNELS = 4 };
+
 // For kernels that visit all elements in one order.
 typedef struct {
     int64_t offset[2];

@@ -38,11 +38,21 @@ INLINE bool is_settled(global const result_t *result, const reduce_parameters *p
 
 INLINE bool has_thresholds(const reduce_parameters *p)
 {
-#ifdef FIND
-    return p->has_third;
+#ifdef FIND_BY_ARRAY
+    return true;
 #else
     return false;
 #endif
+}
+
+// Lifts the element that lies `within` the reduced axes of an output.
+INLINE state lift_at(input_t element, global const input_t *third, const reduce_parameters *p,
+                     offsets output, offsets within)
+{
+    const number threshold =
+        has_thresholds(p) ? to_number(third[p->offset[THIRD] + output.of[THIRD] + within.of[THIRD]])
+                          : CONSTANT_AS(number, &p->arguments);
+    return lift(element, (index_t)p->first_index + within.of[TARGET], threshold, &p->arguments);
 }
 
 INLINE void store_result(global result_t *result, global input_t *third, const reduce_parameters *p,

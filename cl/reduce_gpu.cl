@@ -14,7 +14,7 @@
 
 // Adds one round of elements to the totals. Only a ragged round tests for `end`.
 INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT *input,
-                       global const input_t *thresholds, const reduce_parameters *p, count_t first,
+                       global const input_t *third, const reduce_parameters *p, count_t first,
                        count_t end, bool ragged)
 {
     typedef union {
@@ -55,12 +55,9 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
 #else
                 offsets here = at[d];
                 move_along(&here, stride, k);
-                const number threshold =
-                    has_thresholds(p) && exists
-                        ? to_number(thresholds[output[o].of[THIRD] + here.of[THIRD]])
-                        : CONSTANT_AS(number, &p->arguments);
-                lifted[k] = lift(element, (index_t)p->first_index + here.of[TARGET], threshold,
-                                 &p->arguments);
+                lifted[k] = has_thresholds(p) && !exists
+                                ? identity()
+                                : lift_at(element, third, p, output[o], here);
 #endif
             }
             states[d] = exists ? combine_tree(lifted, REDUCED_PACK) : identity();
@@ -115,8 +112,10 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     if (lane == 0) last_searched = start;
 #pragma unroll 1
     for (count_t round = start;; round += DEPTH * step, first += DEPTH * step) {
-        if (searches && first < end)
-            ACCUMULATE(total, at, elements, third + p.offset[THIRD], &p, first, end, true);
+        if (searches && first + (DEPTH - 1) * step < end)
+            ACCUMULATE(total, at, elements, third, &p, first, end, false);
+        else if (searches && first < end)
+            ACCUMULATE(total, at, elements, third, &p, first, end, true);
         if (round + DEPTH * step >= end) break;
 
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -20,6 +20,7 @@ static const operator_info operators[] = {
     [NDCL_ARGMIN] = {"argmin", "ARGMIN", GIVES_I64, .needs_elements = true, .needs_indices = true},
     [NDCL_ARGMAX] = {"argmax", "ARGMAX", GIVES_I64, .needs_elements = true, .needs_indices = true},
     [OPERATOR_FIND] = {"find", "FIND", GIVES_I64, .needs_indices = true},
+    [OPERATOR_FIND_BY_ARRAY] = {"find-by-array", "FIND_BY_ARRAY", GIVES_I64, .needs_indices = true},
 };
 
 bool is_reduction(int reduction)

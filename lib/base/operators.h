@@ -6,8 +6,13 @@
 
 enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_ARGMAX };
 
-// The operators are the public reductions and this one, which serves ndcl_find.
-enum { OPERATOR_FIND = LAST_REDUCTION + 1 };
+// The operators are the public reductions, and those that serve ndcl_find with a scalar and with an
+// array. One program for both would be slow with a scalar.
+enum {
+    OPERATOR_FIND = LAST_REDUCTION + 1,
+    OPERATOR_FIND_BY_ARRAY,
+    LAST_OPERATOR = OPERATOR_FIND_BY_ARRAY
+};
 
 // How a result's type follows from the input's.
 typedef enum {

@@ -71,11 +71,12 @@ static void grow_box(box *shape)
     for (int axis = 0; axis < MAX_AXES; axis++)
         shape->extent[axis] = 1;
 
+    const int ratio = shape->problem->width[TARGET] > 4 ? TARGET_RUN_RATIO / 2 : TARGET_RUN_RATIO;
     for (bool grew = true; grew;) {
         int64_t run[2];
         const int ends[2] = {end_of_run(shape, TARGET, &run[TARGET]),
                              end_of_run(shape, SOURCE, &run[SOURCE])};
-        const int behind = run[SOURCE] * TARGET_RUN_RATIO < run[TARGET] ? SOURCE : TARGET;
+        const int behind = run[SOURCE] * ratio < run[TARGET] ? SOURCE : TARGET;
         grew =
             ends[behind] >= 0 && (stretch(shape, ends[behind], 2 * shape->extent[ends[behind]]) ||
                                   stretch(shape, ends[!behind], INT_MAX));
@@ -98,6 +99,12 @@ static int64_t steps_to_align(int64_t stride, int64_t unit)
     return unit / (bits & -bits);
 }
 
+// Pieces along the source's innermost axes keep to whole words, which saves a second load.
+static int64_t word_grain(const layout_axis *axis, int pack)
+{
+    return magnitude(axis->stride[SOURCE]) < pack ? steps_to_align(axis->stride[SOURCE], pack) : 1;
+}
+
 static cut_axis cut(const layout_axis *axis, int64_t size, int64_t overlap)
 {
     const int64_t pieces = divide_up(axis->length - overlap, size);
@@ -111,7 +118,7 @@ static cut_axis cut_box(box *shape, int index, int64_t overlap)
 {
     layout_axis axis = shape->all.axis[index];
     const int64_t grain = larger(steps_to_align(axis.stride[TARGET], index ? 1 : shape->sector),
-                                 steps_to_align(axis.stride[SOURCE], shape->sizes.pack));
+                                 word_grain(&axis, shape->sizes.pack));
     const int64_t size = even_piece(axis.length - overlap, shape->extent[index] - overlap, grain);
     shape->extent[index] = size + overlap;
     return cut(&axis, size, overlap);
@@ -156,8 +163,7 @@ static void cut_boxes(packed_parameters *p, box *shape)
     if (p->ragged == RAGGED_NOWHERE || !extent || shape->row_axes != target_axis + 1) return;
 
     const layout_axis *axis = &shape->all.axis[target_axis];
-    const int64_t overlap = round_up(divide_up(shape->sector - 1, axis->stride[TARGET]),
-                                     steps_to_align(axis->stride[SOURCE], shape->sizes.pack));
+    const int64_t overlap = divide_up(shape->sector - 1, axis->stride[TARGET]);
     if (overlap * OVERLAP_RATIO > extent) return;
     shape->extent[target_axis] = extent;
     p->cuts[TARGET] = cut_box(shape, target_axis, overlap);
@@ -226,8 +232,7 @@ static void fill_reads(packed_parameters *p, axis_store *store, const box *shape
         }
         const bool continues = runs == 1 && axis.stride[SOURCE] == run;
         const int64_t room = continues ? group * pack / run : group / (divide_up(run, pack) * runs);
-        const int64_t piece =
-            even_piece(axis.length, room, steps_to_align(axis.stride[SOURCE], pack));
+        const int64_t piece = even_piece(axis.length, room, word_grain(&axis, pack));
         *(continues ? &run : &runs) *= piece;
         lanes_are_full = piece < axis.length;
         if (lanes_are_full) p->passes = cut(&axis, piece, 0);

@@ -139,7 +139,9 @@ void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage
 {
     reduce_problem problem;
     problem.request = request;
-    problem.program = reduce_signature(request->operation, request->source->type);
+    const bool by_array = request->operation == OPERATOR_FIND && request->third;
+    problem.program = reduce_signature(by_array ? OPERATOR_FIND_BY_ARRAY : request->operation,
+                                       request->source->type);
     problem.width = input_width(problem.program);
     problem.traits = traits;
     lay_out(&problem);

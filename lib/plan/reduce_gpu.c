@@ -4,10 +4,12 @@
 
 enum {
     // Several times the work-groups that a unit holds, so that the last ones matter little.
-    GROUPS_PER_UNIT = 24,
-    FEW_OUTPUTS = 128,
+    GROUPS_PER_UNIT = 32,
+    FEW_OUTPUTS = 16,
     SHORT_RUN_BYTES = 64,
     MIN_ROW_LANES = 8,
+    OWN_ELEMENTS = 12,
+    OWN_ROW_BYTES = 32,
     // Positions that a lane should take, to outweigh its setting up and combining.
     LANE_STEPS = 16,
 };
@@ -71,8 +73,19 @@ static lane_split choose_for_rows(const reduce_parameters *p, const reduce_probl
     return split_lanes("short rows", REDUCE_ACROSS, wanted, problem);
 }
 
+// A lane that reads a row alone shares its cache lines with its neighbours only if rows are short.
+static bool suits_one_lane(const reduce_parameters *p, const reduce_problem *problem)
+{
+    const bool is_scattered =
+        p->reduced_is_inner && span_of_row(problem) * problem->width > OWN_ROW_BYTES;
+    return p->reduced.count <= OWN_ELEMENTS && !is_scattered;
+}
+
 static lane_split choose_lanes(reduce_parameters *p, const reduce_problem *problem)
 {
+    if (suits_one_lane(p, problem))
+        return (lane_split){"one lane", REDUCE_SHORT,
+                            size_kernel(problem->program, REDUCE_SHORT, problem->traits).group, 1};
     if (p->reduced_is_inner) return choose_for_rows(p, problem);
     if (p->kept.count < FEW_OUTPUTS) return split_lanes("few outputs", REDUCE_ALONG, 1, problem);
 

@@ -42,7 +42,7 @@ bool read_catalogue(int index, catalogue_row *row)
     }
     rest -= LAST_SCAN - FIRST_REDUCTION + 1;
     const int operation = FIRST_REDUCTION + rest;
-    if (operation > OPERATOR_FIND) return false;
+    if (operation > LAST_OPERATOR) return false;
     *row = row_of("reduce", describe_reduction(operation)->name, type,
                   reduce_signature(operation, type));
     return true;

@@ -7,10 +7,25 @@
 
 // A CPU-shaped program has only COPY_ROWS and COPY_TILED, REVERSE_ELEMENTS, or REDUCE_ALONG and
 // REDUCE_MERGE. A name that ends in PACKS moves several elements in each access.
-enum { COPY_ROWS, COPY_TILED, COPY_TILED_PACKS, COPY_PACKED, COPY_PACKED_PACKS, COPY_GENERAL };
+enum {
+    COPY_ROWS,
+    COPY_TILED,
+    COPY_TILED_PACKS,
+    COPY_PACKED,
+    COPY_PACKED_PACKS,
+    COPY_GENERAL,
+    COPY_PLANES
+};
 enum { REVERSE_ELEMENTS, REVERSE_PACKS };
 enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU-shaped program has only the first.
-enum { REDUCE_ALONG, REDUCE_ALONG_PACKS, REDUCE_ACROSS, REDUCE_ACROSS_PACKS, REDUCE_MERGE };
+enum {
+    REDUCE_ALONG,
+    REDUCE_ALONG_PACKS,
+    REDUCE_ACROSS,
+    REDUCE_ACROSS_PACKS,
+    REDUCE_MERGE,
+    REDUCE_SHORT
+};
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
 
 typedef struct {

@@ -14,11 +14,11 @@ typedef struct {
 // that OpenCL promises.
 static const struct {
     tile elements, packs;
-    int box_pack, box_volume;
+    int box_pack, box_volume, box_depth;
 } by_width[] = {
-    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384}, [2] = {{1, 64, 64}, {4, 64, 128}, 2, 8192},
-    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096},    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048},
-    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024},
+    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384, 8}, [2] = {{1, 64, 64}, {4, 64, 128}, 2, 8192, 8},
+    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096, 8},    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048, 8},
+    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024, 4},
 };
 
 static const kernel_sizes absent = {0};
@@ -32,7 +32,8 @@ static kernel_sizes size_tile(tile size)
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
     const int volume = by_width[width].box_volume / (256 / traits->group_size);
-    return (kernel_sizes){.pack = pack, .depth = pack > 1 ? 4 : 8, .volume = volume};
+    return (kernel_sizes){
+        .pack = pack, .depth = pack > 1 ? 4 : by_width[width].box_depth, .volume = volume};
 }
 
 static kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
@@ -50,6 +51,8 @@ static kernel_sizes size_copy(signature id, int kernel, const device_traits *tra
         return size_box(1, moves ? width : describe_type(id.target)->width, traits);
     case COPY_PACKED_PACKS:
         return moves ? size_box(by_width[width].box_pack, width, traits) : absent;
+    case COPY_PLANES:
+        return moves && width < 4 ? (kernel_sizes){.pack = VECTOR_BYTES / width} : absent;
     case COPY_GENERAL:
         return (kernel_sizes){.pack = 1, .depth = width < 4 ? 8 : 4};
     default:
@@ -92,6 +95,8 @@ static kernel_sizes size_reduce(signature id, int kernel)
     case REDUCE_ACROSS_PACKS:
         if (per_vector == 1) return absent;
         return (kernel_sizes){.pack = outputs, .depth = 4, .outputs = outputs};
+    case REDUCE_SHORT:
+        return (kernel_sizes){.pack = 1, .depth = 16, .outputs = outputs};
     case REDUCE_MERGE:
         return (kernel_sizes){.pack = 1, .depth = 8, .outputs = 1};
     default:
@@ -146,8 +151,9 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
 // cost of setting up a tile.
 static int preferred_group(signature id, int kernel)
 {
-    if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN) return 128;
-    return id.family == FAMILY_COPY && kernel == COPY_ROWS ? 128 : 256;
+    if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE)
+        return 128;
+    return id.family == FAMILY_COPY && (kernel == COPY_ROWS || kernel == COPY_PLANES) ? 128 : 256;
 }
 
 kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits)

@@ -48,6 +48,7 @@ static const recipe copy_on_gpu = {
         [COPY_TILED_PACKS] = {"copy_tiled_packs", "copy_tiled_gpu.cl", TILED},
         [COPY_PACKED] = {"copy_packed", "copy_packed_gpu.cl", PACKED},
         [COPY_PACKED_PACKS] = {"copy_packed_packs", "copy_packed_gpu.cl", PACKED},
+        [COPY_PLANES] = {"copy_planes", "copy_planes_gpu.cl", FLAT},
         [COPY_GENERAL] = {"copy_general", "copy_general_gpu.cl", FLAT},
     },
 };
@@ -100,6 +101,7 @@ static const recipe reduce_on_gpu = {
         [REDUCE_ACROSS] = {"reduce_across", "reduce_gpu.cl", REDUCE},
         [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", "reduce_gpu.cl", REDUCE},
         [REDUCE_MERGE] = {"reduce_merge", "reduce_gpu.cl", REDUCE},
+        [REDUCE_SHORT] = {"reduce_short", "reduce_short_gpu.cl", REDUCE},
     },
 };
 

@@ -1,0 +1,36 @@
+// Deals interleaved channels of narrow elements out to planes, in registers. `row_step` is the
+// number of channels, and `row_length` the distance between their planes.
+
+INLINE void deal_channels(global target_t *target, index_t plane, global const source_t *source,
+                          int channels)
+{
+    vector_t mixed[MAX_CHANNELS];
+    UNROLLED (k, MAX_CHANNELS) {
+        if (k < channels) mixed[k].bits = ((global const uint4 *)source)[k];
+    }
+    UNROLLED (channel, MAX_CHANNELS) {
+        if (channel >= channels) continue;
+        vector_t own;
+        UNROLLED (k, PER_VECTOR) {
+            const int place = k * channels + channel;
+            own.at[k] = mixed[place / PER_VECTOR].at[place % PER_VECTOR];
+        }
+        *(global uint4 *)(target + channel * plane) = own.bits;
+    }
+}
+
+KERNEL_OF(GROUP)
+copy_planes(global target_t *restrict target, global const source_t *restrict source,
+            flat_parameters p)
+{
+    const count_t index = (count_t)get_group_id(0) * GROUP + (count_t)get_local_id(0);
+    if (index >= (count_t)p.all.count) return;
+
+    const offsets at = locate(p.axes, p.all, index);
+    UNROLLED (extra, MAX_CHANNELS - 1) {
+        if (p.row_step == 2 + extra) {
+            deal_channels(target + p.offset[TARGET] + at.of[TARGET], (index_t)p.row_length,
+                          source + p.offset[SOURCE] + at.of[SOURCE], 2 + extra);
+        }
+    }
+}

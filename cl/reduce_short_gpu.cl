@@ -1,0 +1,32 @@
+// Reduces so few elements for each output that one work-item takes them all, for several outputs.
+
+KERNEL_OF(GROUP) reduce_short(REDUCE_ARGUMENTS)
+{
+    const count_t first = (count_t)get_group_id(0) * (GROUP * OUTPUTS) + (count_t)get_local_id(0);
+    if (first >= (count_t)p.kept.count) return;
+    input = START_AT(input_t, input, p.offset[SOURCE]);
+
+    count_t output[OUTPUTS];
+    offsets at[OUTPUTS];
+    state total[OUTPUTS];
+    UNROLLED (o, OUTPUTS) {
+        output[o] = inside(p.kept, first + o * GROUP, 1);
+        total[o] = identity();
+    }
+    locate_each(p.axes, p.kept, output, at, OUTPUTS);
+
+#pragma unroll 2
+    for (count_t position = 0; position < (count_t)p.reduced.count; position++) {
+        const offsets within = locate(p.axes, p.reduced, position);
+        input_t loaded[OUTPUTS];
+        UNROLLED (o, OUTPUTS)
+            loaded[o] = input[at[o].of[SOURCE] + within.of[SOURCE]];
+        UNROLLED (o, OUTPUTS)
+            total[o] = combine(total[o], lift_at(loaded[o], third, &p, at[o], within));
+    }
+
+    UNROLLED (o, OUTPUTS) {
+        if (first + o * GROUP < (count_t)p.kept.count)
+            store_result(result, third, &p, at[o], total[o]);
+    }
+}
