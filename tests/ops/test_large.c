@@ -40,6 +40,26 @@ TEST(a_small_view_reaches_past_2_to_the_31)
     }
 }
 
+// A broadcast view has that many elements in no memory at all.
+TEST(an_index_may_be_past_2_to_the_31)
+{
+    for (kernel_variant variant = GPU_KERNELS; variant <= CPU_KERNELS; variant++) {
+        if (!is_tested(variant, ON_CPU)) continue;
+        clear_story();
+        ndcl_stream *stream = variant_stream(variant);
+        ndcl_array column = array_filled(stream, NDCL_U8, NDCL_SHAPE(ROWS, 1), 0), index = {0};
+        write_byte(stream, column, -1, 0, 1);
+        const ndcl_array a = ndcl_broadcast(column, NDCL_SHAPE(ROWS, COLUMNS));
+        expect_ok(ndcl_reduce(stream, ndcl_new(&index), NDCL_ARGMAX, a, NDCL_ALL_AXES, NULL));
+        expect_values(stream, index, VALUES((ROWS - 1.0) * COLUMNS));
+        const ndcl_find_options last = {sizeof last, .last = 1};
+        expect_ok(ndcl_find(stream, index, a, NDCL_GT, ndcl_integer(0), NDCL_ALL_AXES, &last));
+        expect_values(stream, index, VALUES((double)ROWS * COLUMNS - 1));
+        expect_ok(ndcl_release(&index));
+        expect_ok(ndcl_release(&column));
+    }
+}
+
 static uint8_t pattern(int64_t row, int64_t column)
 {
     return (uint8_t)((uint64_t)(row * COLUMNS + column) * 0x9E3779B97F4A7C15U >> 57);
@@ -81,7 +101,8 @@ TEST(more_than_2_to_the_31_elements_are_transposed_reversed_and_reduced)
 
 int main(void)
 {
-    const struct CMUnitTest quick[] = {cmocka_unit_test(a_small_view_reaches_past_2_to_the_31)};
+    const struct CMUnitTest quick[] = {cmocka_unit_test(a_small_view_reaches_past_2_to_the_31),
+                                       cmocka_unit_test(an_index_may_be_past_2_to_the_31)};
     const struct CMUnitTest slow[] = {
         cmocka_unit_test(more_than_2_to_the_31_elements_are_transposed_reversed_and_reduced)};
     const int failures = cmocka_run_group_tests(quick, NULL, close_variants);

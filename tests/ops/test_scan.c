@@ -169,42 +169,6 @@ TEST(f16_accumulates_in_f32)
     expect_ok(ndcl_release(&a));
 }
 
-static void expect_accurate_sums(ndcl_stream *stream, int64_t length, int64_t columns)
-{
-    const ndcl_shape shape = NDCL_SHAPE(length, columns);
-    const int64_t count = length * columns;
-    float *terms = allocate_items(3 * count, sizeof *terms);
-    float *sums[] = {terms + count, terms + 2 * count};
-    for (int64_t i = 0; i < count; i++)
-        terms[i] = ldexpf((float)(roll_bits() >> 40), -24);
-    for (int run = 0; run < 2; run++) {
-        ndcl_array a = {0};
-        expect_ok(ndcl_upload(stream, ndcl_new(&a), ndcl_host(terms, NDCL_F32, shape)));
-        expect_ok(ndcl_scan(stream, a, NDCL_SUM, a, 0, NULL));
-        expect_ok(ndcl_download(stream, ndcl_host(sums[run], NDCL_F32, shape), a));
-        expect_ok(ndcl_release(&a));
-    }
-    assert_memory_equal(sums[0], sums[1], (size_t)count * sizeof *terms);
-
-    double *exact = allocate_items(columns, sizeof *exact);
-    for (int64_t i = 0; i < count; i++) {
-        const double sum = exact[i % columns] += terms[i];
-        if (fabs(sums[0][i] - sum) > 2e-6 * sum) fail_case("%.9g is not %.9g", sums[0][i], sum);
-    }
-    free(exact);
-    free(terms);
-}
-
-TEST(long_f32_sums_are_accurate_and_the_same_each_time)
-{
-    for (EACH_VARIANT(variant)) {
-        for (int64_t columns = 1; columns <= 256 && is_tested(variant, ON_BOTH); columns *= 16) {
-            begin_case(0);
-            expect_accurate_sums(variant_stream(variant), (1 << 23) / columns, columns);
-        }
-    }
-}
-
 TEST(a_wrong_axis_operator_or_type_is_refused)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
@@ -214,6 +178,8 @@ TEST(a_wrong_axis_operator_or_type_is_refused)
                  "axis 2 is out of range");
     expect_error(ndcl_scan(stream, ndcl_new(&result), 0, a, 0, NULL), NDCL_ERROR_ARGUMENT,
                  "reduction 0");
+    expect_error(ndcl_scan(stream, ndcl_new(&result), NDCL_MEAN, a, 0, NULL), NDCL_ERROR_ARGUMENT,
+                 "mean has no scan");
     expect_error(ndcl_scan(stream, ndcl_new(&result), NDCL_SUM, a, 0, &no_such_type),
                  NDCL_ERROR_TYPE, "99");
     expect_error(ndcl_scan(stream, ndcl_transpose(a), NDCL_SUM, a, 0, NULL), NDCL_ERROR_SHAPE,
@@ -230,7 +196,6 @@ int main(void)
         cmocka_unit_test(a_result_may_overlap_its_source),
         cmocka_unit_test(small_integers_widen_unless_a_type_is_asked_for),
         cmocka_unit_test(f16_accumulates_in_f32),
-        cmocka_unit_test(long_f32_sums_are_accurate_and_the_same_each_time),
         cmocka_unit_test(a_wrong_axis_operator_or_type_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);

@@ -74,10 +74,24 @@ static void run_reverse(ndcl_stream *stream, const catalogue_row *row, const spe
     expect_ok(ndcl_reverse(stream, source->view.array, roll_axes(source->view.shape.rank)));
 }
 
+static void run_find(ndcl_stream *stream, ndcl_array view)
+{
+    const ndcl_axes axes = roll_axes(view.rank);
+    const ndcl_find_options options = {sizeof options, .last = one_in(2)};
+    ndcl_array result = {0};
+    expect_ok(ndcl_find(stream, ndcl_new(&result), view, NDCL_GT, ndcl_integer(0), axes, &options));
+    expect_ok(ndcl_find(stream, result, view, NDCL_LT, ndcl_flip(view, axes), axes, &options));
+    expect_ok(ndcl_release(&result));
+}
+
 static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
 {
     const ndcl_array view = source->view.array;
     const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
+    if (strcmp(row->operation, "find") == 0) {
+        run_find(stream, view);
+        return;
+    }
     const ndcl_axes axes = roll_axes(view.rank);
     ndcl_array result = {0};
     const ndcl_status status = ndcl_reduce(stream, ndcl_new(&result), reduction, view, axes, NULL);

@@ -57,7 +57,8 @@ static void compare_elements(const guarded_memory *memory, const char *found, li
         if (memcmp(found + (size_t)i * width, expected + (size_t)i * width, width) == 0) continue;
         const number got = load_number(memory->type, found, i);
         const number right = load_number(memory->type, expected, i);
-        if (like == SAME_VALUES && same_number(got, right)) continue;
+        if (like != SAME_BITS && same_number(got, right)) continue;
+        if (like == CLOSE_VALUES && close_number(memory->type, got, right)) continue;
         fail_case("place %" PRId64 " of %" PRId64 " holds %.20Lg%+Lgi, not %.20Lg%+Lgi", i,
                   memory->capacity, got.real, got.imaginary, right.real, right.imaginary);
     }

@@ -19,7 +19,8 @@ void free_guarded(guarded_memory *memory);
 // Makes the memory hold what is expected of it.
 void write_expected(const guarded_memory *memory);
 
-typedef enum { SAME_BITS, SAME_VALUES } likeness;
+// Close values differ by a few roundings.
+typedef enum { SAME_BITS, SAME_VALUES, CLOSE_VALUES } likeness;
 void expect_contents(const guarded_memory *memory, likeness like);
 
 // A view, and the memory behind it.

@@ -151,3 +151,12 @@ bool same_number(number a, number b)
 {
     return same_part(a.real, b.real) && same_part(a.imaginary, b.imaginary);
 }
+
+bool close_number(ndcl_type type, number found, number right)
+{
+    const long double narrow = type == NDCL_F16 ? 0x1p-10L : 0x1p-18L;
+    const long double tolerance = uses_doubles(type) ? 0x1p-47L : narrow;
+    const long double size = hypotl(right.real, right.imaginary);
+    const long double error = hypotl(found.real - right.real, found.imaginary - right.imaginary);
+    return isfinite(size) && error <= tolerance * size;
+}

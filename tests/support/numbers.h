@@ -29,4 +29,7 @@ void store_number(ndcl_type type, void *elements, int64_t index, number value);
 // As ==, except that NaN equals NaN.
 bool same_number(number a, number b);
 
+// Whether `found` is within a few of the type's roundings of `right`.
+bool close_number(ndcl_type type, number found, number right);
+
 #endif

@@ -14,6 +14,7 @@ typedef struct {
     number (*roll_element)(ndcl_type source, int64_t count);
     bool needs_elements; // Reducing nothing is an error.
     bool fears_repeats;  // A broadcast element could overflow a float.
+    bool rounds;         // It divides, so the result is only close.
 } reference_reduction;
 
 // Null if the tests do not know it.
