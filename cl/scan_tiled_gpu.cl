@@ -19,6 +19,7 @@ INLINE state scan_segments(local state (*shared)[GROUP], state total, segment ow
     int turn = 0;
     shared[turn][own.lane] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
     for (uint reach = 1; reach < segments; reach *= 2) {
         if (own.index >= reach) total = combine(shared[turn][own.lane - reach * spacing], total);
         turn ^= 1;
@@ -45,13 +46,13 @@ typedef union {
 } RESULT_PACK;
 
 // A lane moves the places place, place + pass, ... of a tile: those less than `room` further on.
-INLINE void LOAD(INPUT_PACK *loaded, global const input_t *first, int room,
+INLINE void LOAD(INPUT_PACK *loaded, global const input_t *input, index_t at, int room,
                  const scan_parameters *p)
 {
     UNROLLED (d, DEPTH) {
-        if (d * (int)p->pass < room)
-            loaded[d].bits =
-                ((global const INPUT_PACK *)(first + d * (index_t)p->pass_stride[SOURCE]))->bits;
+        if (room > 0) loaded[d].bits = ((global const INPUT_PACK *)(input + at))->bits;
+        room -= p->pass;
+        at += (index_t)p->pass_stride[SOURCE];
     }
 }
 
@@ -76,13 +77,13 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
     move_along(&at, p.side[INNER].stride, column);
     move_along(&at, p.side[ALONG].stride, row);
     move_along(&at, p.side[OUTER].stride, digits);
-    input += p.offset[SOURCE] + at.of[SOURCE];
-    result += p.offset[TARGET] + at.of[TARGET];
+    input += p.offset[SOURCE];
+    result += p.offset[TARGET];
 #define ROWS(left) ((int)min(left, (index_t)height))
 #define ROOM(left) (moves && row < (left) ? full_places + ROWS(left) * width - (int)place : 0)
 
     INPUT_PACK loaded[DEPTH];
-    LOAD(loaded, input, ROOM(job.extent[ALONG]), &p);
+    LOAD(loaded, input, at.of[SOURCE], ROOM(job.extent[ALONG]), &p);
 
     // What it scans.
     digits = lane;
@@ -97,6 +98,7 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
     // Every chunk adds up those before it, which saves a launch to scan the totals.
     state earlier = identity(), carry;
     const uint chunks_before = scans && p.stage == FROM_TOTALS ? job.chunk : 0;
+#pragma unroll 1
     for (uint chunk = own.index; chunk < chunks_before; chunk += p.segments.value)
         earlier = combine(earlier, totals[chunk * (uint)p.tile_lines]);
     scan_segments(shared, earlier, own, &p, &carry);
@@ -106,40 +108,44 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
         UNROLLED (d, DEPTH) {
             if (d * pass >= room) continue;
             UNROLLED (k, PACK)
-                tile[PADDED(place + d * pass) + k] = enter(loaded[d].at[k]);
+                (tile + PADDED(place + d * pass))[k] = enter(loaded[d].at[k]);
         }
         // The next tile is on its way while this one is scanned.
-        input += height * p.side[ALONG].stride[SOURCE];
-        LOAD(loaded, input, ROOM(left - height), &p);
+        index_t to = at.of[TARGET];
+        move_along(&at, p.side[ALONG].stride, height);
+        LOAD(loaded, input, at.of[SOURCE], ROOM(left - height), &p);
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        const int length = scans ? clamp(ROWS(left) - own_row, 0, (int)p.segment_length) : 0;
+        const uint span = scans ? clamp(ROWS(left) - own_row, 0, p.segment_length) * width : 0;
         state total = identity(), whole;
-        for (int k = 0; k < (p.layers < job.extent[OUTER] ? 0 : length); k++)
-            total = combine(total, tile[PADDED(own_place + k * width)]);
+#pragma unroll 1
+        for (uint k = own_place; k < own_place + (p.layers < job.extent[OUTER] ? 0 : span);
+             k += width)
+            total = combine(total, tile[PADDED(k)]);
         const state before = combine(carry, scan_segments(shared, total, own, &p, &whole));
         carry = combine(carry, whole);
 
         // A tile with more lines than lanes holds them whole, and a lane scans several.
         const uint end = p.stage == TO_TOTALS ? 0 : full_places + height * width;
-        for (uint first = own_place; length && first < end; first += p.layers * height * width) {
+#pragma unroll 1
+        for (uint first = own_place; span && first < end; first += p.layers * height * width) {
             total = identity();
-            for (int k = 0; k < length; k++) {
-                local state *element = &tile[PADDED(first + k * width)];
+#pragma unroll 1
+            for (uint k = first; k < first + span; k += width) {
+                local state *element = &tile[PADDED(k)];
                 *element = combine(before, advance(&total, *element, p.exclusive));
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 
         UNROLLED (d, DEPTH) {
-            if (d * pass >= room || p.stage == TO_TOTALS) continue;
+            if (d * pass >= room || p.stage == TO_TOTALS) break;
             RESULT_PACK scanned;
             UNROLLED (k, PACK)
-                scanned.at[k] = leave(tile[PADDED(place + d * pass) + k]);
-            ((global RESULT_PACK *)(result + d * (index_t)p.pass_stride[TARGET]))->bits =
-                scanned.bits;
+                scanned.at[k] = leave((tile + PADDED(place + d * pass))[k]);
+            ((global RESULT_PACK *)(result + to))->bits = scanned.bits;
+            to += (index_t)p.pass_stride[TARGET];
         }
-        result += height * p.side[ALONG].stride[TARGET];
     }
 
     if (p.stage == TO_TOTALS && scans && own.index == 0)

@@ -108,6 +108,7 @@ enum {
     SCAN_LANE_ELEMENTS = 16, // A lane's share of a tile,
     SCAN_LANE_BYTES = 64,    // unless their states would take more local memory than this.
     SCAN_STRIP_BYTES = 128,  // The narrowest strip of columns.
+    SCAN_SCALAR_LOADS = 8,   // Each needs a register for its place in the tile as well.
 };
 
 static kernel_sizes size_scan(signature id, int kernel)
@@ -118,7 +119,8 @@ static kernel_sizes size_scan(signature id, int kernel)
     const int strip = SCAN_STRIP_BYTES / describe_type(result_type(id.operation, id.type))->width;
     switch (kernel) {
     case SCAN_TILED:
-        return (kernel_sizes){.pack = 1, .depth = elements, .side[TARGET] = strip};
+        return (kernel_sizes){
+            .pack = 1, .depth = (int)smaller(elements, SCAN_SCALAR_LOADS), .side[TARGET] = strip};
     case SCAN_TILED_PACKS:
         if (pack == 1) return absent;
         return (kernel_sizes){.pack = pack, .depth = elements / pack, .side[TARGET] = strip};
