@@ -464,6 +464,9 @@ typedef enum ndcl_reduction {
 /** A name such as "sum" or "count-nonzero". Values run from 1; past the last this is null. */
 NDCL_API const char *ndcl_reduction_name(ndcl_reduction reduction);
 
+/** The type of its result for a source of that type, or NDCL_NO_TYPE if either is unknown. */
+NDCL_API ndcl_type ndcl_reduction_type(ndcl_reduction reduction, ndcl_type source);
+
 typedef struct ndcl_reduce_options {
     size_t size;
     /** Nonzero keeps the reduced axes in the result, with length 1. */

@@ -66,6 +66,12 @@ ndcl_type result_type(int operation, int input)
     return (ndcl_type)input;
 }
 
+ndcl_type ndcl_reduction_type(ndcl_reduction reduction, ndcl_type source)
+{
+    if (!is_reduction((int)reduction) || !is_type((int)source)) return NDCL_NO_TYPE;
+    return result_type((int)reduction, (int)source);
+}
+
 bool gives_values(int operation)
 {
     return operators[operation].result != GIVES_BOOL && operators[operation].result != GIVES_I64;

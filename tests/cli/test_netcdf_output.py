@@ -94,6 +94,21 @@ def test_coordinates_of_a_lost_dimension_stay_behind(ndcl, model):
     assert_same(result.x.values, model.x.values[::-1])
 
 
+def test_a_scan_keeps_its_dimension_and_a_mean_its_units(ndcl, model):
+    result = written(ndcl, "model.nc", "cumsum=x", "nanmean=y")
+    assert (result.v.dims, result.v.units) == (("t", "x"), "°C")
+    assert_same(result.x.values, model.x.values)
+    np.testing.assert_allclose(result.v, model.v.cumsum("x").mean("y"), rtol=1e-6)
+
+
+@pytest.mark.parametrize("step", ["argmax=x", "find-first=x,gt,1.5"])
+def test_an_index_has_neither_the_units_nor_the_marker_of_the_values(ndcl, step):
+    attributes = {"units": "K", "standard_name": "air_temperature", "long_name": "Air"}
+    result = stored(ndcl, save_netcdf(f4([1, 2]), _FillValue=f4(7), **attributes), step)
+    assert_same(result.values, np.int64(1))
+    assert result.attrs == {"long_name": "Air"}
+
+
 def test_a_reshape_keeps_the_dimensions_at_its_ends(ndcl, model):
     assert written(ndcl, "model.nc", "reshape=3,-1").v.dims == ("t", "dim_1")
     assert written(ndcl, "model.nc", "reshape=2,6,5").v.dims == ("dim_0", "dim_1", "x")

@@ -33,6 +33,16 @@ STEPS = {
     "slice=:0 sum=0": lambda a: a[:0].sum(0),
     "slice=:2 prod=0": lambda a: a[:2].prod(0),
     "min=-1 max=0": lambda a: a.min(-1).max(0),
+    "slice=:2,:2 mean=0,1": lambda a: a[:2, :2].mean((0, 1)),
+    "slice=:2 var=0": lambda a: a[:2].var(0),
+    "all=-1": lambda a: a.all(-1),
+    "flip=1 argmax=1": lambda a: a[:, ::-1].argmax(1),
+    "transpose flip=0 argmax": lambda a: a.T[::-1].argmax(),
+    "cumsum=1": lambda a: a.cumsum(1),
+    "transpose flip cumsum=-1": lambda a: np.flip(a.T).cumsum(-1),
+    "slice=:0 cumsum=1": lambda a: a[:0].cumsum(1),
+    "find-first=2,gt,2.5 slice=0": lambda a: np.int64([3, 0, 0, 0]),
+    "find-last=-1,le,6 slice=0": lambda a: np.int64([4, 1, -1, -1]),
 }
 
 
@@ -40,6 +50,35 @@ STEPS = {
 def test_steps_match_numpy(ndcl, steps):
     a = ramp(3, 4, 5)
     assert_same(ndcl.array(a, *steps.split()), STEPS[steps](a))
+
+
+ON_GAPS = {
+    "std": np.std,
+    "any": np.any,
+    "count-nonzero": np.count_nonzero,
+    "nansum": np.nansum,
+    "nanmin": np.nanmin,
+    "nanmax": np.nanmax,
+    "nanmean": np.nanmean,
+    "argmin": np.argmin,
+    "cumprod": np.cumprod,
+    "cummin": np.minimum.accumulate,
+    "cummax": np.maximum.accumulate,
+}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", ON_GAPS)
+def test_steps_treat_nan_as_numpy_does(ndcl, name):
+    a = np.float32([[1, 5], [np.nan, -2], [3, np.nan], [np.nan, np.nan], [0, 0]])
+    found, expected = ndcl.array(a, f"{name}=1"), ON_GAPS[name](a, axis=1)
+    assert found.dtype == expected.dtype
+    np.testing.assert_allclose(found, expected, rtol=1e-6)
+
+
+def test_a_threshold_keeps_all_digits_of_a_64_bit_integer(ndcl):
+    a = np.int64([2**62, 2**62 + 1])
+    assert ndcl.array(a, f"find-first=0,eq,{2**62 + 1}") == 1
 
 
 @pytest.mark.parametrize(
@@ -70,6 +109,13 @@ def test_steps_match_numpy(ndcl, steps):
         ("rot90=1,1,-2", "rot90=1,1,-2: "),
         ("slice=0,0 rot90=1", "rot90=1: "),
         ("cast=float", "f32"),
+        ("cumsum", "expected cumsum=AXIS"),
+        ("cumsum=0,1", "one axis"),
+        ("find-first=0,gt", "an axis, a test and a value"),
+        ("find-first=3,gt,1", "axis 3 is out of range"),
+        ("find-last=0,>,1", 'unknown test ">"'),
+        ("find-first=0,gt,1x", '"1x" is not a number'),
+        ("find-first=0,gt,", '"" is not a number'),
     ],
 )
 def test_a_bad_step_is_refused_before_a_device_is_opened(ndcl, steps, cause):

@@ -118,6 +118,7 @@ TEST(any_view_reduces_over_any_axes_into_any_view)
         if (!reference) fail_case("%s has no reference", ndcl_reduction_name(reduction));
         assert_string_equal(ndcl_reduction_name(reduction), reference->name);
         for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
+            assert_int_equal(ndcl_reduction_type(reduction, type), reference->result_type(type));
             for (EACH_VARIANT(variant), seed += CASES) {
                 for (int i = 0; i < CASES && is_tested(variant, variants_for(reduction, type));
                      i++) {

@@ -17,7 +17,13 @@ typedef struct {
 } dimension_trace;
 
 // In rising order of how much of what was known about the values no longer holds.
-typedef enum { VALUES_MOVED, VALUES_PICKED, VALUES_CONVERTED, VALUES_COMPUTED } value_change;
+typedef enum {
+    VALUES_MOVED,
+    VALUES_PICKED,
+    VALUES_CONVERTED,
+    VALUES_COMPUTED,
+    VALUES_REPLACED, // By another quantity, such as a count, an index or a square.
+} value_change;
 
 typedef struct {
     int rank; // The file's.

@@ -31,6 +31,9 @@ bool item_is(item piece, const char *word);
 
 exit_status parse_integer(const step *s, item piece, int64_t *value);
 
+// A real number to meet an array of type `partner`. Beside 64-bit integers, it keeps all digits.
+exit_status parse_scalar(const step *s, item piece, ndcl_type partner, ndcl_array *scalar);
+
 // A number or a dimension's name. The result is in range and not negative.
 exit_status parse_axis(const step *s, item piece, const workpiece *work, int *axis);
 

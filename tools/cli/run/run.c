@@ -173,19 +173,25 @@ const command run_command = {
     .name = "run",
     .synopsis = "INPUT[:VARIABLE] [STEP...] [-o OUTPUT] [--stats FILE] [--raw]",
     .summary = "Apply steps to an array from a .npy or NetCDF file",
-    .details = "Steps run from left to right. An axis is a number or a dimension's name.\n"
-               "  slice=0,:,::-1    a[0, :, ::-1]\n"
-               "  permute=2,0,1     a.transpose(2, 0, 1)\n"
-               "  transpose         a.T\n"
-               "  reshape=4,-1      a.reshape(4, -1)\n"
-               "  flip[=AXES]       np.flip, as a view\n"
-               "  reverse[=AXES]    np.flip, moving the data in place\n"
-               "  rot90=K[,A,B]     np.rot90(a, K, (A, B))\n"
-               "  cast=f32          a.astype\n"
-               "  sum[=AXES]        np.sum; likewise prod, min and max\n"
-               "\n"
-               "  -o, --output FILE write a .npy or .nc file in place of printing\n"
-               "  --stats FILE      write counts and times as JSON\n"
-               "  --raw             read NetCDF values as stored: no masking or scaling\n",
+    .details =
+        "Steps run from left to right. An axis is a number or a dimension's name.\n"
+        "  slice=0,:,::-1    a[0, :, ::-1]\n"
+        "  permute=2,0,1     a.transpose(2, 0, 1)\n"
+        "  transpose         a.T\n"
+        "  reshape=4,-1      a.reshape(4, -1)\n"
+        "  flip[=AXES]       np.flip, as a view\n"
+        "  reverse[=AXES]    np.flip, moving the data in place\n"
+        "  rot90=K[,A,B]     np.rot90(a, K, (A, B))\n"
+        "  cast=f32          a.astype\n"
+        "  sum[=AXES]        np.sum; likewise prod min max mean var std any all count-nonzero\n"
+        "                    nansum nanmin nanmax nanmean argmin argmax\n"
+        "  cumsum=AXIS       np.cumsum; likewise cumprod cummin cummax\n"
+        "  find-first=AXIS,gt,0.5\n"
+        "                    the first index where the test (gt ge lt le eq ne) holds, or -1;\n"
+        "                    likewise find-last\n"
+        "\n"
+        "  -o, --output FILE write a .npy or .nc file in place of printing\n"
+        "  --stats FILE      write counts and times as JSON\n"
+        "  --raw             read NetCDF values as stored: no masking or scaling\n",
     .run = run,
 };

@@ -1,17 +1,19 @@
 #include "cli/run/step.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/reduction_steps.h"
 #include "cli/run/view_steps.h"
 
 #include <string.h>
 
-static void pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape)
+exit_status pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape)
 {
     work->view = stand_in(type, shape);
     if (bytes_of(work->view) > work->largest) work->largest = bytes_of(work->view);
+    return SUCCEEDED;
 }
 
-static exit_status take_result(workpiece *work, ndcl_array result)
+exit_status take_result(workpiece *work, ndcl_array result)
 {
     const exit_status status = checked(ndcl_release(&work->owner));
     work->view = work->owner = result;
@@ -20,10 +22,7 @@ static exit_status take_result(workpiece *work, ndcl_array result)
 
 exit_status copy_workpiece(workpiece *work, ndcl_type type)
 {
-    if (!work->stream) {
-        pretend_result(work, type, ndcl_shape_of(work->view));
-        return SUCCEEDED;
-    }
+    if (!work->stream) return pretend_result(work, type, ndcl_shape_of(work->view));
     ndcl_array copy = {0};
     TRY(checked(ndcl_copy(work->stream, ndcl_new_as(&copy, type), work->view)));
     return take_result(work, copy);
@@ -48,40 +47,6 @@ static exit_status apply_cast(const step *s, workpiece *work)
     return copy_workpiece(work, type);
 }
 
-// Takes the axes out of the trace, and gives the shape that remains.
-static ndcl_shape lose_axes(workpiece *work, ndcl_axes axes)
-{
-    int destination[NDCL_MAX_RANK] = {0};
-    for (int i = 0; i < axes.count; i++)
-        destination[axes.axis[i]] = AXIS_LOST;
-    ndcl_shape shape = {0};
-    for (int axis = 0; axis < work->view.rank; axis++) {
-        if (destination[axis] == AXIS_LOST) continue;
-        destination[axis] = (int)shape.rank;
-        shape.length[shape.rank++] = work->view.shape[axis];
-    }
-    trace_move(&work->trace, destination);
-    return shape;
-}
-
-static exit_status apply_reduction(const step *s, workpiece *work)
-{
-    ndcl_axes axes;
-    TRY(parse_axes(s, work, &axes));
-    const ndcl_shape shape = lose_axes(work, axes);
-    const bool picks = s->reduction == NDCL_MIN || s->reduction == NDCL_MAX;
-    trace_values(&work->trace, picks ? VALUES_PICKED : VALUES_COMPUTED);
-    if (!work->stream) {
-        // The library chooses the result's type. The source's is near enough for a rehearsal.
-        pretend_result(work, (ndcl_type)work->view.type, shape);
-        return SUCCEEDED;
-    }
-    ndcl_array result = {0};
-    if (ndcl_reduce(work->stream, ndcl_new(&result), s->reduction, work->view, axes, NULL))
-        return FAIL(FAILED, "%s: %s", s->text, library_reason());
-    return take_result(work, result);
-}
-
 typedef struct {
     const char *name;
     const char *argument; // Its syntax: empty for none, in brackets if it may be left out.
@@ -99,6 +64,12 @@ static const step_kind kinds[] = {
     {"reshape", "=SHAPE", .apply = apply_reshape},
     {"reverse", "[=AXES]", .apply = apply_reverse},
     {"cast", "=TYPE", .apply = apply_cast},
+    {"find-first", "=AXIS,TEST,VALUE", .apply = apply_find_first},
+    {"find-last", "=AXIS,TEST,VALUE", .apply = apply_find_last},
+    {"cumsum", "=AXIS", apply_scan, .reduction = NDCL_SUM},
+    {"cumprod", "=AXIS", apply_scan, .reduction = NDCL_PROD},
+    {"cummin", "=AXIS", apply_scan, .reduction = NDCL_MIN},
+    {"cummax", "=AXIS", apply_scan, .reduction = NDCL_MAX},
 };
 
 // The table, and after it a step for each of the library's reductions. Past those, no name.

@@ -28,6 +28,10 @@ struct step {
 // Checks the step's name, and that it has an argument if and only if it may.
 exit_status parse_step(const char *text, step *s);
 
+// A step ends with the first in a rehearsal, and with the second on the device.
+exit_status pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape);
+exit_status take_result(workpiece *work, ndcl_array result);
+
 // Copies the view to a new row-major array of `type`.
 exit_status copy_workpiece(workpiece *work, ndcl_type type);
 

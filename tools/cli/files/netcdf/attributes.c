@@ -18,12 +18,20 @@ typedef struct {
 } rule;
 
 static const rule rules[] = {
-    {"actual_range", VALUES_MOVED, ABOUT_VALUES},    {"valid_range", VALUES_PICKED, ABOUT_STORAGE},
-    {"valid_min", VALUES_PICKED, ABOUT_STORAGE},     {"valid_max", VALUES_PICKED, ABOUT_STORAGE},
-    {"flag_values", VALUES_PICKED, ABOUT_STORAGE},   {"flag_masks", VALUES_PICKED, ABOUT_STORAGE},
-    {"flag_meanings", VALUES_PICKED, ABOUT_STORAGE}, {"_FillValue", VALUES_CONVERTED, MARKER},
-    {"missing_value", VALUES_CONVERTED, MARKER},     {"scale_factor", VALUES_CONVERTED, PACKING},
-    {"add_offset", VALUES_CONVERTED, PACKING},       {"_Unsigned", VALUES_PICKED, SIGN},
+    {"actual_range", VALUES_MOVED, ABOUT_VALUES},
+    {"valid_range", VALUES_PICKED, ABOUT_STORAGE},
+    {"valid_min", VALUES_PICKED, ABOUT_STORAGE},
+    {"valid_max", VALUES_PICKED, ABOUT_STORAGE},
+    {"flag_values", VALUES_PICKED, ABOUT_STORAGE},
+    {"flag_masks", VALUES_PICKED, ABOUT_STORAGE},
+    {"flag_meanings", VALUES_PICKED, ABOUT_STORAGE},
+    {"_FillValue", VALUES_CONVERTED, MARKER},
+    {"missing_value", VALUES_CONVERTED, MARKER},
+    {"scale_factor", VALUES_CONVERTED, PACKING},
+    {"add_offset", VALUES_CONVERTED, PACKING},
+    {"_Unsigned", VALUES_PICKED, SIGN},
+    {"units", VALUES_COMPUTED, ABOUT_VALUES},
+    {"standard_name", VALUES_COMPUTED, ABOUT_VALUES},
 };
 
 bool keeps_markers(const encoding *e, value_change values)
