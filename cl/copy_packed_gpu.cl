@@ -6,8 +6,8 @@ KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)
 {
     local target_t box[BOX_ROOM] __attribute__((aligned(VECTOR_BYTES)));
-    local index_t slot_offset[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
-    local int slot_place[MAX_BOX_SLOTS] __attribute__((aligned(VECTOR_BYTES)));
+    local index_t slot_offset[MAX_BOX_SLOTS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
+    local int slot_place[MAX_BOX_SLOTS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
     local box_row rows[MAX_BOX_ROWS];
     local bool is_ragged;
 
@@ -38,7 +38,8 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
     locate_each(p.axes, p.lanes, index, at, PACK);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    source = START_AT(source_t, source, p.offset[SOURCE] + at[0].of[SOURCE]);
+    source = START_AT(source_t, source, p.offset[SOURCE] & -PACK);
+    const index_t own = ((index_t)p.offset[SOURCE] & (PACK - 1)) + at[0].of[SOURCE];
 #pragma unroll 1
     for (int first = 0; first < slots && lane < p.busy_lanes; first += DEPTH) {
         union {
@@ -49,9 +50,9 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
         } loaded[DEPTH];
         UNROLLED (k, DEPTH) {
 #if PACK > 1
-            loaded[k].word = load_word(source + slot_offset[first + k]);
+            loaded[k].word = load_word((global const uint *)source, own + slot_offset[first + k]);
 #else
-            loaded[k].at[0] = source[slot_offset[first + k]];
+            loaded[k].at[0] = source[own + slot_offset[first + k]];
 #endif
         }
         UNROLLED (k, DEPTH) {

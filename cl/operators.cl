@@ -137,14 +137,18 @@ INLINE state identity(void)
 
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
+    // Elements that fare otherwise than an equal one lie outside one interval. With a scalar
+    // threshold, the interval and the masks are worked out once.
+    const bool if_equal = given->outcomes & IF_EQUAL;
+    const number low = (bool)(given->outcomes & IF_LESS) != if_equal ? threshold : (number)LOWEST;
+    const number high =
+        (bool)(given->outcomes & IF_GREATER) != if_equal ? threshold : (number)HIGHEST;
+    const index_t inside_mask = if_equal ? 0 : NO_INDEX, outside_mask = inside_mask ^ NO_INDEX;
+    const index_t unordered_mask = given->outcomes & IF_UNORDERED ? 0 : NO_INDEX;
+
     const number x = to_number(element);
-    const bool less = is_less(x, threshold), greater = is_less(threshold, x);
-    const bool equal = is_equal(x, threshold), unordered = !(less | greater | equal);
-    const int accepted = given->outcomes;
-    const bool matches = (less & !!(accepted & IF_LESS)) | (equal & !!(accepted & IF_EQUAL)) |
-                         (greater & !!(accepted & IF_GREATER)) |
-                         (unordered & !!(accepted & IF_UNORDERED));
-    return matches ? index : NO_INDEX;
+    const index_t mask = is_less(x, low) | is_less(high, x) ? outside_mask : inside_mask;
+    return index | (is_nan(x) | is_nan(threshold) ? unordered_mask : mask);
 }
 
 INLINE state combine(state a, state b)

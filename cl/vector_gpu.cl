@@ -1,11 +1,11 @@
 // Loads of a whole word or vector from any address, for the programs that only move elements.
 #ifdef WIDTH
 
-// Aligned words hold the bytes. The last is read only if it holds some of them.
-INLINE uint load_word(global const source_t *first)
+// The word's worth of elements from element `at` on. The second word is read only if it holds some.
+INLINE uint load_word(global const uint *words, index_t at)
 {
-    const uint skew = (uint)(size_t)first % 4;
-    global const uint *words = (global const uint *)((global const uchar *)first - skew);
+    const uint skew = (uint)at * WIDTH % 4;
+    words += at >> (WIDTH == 1 ? 2 : 1);
     return (uint)(upsample(skew ? words[1] : 0, words[0]) >> 8 * skew);
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     layout all; // THIRD is the stride in local memory.
     int64_t extent[MAX_AXES];
     int capacity;
-    int row_axes; // The first axes, as far as the box is contiguous in the target.
+    int cut_axis[2]; // Where it ends each array's run, or -1.
+    int row_axes;    // The first axes, as far as the box is contiguous in the target.
     int64_t row_length;
     int64_t sector; // In elements of the target.
     kernel_sizes sizes;
@@ -77,9 +78,13 @@ static void grow_box(box *shape)
         const int ends[2] = {end_of_run(shape, TARGET, &run[TARGET]),
                              end_of_run(shape, SOURCE, &run[SOURCE])};
         const int behind = run[SOURCE] * ratio < run[TARGET] ? SOURCE : TARGET;
+        if (ends[behind] < 0) return;
+
+        // An axis that is nearly covered is finished, since cutting it would repeat the most.
+        const int64_t extent = shape->extent[ends[behind]];
+        const int64_t factor = shape->all.axis[ends[behind]].length <= 3 * extent ? 3 : 2;
         grew =
-            ends[behind] >= 0 && (stretch(shape, ends[behind], 2 * shape->extent[ends[behind]]) ||
-                                  stretch(shape, ends[!behind], INT_MAX));
+            stretch(shape, ends[behind], factor * extent) || stretch(shape, ends[!behind], INT_MAX);
     }
 }
 
@@ -145,30 +150,42 @@ static void measure_row(box *shape)
 }
 
 // If pieces of a row overlap by a sector less one element, each sector lies whole in one of them.
-static void cut_boxes(packed_parameters *p, box *shape)
+static void cut_rows(packed_parameters *p, box *shape, int target_axis)
 {
-    int64_t run;
-    const int target_axis = end_of_run(shape, TARGET, &run);
-    const int source_axis = end_of_run(shape, SOURCE, &run);
-    p->cuts[TARGET] = p->cuts[SOURCE] = uncut;
-    if (source_axis >= 0 && source_axis != target_axis) {
-        p->cuts[SOURCE] = cut_box(shape, source_axis, 0);
-        stretch(shape, target_axis, shape->all.axis[target_axis].length - 1);
-    }
-
     const int64_t extent = target_axis < 0 ? 0 : shape->extent[target_axis];
     if (extent) p->cuts[TARGET] = cut_box(shape, target_axis, 0);
     measure_row(shape);
     p->ragged = rows_align(shape, &p->cuts[TARGET]) ? RAGGED_NOWHERE : RAGGED_EVERYWHERE;
     if (p->ragged == RAGGED_NOWHERE || !extent || shape->row_axes != target_axis + 1) return;
 
-    const layout_axis *axis = &shape->all.axis[target_axis];
-    const int64_t overlap = divide_up(shape->sector - 1, axis->stride[TARGET]);
+    const int64_t overlap =
+        divide_up(shape->sector - 1, shape->all.axis[target_axis].stride[TARGET]);
     if (overlap * OVERLAP_RATIO > extent) return;
     shape->extent[target_axis] = extent;
     p->cuts[TARGET] = cut_box(shape, target_axis, overlap);
     p->ragged = RAGGED_AT_ENDS;
     measure_row(shape);
+}
+
+// Evening out the pieces along one axis leaves room for the other to grow.
+static void cut_boxes(packed_parameters *p, box *shape)
+{
+    int64_t run;
+    const int target_axis = end_of_run(shape, TARGET, &run);
+    const int source_axis = end_of_run(shape, SOURCE, &run);
+    const bool cuts_both = source_axis >= 0 && source_axis != target_axis;
+    p->cuts[TARGET] = p->cuts[SOURCE] = uncut;
+    if (cuts_both) {
+        cut_box(shape, source_axis, 0);
+        stretch(shape, target_axis, shape->all.axis[target_axis].length - 1);
+    }
+    cut_rows(p, shape, target_axis);
+    if (cuts_both) {
+        stretch(shape, source_axis, shape->all.axis[source_axis].length);
+        p->cuts[SOURCE] = cut_box(shape, source_axis, 0);
+    }
+    shape->cut_axis[TARGET] = target_axis;
+    shape->cut_axis[SOURCE] = source_axis;
 }
 
 // Neighbouring lanes mostly write to neighbouring rows, which should start in different banks. So
@@ -258,8 +275,7 @@ static void fill_rows(packed_parameters *p, axis_store *store, const box *shape)
 
 static int64_t fill_boxes(packed_parameters *p, axis_store *store, const box *shape)
 {
-    int64_t run;
-    const int cut_axes[2] = {end_of_run(shape, TARGET, &run), end_of_run(shape, SOURCE, &run)};
+    const int *cut_axes = shape->cut_axis;
     p->boxes = EMPTY_WALK;
     int64_t inner_boxes = 1;
     for (int axis = 0; axis < shape->all.rank; axis++) {

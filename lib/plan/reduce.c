@@ -11,7 +11,7 @@ enum {
     // With fewer rounds than this, setting up a chunk shows in the time.
     MIN_ROUNDS = 4,
     // A search's first stage reads this much, which takes about as long as launching it.
-    FIRST_STAGE_BYTES = 16 << 20,
+    FIRST_STAGE_BYTES = 32 << 20,
     STAGE_GROWTH = 8,
 };
 
@@ -117,7 +117,7 @@ static int64_t cut_stage(reduce_problem *problem, int64_t start)
     const int64_t step_bytes = per_step * problem->kept.count * problem->width;
     int64_t end =
         start ? start * STAGE_GROWTH : round_up(divide_up(FIRST_STAGE_BYTES, step_bytes), 16);
-    if (end > length / 2) end = length;
+    if (end >= length / 4) end = length;
 
     for (int column = 0; column < COLUMNS; column++)
         reduced->offset[column] += start * outer->stride[column];

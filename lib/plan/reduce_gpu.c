@@ -5,9 +5,11 @@
 enum {
     // Several times the work-groups that a unit holds, so that the last ones matter little.
     GROUPS_PER_UNIT = 32,
-    FEW_OUTPUTS = 16,
+    // With this many, a second launch to merge chunks would cost more than it gains.
+    ENOUGH_PER_UNIT = 12,
+    FEW_OUTPUTS = 3,
     SHORT_RUN_BYTES = 64,
-    MIN_ROW_LANES = 8,
+    MIN_ROW_LANES = 4,
     OWN_ELEMENTS = 12,
     OWN_ROW_BYTES = 32,
     // Positions that a lane should take, to outweigh its setting up and combining.
@@ -35,7 +37,9 @@ static lane_split split_lanes(const char *name, int kernel, int64_t wanted,
     const int64_t most = larger(divide_up(problem->reduced.count, reduced_pack), 1);
     const int64_t needed = divide_up(problem->kept.count, sizes.outputs);
 
-    const int64_t kept = smaller(needed, group / clamp(wanted, 1, smaller(most, group)));
+    int64_t kept = smaller(needed, group / clamp(wanted, 1, smaller(most, group)));
+    // A few blocks should be equally full.
+    if (needed < 8 * kept) kept = divide_up(needed, divide_up(needed, kept));
     return (lane_split){name, kernel, kept, smaller(group / kept, most)};
 }
 
@@ -51,7 +55,7 @@ static lane_split choose_for_columns(const reduce_parameters *p, const reduce_pr
     const int kernel =
         reads_packs(p, problem, REDUCE_ACROSS_PACKS) ? REDUCE_ACROSS_PACKS : REDUCE_ACROSS;
     const int64_t wanted = power_of_two_below(divide_up(larger(p->reduced.count, 1), 32));
-    return split_lanes("columns", kernel, smaller(wanted, 4), problem);
+    return split_lanes("columns", kernel, smaller(wanted, 8), problem);
 }
 
 // Enough lanes along a row that a wave reads whole sectors, and more if rows are long.
@@ -67,6 +71,11 @@ static lane_split choose_for_rows(const reduce_parameters *p, const reduce_probl
     if (p->kept.count < FEW_OUTPUTS)
         return split_lanes("rows", REDUCE_ALONG, power_of_two_below(clamp(count / 32, wave, most)),
                            problem);
+
+    // Where a short row is followed by a gap, the next outputs' rows fill it.
+    const int64_t row = problem->reduced.axis[0].length;
+    if (problem->reduced.rank > 1 && row <= wave)
+        return split_lanes("short rows", REDUCE_ACROSS, row, problem);
 
     const int64_t least = power_of_two_above(clamp(span_of_row(problem) / 4, 1, MIN_ROW_LANES));
     const int64_t wanted = power_of_two_below(clamp(count / LANE_STEPS, least, most));
@@ -107,9 +116,9 @@ void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)
     set_lanes(plan, lanes);
 
     p->blocks = make_divisor(divide_up(p->kept.count, lanes.kept * sizes.outputs));
-    const int64_t busy = (int64_t)problem->traits->compute_units * GROUPS_PER_UNIT;
+    const int64_t units = problem->traits->compute_units, blocks = p->blocks.value;
     cut_chunks(p, problem, lanes.reduced * sizes.depth * (sizes.outputs > 1 ? 1 : sizes.pack),
-               busy / p->blocks.value);
+               blocks >= units * ENOUGH_PER_UNIT ? 1 : units * GROUPS_PER_UNIT / blocks);
     plan->groups = p->blocks.value * p->chunks.value;
 }
 
