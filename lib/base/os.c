@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -112,6 +113,14 @@ void os_before_exit(void (*handler)(void))
     exit_handler = handler;
     __cxa_thread_atexit_impl(run_exit_handler, NULL, &__dso_handle);
 #endif
+}
+
+void *os_allocate_huge_pages(size_t bytes)
+{
+    void *pages;
+    if (posix_memalign(&pages, HUGE_PAGE_BYTES, bytes)) return NULL;
+    madvise(pages, bytes, MADV_HUGEPAGE);
+    return pages;
 }
 
 void *os_find_function(const char *library, const char *name)

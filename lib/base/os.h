@@ -36,6 +36,11 @@ int os_processor_count(void);
 // and is the one to exit, it runs before any library's destructors.
 void os_before_exit(void (*handler)(void));
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+// As malloc, in huge pages if the system has any to give.
+void *os_allocate_huge_pages(size_t bytes);
+
 // A function of a shared library, which then stays loaded. Null if either is missing.
 void *os_find_function(const char *library, const char *name);
 

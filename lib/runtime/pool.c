@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "device/errors.h"
 #include "runtime/memory.h"
+#include "runtime/pages.h"
 #include "runtime/stream.h"
 
 #include <inttypes.h>
