@@ -33,6 +33,26 @@ INLINE void next_row(cursor *at, const walk_axis *axes, walk along)
     }
 }
 
+// For a count that is constant only once its function is inlined, which is too late for PoCL.
+#define UNROLLED_UP_TO(k, count, most)                                                             \
+    UNROLLED (k, most)                                                                             \
+        if (k < (count))
+
+// How far ahead of a run to prefetch.
+enum { AHEAD_BYTES = 2048 };
+
+// What to prefetch, from an element of a walk: a later part of its row if that is long, or else a
+// later row.
+INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
+{
+    const long row_bytes = max(axes[along.first].length.value, 1L) * width;
+    const bool by_rows = along.rank > 1 && row_bytes <= 4 * AHEAD_BYTES;
+    const long step_bytes = by_rows ? row_bytes : width;
+    offsets ahead = {{0}};
+    move_along(&ahead, axes[along.first + by_rows].stride, (AHEAD_BYTES - 1) / step_bytes + 1);
+    return ahead;
+}
+
 // An ordinary store first reads the line that it is about to overwrite; a streaming one does not.
 #ifdef RUNS_ON_CPU
 #define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)

@@ -72,12 +72,7 @@ typedef struct {
     walk along[2];
     divisor band;
     divisor source_tiles;
-    divisor bands;     // GPU: `source_tiles` counts only a stretch, and this many bands share each.
-    int64_t tiles;     // CPU: all tiles,
-    int64_t share;     // those of each work-item,
-    int32_t side[2];   // their size,
-    int64_t run;       // and the contiguous elements that stand for each element of the matrix.
-    int64_t streaming; // CPU: whether stores should bypass the cache.
+    divisor bands; // `source_tiles` counts only a stretch, and this many bands share each.
     walk_axis axes[MAX_AXES];
 } tiled_parameters;
 
@@ -153,6 +148,48 @@ typedef struct {
     int32_t outcomes;          // find: those that match.
     int32_t takes_root;        // var: whether it serves std.
 } operator_arguments;
+
+enum { AXIS_BITS = 4 };
+
+// Some of a box's axes, counted through with the first fastest.
+typedef struct {
+    uint64_t axes; // AXIS_BITS for each, from the lowest bits up.
+    int64_t count;
+} axis_group;
+
+enum {
+    GATHER_ELEMENTS,
+    GATHER_RUNS,       // The first axis is contiguous in the source too,
+    GATHER_SHORT_RUNS, // and is shorter than a vector.
+    GATHER_SQUARES,    // `along` is contiguous in the source, and `across` on the stage,
+    GATHER_SPLITTING,  // and `along` is a pixel's few channels,
+    GATHER_JOINING,    // or `across` is.
+};
+
+// A CPU's boxes. THIRD is the place on the stage.
+typedef struct {
+    int64_t offset[2];
+    cut_axis cuts[2]; // Boxes are numbered along the source's cut, along the target's,
+    walk boxes;       // and then along the axes that they do not cover.
+    int64_t count;
+    int64_t share;
+
+    axis_group reads; // The runs of the source that a box touches.
+    int64_t read_start;
+    int64_t read_bytes;
+
+    int64_t method;
+    axis_group across, along, layers;
+    int32_t run_length;
+    int32_t run_direction;
+    int64_t last_safe_origin; // Of a box whose short runs may be read as whole vectors.
+
+    axis_group rows;
+    int64_t row_length;
+    int64_t row_step;
+    int64_t streaming;
+    walk_axis axes[MAX_AXES]; // The box's own come first.
+} staged_parameters;
 
 // A work-group has kept_lanes * reduced_lanes lanes. It reduces one chunk of the reduced elements,
 // for one block of the outputs. Along reduced axes, TARGET is the element's index.

@@ -2,11 +2,14 @@
 // covers a middle slab whole, where the lower of a pair swaps both.
 
 // Returns the elements swapped.
-INLINE long swap_lines(global source_t *low, global source_t *high, int direction, long count)
+INLINE long swap_lines(global source_t *low, global source_t *high, int direction, long count,
+                       const offsets *ahead)
 {
     const long lines = count / PER_LINE;
 #pragma unroll 1
     for (long line = 0; line < lines; line++, low += PER_LINE, high += direction * PER_LINE) {
+        PREFETCH(low + ahead->of[TARGET]);
+        PREFETCH(high + ahead->of[SOURCE]);
         UNROLLED (k, VECTORS_PER_LINE) {
             global source_t *a = low + k * PER_VECTOR;
             global source_t *b =
@@ -20,7 +23,7 @@ INLINE long swap_lines(global source_t *low, global source_t *high, int directio
 }
 
 INLINE void swap_runs(global source_t *low, long step, global source_t *high, long high_step,
-                      long count)
+                      long count, const offsets *ahead)
 {
     if (low >= high) return;
     // Two runs that head for each other stop where they meet.
@@ -28,7 +31,8 @@ INLINE void swap_runs(global source_t *low, long step, global source_t *high, lo
 
     long i = 0;
     if (step == 1)
-        i = high_step > 0 ? swap_lines(low, high, 1, count) : swap_lines(low, high, -1, count);
+        i = high_step > 0 ? swap_lines(low, high, 1, count, ahead)
+                          : swap_lines(low, high, -1, count, ahead);
 #pragma unroll 1
     for (; i < count; i++) {
         const source_t held = low[i * step];
@@ -43,13 +47,15 @@ KERNEL_OF(1) reverse_rows(global source_t *array, flat_parameters p)
     const long length = p.axes[0].length.value;
     const long step = p.axes[0].stride[TARGET], high_step = p.axes[0].stride[SOURCE];
 
+    const offsets ahead = look_ahead(p.axes, p.all, WIDTH);
+
     cursor at;
     long column = seek(&at, p.axes, p.all, first);
     for (long left = min(p.share, p.all.count - first); left > 0; column = 0) {
         const long count = min(left, length - column);
         swap_runs(array + p.offset[TARGET] + at.row.of[TARGET] + column * step, step,
                   array + p.offset[SOURCE] + at.row.of[SOURCE] + column * high_step, high_step,
-                  count);
+                  count, &ahead);
         left -= count;
         next_row(&at, p.axes, p.all);
     }

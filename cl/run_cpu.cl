@@ -1,5 +1,30 @@
 // Copying one run of elements.
 
+typedef uint16 bits64;
+
+// Unlike vload, these are plain accesses at any alignment.
+typedef struct __attribute__((packed)) {
+    bits4 bits;
+} unaligned4;
+
+typedef struct __attribute__((packed)) {
+    bits16 bits;
+} unaligned16;
+
+typedef struct __attribute__((packed)) {
+    bits64 bits;
+} unaligned64;
+
+#define UNALIGNED(space, bytes, pointer) (((space unaligned##bytes *)(pointer))->bits)
+
+INLINE void store_line(global void *line, bits64 bits, bool streaming)
+{
+    if (streaming)
+        STREAM(bits, (global bits64 *)line);
+    else
+        UNALIGNED(global, 64, line) = bits;
+}
+
 INLINE void copy_strided(global target_t *restrict to, long to_step,
                          global const source_t *restrict from, long from_step, long count)
 {
@@ -13,21 +38,13 @@ INLINE void copy_strided(global target_t *restrict to, long to_step,
 #define PER_LINE (LINE_BYTES / WIDTH)
 #define VECTORS_PER_LINE (LINE_BYTES / VECTOR_BYTES)
 
-// Unlike vload, this is one instruction at any alignment.
-typedef struct __attribute__((packed)) {
-    uint4 bits;
-} unaligned_vector;
+#define VECTOR_AT(pointer) UNALIGNED(global, 16, pointer)
+#define STAGED_VECTOR_AT(pointer) UNALIGNED(local, 16, pointer)
 
-#define VECTOR_AT(pointer) (((global unaligned_vector *)(pointer))->bits)
-
-INLINE void store_line(global target_t *to, const uint4 *line, bool streaming)
+// The vector from element `i` on, of a run that goes forwards or backwards.
+INLINE uint4 vector_of_run(global const source_t *run, long i, int direction)
 {
-    if (streaming) {
-        STREAM((uint16)(line[0], line[1], line[2], line[3]), (global uint16 *)to);
-    } else {
-        UNROLLED (k, VECTORS_PER_LINE)
-            VECTOR_AT(to + k * PER_VECTOR) = line[k];
-    }
+    return direction > 0 ? VECTOR_AT(run + i) : reversed(VECTOR_AT(run - i + 1 - PER_VECTOR));
 }
 
 INLINE void copy_lines(global target_t *to, global const source_t *from, int direction, long lines,
@@ -35,12 +52,11 @@ INLINE void copy_lines(global target_t *to, global const source_t *from, int dir
 {
 #pragma unroll 1
     for (; lines; lines--, to += PER_LINE, from += direction * PER_LINE) {
+        PREFETCH(from + direction * (AHEAD_BYTES / WIDTH));
         uint4 line[VECTORS_PER_LINE];
-        UNROLLED (k, VECTORS_PER_LINE) {
-            line[k] = direction > 0 ? VECTOR_AT(from + k * PER_VECTOR)
-                                    : reversed(VECTOR_AT(from + 1 - (k + 1) * PER_VECTOR));
-        }
-        store_line(to, line, streaming);
+        UNROLLED (k, VECTORS_PER_LINE)
+            line[k] = vector_of_run(from, k * PER_VECTOR, direction);
+        store_line(to, (bits64)(line[0], line[1], line[2], line[3]), streaming);
     }
 }
 

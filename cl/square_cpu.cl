@@ -1,38 +1,67 @@
 // Transposing in registers, for the programs that only move elements.
 #ifdef WIDTH
 
-// As many perfect shuffles as the side has bits transpose a square of vectors.
-INLINE void transpose_vectors(uint4 *rows)
+enum {
+    VECTOR_BITS = (WIDTH < 2) + (WIDTH < 4) + (WIDTH < 8) + (WIDTH < 16), // log2(PER_VECTOR)
+    MAX_DECK = WIDTH == 1 ? PER_VECTOR : 2 * MAX_CHANNELS,
+};
+
+#if WIDTH < 16
+typedef union {
+    uint4 bits;
+#if WIDTH == 1
+    uchar16 at;
+#elif WIDTH == 2
+    ushort8 at;
+#elif WIDTH == 4
+    uint4 at;
+#else
+    ulong2 at;
+#endif
+} cards;
+#endif
+
+// Perfect shuffles of a matrix that lies in `count` vectors. n rounds transpose one of 2^n rows.
+INLINE void riffle(uint4 *deck, int count, int rounds)
 {
 #if WIDTH < 16
-#if WIDTH == 1
-    typedef uchar16 elements;
-#elif WIDTH == 2
-    typedef ushort8 elements;
-#elif WIDTH == 4
-    typedef uint4 elements;
-#else
-    typedef ulong2 elements;
-#endif
-    typedef union {
-        uint4 bits;
-        elements at;
-    } row;
-
-#pragma unroll
-    for (int bit = 1; bit < PER_VECTOR; bit *= 2) {
-        row mixed[PER_VECTOR];
-        UNROLLED (k, PER_VECTOR / 2) {
-            const row a = {rows[k]}, b = {rows[k + PER_VECTOR / 2]};
+    UNROLLED_UP_TO (round, rounds, VECTOR_BITS + 1) {
+        cards mixed[MAX_DECK];
+        UNROLLED_UP_TO (k, count / 2, MAX_DECK / 2) {
+            const cards a = {deck[k]}, b = {deck[k + count / 2]};
             mixed[2 * k].at.even = a.at.lo;
             mixed[2 * k].at.odd = b.at.lo;
             mixed[2 * k + 1].at.even = a.at.hi;
             mixed[2 * k + 1].at.odd = b.at.hi;
         }
-        UNROLLED (k, PER_VECTOR)
-            rows[k] = mixed[k].bits;
+        UNROLLED_UP_TO (k, count, MAX_DECK)
+            deck[k] = mixed[k].bits;
     }
 #endif
+}
+
+// The inverse of riffle.
+INLINE void unriffle(uint4 *deck, int count, int rounds)
+{
+#if WIDTH < 16
+    UNROLLED_UP_TO (round, rounds, VECTOR_BITS + 1) {
+        cards dealt[MAX_DECK];
+        UNROLLED_UP_TO (k, count / 2, MAX_DECK / 2) {
+            const cards a = {deck[2 * k]}, b = {deck[2 * k + 1]};
+            dealt[k].at.lo = a.at.even;
+            dealt[k].at.hi = b.at.even;
+            dealt[k + count / 2].at.lo = a.at.odd;
+            dealt[k + count / 2].at.hi = b.at.odd;
+        }
+        UNROLLED_UP_TO (k, count, MAX_DECK)
+            deck[k] = dealt[k].bits;
+    }
+#endif
+}
+
+INLINE void transpose_vectors(uint4 *square)
+{
+    riffle(square, PER_VECTOR, VECTOR_BITS);
 }
 
 #endif

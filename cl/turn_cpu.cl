@@ -34,11 +34,6 @@ enum { ROWS_AHEAD = 8 };
 // A stage's rows are a line longer than a tile's, for the same reason.
 enum { PITCH = MAX_SIDE + PER_LINE };
 
-typedef struct {
-    bits16 bits;
-} __attribute__((packed)) any_vector;
-#define ON_STAGE(pointer) (((local any_vector *)(pointer))->bits)
-
 // In this and the next function, the last vector each way is moved back to end with the tile.
 INLINE void exchange_row(global source_t *restrict row, long length, long ahead,
                          local source_t *restrict out, local const source_t *restrict in)
@@ -50,14 +45,14 @@ INLINE void exchange_row(global source_t *restrict row, long length, long ahead,
     if (out) {
 #pragma unroll 4
         for (long i = 0; i < last; i += PER_VECTOR)
-            ON_STAGE(out + i) = VECTOR_AT(row + i);
-        ON_STAGE(out + last) = VECTOR_AT(row + last);
+            STAGED_VECTOR_AT(out + i) = VECTOR_AT(row + i);
+        STAGED_VECTOR_AT(out + last) = VECTOR_AT(row + last);
     }
     if (in) {
 #pragma unroll 4
         for (long i = 0; i < last; i += PER_VECTOR)
-            VECTOR_AT(row + i) = ON_STAGE(in + i);
-        VECTOR_AT(row + last) = ON_STAGE(in + last);
+            VECTOR_AT(row + i) = STAGED_VECTOR_AT(in + i);
+        VECTOR_AT(row + last) = STAGED_VECTOR_AT(in + last);
     }
 }
 
@@ -70,10 +65,10 @@ INLINE void transpose_stage(local source_t *restrict to, local const source_t *r
             const long i = min(next_i, length - PER_VECTOR), j = min(next_j, rows - PER_VECTOR);
             uint4 square[PER_VECTOR];
             UNROLLED (k, PER_VECTOR)
-                square[k] = ON_STAGE(from + (j + k) * PITCH + i);
+                square[k] = STAGED_VECTOR_AT(from + (j + k) * PITCH + i);
             transpose_vectors(square);
             UNROLLED (k, PER_VECTOR)
-                ON_STAGE(to + (i + k) * PITCH + j) = square[k];
+                STAGED_VECTOR_AT(to + (i + k) * PITCH + j) = square[k];
         }
     }
 }

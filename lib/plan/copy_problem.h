@@ -46,6 +46,10 @@ void fill_matrix(tiled_parameters *p, const copy_problem *problem, int first_axi
 // Returns how many tiles there are, with those that only fill up the last band.
 int64_t number_tiles(tiled_parameters *p, const int side[2], int64_t widest_band);
 
+// Whether the target is too large to be worth keeping in a CPU's cache.
+bool should_stream(const copy_problem *problem);
+
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
+bool plan_staged(launch_plan *plan, const copy_problem *problem);
 
 #endif

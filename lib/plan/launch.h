@@ -15,6 +15,7 @@ typedef struct {
         tiled_parameters tiled;
         packed_parameters packed;
         turn_parameters turn;
+        staged_parameters staged;
         reduce_parameters reduce;
         scan_parameters scan;
     };

@@ -6,6 +6,6 @@
 #include <ndcl.h>
 
 // As clCreateBuffer. A CPU's large buffers get huge pages.
-cl_mem create_memory(const ndcl_device *device, size_t bytes, cl_int *code);
+cl_mem create_pages(const ndcl_device *device, size_t bytes, cl_int *code);
 
 #endif

@@ -100,7 +100,7 @@ static void cancel_reservation(ndcl_device *device, int64_t capacity)
 static cl_int create_memory(buffer *fresh)
 {
     cl_int code;
-    fresh->memory = clCreateBuffer(fresh->device->context, 0, (size_t)fresh->capacity, NULL, &code);
+    fresh->memory = create_pages(fresh->device, (size_t)fresh->capacity, &code);
     return code;
 }
 

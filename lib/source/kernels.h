@@ -5,7 +5,7 @@
 #include "base/traits.h"
 #include "source/signature.h"
 
-// A CPU-shaped program has only COPY_ROWS and COPY_TILED, REVERSE_ELEMENTS, or REDUCE_ALONG and
+// A CPU-shaped program has only COPY_ROWS and COPY_STAGED, REVERSE_ELEMENTS, or REDUCE_ALONG and
 // REDUCE_MERGE. A name that ends in PACKS moves several elements in each access.
 enum {
     COPY_ROWS,
@@ -16,6 +16,7 @@ enum {
     COPY_GENERAL,
     COPY_PLANES
 };
+enum { COPY_STAGED = COPY_ROWS + 1 };
 enum { REVERSE_ELEMENTS, REVERSE_PACKS };
 enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU-shaped program has only the first.
 enum {

@@ -3,14 +3,11 @@
 
 #include "base/integers.h"
 #include "base/operators.h"
+#include "base/types.h"
 #include "cl/parameters.h"
 
-// A tile's sides, for each element width.
-static const struct {
-    int read, write;
-} sides[] = {
-    [1] = {1024, 256}, [2] = {1024, 128}, [4] = {1024, 64}, [8] = {512, 64}, [16] = {256, 64},
-};
+// A copy's two stages, and the boxes being fetched, stay in the second-level cache.
+enum { MAX_STAGE_BYTES = 80 << 10 };
 
 // The totals of a reduction's lanes stay in the first-level cache.
 enum { LANE_BYTES = 8192 };
@@ -30,19 +27,26 @@ static kernel_sizes size_turn(int width, const device_traits *traits)
     return (kernel_sizes){.pack = 1, .side = {side, side}};
 }
 
+// The five lists of 16-byte places take as much local memory as a third stage.
+static kernel_sizes size_stage(signature id, const device_traits *traits)
+{
+    const int bytes = (int)smaller(traits->local_bytes / 1024 * 320, MAX_STAGE_BYTES);
+    const int width = id.width ? id.width : describe_type(id.target)->width;
+    const int places = bytes / (5 * 16);
+    return (kernel_sizes){.pack = 1, .side = {places, places}, .volume = bytes / width};
+}
+
 kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *traits)
 {
-    const int width = input_width(id);
     switch ((program_family)id.family) {
     case FAMILY_COPY:
     case FAMILY_CAST:
-        if (kernel != COPY_ROWS && kernel != COPY_TILED) return absent;
-        return (kernel_sizes){
-            .pack = 1, .side = {[SOURCE] = sides[width].read, [TARGET] = sides[width].write}};
+        if (kernel == COPY_STAGED) return size_stage(id, traits);
+        return kernel == COPY_ROWS ? (kernel_sizes){.pack = 1} : absent;
     case FAMILY_REVERSE:
         return kernel == REVERSE_ELEMENTS ? (kernel_sizes){.pack = 1} : absent;
     case FAMILY_TURN:
-        return kernel == TURN_ELEMENTS ? size_turn(width, traits) : absent;
+        return kernel == TURN_ELEMENTS ? size_turn(id.width, traits) : absent;
     case FAMILY_REDUCE:
         if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
         return (kernel_sizes){

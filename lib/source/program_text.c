@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SHARED_FILES = 4 };
+enum { MAX_SHARED_FILES = 5 };
 
 typedef struct {
     const char *name;
@@ -32,11 +32,13 @@ typedef struct {
 #define TILED sizeof(tiled_parameters)
 #define PACKED sizeof(packed_parameters)
 #define TURN sizeof(turn_parameters)
+#define STAGED sizeof(staged_parameters)
 #define REDUCE sizeof(reduce_parameters)
 #define SCAN sizeof(scan_parameters)
 
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(PACKED + 2 * 8 <= 1024 && REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
+_Static_assert(PACKED + 2 * 8 <= 1024 && STAGED + 2 * 8 <= 1024 &&
+                   REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 
 static const recipe copy_on_gpu = {
@@ -55,10 +57,10 @@ static const recipe copy_on_gpu = {
 
 static const recipe copy_on_cpu = {
     2,
-    {"cpu.cl", "run_cpu.cl"},
+    {"cpu.cl", "run_cpu.cl", "square_cpu.cl", "traffic_cpu.cl", "gather_cpu.cl"},
     {
         [COPY_ROWS] = {"copy_rows", "copy_rows_cpu.cl", FLAT},
-        [COPY_TILED] = {"copy_tiled", "copy_tiled_cpu.cl", TILED},
+        [COPY_STAGED] = {"copy_staged", "copy_staged_cpu.cl", STAGED},
     },
 };
 
@@ -249,6 +251,7 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     define_number(out, "WRITE_SIDE", sizes.side[TARGET]);
     define_number(out, "MAX_SIDE", (int)larger(sizes.side[SOURCE], sizes.side[TARGET]));
     define_number(out, "BOX_ROOM", box_room(sizes.volume));
+    define_number(out, "VOLUME", sizes.volume);
     define_number(out, "MAX_LANES", sizes.volume);
     define_number(out, "OUTPUTS", sizes.outputs);
     define_number(out, "MERGES", id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE);

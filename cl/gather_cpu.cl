@@ -1,0 +1,135 @@
+// The ways to bring one layer of a box from the source to the stage.
+
+typedef struct {
+    local target_t *stage;
+    global const source_t *source;
+    place_list across, along;
+    traffic *traffic;
+    long owed; // Bytes by which the traffic is behind.
+} layer;
+
+// Keeps the traffic level with the gathering.
+INLINE void gathered(layer *l, long elements)
+{
+    l->owed += elements * sizeof(target_t);
+    for (; l->owed >= BURST_LINES * LINE_BYTES; l->owed -= BURST_LINES * LINE_BYTES)
+        move_burst(l->traffic);
+}
+
+// Steps of a fixed size, of which the last is moved back to end with the range.
+#define FOR_EACH_STEP(i, count, size)                                                              \
+    _Pragma("unroll 1") for (long i = 0; i < (count) && (i = min(i, (count) - (size)), true);      \
+                             i += (size))
+
+// Elements and short runs are too small to be counted one by one.
+enum { BATCH = 128 };
+
+INLINE void gather_elements(layer *l)
+{
+    for (long j = 0; j < l->across.count;) {
+        const long end = min(j + BATCH, l->across.count);
+        gathered(l, end - j);
+#pragma unroll 4
+        for (; j < end; j++)
+            l->stage[l->across.of[j].stage] = convert(l->source[l->across.of[j].array]);
+    }
+}
+
+#ifndef WIDTH
+
+INLINE void gather_runs(layer *l, long length, int direction)
+{
+    for (long j = 0; j < l->across.count; j++) {
+        local target_t *restrict to = l->stage + l->across.of[j].stage;
+        global const source_t *restrict from = l->source + l->across.of[j].array;
+        for (long i = 0; i < length; i++)
+            to[i] = convert(from[i * direction]);
+        gathered(l, length);
+    }
+}
+
+#else
+
+INLINE void gather_runs(layer *l, long length, int direction)
+{
+    for (long j = 0; j < l->across.count; j++) {
+        local target_t *to = l->stage + l->across.of[j].stage;
+        global const source_t *from = l->source + l->across.of[j].array;
+        FOR_EACH_STEP (i, length, PER_VECTOR)
+            STAGED_VECTOR_AT(to + i) = vector_of_run(from, i, direction);
+        gathered(l, length);
+    }
+}
+
+// Takes a whole vector for each run that is shorter. The next runs overwrite the excess.
+INLINE void gather_short_runs(layer *l, long length, int direction)
+{
+    for (long j = 0; j < l->across.count;) {
+        const long end = min(j + BATCH, l->across.count);
+        gathered(l, (end - j) * length);
+#pragma unroll 4
+        for (; j < end; j++) {
+            const place run = l->across.of[j];
+            STAGED_VECTOR_AT(l->stage + run.stage) =
+                vector_of_run(l->source + run.array, 0, direction);
+        }
+    }
+}
+
+// Works in blocks of `wide` squares a side. In the widest, each line is read whole and soon filled:
+// those that are a power of two apart evict each other from the cache.
+INLINE void gather_squares(layer *l, int wide)
+{
+    global const source_t *source = l->source + l->along.of[0].array;
+    FOR_EACH_STEP (j, l->across.count, wide * PER_VECTOR) {
+        FOR_EACH_STEP (i, l->along.count, wide * PER_VECTOR) {
+#pragma unroll 1
+            for (long row = j; row < j + wide * PER_VECTOR; row += PER_VECTOR) {
+                uint4 square[VECTORS_PER_LINE][PER_VECTOR];
+                UNROLLED (k, PER_VECTOR) {
+                    global const source_t *from = source + i + l->across.of[row + k].array;
+                    UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE)
+                        square[v][k] = VECTOR_AT(from + v * PER_VECTOR);
+                }
+                UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE) {
+                    transpose_vectors(square[v]);
+                    UNROLLED (k, PER_VECTOR) {
+                        const long at = l->along.of[i + v * PER_VECTOR + k].stage;
+                        STAGED_VECTOR_AT(l->stage + row + at) = square[v][k];
+                    }
+                }
+                gathered(l, wide * PER_VECTOR * PER_VECTOR);
+            }
+        }
+    }
+}
+
+INLINE void split_channels(layer *l, int channels)
+{
+    global const source_t *source = l->source + l->along.of[0].array;
+    FOR_EACH_STEP (j, l->across.count, 2 * PER_VECTOR) {
+        uint4 deck[MAX_DECK];
+        UNROLLED_UP_TO (k, 2 * channels, 2 * MAX_CHANNELS)
+            deck[k] = VECTOR_AT(source + j * channels + k * PER_VECTOR);
+        riffle(deck, 2 * channels, VECTOR_BITS + 1);
+        UNROLLED_UP_TO (k, 2 * channels, 2 * MAX_CHANNELS)
+            STAGED_VECTOR_AT(l->stage + l->along.of[k / 2].stage + j + k % 2 * PER_VECTOR) =
+                deck[k];
+        gathered(l, 2 * channels * PER_VECTOR);
+    }
+}
+
+INLINE void join_channels(layer *l, int channels)
+{
+    FOR_EACH_STEP (i, l->along.count, 2 * PER_VECTOR) {
+        uint4 deck[MAX_DECK];
+        UNROLLED_UP_TO (k, 2 * channels, 2 * MAX_CHANNELS)
+            deck[k] = VECTOR_AT(l->source + l->across.of[k / 2].array + i + k % 2 * PER_VECTOR);
+        unriffle(deck, 2 * channels, VECTOR_BITS + 1);
+        UNROLLED_UP_TO (k, 2 * channels, 2 * MAX_CHANNELS)
+            STAGED_VECTOR_AT(l->stage + i * channels + k * PER_VECTOR) = deck[k];
+        gathered(l, 2 * channels * PER_VECTOR);
+    }
+}
+
+#endif
