@@ -29,7 +29,7 @@ INLINE void cycle_elements(global source_t *restrict matrix, long count, long st
 }
 
 // Rows a power of two apart evict each other from the cache, so only a few are fetched ahead.
-enum { ROWS_AHEAD = 8 };
+enum { ROWS_AHEAD = 4 };
 
 // A stage's rows are a line longer than a tile's, for the same reason.
 enum { PITCH = MAX_SIDE + PER_LINE };

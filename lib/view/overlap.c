@@ -3,10 +3,22 @@
 #include "base/integers.h"
 #include "view/array.h"
 
+// Settles row-major arrays and their slices in one pass.
+static bool nests_in_order(const ndcl_array *array)
+{
+    int64_t inner_span = 0;
+    for (int axis = array->rank - 1; axis >= 0; axis--) {
+        const int64_t stride = magnitude(array->strides[axis]);
+        if (array->shape[axis] > 1 && stride <= inner_span) return false;
+        inner_span += stride * (array->shape[axis] - 1);
+    }
+    return true;
+}
+
 // Elements are distinct if each axis steps past all that the axes with smaller strides span.
 bool may_overlap_itself(const ndcl_array *array)
 {
-    if (element_count(array) == 0) return false;
+    if (element_count(array) == 0 || nests_in_order(array)) return false;
 
     for (int axis = 0; axis < array->rank; axis++) {
         if (array->shape[axis] == 1) continue;
