@@ -7,23 +7,37 @@ typedef struct {
     bool is_own_image; // A tile on the diagonal of a transposition.
 } tile_extent;
 
-// Any layout, element by element, for `count` matrices that lie `step` apart.
-INLINE void cycle_elements(global source_t *restrict matrix, long count, long step,
+INLINE void cycle_run(global source_t *restrict matrix, long *place, const long *step, int order,
+                      long count)
+{
+#pragma unroll 1
+    for (; count > 0; count--) {
+        source_t held[MAX_ORBIT];
+        UNROLLED (k, order)
+            held[k] = matrix[place[k]];
+        UNROLLED (k, order) {
+            matrix[place[k]] = held[(k + 1) % order];
+            place[k] += step[k];
+        }
+    }
+}
+
+// Any layout, element by element, for `count` matrices that lie `apart`. The inner loop runs
+// through the matrices or along u, whichever is longer.
+INLINE void cycle_elements(global source_t *matrix, long count, long apart,
                            const turn_member *members, int order, tile_extent tile)
 {
+    const bool along_u = tile.u_count > count;
     for (long v = tile.v; v < tile.v + tile.v_count; v++) {
+        const long u = tile.is_own_image ? v + 1 : tile.u, length = tile.u + tile.u_count - u;
 #pragma unroll 1
-        for (long u = tile.is_own_image ? v + 1 : tile.u; u < tile.u + tile.u_count; u++) {
-            long place[MAX_ORBIT];
-            UNROLLED (k, order)
-                place[k] = place_in(members[k], u, v);
-#pragma unroll 1
-            for (long at = 0; at < count * step; at += step) {
-                const source_t first = matrix[at + place[0]];
-                UNROLLED (k, order - 1)
-                    matrix[at + place[k]] = matrix[at + place[k + 1]];
-                matrix[at + place[order - 1]] = first;
+        for (long i = 0; i < (along_u ? count : length); i++) {
+            long place[MAX_ORBIT], step[MAX_ORBIT];
+            UNROLLED (k, order) {
+                place[k] = place_in(members[k], u, v) + i * (along_u ? apart : members[k].u_stride);
+                step[k] = along_u ? members[k].u_stride : apart;
             }
+            cycle_run(matrix, place, step, order, along_u ? length : count);
         }
     }
 }

@@ -59,7 +59,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
     local PACK_BITS tile[PACK * BOX_ROOM];
     const corner at = locate_box(p.grid, p.order, (count_t)get_group_id(0));
     const index_t load_step = (index_t)p.row_step[SOURCE], store_step = (index_t)p.row_step[TARGET];
-    array += p.offset;
+    array = START_AT(source_t, array, p.offset);
 
     slot even[DEPTH], odd[DEPTH];
     count_t matrix[DEPTH];
@@ -77,7 +77,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
     offsets base[DEPTH];
     locate_each(p.axes, p.batch, matrix, base, DEPTH);
 #define BLOCK_AT(member, kind)                                                                     \
-    (array + base[s].of[TARGET] + place_in(p.members[member], kind[s].u, kind[s].v))
+    (array + (base[s].of[TARGET] + place_in(p.members[member], kind[s].u, kind[s].v)))
 
     PACK_BITS first[DEPTH][PACK];
     UNROLLED (s, DEPTH)

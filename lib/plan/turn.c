@@ -119,8 +119,8 @@ static int64_t number_boxes(turn_parameters *p, int64_t side, int64_t lead, int6
 }
 
 enum {
-    GPU_RUN_BYTES = 256,  // A longer contiguous run is no faster.
-    CPU_BOX_BYTES = 4096, // Of each member, when it goes element by element.
+    GPU_RUN_BYTES = 256,   // A longer contiguous run is no faster.
+    CPU_BOX_BYTES = 16384, // Of each member, when it goes element by element.
 };
 
 static void plan_for_gpu(launch_plan *plan, const squares *matrices, kernel_sizes sizes)
