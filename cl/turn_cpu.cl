@@ -7,8 +7,7 @@ typedef struct {
     bool is_own_image; // A tile on the diagonal of a transposition.
 } tile_extent;
 
-INLINE void cycle_run(global source_t *restrict matrix, long *place, const long *step, int order,
-                      long count)
+INLINE void cycle_run(global source_t *matrix, long *place, const long *step, int order, long count)
 {
 #pragma unroll 1
     for (; count > 0; count--) {
@@ -49,8 +48,8 @@ enum { ROWS_AHEAD = 4 };
 enum { PITCH = MAX_SIDE + PER_LINE };
 
 // In this and the next function, the last vector each way is moved back to end with the tile.
-INLINE void exchange_row(global source_t *restrict row, long length, long ahead,
-                         local source_t *restrict out, local const source_t *restrict in)
+INLINE void exchange_row(global source_t *row, long length, long ahead, local source_t *out,
+                         local const source_t *in)
 {
     const long last = length - PER_VECTOR;
 #pragma unroll 1
@@ -70,8 +69,7 @@ INLINE void exchange_row(global source_t *restrict row, long length, long ahead,
     }
 }
 
-INLINE void transpose_stage(local source_t *restrict to, local const source_t *restrict from,
-                            long rows, long length)
+INLINE void transpose_stage(local source_t *to, local const source_t *from, long rows, long length)
 {
     for (long next_j = 0; next_j < rows; next_j += PER_VECTOR) {
 #pragma unroll 1

@@ -28,3 +28,5 @@ const copy_strategy cpu_copy_strategies[] = {
     {"staged", has_short_runs, plan_staged},
     {"rows", NULL, plan_rows},
 };
+
+const int cpu_copy_strategy_count = COUNT_OF(cpu_copy_strategies);

@@ -204,3 +204,5 @@ const copy_strategy gpu_copy_strategies[] = {
     {"tiled", transposes, plan_tiled},
     {"general", NULL, plan_general},
 };
+
+const int gpu_copy_strategy_count = COUNT_OF(gpu_copy_strategies);

@@ -22,6 +22,7 @@ typedef struct {
 } copy_strategy;
 
 extern const copy_strategy gpu_copy_strategies[], cpu_copy_strategies[];
+extern const int gpu_copy_strategy_count, cpu_copy_strategy_count;
 
 bool is_one_row(const copy_problem *problem);
 bool transposes(const copy_problem *problem);

@@ -1,12 +1,20 @@
+#include "plan/copy.h"
+#include "plan/copy_problem.h"
+#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/moves.h"
+#include "support/reach.h"
 #include "support/variants.h"
 
 static void check_copy(specimen to, specimen from)
 {
+    launch_plan plan;
+    plan_copy(&plan, &to.view.array, &from.view.array, traits_of(to.memory.stream));
+    note_plan(&plan, traits_of(to.memory.stream));
+
     expect_ok(ndcl_copy(to.memory.stream, to.view.array, from.view.array));
     model_copy(&to, &from);
     expect_contents(&to.memory, SAME_BITS);
@@ -40,6 +48,15 @@ static void check_permutation(ndcl_stream *stream, ndcl_type type)
 TEST(a_permuted_array_copies_to_a_row_major_one)
 {
     check_random_moves(750, check_permutation);
+}
+
+TEST(those_random_cases_reach_every_strategy_and_kernel)
+{
+    for (int i = 0; i < gpu_copy_strategy_count; i++)
+        expect_strategy_reached(SHAPE_GPU, gpu_copy_strategies[i].name);
+    for (int i = 0; i < cpu_copy_strategy_count; i++)
+        expect_strategy_reached(SHAPE_CPU, cpu_copy_strategies[i].name);
+    expect_every_kernel_reached(FAMILY_COPY);
 }
 
 static void check_in_both_shapes(ndcl_type type, ndcl_shape shape, view_step step)
@@ -115,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_copies_to_any_view),
         cmocka_unit_test(a_permuted_array_copies_to_a_row_major_one),
+        cmocka_unit_test(those_random_cases_reach_every_strategy_and_kernel),
         cmocka_unit_test(a_transpose_moves_all_of_an_axis_longer_than_2_to_the_20),
         cmocka_unit_test(a_transpose_moves_more_than_65535_batches),
         cmocka_unit_test(images_change_layout_at_every_width),

@@ -1,4 +1,5 @@
 // A copy within one buffer acts as if its source were copied first.
+#include "plan/turn.h"
 #include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
@@ -6,6 +7,7 @@
 #include "support/literals.h"
 #include "support/moves.h"
 #include "support/opening.h"
+#include "support/reach.h"
 #include "support/variants.h"
 
 static void check_copy_within(guarded_memory memory, modelled_view to, modelled_view from)
@@ -82,6 +84,10 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
     take_step(&source, (view_step){STEP_ROT90, .axes = plane, .turns = one_in(2) ? 1 : 3});
     if (one_in(2)) take_step(&source, (view_step){STEP_FLIP, .axes = NDCL_AXES(plane.axis[0])});
 
+    launch_plan plan;
+    if (plan_turn(&plan, &target.view.array, &source.array, traits_of(stream)))
+        note_plan(&plan, traits_of(stream));
+
     const uint64_t buffers = buffers_taken(stream), launches = counters_of(stream->device).launches;
     expect_ok(ndcl_copy(stream, target.view.array, source.array));
     assert_int_equal(buffers_taken(stream), buffers);
@@ -97,6 +103,9 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
 TEST(squares_are_transposed_and_turned_in_one_launch_with_no_second_buffer)
 {
     check_random_moves(400, check_square);
+    expect_every_kernel_reached(FAMILY_TURN);
+    expect_strategy_reached(SHAPE_CPU, "rows");
+    expect_strategy_reached(SHAPE_CPU, "elements");
 }
 
 static void check_square_and_batch(ndcl_stream *stream, ndcl_type type)

@@ -1,8 +1,11 @@
+#include "plan/reverse.h"
+#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/moves.h"
+#include "support/reach.h"
 #include "support/variants.h"
 
 static void check_reverse(ndcl_stream *stream, ndcl_type type)
@@ -14,6 +17,10 @@ static void check_reverse(ndcl_stream *stream, ndcl_type type)
     specimen flipped = {array.memory, model_again(&array.view)};
     take_step(&flipped.view, (view_step){STEP_FLIP, .axes = axes});
 
+    launch_plan plan;
+    plan_reverse(&plan, &array.view.array, &flipped.view.array, traits_of(stream));
+    note_plan(&plan, traits_of(stream));
+
     expect_ok(ndcl_reverse(stream, array.view.array, axes));
     model_copy(&array, &flipped);
     expect_contents(&array.memory, SAME_BITS);
@@ -24,6 +31,7 @@ static void check_reverse(ndcl_stream *stream, ndcl_type type)
 TEST(any_view_reverses_along_any_axes)
 {
     check_random_moves(750, check_reverse);
+    expect_every_kernel_reached(FAMILY_REVERSE);
 }
 
 static void expect_reversed(ndcl_shape shape, bool transposed, ndcl_axes axes, value_list values)

@@ -1,0 +1,14 @@
+// What the random cases of a property test have reached.
+#ifndef NDCL_TESTS_REACH_H
+#define NDCL_TESTS_REACH_H
+
+#include "plan/launch.h"
+
+void note_plan(const launch_plan *plan, const device_traits *traits);
+
+// Each kernel, in each program of the family that was noted: both shapes, at every element width.
+void expect_every_kernel_reached(program_family family);
+
+void expect_strategy_reached(kernel_shape shape, const char *name);
+
+#endif
