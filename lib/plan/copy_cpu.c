@@ -1,4 +1,5 @@
 // The strategies for a copy on a CPU.
+#include "base/integers.h"
 #include "plan/copy_problem.h"
 
 // A prefetcher needs a run this long to get going.
