@@ -216,6 +216,9 @@ typedef struct {
 // The sides of a scan's tile, from the innermost in memory. Its lines run ALONG.
 enum { INNER, ALONG, OUTER, SIDES };
 
+// A CPU takes a step along this many neighbouring lines at once, and scans fewer one by one.
+enum { MIN_LINES_ACROSS = 8 };
+
 // Lines that are cut into chunks take two launches, with the chunks' totals between them.
 enum { WHOLE_LINES, TO_TOTALS, FROM_TOTALS };
 

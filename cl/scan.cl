@@ -46,8 +46,6 @@ INLINE scan_job find_job(const scan_parameters *p, count_t index)
     job.totals = block * (count_t)p->side[ALONG].pieces.value * (count_t)p->tile_lines;
 
     take_piece(&job, &index, p, OUTER);
-    const offsets rest = locate(p->axes, p->rest, index);
-    UNROLLED (column, COLUMNS)
-        job.at.of[column] += rest.of[column];
+    job.at = add_offsets(job.at, locate(p->axes, p->rest, index));
     return job;
 }

@@ -8,31 +8,65 @@ typedef struct {
     state recent[MAX_LANES];
 } carries;
 
-// Scans `count` elements, at most DEPTH. Only the last addition waits for the elements before.
-INLINE void scan_few(result_t *to, long to_step, global const input_t *from, long from_step,
-                     int count, state carry, state *total, bool exclusive)
+// Sums of f32 and f64.
+#if defined(RUNS_ON_CPU) && defined(SUM) && NUMBER_CLASS == CLASS_FLOAT && PACK_BYTES > 2
+
+#define SUMS_OCTETS
+typedef number octet __attribute__((ext_vector_type(8)));
+typedef struct __attribute__((packed, may_alias)) {
+    octet values;
+} unaligned_octet;
+#define OCTET_AT(space, pointer) (((space unaligned_octet *)(pointer))->values)
+
+// One float addition after another cannot keep up with memory, and no compiler finds this form.
+// Returns the sum of the eight.
+INLINE state sum_octet(result_t *to, global const input_t *from, state before, bool exclusive)
 {
-    const state before = combine(carry, *total);
-    state own = enter(from[0]);
-    to[0] = leave(exclusive ? before : combine(before, own));
-    UNROLLED (k, DEPTH - 1) {
-        if (k + 1 >= count) break;
-        const state element = enter(from[(k + 1) * from_step]);
-        to[(k + 1) * to_step] = leave(combine(before, advance(&own, element, exclusive)));
-    }
-    *total = combine(*total, own);
+    const octet zeros = 0;
+    octet own = OCTET_AT(global const, from);
+    own += __builtin_shufflevector(own, zeros, 8, 0, 1, 2, 8, 4, 5, 6);
+    own += __builtin_shufflevector(own, zeros, 8, 8, 0, 1, 8, 8, 4, 5);
+    own += __builtin_shufflevector(own, zeros, 8, 8, 8, 8, 3, 3, 3, 3);
+    const octet earlier = __builtin_shufflevector(own, zeros, 8, 0, 1, 2, 3, 4, 5, 6);
+    const octet sums = before + (exclusive ? earlier : own);
+    OCTET_AT(private, to) = sums;
+    return own[7];
 }
+
+// Reading and writing memory in one loop is far faster than in turns, by way of the buffer.
+INLINE void stream_sums_across(global result_t *to, global const input_t *from, int lines, int rows,
+                               const long *along, carries *all, bool exclusive)
+{
+    for (int row = 0; row < rows; row++, to += along[TARGET], from += along[SOURCE]) {
+#pragma unroll 1
+        for (int line = 0; line < lines; line += 8) {
+            PREFETCH(from + line + rows * along[SOURCE]);
+            const octet before = OCTET_AT(private, all->recent + line);
+            const octet after = before + OCTET_AT(global const, from + line);
+            OCTET_AT(private, all->recent + line) = after;
+            STREAM(OCTET_AT(private, all->settled + line) + (exclusive ? before : after),
+                   (global octet *)(to + line));
+        }
+    }
+}
+
+#endif
 
 // Returns the total of the line's elements.
 INLINE state scan_along(result_t *to, long to_step, global const input_t *from, long from_step,
                         int count, state carry, bool exclusive)
 {
     state total = identity();
+#ifdef SUMS_OCTETS
 #pragma unroll 1
-    for (int k = 0; k < count; k += DEPTH) {
-        scan_few(to + k * to_step, to_step, from + k * from_step, from_step, count - k, carry,
-                 &total, exclusive);
+    for (; count >= 8 && to_step == 1 && from_step == 1; count -= 8, to += 8, from += 8) {
+        PREFETCH((global const char *)from + 32 * LINE_BYTES);
+        total += sum_octet(to, from, carry + total, exclusive);
     }
+#endif
+#pragma unroll 1
+    for (; count > 0; count--, to += to_step, from += from_step)
+        *to = leave(combine(carry, advance(&total, enter(*from), exclusive)));
     return total;
 }
 
@@ -91,7 +125,15 @@ INLINE void scan_tile(global result_t *result, global const input_t *input, int 
                *across = p->side[lines_are_inner ? INNER : OUTER].stride;
 
     result_t tile[MAX_LANES];
-    if (lines_are_inner && lines >= DEPTH && across[SOURCE] == 1) {
+    if (lines_are_inner && lines >= MIN_LINES_ACROSS && across[SOURCE] == 1) {
+#ifdef SUMS_OCTETS
+        const ulong bytes = (size_t)result | (lines | along[TARGET]) * sizeof *result;
+        if (p->streaming && p->stage != TO_TOTALS && across[TARGET] == 1 &&
+            bytes % LINE_BYTES == 0) {
+            stream_sums_across(result, input, lines, rows, along, all, exclusive);
+            return;
+        }
+#endif
         for (int row = 0; row < rows; row++)
             scan_across(tile + row * lines, input + row * along[SOURCE], lines, all, exclusive);
     } else {
@@ -146,7 +188,7 @@ scan_tiled(global result_t *result, global const input_t *input, global state *t
                 scan_tile(to, from, lines, min(left, height), &all, &p, true);
             else
                 scan_tile(to, from, lines, min(left, height), &all, &p, false);
-            if ((tiles & (p.period - 1)) == 0) settle(&all, lines);
+            if (left > height && (tiles & (p.period - 1)) == 0) settle(&all, lines);
             move_along(&at, p.side[ALONG].stride, height);
         }
 

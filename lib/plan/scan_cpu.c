@@ -6,7 +6,7 @@ enum {
     // A prefetcher needs a strip of columns this wide to get going.
     MIN_STRIP_BYTES = 1024,
     // Rows in a tile of columns. They are added one after the other.
-    MAX_STRIP_ROWS = 64,
+    MAX_STRIP_ROWS = 128,
     CHUNKS_PER_THREAD = 8,
 };
 
@@ -36,9 +36,9 @@ void plan_cpu_scan(launch_plan *plan, const scan_problem *problem)
     choose_sides(p, problem, columns, !columns);
 
     const int64_t inner = strip_width(p, problem, sizes.volume);
-    const bool across = inner >= sizes.depth;
+    const bool across = inner >= MIN_LINES_ACROSS;
     const int64_t most_rows = power_of_two_below(sizes.volume / inner);
-    const int64_t rows = smaller(length, across ? smaller(most_rows, MAX_STRIP_ROWS) : most_rows);
+    const int64_t rows = smaller(length, columns ? smaller(most_rows, MAX_STRIP_ROWS) : most_rows);
     const int64_t outer = smaller(p->side[OUTER].length, sizes.volume / rows);
     const int64_t blocks = cut_tiles(p, inner, rows, outer);
 

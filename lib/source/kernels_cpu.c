@@ -53,8 +53,8 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
             .pack = 1, .depth = 8, .volume = LANE_BYTES / state_bytes(id.operation, id.type)};
     case FAMILY_SCAN:
         if (kernel != SCAN_TILED) return absent;
-        return (kernel_sizes){
-            .pack = 1, .depth = 8, .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
+        return (kernel_sizes){.pack = 1,
+                              .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
     }
     return absent;
 }

@@ -15,8 +15,8 @@ static const struct {
     int variants;
 } everyday[] = {
     {NDCL_SUM, NDCL_F32, ON_BOTH},  {NDCL_SUM, NDCL_I8, ON_CPU},   {NDCL_SUM, NDCL_F16, ON_CPU},
-    {NDCL_PROD, NDCL_I32, ON_WIDE}, {NDCL_PROD, NDCL_C64, ON_CPU}, {NDCL_MIN, NDCL_F64, ON_CPU},
-    {NDCL_MAX, NDCL_U8, ON_CPU},
+    {NDCL_PROD, NDCL_I32, ON_WIDE}, {NDCL_PROD, NDCL_C64, ON_CPU}, {NDCL_SUM, NDCL_F64, ON_CPU},
+    {NDCL_MIN, NDCL_F32, ON_CPU},   {NDCL_MAX, NDCL_U8, ON_CPU},
 };
 
 static int variants_for(ndcl_reduction reduction, ndcl_type type)
@@ -169,6 +169,26 @@ TEST(f16_accumulates_in_f32)
     expect_ok(ndcl_release(&a));
 }
 
+// Large enough that a CPU writes it past the cache.
+TEST(a_large_result_is_whole_whether_or_not_its_rows_are_aligned)
+{
+    ndcl_stream *stream = variant_stream(CPU_KERNELS);
+    for (int i = 0; i < 8; i++) {
+        const int axis = i % 2, side = 4096 + i / 4;
+        const ndcl_scan_options options = {sizeof options, .exclusive = i / 2 % 2};
+        ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1);
+        float *sums = allocate_items((int64_t)side * side, sizeof *sums);
+        expect_ok(ndcl_scan(stream, a, NDCL_SUM, a, axis, &options));
+        expect_ok(ndcl_download(stream, ndcl_host(sums, NDCL_F32, ndcl_shape_of(a)), a));
+        for (int place = 0; place < side * side; place++) {
+            const int right = (axis ? place % side : place / side) + !options.exclusive;
+            if (sums[place] != (float)right) fail_case("case %d is wrong at %d", i, place);
+        }
+        free(sums);
+        expect_ok(ndcl_release(&a));
+    }
+}
+
 TEST(a_wrong_axis_operator_or_type_is_refused)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
@@ -196,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_result_may_overlap_its_source),
         cmocka_unit_test(small_integers_widen_unless_a_type_is_asked_for),
         cmocka_unit_test(f16_accumulates_in_f32),
+        cmocka_unit_test(a_large_result_is_whole_whether_or_not_its_rows_are_aligned),
         cmocka_unit_test(a_wrong_axis_operator_or_type_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
