@@ -12,18 +12,12 @@ typedef uint count_t;
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
 
 #if defined(__x86_64__) || defined(__aarch64__)
 #define RUNS_ON_CPU
-#endif
-
-// A CPU runs the GPU's kernels only in tests, and takes far longer to compile them unrolled.
-#if defined(RUNS_ON_CPU) && GPU_SHAPE
-#define UNROLLED(k, count) _Pragma("unroll 1") for (int k = 0; k < (count); k++)
-#else
-#define UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 #endif
 
 // Classes of element types, in an order that the preprocessor can compare.

@@ -179,6 +179,15 @@ static const char *query_build_options(cl_device_id id)
     return COMMON_OPTIONS;
 }
 
+// Only tests run a GPU's kernels on PoCL, and optimising them would take most of their time.
+void force_kernel_shape(physical_device *device, kernel_shape shape)
+{
+    if (shape == SHAPE_GPU && device->traits.shape == SHAPE_CPU &&
+        device->quirks->compiles_at_launch)
+        device->build_options = COMMON_OPTIONS " -cl-opt-disable";
+    device->traits.shape = shape;
+}
+
 ndcl_status choose_device(const char *selector, physical_device *chosen)
 {
     int index;

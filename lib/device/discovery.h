@@ -22,4 +22,6 @@ typedef struct {
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.
 ndcl_status choose_device(const char *selector, physical_device *chosen);
 
+void force_kernel_shape(physical_device *device, kernel_shape shape);
+
 #endif

@@ -7,13 +7,13 @@
 #include "plan/reduce.h"
 #include "view/scalar.h"
 
-static ndcl_shape reduced_shape(const reduction_job *job, bool keeps_axes)
+static ndcl_shape reduced_shape(const reduction_job *job)
 {
     ndcl_shape shape = {0};
     for (int axis = 0; axis < job->source.view.rank; axis++) {
         if (!has_axis(job->axes, axis))
             shape.length[shape.rank++] = job->source.view.shape[axis];
-        else if (keeps_axes)
+        else if (job->keeps_axes)
             shape.length[shape.rank++] = 1;
     }
     return shape;
@@ -31,14 +31,14 @@ int64_t reduced_count(const reduction_job *job)
 typedef struct {
     operand target;
     operand written;
-    ndcl_array aligned; // What is written, with the reduced axes put back.
+    ndcl_array aligned; // The strides and offset of what is written, by the source's axes.
 } output;
 
 static ndcl_status take_reduced(op_call *call, const reduction_job *job, const char *name,
                                 const ndcl_array *destination, const int types[2], output *out)
 {
     const int written = types[0], promised = types[1];
-    const result_spec result = {.type = promised, .shape = reduced_shape(job, job->keeps_axes)};
+    const result_spec result = {.type = promised, .shape = reduced_shape(job)};
     TRY(take_output(call, name, destination, &result, &out->target));
 
     out->written = out->target;
@@ -46,7 +46,10 @@ static ndcl_status take_reduced(op_call *call, const reduction_job *job, const c
         operands_overlap(&out->target, &job->source) ||
         (job->thresholds && operands_overlap(&out->target, job->thresholds)))
         TRY(take_temporary(call, written, result.shape, &out->written));
-    out->aligned = ndcl_reshape(out->written.view, reduced_shape(job, true));
+    out->aligned = out->written.view;
+    for (int axis = 0, kept = 0; axis < job->source.view.rank && !job->keeps_axes; axis++)
+        out->aligned.strides[axis] =
+            has_axis(job->axes, axis) ? 0 : out->written.view.strides[kept++];
     return NDCL_OK;
 }
 

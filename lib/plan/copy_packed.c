@@ -73,6 +73,9 @@ static void grow_box(box *shape)
         shape->extent[axis] = 1;
 
     const int ratio = shape->problem->width[TARGET] > 4 ? TARGET_RUN_RATIO / 2 : TARGET_RUN_RATIO;
+    // Both runs are sure to reach these lengths, so they need not get there by doubling.
+    const int64_t least = 1 << ((31 - __builtin_clz((unsigned)(shape->capacity / ratio))) / 2 - 1);
+    const int64_t sure[2] = {[TARGET] = least * ratio, [SOURCE] = least};
     for (bool grew = true; grew;) {
         int64_t run[2];
         const int ends[2] = {end_of_run(shape, TARGET, &run[TARGET]),
@@ -81,10 +84,12 @@ static void grow_box(box *shape)
         if (ends[behind] < 0) return;
 
         // An axis that is nearly covered is finished, since cutting it would repeat the most.
-        const int64_t extent = shape->extent[ends[behind]];
-        const int64_t factor = shape->all.axis[ends[behind]].length <= 3 * extent ? 3 : 2;
-        grew =
-            stretch(shape, ends[behind], factor * extent) || stretch(shape, ends[!behind], INT_MAX);
+        const int axis = ends[behind];
+        const int64_t length = shape->all.axis[axis].length;
+        const int64_t half =
+            shape->extent[axis] * larger(sure[behind] / power_of_two_above(run[behind]) / 2, 1);
+        grew = stretch(shape, axis, length <= 3 * half ? length : 2 * half) ||
+               stretch(shape, ends[!behind], INT_MAX);
     }
 }
 

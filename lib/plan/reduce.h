@@ -4,7 +4,8 @@
 
 #include "plan/launch.h"
 
-// All views have the source's rank. Outputs have length 1 along `axes`, and overlap no input.
+// Only the source's shape counts: the other views give an offset, and a stride for each of its
+// axes. Outputs overlap no input.
 typedef struct {
     int operation;
     const ndcl_array *result;

@@ -74,7 +74,7 @@ static lane_split choose_for_rows(const reduce_parameters *p, const reduce_probl
 
     // Where a short row is followed by a gap, the next outputs' rows fill it.
     const int64_t row = problem->reduced.axis[0].length;
-    if (problem->reduced.rank > 1 && row <= wave)
+    if (row <= wave && count / row >= LANE_STEPS)
         return split_lanes("short rows", REDUCE_ACROSS, row, problem);
 
     const int64_t least = power_of_two_above(clamp(span_of_row(problem) / 4, 1, MIN_ROW_LANES));

@@ -9,11 +9,12 @@
 
 #include <stdlib.h>
 
-static void apply_test_settings(device_traits *traits, const ndcl_open_options *settings)
+static void apply_test_settings(physical_device *device, const ndcl_open_options *settings)
 {
     if (settings->kernel_shape != NDCL_KERNELS_DEFAULT)
-        traits->shape = settings->kernel_shape == NDCL_KERNELS_GPU ? SHAPE_GPU : SHAPE_CPU;
-    traits->always_wide = settings->wide_indices;
+        force_kernel_shape(device,
+                           settings->kernel_shape == NDCL_KERNELS_GPU ? SHAPE_GPU : SHAPE_CPU);
+    device->traits.always_wide = settings->wide_indices;
 }
 
 static ndcl_status start_device(ndcl_device *device, const ndcl_open_options *options)
@@ -22,7 +23,7 @@ static ndcl_status start_device(ndcl_device *device, const ndcl_open_options *op
     physical_device *physical = &device->physical;
     TRY(resolve_settings(options, &settings));
     TRY(choose_device(settings.device, physical));
-    apply_test_settings(&physical->traits, &settings);
+    apply_test_settings(physical, &settings);
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)physical->platform, 0};

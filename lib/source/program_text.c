@@ -269,7 +269,6 @@ ndcl_status assemble_program(signature id, const device_traits *traits, char **t
     if (!out) return OUT_OF_HOST_MEMORY();
 
     define_number(out, "WIDE", id.wide || traits->shape == SHAPE_CPU);
-    define_number(out, "GPU_SHAPE", traits->shape == SHAPE_GPU);
     write_file(out, "parameters.h");
     write_file(out, "common.cl");
     write_types(out, id);
