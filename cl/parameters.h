@@ -117,7 +117,8 @@ typedef struct {
 // The part of a matrix whose orbits cover all of it: a triangle, or a quarter.
 typedef struct {
     int64_t u_length, v_length; // In blocks,
-    divisor side;               // as is a tile's side.
+    divisor side;               // as is a tile's side,
+    int64_t pitch;              // and on a GPU the distance of its rows in local memory.
     divisor tiles, tiles_in_row;
     int64_t matrices; // In one box,
     divisor lead;     // and those of them whose elements alternate in memory.

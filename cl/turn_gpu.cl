@@ -31,29 +31,6 @@ INLINE void store_block(global source_t *lowest, index_t step, local const PACK_
         *(global PACK_BITS *)(lowest + i * step) = in_tile[i * BOX_ROOM];
 }
 
-#ifndef TURN_SLOTS
-#define TURN_SLOTS
-
-// A block's place in all members of one kind.
-typedef struct {
-    count_t u, v;
-    uint in_tile;
-    int members; // How many of its orbit differ: 1 on a diagonal or at a centre, 0 past the edge.
-} slot;
-
-INLINE slot make_slot(turn_grid grid, int order, corner at, uint2 within, uint layer, uint lead)
-{
-    const uint side = (uint)grid.side.value;
-    const count_t u = at.u + within.x, v = at.v + within.y;
-    const bool cycles = v < (order == 2 ? u : (count_t)grid.v_length);
-    const int members = u >= (count_t)grid.u_length ? 0 : cycles ? order : u == v;
-    // An odd pitch puts a column's blocks in different banks.
-    const uint row = layer * side + within.y;
-    return (slot){u, v, (row * (side | 1) + within.x) * (uint)grid.lead.value + lead, members};
-}
-
-#endif
-
 KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
 {
     local PACK_BITS tile[PACK * BOX_ROOM];
@@ -71,14 +48,17 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
         matrix[s] = at.matrix + in_box;
         even[s] = make_slot(p.grid, p.order, at, (uint2)(x, y), layer, lead);
         odd[s] = make_slot(p.grid, p.order, at, (uint2)(y, x), layer, lead);
-        if (in_box >= (count_t)p.grid.matrices || matrix[s] >= (count_t)p.batch.count)
-            even[s].members = odd[s].members = 0, matrix[s] = 0;
+        if (in_box >= (count_t)p.grid.matrices || matrix[s] >= (count_t)p.batch.count) {
+            even[s].members = odd[s].members = 0;
+            matrix[s] = 0;
+        }
     }
     offsets base[DEPTH];
     locate_each(p.axes, p.batch, matrix, base, DEPTH);
 #define BLOCK_AT(member, kind)                                                                     \
     (array + (base[s].of[TARGET] + place_in(p.members[member], kind[s].u, kind[s].v)))
 
+    // The first round overwrites the first member, which the last round needs.
     PACK_BITS first[DEPTH][PACK];
     UNROLLED (s, DEPTH)
         if (even[s].members > 1) load_block(first[s], BLOCK_AT(0, even), load_step);

@@ -131,12 +131,13 @@ static void plan_for_gpu(launch_plan *plan, const squares *matrices, kernel_size
         smaller(count_interleaved(matrices), smaller(GPU_RUN_BYTES / width, sizes.volume));
     const int64_t side =
         choose_side(p->grid.u_length, sizes.volume / lead, SECTOR_BYTES / (width * sizes.pack));
+
+    // An odd pitch puts a column's blocks in different banks. A side of 2 has no room for that.
+    p->grid.pitch = side > 2 ? side | 1 : side;
     const int64_t layers = smaller(sizes.volume / (lead * side * side),
-                                   box_room(sizes.volume) / (lead * side * (side | 1)));
+                                   box_room(sizes.volume) / (lead * side * p->grid.pitch));
     plan->strategy = sizes.pack > 1 ? "blocks" : "elements";
-    // A side of 2 may leave no room for its padding.
-    plan->groups =
-        layers ? number_boxes(p, side, lead, layers) : number_boxes(p, side - 1, lead, 1);
+    plan->groups = number_boxes(p, side, lead, layers);
 }
 
 static void plan_for_cpu(launch_plan *plan, const squares *matrices, kernel_sizes sizes,

@@ -48,7 +48,7 @@ ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_li
     cl_int code = enqueue_alone(stream->queue, loaded, plan, &buffers);
     if (code && reclaim_memory_after(stream->device, code))
         code = enqueue_alone(stream->queue, loaded, plan, &buffers);
-    if (code) return check_room(stream->device, "launch a kernel", total_bytes(&buffers), code);
+    if (code) return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
 
     atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
     return NDCL_OK;

@@ -1,7 +1,6 @@
 #include "runtime/memory.h"
 
 #include "base/sized.h"
-#include "device/errors.h"
 #include "runtime/stream.h"
 
 #include <inttypes.h>
@@ -34,13 +33,10 @@ static ndcl_memory_stats read_stats(ndcl_device *device)
     return stats;
 }
 
-ndcl_status check_room(ndcl_device *device, const char *action, int64_t bytes, cl_int code)
+void explain_full_device(ndcl_device *device, const char *action, int64_t bytes)
 {
-    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE) return check_cl(action, code);
-
     const ndcl_memory_stats stats = read_stats(device);
-    return FAIL(NDCL_ERROR_DEVICE_MEMORY,
-                "cannot %s: the device has no room for %" PRId64 " bytes, with %" PRIu64
+    set_message("cannot %s: the device has no room for %" PRId64 " bytes, with %" PRIu64
                 " in use under a limit of %" PRIu64,
                 action, bytes, stats.in_use, stats.limit);
 }

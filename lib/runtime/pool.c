@@ -1,7 +1,6 @@
 #include "runtime/pool.h"
 
 #include "base/integers.h"
-#include "device/errors.h"
 #include "runtime/memory.h"
 #include "runtime/pages.h"
 #include "runtime/stream.h"
@@ -117,13 +116,13 @@ static ndcl_status allocate_buffer(ndcl_device *device, int64_t bytes, int64_t c
         code = create_memory(fresh);
         if (reclaim_memory_after(device, code)) code = create_memory(fresh);
     }
-    if (code) {
-        free(fresh);
-        fresh = NULL;
-        cancel_reservation(device, capacity);
+    if (!code) {
+        *created = fresh;
+        return NDCL_OK;
     }
-    *created = fresh;
-    return check_room(device, "allocate", bytes, code);
+    free(fresh);
+    cancel_reservation(device, capacity);
+    return memory_failure(device, "allocate", bytes, code);
 }
 
 ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes)
@@ -141,11 +140,12 @@ ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
     TRY(check_buffer_size(device, bytes));
 
     const int64_t capacity = capacity_for(bytes, (int64_t)device->physical.info.max_allocation);
-    *created = take_idle(stream, capacity);
-    if (!*created) TRY(allocate_buffer(device, bytes, capacity, created));
-    (*created)->bytes = bytes;
-    (*created)->references = 1;
-    (*created)->stream = stream->number;
+    buffer *taken = take_idle(stream, capacity);
+    if (!taken) TRY(allocate_buffer(device, bytes, capacity, &taken));
+    taken->bytes = bytes;
+    taken->references = 1;
+    taken->stream = stream->number;
+    *created = taken;
     return NDCL_OK;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 #define REDUCE sizeof(reduce_parameters)
 #define SCAN sizeof(scan_parameters)
 
+_Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * 8 <= 1024 && STAGED + 2 * 8 <= 1024 &&
                    REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
@@ -81,7 +82,7 @@ static const recipe reverse_on_cpu = {
 
 static const recipe turn_on_gpu = {
     1,
-    {"turn.cl"},
+    {"turn.cl", "turn_slot_gpu.cl"},
     {
         [TURN_ELEMENTS] = {"turn_elements", "turn_gpu.cl", TURN},
         [TURN_PACKS] = {"turn_packs", "turn_gpu.cl", TURN},

@@ -37,6 +37,11 @@ def test_reductions_searches_and_scans_pass_their_checks(ndcl):
     assert lines["find.short"]["bytes"] == (4 * 3 + 8) * lines["find.short"]["shape"][0]
 
 
+def test_a_square_turned_in_place_stays_square_when_it_shrinks(ndcl):
+    rows, columns = bench(ndcl, "turn.odd")["turn.odd"]["shape"]
+    assert rows == columns
+
+
 def test_a_file_of_transposes_ends_with_its_median_and_worst(ndcl):
     Path("cases").write_bytes(b"# Three.\r\n300,200 1,0\r\n\r\n 5,60,7\t2,0,1 # Odd.\r\n9 0")
     lines = bench(ndcl, "--transposes", "cases")

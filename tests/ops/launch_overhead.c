@@ -44,8 +44,8 @@ typedef enum { COPY, REVERSE, SUM } operation;
 
 typedef struct {
     const char *name;
-    operation what;
     ndcl_array target, source; // Those of a reverse and a sum have one rank, and differ in `axis`.
+    operation what;
     int axis;
 } subject;
 
@@ -156,7 +156,7 @@ static ndcl_array shaped(ndcl_array memory, ndcl_shape shape)
 
 static subject copy_of(const char *name, ndcl_array source)
 {
-    return (subject){name, COPY, shaped(to, ndcl_shape_of(source)), source, 0};
+    return (subject){name, shaped(to, ndcl_shape_of(source)), source, COPY, 0};
 }
 
 static subject permutation(const char *name, ndcl_shape shape, ndcl_axes order)
@@ -177,15 +177,15 @@ int main(void)
     const subject subjects[] = {
         copy_of("copy", square),
         copy_of("copy flipped", ndcl_flip(square, NDCL_AXES(0))),
-        {"copy with gaps", COPY, ndcl_slice(to, 0, 0, 2048, 2), shaped(from, NDCL_SHAPE(1024)), 0},
+        {"copy with gaps", ndcl_slice(to, 0, 0, 2048, 2), shaped(from, NDCL_SHAPE(1024)), COPY, 0},
         permutation("transpose", NDCL_SHAPE(64, 64), NDCL_AXES(1, 0)),
         permutation("transpose 4x4", NDCL_SHAPE(256, 4, 4), NDCL_AXES(0, 2, 1)),
         permutation("permute images", NDCL_SHAPE(2, 32, 32, 3), NDCL_AXES(0, 3, 1, 2)),
         permutation("permute rank 6", NDCL_SHAPE(5, 5, 5, 5, 5, 5), NDCL_AXES(5, 3, 1, 0, 4, 2)),
-        {"rot90 in place", COPY, square, ndcl_rot90(square, 1, 0, 1), 0},
-        {"reverse", REVERSE, square, ndcl_flip(square, NDCL_AXES(1)), 1},
-        {"sum rows", SUM, shaped(to, NDCL_SHAPE(64, 1)), square, 1},
-        {"sum columns", SUM, shaped(to, NDCL_SHAPE(1, 64)), square, 0},
+        {"rot90 in place", square, ndcl_rot90(square, 1, 0, 1), COPY, 0},
+        {"reverse", square, ndcl_flip(square, NDCL_AXES(1)), REVERSE, 1},
+        {"sum rows", shaped(to, NDCL_SHAPE(64, 1)), square, SUM, 1},
+        {"sum columns", shaped(to, NDCL_SHAPE(1, 64)), square, SUM, 0},
     };
     printf("%s: median microseconds a call\n%-22s%-12s%8s%8s%8s%8s\n", device->physical.info.name,
            "", "strategy", "raw", "ndcl", "added", "alone");
