@@ -29,11 +29,11 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
 
     const uint lane = get_local_id(0);
     count_t rest = (count_t)get_group_id(0);
-    const count_t in_band = take_digit(&rest, p.band);
-    const count_t in_stretch = take_digit(&rest, p.source_tiles);
-    const count_t band = take_digit(&rest, p.bands);
-    const count_t read_start = (rest * (count_t)p.source_tiles.value + in_stretch) * READ_SIDE;
-    const count_t write_start = (band * (count_t)p.band.value + in_band) * WRITE_SIDE;
+    count_t write_tile = take_digit(&rest, p.stretch[TARGET]);
+    count_t read_tile = take_digit(&rest, p.stretch[SOURCE]);
+    write_tile += take_digit(&rest, p.target_stretches) * (count_t)p.stretch[TARGET].value;
+    read_tile += rest * (count_t)p.stretch[SOURCE].value;
+    const count_t read_start = read_tile * READ_SIDE, write_start = write_tile * WRITE_SIDE;
     if (write_start >= (count_t)p.along[TARGET].count ||
         read_start >= (count_t)p.along[SOURCE].count)
         return;

@@ -66,13 +66,13 @@ typedef struct {
 } flat_parameters;
 
 // The array as a matrix: along[SOURCE] is led by the source's inner axes and along[TARGET] by the
-// target's. Tiles are numbered in bands, a few tiles wide along the target's side.
+// target's. Tiles are numbered within a stretch of each side, the target's fastest, and then by
+// stretch.
 typedef struct {
     int64_t offset[2];
     walk along[2];
-    divisor band;
-    divisor source_tiles;
-    divisor bands; // `source_tiles` counts only a stretch, and this many bands share each.
+    divisor stretch[2]; // In tiles.
+    divisor target_stretches;
     walk_axis axes[MAX_AXES];
 } tiled_parameters;
 

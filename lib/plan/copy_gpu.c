@@ -1,6 +1,6 @@
 // The strategies for a copy on a GPU.
 #include "base/integers.h"
-#include "plan/copy_problem.h"
+#include "plan/deal.h"
 
 enum {
     // A GPU reads and writes runs of these many bytes at close to full speed:
@@ -50,9 +50,12 @@ static bool has_two_long_runs(const copy_problem *problem)
 {
     if (!transposes(problem)) return false;
     const axis_deal deal = deal_axes(problem, 0);
-    const int64_t enough = smaller(TILE_RUN_BYTES / problem->width[SOURCE], 48);
+    const int width = problem->width[SOURCE];
     const int64_t ends = (problem->all.offset[TARGET] | deal.run[TARGET]) * problem->width[TARGET];
-    return deal.run[SOURCE] >= enough && deal.run[TARGET] >= enough && ends % SECTOR_BYTES == 0;
+    const int64_t most_of_a_side = width == 1 ? 96 : 48;
+    return smaller(deal.run[SOURCE], deal.run[TARGET]) * width >= TILE_RUN_BYTES &&
+           smaller(deal.elements[SOURCE], deal.elements[TARGET]) >= most_of_a_side &&
+           ends % SECTOR_BYTES == 0;
 }
 
 // A row that starts off a multiple of `grain` may touch more vectors than its length needs.
@@ -136,60 +139,6 @@ static bool plan_general(launch_plan *plan, const copy_problem *problem)
 
     const kernel_sizes sizes = size_kernel(problem->program, COPY_GENERAL, problem->traits);
     plan->groups = divide_up(p->all.count, (int64_t)sizes.depth * sizes.group);
-    return true;
-}
-
-static bool moves_in_packs(const tiled_parameters *p, int pack)
-{
-    for (int side = TARGET; side <= SOURCE; side++) {
-        if (p->offset[side] % pack || !walks_in_packs(p->axes, p->along[side], side, pack) ||
-            !strides_align(p->axes, p->along[!side], side, pack))
-            return false;
-    }
-    return true;
-}
-
-// The steps along the source's side that stay below `stride` in the target.
-static int64_t steps_below(const tiled_parameters *p, int64_t stride)
-{
-    const walk along = p->along[SOURCE];
-    int64_t steps = 1, below = 1;
-    for (const walk_axis *axis = p->axes + along.first; axis < p->axes + along.first + along.rank;
-         axis++) {
-        steps *= axis->length.value;
-        if (magnitude(axis->stride[TARGET]) < stride) below = steps;
-    }
-    return below;
-}
-
-// Tiles follow the target's order as closely as they can: first along its contiguous run, then
-// along the source's side as far as the target continues there, then along the rest of both.
-static int64_t order_tiles(tiled_parameters *p, const int side[2])
-{
-    const walk along = p->along[TARGET];
-    const int64_t run = contiguous_steps(p->axes, along, TARGET);
-    const walk_axis *next = p->axes + along.first;
-    while (run < along.count && next->stride[TARGET] < run)
-        next++;
-    const int64_t stretch = steps_below(p, run < along.count ? next->stride[TARGET] : INT64_MAX);
-
-    number_tiles(p, side, larger(divide_up(run, side[TARGET]), 2));
-    p->bands = make_divisor(divide_up(divide_up(along.count, side[TARGET]), p->band.value));
-    const int64_t source_tiles = p->source_tiles.value;
-    const int64_t stretches = divide_up(source_tiles, larger(divide_up(stretch, side[SOURCE]), 2));
-    p->source_tiles = make_divisor(divide_up(source_tiles, stretches));
-    return p->band.value * p->source_tiles.value * p->bands.value * stretches;
-}
-
-static bool plan_tiled(launch_plan *plan, const copy_problem *problem)
-{
-    tiled_parameters *p = &plan->tiled;
-    fill_matrix(p, problem, 0);
-
-    const int pack = size_kernel(problem->program, COPY_TILED_PACKS, problem->traits).pack;
-    plan->kernel = pack && moves_in_packs(p, pack) ? COPY_TILED_PACKS : COPY_TILED;
-    const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, problem->traits);
-    plan->groups = order_tiles(p, sizes.side);
     return true;
 }
 

@@ -30,26 +30,10 @@ bool transposes(const copy_problem *problem);
 // Bytes along the target's first axis.
 int64_t row_bytes(const copy_problem *problem);
 
-// The axes from `first` on, dealt in turn to whichever array has the fewest elements so far. Each
-// takes its innermost free axis.
-typedef struct {
-    int count;
-    int axis[MAX_AXES];
-    int side[MAX_AXES];
-    int64_t run[2]; // Elements that each array got before the other took an axis that it wanted.
-} axis_deal;
-
-axis_deal deal_axes(const copy_problem *problem, int first);
-
-// Sees the axes from `first_axis` on as a matrix.
-void fill_matrix(tiled_parameters *p, const copy_problem *problem, int first_axis);
-
-// Returns how many tiles there are, with those that only fill up the last band.
-int64_t number_tiles(tiled_parameters *p, const int side[2], int64_t widest_band);
-
 // Whether the target is too large to be worth keeping in a CPU's cache.
 bool should_stream(const copy_problem *problem);
 
+bool plan_tiled(launch_plan *plan, const copy_problem *problem);
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
 bool plan_staged(launch_plan *plan, const copy_problem *problem);
 

@@ -10,16 +10,20 @@ typedef struct {
     int pack, read_side, write_side;
 } tile;
 
-// What suits each element width. A tile or box takes at most 20 KiB of the 32 KiB of local memory
+// What suits each element width. A tile or box takes at most 24 KiB of the 32 KiB of local memory
 // that OpenCL promises.
 static const struct {
     tile elements, packs;
-    int box_pack, box_volume, box_depth;
+    int box_pack, box_depth;
 } by_width[] = {
-    [1] = {{1, 64, 64}, {8, 128, 128}, 4, 16384, 8}, [2] = {{1, 64, 64}, {4, 64, 128}, 2, 8192, 8},
-    [4] = {{1, 64, 64}, {4, 64, 64}, 0, 4096, 8},    [8] = {{1, 32, 64}, {2, 32, 64}, 0, 2048, 8},
-    [16] = {{1, 32, 32}, {0, 0, 0}, 0, 1024, 4},
+    [1] = {.elements = {1, 64, 64}, .packs = {8, 128, 128}, .box_pack = 4, .box_depth = 8},
+    [2] = {.elements = {1, 64, 64}, .packs = {4, 64, 128}, .box_pack = 2, .box_depth = 8},
+    [4] = {.elements = {1, 64, 64}, .packs = {4, 64, 64}, .box_depth = 8},
+    [8] = {.elements = {1, 32, 64}, .packs = {2, 32, 64}, .box_depth = 8},
+    [16] = {.elements = {1, 32, 32}, .box_depth = 4},
 };
+
+enum { BOX_BYTES_PER_LANE = 64 };
 
 static const kernel_sizes absent = {0};
 
@@ -31,7 +35,7 @@ static kernel_sizes size_tile(tile size)
 
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
-    const int volume = by_width[width].box_volume / (256 / traits->group_size);
+    const int volume = BOX_BYTES_PER_LANE * traits->group_size / width;
     return (kernel_sizes){
         .pack = pack, .depth = pack > 1 ? 4 : by_width[width].box_depth, .volume = volume};
 }
