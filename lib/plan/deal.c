@@ -1,34 +1,43 @@
 #include "plan/deal.h"
 
-// Enough to fill a tile's side.
-enum { ENOUGH_ELEMENTS = 64 };
+enum { TILE_SIDE = 64, CACHE_LINE_BYTES = 128 };
 
-// The array with the fewest elements takes its turn, unless it has enough and only the other could
-// still lengthen its run.
-static int next_side(const axis_deal *deal, const bool unbroken[2])
+// Whether a side's last tile would leave more than a sixteenth of its work-items idle.
+static bool is_ragged(int64_t elements)
 {
-    const int side = deal->elements[SOURCE] < deal->elements[TARGET] ? SOURCE : TARGET;
-    if (deal->elements[side] < ENOUGH_ELEMENTS) return side;
-    return !unbroken[side] && unbroken[!side] ? !side : side;
+    return (-elements & (TILE_SIDE - 1)) * 16 > elements || elements < TILE_SIDE;
+}
+
+// The array that takes its own next axis, or -1 once the rest should follow the target's order.
+static int next_chooser(const axis_deal *deal, const copy_problem *problem)
+{
+    const int fewer = deal->elements[SOURCE] < deal->elements[TARGET] ? SOURCE : TARGET;
+    if (is_ragged(deal->elements[fewer])) return fewer;
+    if (is_ragged(deal->elements[!fewer])) return !fewer;
+    // Runs that share cache lines must be read close together in time.
+    return deal->run[SOURCE] * problem->width[SOURCE] < CACHE_LINE_BYTES ? SOURCE : -1;
 }
 
 axis_deal deal_axes(const copy_problem *problem, int first)
 {
     axis_deal deal = {.elements = {1, 1}, .run = {1, 1}};
-    axis_set taken = every_axis(first);
+    axis_set taken = every_axis(first), for_source = 0;
     int next[2] = {first, first};
     bool unbroken[2] = {true, true};
 
     for (; deal.count < problem->all.rank - first; deal.count++) {
-        for (int side = TARGET; side <= SOURCE; side++) {
-            for (; has_axis(taken, problem->order[side][next[side]]); next[side]++)
-                unbroken[side] = false;
-        }
-        const int side = next_side(&deal, unbroken);
-        const int axis = problem->order[side][next[side]++];
+        const int chooser = next_chooser(&deal, problem), leader = chooser < 0 ? TARGET : chooser;
+        for (; has_axis(taken, problem->order[leader][next[leader]]); next[leader]++)
+            unbroken[leader] = false;
+
+        // To follow the target's order, an axis joins the side of the one before it.
+        const int axis = problem->order[leader][next[leader]++];
+        const int side = chooser < 0 && has_axis(for_source, axis - 1) ? SOURCE : leader;
         taken |= only_axis(axis);
+        if (side == SOURCE) for_source |= only_axis(axis);
+
         deal.elements[side] *= problem->all.axis[axis].length;
-        if (unbroken[side]) deal.run[side] = deal.elements[side];
+        if (side == leader && unbroken[side]) deal.run[side] = deal.elements[side];
         deal.axis[deal.count] = axis;
         deal.side[deal.count] = side;
     }

@@ -12,7 +12,7 @@ typedef struct {
     int64_t run[2]; // Elements that each array got before the other took an axis that it wanted.
 } axis_deal;
 
-// Deals the axes from `first` on. Each array takes its innermost free one.
+// Deals the axes from `first` on. Until both fill their tiles, each takes its innermost free one.
 axis_deal deal_axes(const copy_problem *problem, int first);
 
 #endif
