@@ -119,7 +119,7 @@ static const recipe reduce_on_cpu = {
 
 static const recipe scan_on_gpu = {
     3,
-    {"arithmetic.cl", "operators.cl", "scan.cl"},
+    {"arithmetic.cl", "operators.cl", "scan.cl", "scan_gpu.cl"},
     {
         [SCAN_TILED] = {"scan_tiled", "scan_tiled_gpu.cl", SCAN},
         [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan_tiled_gpu.cl", SCAN},
