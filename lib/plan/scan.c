@@ -103,7 +103,7 @@ void plan_scan(scan_plan *plan, scan_request request, const ndcl_array *result,
     plan->totals = plan->scan;
     plan->totals.scan.stage = TO_TOTALS;
     p->stage = FROM_TOTALS;
-    plan->total_bytes = p->jobs * p->tile_lines * state_bytes(request.reduction, source->type);
+    plan->total_bytes = p->jobs * p->tile_lines * state_bytes((int)request.reduction, source->type);
 }
 
 bool scan_would_transpose(const ndcl_array *result, const ndcl_array *source)
