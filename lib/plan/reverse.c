@@ -47,6 +47,28 @@ static void keep_half(layout *all, bool packs)
     *length = flipped ? (*length + middle_moves) / 2 : 0;
 }
 
+// Serves rows long enough that most of their vectors are whole.
+static bool plan_ragged_rows(launch_plan *plan, layout *all, const device_traits *traits)
+{
+    const kernel_sizes sizes = size_kernel(plan->program, REVERSE_ROWS, traits);
+    const layout_axis row = all->axis[0];
+    if (!sizes.pack || row.stride[TARGET] != 1 || row.length < 16LL * sizes.pack) return false;
+
+    // A segment that starts off a vector's boundary takes one lane more than it has vectors.
+    const int64_t vectors = divide_up(row.length, sizes.pack);
+    const int64_t lanes = smaller(power_of_two_above(vectors + 1), sizes.group);
+    all->axis[0] = (layout_axis){divide_up(vectors, lanes - 1), {0}};
+
+    flat_parameters *p = begin_flat(plan, REVERSE_ROWS, all);
+    p->row_length = row.length;
+    p->row_step = row.stride[SOURCE];
+    p->row_grain = lanes;
+    p->all = walk_layout(&(axis_store){p->axes, 0}, all);
+    plan->strategy = "ragged rows";
+    plan->groups = divide_up(p->all.count * lanes, sizes.group);
+    return true;
+}
+
 void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *mirror,
                   const device_traits *traits)
 {
@@ -57,6 +79,7 @@ void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *
 
     const bool packs = gather_packs(&all, size_kernel(plan->program, REVERSE_PACKS, traits).pack);
     keep_half(&all, packs);
+    if (!packs && plan_ragged_rows(plan, &all, traits)) return;
 
     flat_parameters *p = begin_flat(plan, packs ? REVERSE_PACKS : REVERSE_ELEMENTS, &all);
     p->row_step = all.axis[0].stride[SOURCE];

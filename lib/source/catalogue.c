@@ -1,5 +1,6 @@
 #include "source/catalogue.h"
 
+#include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
 
@@ -43,7 +44,7 @@ bool read_catalogue(int index, catalogue_row *row)
     rest -= LAST_SCAN - FIRST_REDUCTION + 1;
     const int operation = FIRST_REDUCTION + rest;
     if (operation > LAST_OPERATOR) return false;
-    *row = row_of("reduce", describe_reduction(operation)->name, type,
+    *row = row_of("reduce", describe_reduction((int)smaller(operation, OPERATOR_FIND))->name, type,
                   reduce_signature(operation, type));
     return true;
 }

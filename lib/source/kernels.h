@@ -17,7 +17,7 @@ enum {
     COPY_PLANES
 };
 enum { COPY_STAGED = COPY_ROWS + 1 };
-enum { REVERSE_ELEMENTS, REVERSE_PACKS };
+enum { REVERSE_ELEMENTS, REVERSE_PACKS, REVERSE_ROWS };
 enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU-shaped program has only the first.
 enum {
     REDUCE_ALONG,

@@ -69,6 +69,8 @@ static kernel_sizes size_reverse(signature id, int kernel)
     const int per_vector = VECTOR_BYTES / id.width;
     if (kernel == REVERSE_ELEMENTS)
         return (kernel_sizes){.pack = 1, .depth = (int)smaller(per_vector, 8)};
+    // Wider elements are as fast one at a time.
+    if (kernel == REVERSE_ROWS && id.width < 4) return (kernel_sizes){.pack = per_vector};
     if (kernel == REVERSE_PACKS && per_vector > 1)
         return (kernel_sizes){.pack = per_vector, .depth = 1};
     return absent;

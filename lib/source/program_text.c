@@ -67,9 +67,10 @@ static const recipe copy_on_cpu = {
 
 static const recipe reverse_on_gpu = {
     1,
-    {NULL},
+    {"vector_gpu.cl"},
     {
         [REVERSE_ELEMENTS] = {"reverse_elements", "reverse_gpu.cl", FLAT},
+        [REVERSE_ROWS] = {"reverse_ragged_rows", "reverse_rows_gpu.cl", FLAT},
         [REVERSE_PACKS] = {"reverse_packs", "reverse_gpu.cl", FLAT},
     },
 };

@@ -138,6 +138,8 @@ TEST(reverses)
         MIRROR("outer axis", even, NDCL_AXES(1), vectors, rows),
         MIRROR("through a transpose", ndcl_transpose(even), NDCL_AXES(0), vectors, rows),
         MIRROR("odd rows", odd, NDCL_AXES(1), elements, rows),
+        MIRROR("odd rows of bytes", paper_array(NDCL_U8, NDCL_SHAPE(1000, 1023)), NDCL_AXES(1),
+               "ragged rows: reverse_ragged_rows", rows),
         MIRROR("odd rows as one", odd, NDCL_ALL_AXES, vectors, rows),
         MIRROR("gaps", gapped, NDCL_AXES(2), elements, rows),
         MIRROR("an axis of length 1", even, NDCL_AXES(0), "nothing", "nothing"),

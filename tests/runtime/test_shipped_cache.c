@@ -1,4 +1,5 @@
 // A precompiled directory, moved and made read-only, serves every built-in operation on any view.
+#include "base/operators.h"
 #include "source/catalogue.h"
 #include "support/dice.h"
 #include "support/guarded.h"
@@ -74,13 +75,14 @@ static void run_reverse(ndcl_stream *stream, const catalogue_row *row, const spe
     expect_ok(ndcl_reverse(stream, source->view.array, roll_axes(source->view.shape.rank)));
 }
 
-static void run_find(ndcl_stream *stream, ndcl_array view)
+static void run_find(ndcl_stream *stream, ndcl_array view, bool by_array)
 {
     const ndcl_axes axes = roll_axes(view.rank);
     const ndcl_find_options options = {sizeof options, .last = one_in(2)};
     ndcl_array result = {0};
-    expect_ok(ndcl_find(stream, ndcl_new(&result), view, NDCL_GT, ndcl_integer(0), axes, &options));
-    expect_ok(ndcl_find(stream, result, view, NDCL_LT, ndcl_flip(view, axes), axes, &options));
+    const ndcl_array threshold = by_array ? ndcl_flip(view, axes) : ndcl_integer(0);
+    expect_ok(ndcl_find(stream, ndcl_new(&result), view, NDCL_GT, threshold, axes, &options));
+    expect_ok(ndcl_find(stream, result, view, NDCL_LT, threshold, axes, &options));
     expect_ok(ndcl_release(&result));
 }
 
@@ -89,7 +91,7 @@ static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const spec
     const ndcl_array view = source->view.array;
     const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
     if (strcmp(row->operation, "find") == 0) {
-        run_find(stream, view);
+        run_find(stream, view, row->id.operation == OPERATOR_FIND_BY_ARRAY);
         return;
     }
     const ndcl_axes axes = roll_axes(view.rank);

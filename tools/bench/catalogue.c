@@ -22,6 +22,8 @@ static const workload standard[] = {
     {"reverse.cube.1", &reverse_job, NDCL_F64, CUBE, .axes = AXIS(1), .group = &each_axis},
     {"reverse.cube.2", &reverse_job, NDCL_F64, CUBE, .axes = AXIS(2), .group = &each_axis},
     {"reverse.small", &reverse_job, NDCL_F64, SHAPE(100, 100, 100), .axes = AXIS(0)},
+    {"reverse.odd", &reverse_job, NDCL_F32, SHAPE(16001, 16001), .axes = AXIS(1)},
+    {"reverse.bytes", &reverse_job, NDCL_U8, SHAPE(16001, 32001), .axes = AXIS(1)},
 
     {"permute.square", &copy_job, NDCL_F32, SQUARE, ORDER(1, 0)},
     {"permute.power", &copy_job, NDCL_F32, POWER, ORDER(1, 0)},
