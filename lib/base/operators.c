@@ -45,7 +45,7 @@ int served_by(int operation, int input)
     return plain && !is_inexact(input) ? plain : operation;
 }
 
-ndcl_type result_type(int operation, int input)
+int result_type(int operation, int input)
 {
     const bool is_unsigned = describe_type(input)->class == CLASS_UNSIGNED;
     switch (operators[operation].result) {
@@ -53,7 +53,7 @@ ndcl_type result_type(int operation, int input)
         if (is_inexact(input)) break;
         return is_unsigned ? NDCL_U64 : NDCL_I64;
     case GIVES_INEXACT:
-        return is_inexact(input) ? (ndcl_type)input : NDCL_F64;
+        return is_inexact(input) ? input : NDCL_F64;
     case GIVES_REAL:
         return is_inexact(input) ? real_part_type(input) : NDCL_F64;
     case GIVES_BOOL:
@@ -63,7 +63,7 @@ ndcl_type result_type(int operation, int input)
     case GIVES_SAME:
         break;
     }
-    return (ndcl_type)input;
+    return input;
 }
 
 ndcl_type ndcl_reduction_type(ndcl_reduction reduction, ndcl_type source)
@@ -77,10 +77,10 @@ bool gives_values(int operation)
     return operators[operation].result != GIVES_BOOL && operators[operation].result != GIVES_I64;
 }
 
-ndcl_type working_type(int operation, int input)
+int working_type(int operation, int input)
 {
     if (input == NDCL_F16) return NDCL_F32;
-    if (is_inexact(input) || !gives_values(operation)) return (ndcl_type)input;
+    if (is_inexact(input) || !gives_values(operation)) return input;
     return result_type(operation, input);
 }
 

@@ -48,13 +48,13 @@ const operator_info *describe_reduction(int operation);
 // The operator whose program serves this one.
 int served_by(int operation, int input);
 
-ndcl_type result_type(int operation, int input);
+int result_type(int operation, int input);
 
 // Whether the result holds values of the elements' kind, and not a count, an index or a truth.
 bool gives_values(int operation);
 
 // The type in which the elements are combined or compared.
-ndcl_type working_type(int operation, int input);
+int working_type(int operation, int input);
 
 // Whether the order of combining can change the result.
 bool accumulates_rounding(int operation, int input);

@@ -42,9 +42,9 @@ bool is_inexact(int type)
     return types[type].class >= CLASS_FLOAT;
 }
 
-ndcl_type real_part_type(int type)
+int real_part_type(int type)
 {
-    if (types[type].class != CLASS_COMPLEX) return (ndcl_type)type;
+    if (types[type].class != CLASS_COMPLEX) return type;
     return type == NDCL_C64 ? NDCL_F32 : NDCL_F64;
 }
 
@@ -59,7 +59,7 @@ static bool casts_safely(int from, int to)
     return given > needed || types[to].needs_fp64;
 }
 
-ndcl_type promote_types(int a, int b)
+int promote_types(int a, int b)
 {
     int best = NDCL_C128;
     for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
@@ -67,7 +67,7 @@ ndcl_type promote_types(int a, int b)
                                 (types[type].class == types[best].class && type < best);
         if (is_smaller && casts_safely(a, type) && casts_safely(b, type)) best = type;
     }
-    return (ndcl_type)best;
+    return best;
 }
 
 bool casts_within_kind(int from, int to)

@@ -30,10 +30,10 @@ const type_info *describe_type(int type);
 bool is_inexact(int type);
 
 // The type itself, unless it is complex.
-ndcl_type real_part_type(int type);
+int real_part_type(int type);
 
 // The smallest type that holds the values of both, as NumPy sees it.
-ndcl_type promote_types(int a, int b);
+int promote_types(int a, int b);
 
 bool casts_within_kind(int from, int to);
 

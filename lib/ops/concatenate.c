@@ -41,7 +41,7 @@ static int common_type(const source_list *sources)
     for (int inexact = 1; inexact >= 0; inexact--) {
         for (int i = 0; i < sources->count; i++) {
             const int next = sources->views[i].type;
-            if (next != type && is_inexact(next) == inexact) type = (int)promote_types(type, next);
+            if (next != type && is_inexact(next) == inexact) type = promote_types(type, next);
         }
     }
     return type;

@@ -42,7 +42,7 @@ static void compare_integers(reduction_job *job, long double threshold)
 static ndcl_status compare_with_scalar(op_call *call, reduction_job *job, const ndcl_array *scalar)
 {
     TRY(check_scalar("threshold", scalar));
-    const int input = job->source.view.type, common = (int)common_scalar_type(scalar, input);
+    const int input = job->source.view.type, common = common_scalar_type(scalar, input);
     scalar_value value = read_scalar(scalar);
     if (!fit_value(&value, common))
         return FAIL(NDCL_ERROR_TYPE, "threshold %.17Lg does not fit the source's type, %s",
@@ -63,7 +63,7 @@ static ndcl_status compare_with_array(op_call *call, reduction_job *job, const n
     TRY(take_input(call, "threshold", view, thresholds));
     TRY(blame("threshold", ndcl_check(ndcl_broadcast(*view, shape))));
 
-    const int common = (int)promote_types(job->source.view.type, view->type);
+    const int common = promote_types(job->source.view.type, view->type);
     TRY(convert_operand(call, &job->source, common));
     TRY(convert_operand(call, thresholds, common));
     thresholds->view = ndcl_broadcast(thresholds->view, shape);
@@ -85,7 +85,7 @@ static ndcl_status find(op_call *call, const ndcl_array *destination, const ndcl
     job.keeps_axes = options.keep_axes;
     job.arguments.outcomes = accepted_outcomes[comparison];
 
-    operand thresholds;
+    operand thresholds = {0};
     if (threshold->kind == NDCL_KIND_SCALAR)
         TRY(compare_with_scalar(call, &job, threshold));
     else

@@ -81,9 +81,9 @@ ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_ar
                           const ndcl_array *values)
 {
     const int input = job->source.view.type;
-    output result, extremes;
+    output result, extremes = {0};
     TRY(check_precision(call, reduce_signature(job->operation, input)));
-    const int types[] = {(int)result_type(job->operation, input), job->type};
+    const int types[] = {result_type(job->operation, input), job->type};
     TRY(take_reduced(call, job, "destination", destination, types, &result));
 
     reduce_request request = {job->operation, &result.aligned, &job->source.view,
@@ -131,7 +131,7 @@ ndcl_status check_conversion(int input, int asked)
 static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
 {
     const int input = job->source.view.type;
-    job->type = (int)result_type(job->operation, input);
+    job->type = result_type(job->operation, input);
     if (asked == NDCL_NO_TYPE || asked == job->type) return NDCL_OK;
 
     TRY(check_type("options.type", asked));
@@ -139,8 +139,7 @@ static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
     if (!gives_values(job->operation)) return NDCL_OK;
 
     TRY(check_conversion(input, asked));
-    if (describe_reduction(job->operation)->result == GIVES_REAL)
-        job->type = (int)real_part_type(asked);
+    if (describe_reduction(job->operation)->result == GIVES_REAL) job->type = real_part_type(asked);
     return convert_operand(call, &job->source, asked);
 }
 
@@ -150,7 +149,7 @@ static void set_denominator(reduction_job *job, double ddof)
     if (rule != GIVES_INEXACT && rule != GIVES_REAL) return;
 
     const double count = (double)reduced_count(job) - (rule == GIVES_REAL ? ddof : 0);
-    const ndcl_type real = real_part_type(working_type(job->operation, job->source.view.type));
+    const int real = real_part_type(working_type(job->operation, job->source.view.type));
     store_value(job->arguments.constant_bits, (scalar_value){count < 0 ? 0 : count, 0}, real);
     job->arguments.takes_root = job->operation == NDCL_STD;
 }

@@ -71,7 +71,7 @@ static ndcl_status scan(op_call *call, const ndcl_array *destination, ndcl_reduc
     if (options.type) TRY(check_conversion(view->type, options.type));
 
     const int input = options.type ? options.type : view->type;
-    const int natural = (int)result_type((int)reduction, input);
+    const int natural = result_type((int)reduction, input);
     const result_spec result = {.type = options.type ? options.type : natural,
                                 .shape = ndcl_shape_of(*view)};
     TRY(check_precision(call, scan_signature(reduction, input)));

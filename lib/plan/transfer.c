@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-static bool lies_inside(const ndcl_array *host, int inner, int outer)
+static bool lies_inside(const ndcl_array *host, int a, int b)
 {
-    const int64_t a = magnitude(host->strides[inner]), b = magnitude(host->strides[outer]);
-    return a != 0 && (a < b || (a == b && inner > outer));
+    const int64_t step_a = magnitude(host->strides[a]), step_b = magnitude(host->strides[b]);
+    return step_a != 0 && (step_a < step_b || (step_a == step_b && a > b));
 }
 
 void plan_transfer(transfer_plan *plan, const ndcl_array *host)

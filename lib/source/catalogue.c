@@ -99,7 +99,7 @@ int list_needed(signature id, const device_traits *traits, signature needed[MAX_
             add_both_index_widths(&list, (signature){.family = FAMILY_TURN, .width = id.width});
         }
     } else {
-        const int result = id.target ? id.target : (int)result_type(id.operation, id.type);
+        const int result = id.target ? id.target : result_type(id.operation, id.type);
         add_both_index_widths(&list, copy_signature(id.type, id.type));
         add_both_index_widths(&list, copy_signature(result, result));
     }
@@ -109,6 +109,6 @@ int list_needed(signature id, const device_traits *traits, signature needed[MAX_
 bool needs_fp64(signature id)
 {
     if (id.width) return false;
-    const int result = id.target ? id.target : (int)working_type(id.operation, id.type);
+    const int result = id.target ? id.target : working_type(id.operation, id.type);
     return describe_type(id.type)->needs_fp64 || describe_type(result)->needs_fp64;
 }

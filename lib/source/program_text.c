@@ -38,8 +38,8 @@ typedef struct {
 
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(PACKED + 2 * 8 <= 1024 && STAGED + 2 * 8 <= 1024 &&
-                   REDUCE + MAX_KERNEL_BUFFERS * 8 <= 1024,
+_Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * 8 <= 1024 &&
+                   REDUCE + MAX_KERNEL_BUFFERS * sizeof(int64_t) <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 
 static const recipe copy_on_gpu = {
@@ -207,8 +207,8 @@ static void write_typedef(FILE *out, const char *name, int type)
 
 static void write_reduction_types(FILE *out, signature id)
 {
-    const int working = (int)working_type(id.operation, id.type);
-    const int result = (int)result_type(id.operation, id.type);
+    const int working = working_type(id.operation, id.type);
+    const int result = result_type(id.operation, id.type);
     write_typedef(out, "input_t", id.type);
     write_typedef(out, "number", working);
     write_typedef(out, "result_t", result);
@@ -216,7 +216,7 @@ static void write_reduction_types(FILE *out, signature id)
     fprintf(out, "typedef %s real;\n", describe_type(working)->real);
     write_conversion(out, "to_input", working, id.type);
     const bool is_spread = describe_reduction(id.operation)->result == GIVES_REAL;
-    write_conversion(out, "to_result", is_spread ? (int)real_part_type(working) : working, result);
+    write_conversion(out, "to_result", is_spread ? real_part_type(working) : working, result);
     define_text(out, "NUMBER_CLASS", class_macro(working));
     define_text(out, "LOWEST", describe_type(working)->lowest);
     define_text(out, "HIGHEST", describe_type(working)->highest);

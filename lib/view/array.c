@@ -74,7 +74,7 @@ ndcl_status check_array(const char *name, const ndcl_array *array, ndcl_kind kin
     if (array->kind == NDCL_KIND_ERROR) return blame(name, report_error_view(array));
     if (array->kind != (int32_t)kind)
         return FAIL(NDCL_ERROR_ARGUMENT, "%s is %s, but must be %s", name,
-                    describe_kind(array->kind), describe_kind(kind));
+                    describe_kind(array->kind), describe_kind((int)kind));
     return blame(name, report_fault(array, find_fault(array)));
 }
 

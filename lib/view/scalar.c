@@ -79,14 +79,14 @@ scalar_value read_scalar(const ndcl_array *scalar)
     return (scalar_value){(long double)stored.u64 - (is_negative ? ldexpl(1, bits) : 0), 0};
 }
 
-ndcl_type common_scalar_type(const ndcl_array *scalar, int other)
+int common_scalar_type(const ndcl_array *scalar, int other)
 {
     if (!(scalar->flags & NDCL_FLAG_WEAK)) return promote_types(scalar->type, other);
 
     const type_class class = describe_type(scalar->type)->class;
     if (class == CLASS_COMPLEX && is_inexact(other)) return promote_types(NDCL_C64, other);
     const bool adapts = is_inexact(scalar->type) ? is_inexact(other) : other != NDCL_BOOL;
-    return (ndcl_type)(adapts ? other : scalar->type);
+    return adapts ? other : scalar->type;
 }
 
 static long double round_part(long double part, int type)

@@ -15,7 +15,7 @@ ndcl_status check_scalar(const char *name, const ndcl_array *scalar);
 scalar_value read_scalar(const ndcl_array *scalar);
 
 // The type in which an array of type `other` meets the scalar, by NumPy 2's rules.
-ndcl_type common_scalar_type(const ndcl_array *scalar, int other);
+int common_scalar_type(const ndcl_array *scalar, int other);
 
 // Rounds the value to `type`. Returns false if it is out of that type's range.
 bool fit_value(scalar_value *value, int type);

@@ -52,7 +52,7 @@ static reduce_plan plan_along(int operation, const ndcl_array *source, int axis,
 {
     ndcl_shape shape = ndcl_shape_of(*source);
     shape.length[axis] = 1;
-    const ndcl_array result = paper_array(result_type(operation, source->type), shape);
+    const ndcl_array result = paper_array((ndcl_type)result_type(operation, source->type), shape);
     const reduce_request request = {
         .operation = operation, .result = &result, .source = source, .axes = only_axis(axis)};
     reduce_plan plan;
