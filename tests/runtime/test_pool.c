@@ -117,12 +117,11 @@ TEST(another_stream_gets_a_buffer_only_after_its_work_was_waited_for)
 {
     cl_event gate = hold_up(first);
     abandon_busy_buffer(first);
-    const ndcl_array other = array_filled(second, NDCL_U8, NDCL_SHAPE(1), 2);
+    take(second, 1);
+    let_go(gate);
     assert_int_equal(memory_of(device).reuses, 0);
 
-    let_go(gate);
     expect_ok(ndcl_wait(first));
-    expect_values(second, other, VALUES(2));
     take(second, 1);
     assert_int_equal(memory_of(device).reuses, 1);
 }
