@@ -149,26 +149,51 @@ typedef struct {
     double sum, sum_of_squares;
 } moments;
 
-// Adds the elements of a part from `axis` on, with the axes before it fixed.
-// NOLINTNEXTLINE(misc-no-recursion)
-static moments moments_from(const float *first, const layout *part, int axis)
+static void add_value(moments *total, double value)
 {
-    const int64_t length = part->shape.length[axis], stride = part->stride[axis];
-    moments total = {0};
-    for (int64_t i = 0; i < length; i++) {
-        const double value = first[i * stride];
-        const moments next = axis + 1 < part->shape.rank
-                                 ? moments_from(first + i * stride, part, axis + 1)
-                                 : (moments){value, value * value};
-        total.sum += next.sum;
-        total.sum_of_squares += next.sum_of_squares;
+    total->sum += value;
+    total->sum_of_squares += value * value;
+}
+
+// Four totals at once, since one would wait for each addition.
+static void add_run(moments totals[4], const float *first, int64_t length, int64_t stride)
+{
+    moments a = totals[0], b = totals[1], c = totals[2], d = totals[3];
+    for (; length >= 4; length -= 4, first += 4 * stride) {
+        add_value(&a, first[0]);
+        add_value(&b, first[stride]);
+        add_value(&c, first[2 * stride]);
+        add_value(&d, first[3 * stride]);
     }
-    return total;
+    for (int64_t i = 0; i < length; i++)
+        add_value(&a, first[i * stride]);
+    memcpy(totals, (moments[]){a, b, c, d}, 4 * sizeof a);
+}
+
+// Takes the last axis out of the part, with those that continue it. Returns their length.
+static int64_t take_run(layout *part, int64_t stride)
+{
+    int64_t length = 1;
+    while (part->shape.rank > 0 && part->stride[part->shape.rank - 1] == length * stride)
+        length *= part->shape.length[--part->shape.rank];
+    return length;
 }
 
 static moments moments_of(const float *stored, layout part)
 {
-    return moments_from(stored + part.first, &part, 0);
+    const int64_t stride = part.stride[part.shape.rank - 1], length = take_run(&part, stride);
+    const int64_t run_stride = part.shape.rank ? part.stride[part.shape.rank - 1] : 0;
+    const int64_t runs = take_run(&part, run_stride);
+
+    moments totals[4] = {0};
+    for (int64_t i = 0; i < count_elements(part.shape); i++) {
+        const float *first = stored + place_of(&part, i);
+        for (int64_t run = 0; run < runs; run++)
+            add_run(totals, first + run * run_stride, length, stride);
+    }
+    return (moments){totals[0].sum + totals[1].sum + totals[2].sum + totals[3].sum,
+                     totals[0].sum_of_squares + totals[1].sum_of_squares +
+                         totals[2].sum_of_squares + totals[3].sum_of_squares};
 }
 
 // The data is centred on zero, so rounding errors grow only as its norm does. That leaves a bound
