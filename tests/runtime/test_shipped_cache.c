@@ -75,6 +75,20 @@ static void run_reverse(ndcl_stream *stream, const catalogue_row *row, const spe
     expect_ok(ndcl_reverse(stream, source->view.array, roll_axes(source->view.shape.rank)));
 }
 
+static void run_turn(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)row;
+    ndcl_array squares = source->view.array;
+    if (squares.rank < 2) return;
+    squares = ndcl_slice(squares, -1, 0, squares.shape[0], 1);
+    squares = ndcl_slice(squares, 0, 0, squares.shape[squares.rank - 1], 1);
+    expect_ok(ndcl_copy(stream, squares, ndcl_rot90(squares, 1, 0, -1)));
+    expect_ok(ndcl_roll(stream, squares, squares, NDCL_AXES(0, -1), (int64_t[]){1, 2}));
+    const ndcl_array parts[] = {ndcl_slice(squares, 0, 1, NDCL_OMIT, 1),
+                                ndcl_slice(squares, 0, 0, 1, 1)};
+    expect_ok(ndcl_concatenate(stream, squares, LENGTH_OF(parts), parts, 0));
+}
+
 static void run_find(ndcl_stream *stream, ndcl_array view, bool by_array)
 {
     const ndcl_axes axes = roll_axes(view.rank);
@@ -129,8 +143,8 @@ static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},     {"cast", run_copy}, {"reverse", run_reverse},
-    {"reduce", run_reduce}, {"scan", run_scan},
+    {"copy", run_copy}, {"cast", run_copy},     {"reverse", run_reverse},
+    {"turn", run_turn}, {"reduce", run_reduce}, {"scan", run_scan},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
