@@ -32,7 +32,8 @@ static bool same_elements(const ndcl_array *a, const ndcl_array *b)
 
 static bool can_write_directly(const operand *target, const operand *source)
 {
-    if (operands_overlap(target, source)) return same_elements(&target->view, &source->view);
+    if (operands_overlap(target, source))
+        return target->memory == source->memory && same_elements(&target->view, &source->view);
     return !scan_would_transpose(&target->view, &source->view);
 }
 

@@ -92,6 +92,21 @@ TEST(overlap_is_seen_between_wraps_and_with_the_memory_itself)
     }
 }
 
+TEST(a_scan_between_shifted_wraps_is_not_taken_for_one_in_place)
+{
+    enum { COUNT = 1 << 16, SHIFT = 1024 };
+    int32_t *values = counting(COUNT + SHIFT);
+    ndcl_array low = wrap(ndcl_host(values, NDCL_I32, NDCL_SHAPE(COUNT))),
+               high = wrap(ndcl_host(values + SHIFT, NDCL_I32, NDCL_SHAPE(COUNT)));
+    expect_ok(ndcl_scan(stream, high, NDCL_MAX, low, 0, NULL));
+    expect_ok(ndcl_wait(stream));
+    for (int32_t i = 0; i < COUNT; i++)
+        assert_int_equal(values[SHIFT + i], i);
+    expect_ok(ndcl_release(&low));
+    expect_ok(ndcl_release(&high));
+    free(values);
+}
+
 TEST(misaligned_memory_and_devices_with_their_own_are_refused)
 {
     int32_t values[2] = {0};
@@ -114,6 +129,7 @@ int main(void)
         cmocka_unit_test(the_device_works_in_the_callers_memory_and_nowhere_beside_it),
         cmocka_unit_test(any_host_view_can_be_wrapped_and_later_writes_show),
         cmocka_unit_test(overlap_is_seen_between_wraps_and_with_the_memory_itself),
+        cmocka_unit_test(a_scan_between_shifted_wraps_is_not_taken_for_one_in_place),
         cmocka_unit_test(misaligned_memory_and_devices_with_their_own_are_refused),
     };
     return cmocka_run_group_tests(tests, open_cpu, close_cpu);
