@@ -6,10 +6,15 @@
  *     ndcl_stream *s = ndcl_default_stream(gpu);
  *
  *     ndcl_array a = {0};
- *     ndcl_status status = ndcl_upload(s, ndcl_new(&a), ndcl_host(data, NDCL_F32, NDCL_SHAPE(3,
- * 4))); if (!status) status = ndcl_reverse(s, ndcl_transpose(a), NDCL_AXES(1)); ndcl_release(&a);
+ *     ndcl_array host = ndcl_host(data, NDCL_F32, NDCL_SHAPE(3, 4));
+ *     ndcl_status status = ndcl_upload(s, ndcl_new(&a), host);
+ *     if (!status) status = ndcl_reverse(s, ndcl_transpose(a), NDCL_AXES(1));
+ *     ndcl_release(&a);
  *
  * Axes, broadcasting, result types, NaN and empty arrays mean what they mean in NumPy 2.
+ *
+ * Threads may share a device, its streams and its arrays, but no call may be using a device that
+ * is being closed, or a stream that is being destroyed.
  *
  * A struct that begins with `size` may grow. Zero it and set `size` to its sizeof: a zero field
  * always asks for the default. Every other struct, and every enum value, is frozen.
@@ -379,7 +384,10 @@ NDCL_API void ndcl_destroy_stream(ndcl_stream *stream);
 /** Returns once all work queued on the stream has finished. */
 NDCL_API ndcl_status ndcl_wait(ndcl_stream *stream);
 
-/** The message of the latest failed call on this stream, whichever thread made it. Never null. */
+/**
+ * The message of the latest failed call on this stream, whichever thread made it. Never null. It
+ * is valid until the calling thread asks again or ends.
+ */
 NDCL_API const char *ndcl_stream_error(ndcl_stream *stream);
 
 /* ---- Operations --------------------------------------------------------------------------- */
@@ -402,8 +410,7 @@ NDCL_API ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_ar
 
 /*
  * These two may return before the transfer ends: leave the host's elements alone until the stream
- * has been waited for. They are sure not to wait if those are pinned, and have no gaps between
- * them.
+ * has been waited for. They are sure not to wait if those are pinned and have no gaps.
  */
 NDCL_API ndcl_status ndcl_upload_async(ndcl_stream *stream, ndcl_array destination,
                                        ndcl_array host);
@@ -436,8 +443,7 @@ NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_ax
 NDCL_API ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                                ndcl_axes axes, const int64_t *shifts);
 
-/** Joins `count` arrays that differ in shape only along `axis`. The result has their common type.
- */
+/** Joins `count` arrays that differ in shape only along `axis`, in their common type. */
 NDCL_API ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int count,
                                       const ndcl_array *sources, int axis);
 
