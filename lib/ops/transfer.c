@@ -49,6 +49,7 @@ static ndcl_status upload(op_call *call, const ndcl_array *destination, const nd
     TRY(check_array("host", host, NDCL_KIND_HOST));
     const result_spec result = {.type = host->type, .shape = ndcl_shape_of(*host)};
     TRY(take_output(call, "destination", destination, &result, &target));
+    foresee_program(call->stream->device->programs, copy_signature(host->type, target.view.type));
     return element_count(host) ? exchange(call, &target, host, UPLOAD, waits) : NDCL_OK;
 }
 
@@ -75,6 +76,7 @@ static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_ar
     TRY(take_input(call, "source", view, &source));
     const result_spec result = {.type = view->type, .shape = ndcl_shape_of(*view)};
     TRY(check_host_output("host", host, &result));
+    foresee_program(call->stream->device->programs, copy_signature(view->type, host->type));
     if (element_count(host)) return exchange(call, &source, host, DOWNLOAD, waits);
     return waits ? finish_stream(call->stream) : NDCL_OK;
 }

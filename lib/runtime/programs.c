@@ -10,7 +10,8 @@
 
 typedef struct slot {
     signature id;
-    atomic_bool in_use; // Built, and recorded.
+    atomic_bool in_use;      // Built, and recorded.
+    atomic_bool is_foreseen; // Recorded, though perhaps not built.
     struct slot *next;
     program program;
     executable built;
@@ -73,7 +74,7 @@ void close_programs(program_set *set)
         for (slot *place = set->buckets[i], *next; place; place = next) {
             next = place->next;
             // Once more, in case claims do not work here and another process overwrote the line.
-            if (place->in_use) record_use(set, place->id);
+            if (place->in_use || place->is_foreseen) record_use(set, place->id);
             release_executable(&place->built);
             pthread_mutex_destroy(&place->program.launching);
             pthread_mutex_destroy(&place->loading);
@@ -140,6 +141,13 @@ ndcl_status get_program(program_set *set, signature id, program **found)
     }
     *found = &place->program;
     return NDCL_OK;
+}
+
+void foresee_program(program_set *set, signature id)
+{
+    if (!*set->record.text) return;
+    slot *place = find_or_add_slot(set, id);
+    if (!place || !atomic_exchange(&place->is_foreseen, true)) record_use(set, id);
 }
 
 ndcl_status prepare_program(program_set *set, signature id)

@@ -28,6 +28,9 @@ void close_programs(program_set *set);
 // and does not wait for another thread's compile.
 ndcl_status get_program(program_set *set, signature id, program **found);
 
+// Records a program that the call in hand would need on another shape, and loads nothing.
+void foresee_program(program_set *set, signature id);
+
 // Has a program ready for get_program, now or from a background thread. Neither counts as a use.
 ndcl_status prepare_program(program_set *set, signature id);
 ndcl_status prepare_program_later(program_set *set, signature id);

@@ -21,7 +21,8 @@ def test_a_recorded_run_can_be_precompiled_shipped_and_repeated(ndcl):
     data = np.arange(12, dtype="f4").reshape(3, 4)
     steps = ["reverse=0", "sum=1"]
     ndcl.array(data, *steps, env={"NDCL_RECORD": "app.manifest"})
-    assert Path("app.manifest").read_text() == "ndcl manifest 1\nreduce.sum.f32\nreverse.w4\n"
+    signatures = "copy.w4\nreduce.sum.f32\nreverse.w4\n"
+    assert Path("app.manifest").read_text() == "ndcl manifest 1\n" + signatures
 
     summary = ndcl("precompile", "--manifest", "app.manifest", "--jobs", 2, *HERE, umask=0o077)
     assert f"{len(entries())} compiled, 0 present, 0 missing" in summary
@@ -31,9 +32,15 @@ def test_a_recorded_run_can_be_precompiled_shipped_and_repeated(ndcl):
     Path("shipped").chmod(0o555)
     shipped = ONLY | {"NDCL_CACHE_DIR": "none", "NDCL_CACHE_PATH": "shipped"}
     ndcl("precompile", "--check", "--manifest", "app.manifest", env=shipped)
-    # The transposed copy was not recorded, but it is among what those operations may need.
     result = ndcl.array(data, "transpose", "reshape=2,6", *steps, env=shipped)
     np.testing.assert_array_equal(result, data.T.reshape(2, 6)[::-1].sum(1))
+
+
+def test_a_transfer_records_the_copy_that_another_shape_would_need(ndcl):
+    for shape in [(1, 6), (0, 6)]:
+        ndcl.array(np.zeros(shape, "i2"), "transpose", env=ONLY | {"NDCL_RECORD": "list"})
+        assert Path("list").read_text() == "ndcl manifest 1\ncopy.w2\n"
+        Path("list").unlink()
 
 
 def test_a_record_that_could_not_be_extended_is_refused_before_the_run(ndcl):

@@ -54,11 +54,11 @@ TEST(a_prepared_program_is_built_once_and_recorded_only_when_used)
     expect_text("list", "ndcl manifest 1\n");
     reverse_something(device);
     assert_int_equal(count_built(device), count_needed(device));
-    expect_text("list", "ndcl manifest 1\nreverse.w4\n");
+    expect_text("list", "ndcl manifest 1\ncopy.w4\nreverse.w4\n");
 
     put_text("list", "ndcl manifest 1\ncopy.w1\n"); // As a process that raced with ours might.
     ndcl_close(device);
-    expect_text("list", "ndcl manifest 1\ncopy.w1\nreverse.w4\n");
+    expect_text("list", "ndcl manifest 1\ncopy.w1\ncopy.w4\nreverse.w4\n");
 }
 
 TEST(threads_share_each_program_with_the_background)
