@@ -1,5 +1,11 @@
 // What the CPU-shaped kernels share. A work-item is a thread with a long stretch of work.
 
+// The usual convention passes two floats as a vector, and a loop that has one is not vectorised.
+#ifdef __x86_64__
+#undef INLINE
+#define INLINE static inline __attribute__((always_inline, regcall))
+#endif
+
 // Steps through a walk by rows, with no division after the first. A row is its first axis.
 typedef struct {
     offsets row;
@@ -57,7 +63,10 @@ INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
 #ifdef RUNS_ON_CPU
 #define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(ulong)(pointer), 0, 2)
+// For a loop whose rounds are independent.
+#define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
 #else
 #define STREAM(value, pointer) (*(pointer) = (value))
 #define PREFETCH(pointer)
+#define VECTORISED
 #endif

@@ -96,10 +96,10 @@ typedef struct {
 
 #ifdef ARGMIN
 #define WORST HIGHEST
-#define BEATS(a, b) is_less(a, b)
+#define IS_BETTER(a, b) is_less(a, b)
 #else
 #define WORST LOWEST
-#define BEATS(a, b) is_less(b, a)
+#define IS_BETTER(a, b) is_less(b, a)
 #endif
 
 INLINE state identity(void)
@@ -112,12 +112,16 @@ INLINE state lift(input_t element, index_t index, number threshold, const operat
     return (state){to_number(element), index};
 }
 
-// NaN beats every number. Of two that neither beats, the first wins.
+// NaN beats every number.
+INLINE bool beats(number a, number b)
+{
+    return !(IS_BETTER(b, a) | is_equal(a, b)) & !is_nan(b);
+}
+
+// Of two that neither beats, the first wins.
 INLINE state combine(state a, state b)
 {
-    const bool a_beats = BEATS(a.value, b.value) | (is_nan(a.value) & !is_nan(b.value));
-    const bool b_beats = BEATS(b.value, a.value) | (is_nan(b.value) & !is_nan(a.value));
-    const bool a_wins = a_beats | (!b_beats & (a.index < b.index));
+    const bool a_wins = beats(a.value, b.value) | (!beats(b.value, a.value) & (a.index < b.index));
     return (state){a_wins ? a.value : b.value, a_wins ? a.index : b.index};
 }
 

@@ -206,7 +206,8 @@ typedef struct {
     divisor blocks;
     divisor chunks;
     int64_t chunk_length;
-    int64_t share; // CPU: (block, chunk) pairs for each work-item.
+    int64_t share;    // CPU: (block, chunk) pairs for each work-item,
+    int64_t channels; // and, if each output is a pixel's few channels, their count.
     int32_t has_third;
     int32_t in_index_order; // Whether a search may stop at its first match.
     int64_t resumes;        // Whether results other than NOT_FOUND are those of an earlier stage.

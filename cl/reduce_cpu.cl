@@ -1,56 +1,17 @@
-// A work-item keeps a row of lanes, each with its own total, and adds DEPTH rows of input to them
-// at a time: a loop that the compiler turns into vectors. The lanes lie evenly spaced in memory.
-// They cover a piece of the first kept axis, for each of a few positions of the first reduced axis.
-
-typedef struct {
-    state total[MAX_LANES];
-    int position[MAX_LANES]; // Of each lane, along the first reduced axis.
-    long step[COLUMNS];      // From lane to lane. For TARGET, from position to position.
-    global const input_t *input, *thresholds;
-    const reduce_parameters *p;
-} lanes;
-
-INLINE void add_rows_by(lanes *all, int count, const offsets *rows, int depth, long step,
-                        bool reads_thresholds)
-{
-    const operator_arguments given = all->p->arguments;
-    for (int lane = 0; lane < count; lane++) {
-        state states[DEPTH];
-        UNROLLED (d, depth) {
-            const number threshold =
-                reads_thresholds
-                    ? to_number(all->thresholds[rows[d].of[THIRD] + lane * all->step[THIRD]])
-                    : CONSTANT_AS(number, &given);
-            states[d] = lift(all->input[rows[d].of[SOURCE] + lane * step],
-                             rows[d].of[TARGET] + all->position[lane] * all->step[TARGET],
-                             threshold, &given);
-        }
-        all->total[lane] = combine(all->total[lane], combine_tree(states, depth));
-    }
-}
-
-INLINE void add_rows(lanes *all, int count, const offsets *rows, int depth)
-{
-    if (all->step[SOURCE] == 1 && !has_thresholds(all->p))
-        add_rows_by(all, count, rows, depth, 1, false);
-    else
-        add_rows_by(all, count, rows, depth, all->step[SOURCE], has_thresholds(all->p));
-}
-
-static void add_one_row(lanes *all, int count, offsets row)
-{
-    add_rows(all, count, &row, 1);
-}
+// A work-item's lanes cover a piece of the first kept axis, for each of a few positions of the
+// first reduced axis.
 
 // Whether a search has a match for every output, so that the rest need not be read.
 INLINE bool is_finished(const lanes *all, int outputs, int positions)
 {
 #ifdef FIND
     for (int o = 0; o < outputs; o++) {
-        state first = NO_INDEX;
-        for (int position = 0; position < positions; position++)
-            first = combine(first, all->total[position * outputs + o]);
-        if (first == NO_INDEX) return false;
+        int lane = o;
+        while (all->uses_tickets ? all->ticket[lane] == NO_TICKET
+                                 : total_of(all, lane) == NO_INDEX) {
+            lane += outputs;
+            if (lane >= outputs * positions) return false;
+        }
     }
     return all->p->in_index_order;
 #else
@@ -58,50 +19,136 @@ INLINE bool is_finished(const lanes *all, int outputs, int positions)
 #endif
 }
 
-// Leaves the totals of `outputs` outputs in the first lanes.
-INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
+// A processor prefetches only so far along one stream, so it reads faster from several.
+enum { STREAMS = 4 };
+
+INLINE offsets locate_row(const reduce_parameters *p, offsets origin, long column)
+{
+    origin.of[TARGET] += p->first_index;
+    move_along(&origin, p->axes[p->reduced.first].stride, column);
+    return origin;
+}
+
+// Adds `rounds` full batches that follow each other along the first reduced axis.
+INLINE void add_stretch(lanes *all, long count, offsets origin, long column, long rounds)
+{
+    enum { NEIGHBOURS = DEPTH / STREAMS };
+    const long positions = all->p->reduced_lanes.value;
+    batch b;
+    b.rounds = rounds;
+    b.positions = NEIGHBOURS * positions;
+    UNROLLED (d, DEPTH) {
+        const long row = d / NEIGHBOURS * rounds * NEIGHBOURS + d % NEIGHBOURS;
+        b.row[d] = locate_row(all->p, origin, column + row * positions);
+    }
+    add_full_batch(all, count, &b);
+}
+
+INLINE void add_waiting_rows(lanes *all, long count, const batch *b, int *waiting)
+{
+    if (*waiting == DEPTH && !lacks_tickets(all)) {
+        add_full_batch(all, count, b);
+    } else {
+#pragma unroll 1
+        for (int d = 0; d < *waiting; d++)
+            add_row(all, count, &b->row[d]);
+    }
+    *waiting = 0;
+}
+
+// How far to go before looking whether a search is over: not far at first.
+INLINE long patience(long done, long positions)
+{
+#ifdef FIND
+    return done < DEPTH * positions / 2 ? positions : 7 * done;
+#else
+    return LONG_MAX;
+#endif
+}
+
+INLINE void add_chunk(lanes *all, int outputs, int positions, long start)
 {
     const reduce_parameters *p = all->p;
-    const int positions = (int)p->reduced_lanes.value;
-    const walk_axis *inner = &p->axes[p->reduced.first];
-    for (int lane = 0; lane < outputs * positions; lane++)
-        all->total[lane] = identity();
+    const long row_length = p->axes[p->reduced.first].length.value;
+    const long length = min(p->chunk_length, p->reduced.count - start);
+    const long count = outputs * positions, round = DEPTH * positions;
 
-    offsets rows[DEPTH];
+    // Rows too few for a stretch wait here for others.
+    batch b;
+    b.rounds = b.positions = 1;
     int waiting = 0;
-    cursor at;
-    const long start = chunk * p->chunk_length;
-    long column = seek(&at, p->axes, p->reduced, start);
-    for (long left = min(p->chunk_length, p->reduced.count - start); left > 0;) {
-        const long count = min(min(left, inner->length.value - column), (long)positions);
-        offsets row = at.row;
-        row.of[TARGET] += p->first_index;
-        move_along(&row, inner->stride, column);
-        if (count == positions)
-            rows[waiting++] = row;
-        else
-            add_one_row(all, outputs * (int)count, row);
-        if (waiting == DEPTH) {
-            add_rows(all, outputs * positions, rows, DEPTH);
-            waiting = 0;
-            if (is_finished(all, outputs, positions)) break;
-        }
 
-        left -= count;
-        column += count;
-        if (column < inner->length.value) continue;
+    cursor at;
+    long column = seek(&at, p->axes, p->reduced, start);
+    for (long done = 0; done < length;) {
+        long taken = min(min(length - done, row_length - column), patience(done, positions));
+        if (taken >= round && !lacks_tickets(all)) {
+            taken -= taken % round;
+            add_stretch(all, count, at.row, column, taken / round);
+        } else if (taken >= positions) {
+            taken = positions;
+            b.row[waiting++] = locate_row(p, at.row, column);
+            if (waiting == DEPTH || patience(done, positions) == positions)
+                add_waiting_rows(all, count, &b, &waiting);
+        } else {
+            const offsets row = locate_row(p, at.row, column);
+            add_row(all, outputs * taken, &row);
+        }
+        if (!waiting && is_finished(all, outputs, positions)) return;
+
+        done += taken;
+        column += taken;
+        if (column < row_length) continue;
         column = 0;
         next_row(&at, p->axes, p->reduced);
     }
-#pragma unroll 1
-    for (int d = 0; d < waiting; d++)
-        add_one_row(all, outputs * positions, rows[d]);
+    add_waiting_rows(all, count, &b, &waiting);
+}
 
-    for (int left = positions; left > 1; left = (left + 1) / 2) {
-        const state *upper = all->total + (left + 1) / 2 * outputs;
-        for (int lane = 0; lane < left / 2 * outputs; lane++)
-            all->total[lane] = combine(all->total[lane], upper[lane]);
+// Leaves the totals of `outputs` outputs in the first lanes.
+INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
+{
+    const int positions = (int)all->p->reduced_lanes.value;
+    const long start = chunk * all->p->chunk_length;
+    clear_lanes(all, outputs * positions, all->p->first_index + start);
+    const long channels = lacks_tickets(all) ? 0 : all->p->channels;
+    if (channels == 2)
+        add_pixels(all, outputs, 2);
+    else if (channels == 3)
+        add_pixels(all, outputs, 3);
+    else if (channels == 4)
+        add_pixels(all, outputs, 4);
+    else
+        add_chunk(all, outputs, positions, start);
+    redeem_tickets(all, outputs * positions);
+
+    for (long left = positions; left > 1; left = (left + 1) / 2) {
+        const long upper = (left + 1) / 2 * outputs;
+        VECTORISED
+        for (long lane = 0; lane < left / 2 * outputs; lane++)
+            add_to_total(all, lane, total_of(all, upper + lane));
     }
+}
+
+INLINE void store_results(global result_t *result, global input_t *third, const lanes *all,
+                          offsets at, long outputs)
+{
+    const reduce_parameters *p = all->p;
+    const long *stride = p->axes[p->kept.first].stride;
+    if (stride[TARGET] != 1 || p->resumes || p->has_third) {
+#pragma unroll 1
+        for (long o = 0; o < outputs; o++, move_along(&at, stride, 1))
+            store_result(result, third, p, at, total_of(all, o));
+        return;
+    }
+
+    const operator_arguments given = p->arguments;
+    result += p->offset[TARGET] + at.of[TARGET];
+    for (long o = 0; o < outputs; o += LINE_BYTES / sizeof(result_t))
+        PREFETCH(result + outputs + o);
+    VECTORISED
+    for (long o = 0; o < outputs; o++)
+        result[o] = finish(total_of(all, o), &given);
 }
 
 KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
@@ -112,10 +159,13 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
 
     lanes all;
     all.p = &p;
+    all.uses_tickets = can_use_tickets(&p);
     UNROLLED (column, COLUMNS)
         all.step[column] = (width > 1 && column != TARGET ? kept : reduced).stride[column];
-    for (int lane = 0; lane < width * p.reduced_lanes.value; lane++)
-        all.position[lane] = lane / (int)width;
+    for (long position = 0; position < p.reduced_lanes.value; position++) {
+        for (long o = 0; o < width; o++)
+            all.position[position * width + o] = (uchar)position;
+    }
 
     const long first = get_group_id(0) * p.share;
     for (long job = first; job < min(first + p.share, p.blocks.value * p.chunks.value); job++) {
@@ -137,10 +187,9 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
         reduce_chunk(&all, outputs, chunk);
         if (p.chunks.value > 1) {
             for (int o = 0; o < outputs; o++)
-                partials[chunk * p.kept.count + first_output + o] = all.total[o];
+                partials[chunk * p.kept.count + first_output + o] = total_of(&all, o);
         } else {
-            for (int o = 0; o < outputs; o++, move_along(&at, kept.stride, 1))
-                store_result(result, third, &p, at, all.total[o]);
+            store_results(result, third, &all, at, outputs);
         }
     }
 }
@@ -154,6 +203,7 @@ KERNEL_OF(1) reduce_merge(REDUCE_ARGUMENTS)
         for (long chunk = 0; chunk < left / 2; chunk++) {
             global state *lower = partials + chunk * p.kept.count + first;
             global const state *upper = lower + (left + 1) / 2 * p.kept.count;
+            VECTORISED
             for (long o = 0; o < outputs; o++)
                 lower[o] = combine(lower[o], upper[o]);
         }

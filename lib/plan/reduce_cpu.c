@@ -3,8 +3,12 @@
 #include "plan/reduce_problem.h"
 
 enum {
-    // Lanes along a reduced axis. Each is a total to combine at the end.
-    REDUCED_LANES = 64,
+    // Lanes along a reduced axis. More would skip about in memory, and each is a total to combine.
+    REDUCED_LANES = 32,
+    // Lanes where an axis is short, such as a pixel's channels.
+    PIXEL_LANES = 128,
+    VECTOR_LANES = 8,
+    FEW_OUTPUTS = 64,
     // A shorter row is not worth a vector loop of its own.
     SHORT_ROW = 16,
     JOBS_PER_THREAD = 32,
@@ -22,17 +26,24 @@ static lane_split choose_lanes(const reduce_parameters *p, const reduce_problem 
                                     SHORT_ROW, REDUCED_LANES);
         return (lane_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};
     }
-    if (kept.length < REDUCED_LANES &&
-        reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE] &&
+    if (kept.length < FEW_OUTPUTS && reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE] &&
         (problem->request->operation != OPERATOR_FIND ||
          reduced.stride[THIRD] == kept.length * kept.stride[THIRD])) {
-        const int64_t lanes = smaller(power_of_two_below(most / kept.length), REDUCED_LANES);
+        const int64_t lanes = larger(power_of_two_below(PIXEL_LANES / kept.length), VECTOR_LANES);
         return (lane_split){"few outputs", REDUCE_ALONG, kept.length,
                             clamp(reduced.length / 8, 1, lanes)};
     }
     if (p->reduced_is_inner)
-        return (lane_split){"short rows", REDUCE_ALONG, smaller(kept.length, 128), 1};
+        return (lane_split){"short rows", REDUCE_ALONG, smaller(kept.length, PIXEL_LANES), 1};
     return (lane_split){"columns", REDUCE_ALONG, smaller(kept.length, most), 1};
+}
+
+static int64_t count_channels(const reduce_parameters *p, const reduce_problem *problem)
+{
+    const layout_axis kept = problem->kept.axis[0], reduced = problem->reduced.axis[0];
+    const bool are_pixels = problem->reduced.rank == 1 && reduced.stride[SOURCE] == 1 &&
+                            kept.stride[SOURCE] == reduced.length && p->reduced_lanes.value == 1;
+    return are_pixels && reduced.length > 1 && reduced.length <= MAX_CHANNELS ? reduced.length : 0;
 }
 
 void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem)
@@ -41,6 +52,7 @@ void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem)
     const lane_split lanes = choose_lanes(p, problem);
     const kernel_sizes sizes = size_kernel(problem->program, lanes.kernel, problem->traits);
     set_lanes(plan, lanes);
+    p->channels = count_channels(p, problem);
 
     const int64_t row = problem->kept.axis[0].length;
     p->blocks = make_divisor(p->kept.count / row * divide_up(row, lanes.kept));

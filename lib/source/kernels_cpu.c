@@ -10,7 +10,7 @@
 enum { MAX_STAGE_BYTES = 80 << 10 };
 
 // The totals of a reduction's lanes stay in the first-level cache.
-enum { LANE_BYTES = 8192 };
+enum { LANE_BYTES = 16384 };
 
 // So does a scan's tile, with two carries for each line.
 enum { SCAN_TILE_BYTES = 4096 };
@@ -36,6 +36,11 @@ static kernel_sizes size_stage(signature id, const device_traits *traits)
     return (kernel_sizes){.pack = 1, .side = {places, places}, .volume = bytes / width};
 }
 
+static int count_lanes(signature id)
+{
+    return (int)power_of_two_below(LANE_BYTES / larger(state_bytes(id.operation, id.type), 4));
+}
+
 kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
@@ -49,8 +54,7 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
         return kernel == TURN_ELEMENTS ? size_turn(id.width, traits) : absent;
     case FAMILY_REDUCE:
         if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
-        return (kernel_sizes){
-            .pack = 1, .depth = 8, .volume = LANE_BYTES / state_bytes(id.operation, id.type)};
+        return (kernel_sizes){.pack = 1, .depth = 8, .volume = count_lanes(id)};
     case FAMILY_SCAN:
         if (kernel != SCAN_TILED) return absent;
         return (kernel_sizes){.pack = 1,

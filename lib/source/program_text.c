@@ -113,7 +113,7 @@ static const recipe reduce_on_cpu = {
     4,
     {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce.cl"},
     {
-        [REDUCE_ALONG] = {"reduce_lanes", "reduce_cpu.cl", REDUCE},
+        [REDUCE_ALONG] = {"reduce_lanes", "lanes_cpu.cl reduce_cpu.cl", REDUCE},
         [REDUCE_MERGE] = {"reduce_merge", NULL, REDUCE},
     },
 };
@@ -166,6 +166,14 @@ static void write_file(FILE *out, const char *name)
     for (const embedded_file *file = embedded_files; file->name; file++) {
         if (strcmp(file->name, name) == 0) fprintf(out, "#line 1 \"%s\"\n%s", name, file->text);
     }
+}
+
+// The names are separated by spaces.
+static void write_files(FILE *out, const char *names)
+{
+    char name[64];
+    for (int used; sscanf(names, "%63s%n", name, &used) == 1; names += used)
+        write_file(out, name);
 }
 
 static void define_text(FILE *out, const char *name, const char *value)
@@ -261,7 +269,7 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
         const int result_width = describe_type(result_type(id.operation, id.type))->width;
         define_number(out, "RESULT_PACK_BYTES", sizes.pack * result_width);
     }
-    write_file(out, source->file);
+    write_files(out, source->file);
 }
 
 ndcl_status assemble_program(signature id, const device_traits *traits, char **text)
