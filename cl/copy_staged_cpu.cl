@@ -68,9 +68,9 @@ INLINE void gather_box(local target_t *stage, global const source_t *source, lon
         return;
     case GATHER_SQUARES:
         if (min(l.across.count, l.along.count) < PER_LINE) {
-            FOR_EACH_LAYER(gather_squares(&l, 1))
+            FOR_EACH_LAYER(gather_squares(&l))
         } else {
-            FOR_EACH_LAYER(gather_squares(&l, VECTORS_PER_LINE))
+            FOR_EACH_LAYER(gather_lines(&l))
         }
         return;
     case GATHER_SPLITTING:

@@ -76,30 +76,67 @@ INLINE void gather_short_runs(layer *l, long length, int direction)
     }
 }
 
-// Works in blocks of `wide` squares a side. In the widest, each line is read whole and soon filled:
-// those that are a power of two apart evict each other from the cache.
-INLINE void gather_squares(layer *l, int wide)
+// Transposes `wide` squares that lie side by side in the source.
+INLINE void gather_strip(layer *l, global const source_t *source, long i, long j, int wide)
+{
+    uint4 square[VECTORS_PER_LINE][PER_VECTOR];
+    UNROLLED (k, PER_VECTOR) {
+        global const source_t *from = source + i + l->across.of[j + k].array;
+        UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE)
+            square[v][k] = VECTOR_AT(from + v * PER_VECTOR);
+    }
+    UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE) {
+        transpose_vectors(square[v]);
+        UNROLLED (k, PER_VECTOR)
+            STAGED_VECTOR_AT(l->stage + j + l->along.of[i + v * PER_VECTOR + k].stage) =
+                square[v][k];
+    }
+    gathered(l, wide * PER_VECTOR * PER_VECTOR);
+}
+
+// Two strips of a line's width, one below the other.
+INLINE void gather_two_strips(layer *l, global const source_t *source, long i, long j)
+{
+#ifdef TRANSPOSES_PAIRS
+    global const source_t *from[2 * PER_VECTOR];
+    UNROLLED (k, 2 * PER_VECTOR)
+        from[k] = source + i + l->across.of[j + k].array;
+    UNROLLED (v, VECTORS_PER_LINE) {
+        const int at = v * PER_VECTOR;
+        uint8 pair[PER_VECTOR];
+        UNROLLED (k, PER_VECTOR)
+            pair[k] = (uint8)(VECTOR_AT(from[k] + at), VECTOR_AT(from[k + PER_VECTOR] + at));
+        transpose_pair(pair);
+        UNROLLED (k, PER_VECTOR)
+            UNALIGNED(local, 32, l->stage + j + l->along.of[i + at + k].stage) = pair[k];
+    }
+    gathered(l, 2 * PER_VECTOR * PER_LINE);
+#else
+#pragma unroll 1
+    for (int strip = 0; strip < 2; strip++)
+        gather_strip(l, source, i, j + strip * PER_VECTOR, VECTORS_PER_LINE);
+#endif
+}
+
+INLINE void gather_squares(layer *l)
 {
     global const source_t *source = l->source + l->along.of[0].array;
-    FOR_EACH_STEP (j, l->across.count, wide * PER_VECTOR) {
-        FOR_EACH_STEP (i, l->along.count, wide * PER_VECTOR) {
+    FOR_EACH_STEP (j, l->across.count, PER_VECTOR) {
+        FOR_EACH_STEP (i, l->along.count, PER_VECTOR)
+            gather_strip(l, source, i, j, 1);
+    }
+}
+
+// In squares of a line a side, so that each line is read at once and filled soon: those that are a
+// power of two apart evict each other from the cache.
+INLINE void gather_lines(layer *l)
+{
+    global const source_t *source = l->source + l->along.of[0].array;
+    FOR_EACH_STEP (j, l->across.count, PER_LINE) {
+        FOR_EACH_STEP (i, l->along.count, PER_LINE) {
 #pragma unroll 1
-            for (long row = j; row < j + wide * PER_VECTOR; row += PER_VECTOR) {
-                uint4 square[VECTORS_PER_LINE][PER_VECTOR];
-                UNROLLED (k, PER_VECTOR) {
-                    global const source_t *from = source + i + l->across.of[row + k].array;
-                    UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE)
-                        square[v][k] = VECTOR_AT(from + v * PER_VECTOR);
-                }
-                UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE) {
-                    transpose_vectors(square[v]);
-                    UNROLLED (k, PER_VECTOR) {
-                        const long at = l->along.of[i + v * PER_VECTOR + k].stage;
-                        STAGED_VECTOR_AT(l->stage + row + at) = square[v][k];
-                    }
-                }
-                gathered(l, wide * PER_VECTOR * PER_VECTOR);
-            }
+            for (long row = j; row < j + PER_LINE; row += 2 * PER_VECTOR)
+                gather_two_strips(l, source, i, row);
         }
     }
 }

@@ -24,12 +24,12 @@ typedef union {
 typedef struct {
     field totals[FIELDS][MAX_LANES];
     uchar position[MAX_LANES]; // Of each lane, along the first reduced axis.
-    long step[COLUMNS];      // From lane to lane. For TARGET, from position to position.
+    long step[COLUMNS];        // From lane to lane. For TARGET, from position to position.
     global const input_t *input, *thresholds;
     const reduce_parameters *p;
 
-    // Indices of 64 bits make for slow vectors. Where they can, lanes note only which row holds their
-    // answer, counted from `first_index`.
+    // Indices of 64 bits make for slow vectors. Where they can, lanes note only which row holds
+    // their answer, counted from `first_index`.
     bool uses_tickets;
     long first_index;
 #ifdef HAS_TICKETS
@@ -83,8 +83,8 @@ INLINE void add_states(lanes *all, long lane, state *states, int depth)
 }
 
 // Adds one element of each row to a lane. The tickets must ascend.
-INLINE void add_elements(lanes *all, long lane, const input_t *element, const uint *ticket, int depth,
-                         const operator_arguments *given)
+INLINE void add_elements(lanes *all, long lane, const input_t *element, const uint *ticket,
+                         int depth, const operator_arguments *given)
 {
     const number threshold = CONSTANT_AS(number, given);
 #if defined(FIND)

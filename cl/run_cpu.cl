@@ -1,19 +1,18 @@
 // Copying one run of elements.
 
+typedef uint8 bits32;
 typedef uint16 bits64;
 
 // Unlike vload, these are plain accesses at any alignment.
-typedef struct __attribute__((packed)) {
-    bits4 bits;
-} unaligned4;
+#define DEFINE_UNALIGNED(bytes)                                                                    \
+    typedef struct __attribute__((packed)) {                                                       \
+        BITS(bytes) bits;                                                                          \
+    } unaligned##bytes
 
-typedef struct __attribute__((packed)) {
-    bits16 bits;
-} unaligned16;
-
-typedef struct __attribute__((packed)) {
-    bits64 bits;
-} unaligned64;
+DEFINE_UNALIGNED(4);
+DEFINE_UNALIGNED(16);
+DEFINE_UNALIGNED(32);
+DEFINE_UNALIGNED(64);
 
 #define UNALIGNED(space, bytes, pointer) (((space unaligned##bytes *)(pointer))->bits)
 

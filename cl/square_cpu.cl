@@ -64,4 +64,23 @@ INLINE void transpose_vectors(uint4 *square)
     riffle(square, PER_VECTOR, VECTOR_BITS);
 }
 
+#if WIDTH == 4 || WIDTH == 8
+#define TRANSPOSES_PAIRS
+
+// Two squares side by side in vectors of twice the width, for as many instructions as one.
+INLINE void transpose_pair(uint8 *squares)
+{
+    UNROLLED (round, VECTOR_BITS) {
+        uint8 mixed[PER_VECTOR];
+        UNROLLED (k, PER_VECTOR / 2) {
+            const uint16 both = (uint16)(squares[k], squares[k + PER_VECTOR / 2]);
+            mixed[2 * k] = WIDTH == 4 ? both.s08194c5d : both.s018945cd;
+            mixed[2 * k + 1] = WIDTH == 4 ? both.s2a3b6e7f : both.s23ab67ef;
+        }
+        UNROLLED (k, PER_VECTOR)
+            squares[k] = mixed[k];
+    }
+}
+#endif
+
 #endif

@@ -34,13 +34,13 @@ typedef struct {
     writer previous;
 } traffic;
 
-enum { BURST_LINES = 16, ROWS_AHEAD = 4 };
+enum { BURST_LINES = 8, GROUP_LINES = 4, ROWS_AHEAD = 4 };
 
 INLINE void fetch_lines(fetcher *f, long lines)
 {
     size_t line = f->line, end = f->end;
 #pragma unroll 1
-    for (; lines > 0; lines--, line += LINE_BYTES) {
+    while (lines > 0) {
         if (line >= end) {
             if (f->runs.count == 0) break;
             f->runs.count--;
@@ -48,7 +48,16 @@ INLINE void fetch_lines(fetcher *f, long lines)
             end = line + f->run_bytes;
             line -= line % LINE_BYTES;
         }
-        PREFETCH(line);
+        if (line + (GROUP_LINES - 1) * LINE_BYTES < end) {
+            UNROLLED (k, GROUP_LINES)
+                PREFETCH(line + k * LINE_BYTES);
+            line += GROUP_LINES * LINE_BYTES;
+            lines -= GROUP_LINES;
+        } else {
+            PREFETCH(line);
+            line += LINE_BYTES;
+            lines--;
+        }
     }
     f->line = line;
     f->end = end;
@@ -122,11 +131,16 @@ INLINE void write_lines(writer *w, long lines)
         const long count = min(lines, w->lines);
         global uchar *to = w->to - w->lines * LINE_BYTES;
         local const uchar *from = w->from - w->lines * LINE_BYTES;
-        const bool streaming = w->streaming;
         w->lines -= count;
+        if (w->streaming) {
+#pragma unroll 4
+            for (long i = 0; i < count; i++)
+                store_line(to + i * LINE_BYTES, UNALIGNED(local, 64, from + i * LINE_BYTES), true);
+        } else {
 #pragma unroll 1
-        for (long i = 0; i < count * LINE_BYTES; i += LINE_BYTES)
-            store_line(to + i, UNALIGNED(local, 64, from + i), streaming);
+            for (long i = 0; i < count; i++)
+                store_line(to + i * LINE_BYTES, UNALIGNED(local, 64, from + i * LINE_BYTES), false);
+        }
         lines -= max(count, 1L);
     }
 }
