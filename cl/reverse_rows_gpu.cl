@@ -2,47 +2,52 @@
 // The vectors of two such rows do not line up, so a few lanes of one work-group share a segment of
 // each, and none of them writes until all have read.
 
-// One aligned vector of a segment's new contents, or the part of it that the segment covers.
+// A lane's share of a segment's new contents: an aligned vector, and an element of each ragged end.
 typedef struct {
-    global source_t *to;
-    int first, end; // The elements of `value` that belong to the segment.
-    vector_t value;
-} piece;
+    int at[3]; // Where each goes, or a negative number.
+    uint4 vector;
+    source_t end[2];
+} share;
 
-INLINE piece read_piece(global source_t *to, global const source_t *from, int step, int length,
-                        int lane)
+INLINE share find_share(global const source_t *to, int length, int lane)
 {
-    const int start = lane * PER_VECTOR - (int)((size_t)to % VECTOR_BYTES / WIDTH);
-    piece part = {to + start, max(-start, 0), min(length - start, PER_VECTOR)};
     // The words of an unaligned load must not reach into another work-group's segment.
-    const int margin = WIDTH < 4 ? 4 / WIDTH - 1 : 0;
-    if (start >= margin && start + PER_VECTOR + margin <= length) {
-        part.value.bits = load_vector(from + start * step, step);
-        return part;
-    }
-    UNROLLED (k, PER_VECTOR) {
-        if (k >= part.first && k < part.end) part.value.at[k] = from[(start + k) * step];
-    }
-    return part;
+    const int margin = 4 / WIDTH - 1;
+    const int head = min(margin + (int)(-(size_t)(to + margin) % VECTOR_BYTES / WIDTH), length);
+    const int tail = head + (max(length - head - margin, 0) & -PER_VECTOR);
+    const int start = head + lane * PER_VECTOR;
+    return (share){{lane < head ? lane : -1, tail + lane < length ? tail + lane : -1,
+                    start < tail ? start : -1}};
 }
 
-INLINE void write_piece(const piece *part)
+INLINE void read_ends(share *own, global const source_t *from, int step)
 {
-    if (part->end - part->first == PER_VECTOR) {
-        *(global uint4 *)part->to = part->value.bits;
-        return;
-    }
-    UNROLLED (k, PER_VECTOR) {
-        if (k >= part->first && k < part->end) part->to[k] = part->value.at[k];
+    UNROLLED (k, 2) {
+        if (own->at[k] >= 0) own->end[k] = from[own->at[k] * step];
     }
 }
 
-// The first axis counts a row's segments, each of which has `row_grain` lanes.
+INLINE void read_vector(share *own, global const source_t *from, int step)
+{
+    if (own->at[2] >= 0) own->vector = load_vector(from + own->at[2] * step, step);
+}
+
+INLINE void write_share(global source_t *to, const share *own)
+{
+    if (own->at[2] >= 0) *(global uint4 *)(to + own->at[2]) = own->vector;
+    UNROLLED (k, 2) {
+        if (own->at[k] >= 0) to[own->at[k]] = own->end[k];
+    }
+}
+
+// The first axis counts a row's segments, each of which has `row_grain` lanes, a power of two.
 KERNEL_OF(GROUP) reverse_ragged_rows(global source_t *array, flat_parameters p)
 {
-    const int lanes = max((int)p.row_grain, 1), step = (int)p.row_step;
-    const int longest = (lanes - 1) * PER_VECTOR;
-    count_t index = (count_t)get_group_id(0) * (GROUP / lanes) + (count_t)get_local_id(0) / lanes;
+    const int lanes = max((int)p.row_grain, 1), step = p.row_step < 0 ? -1 : 1;
+    const int lane_bits = popcount(lanes - 1);
+    const int longest = lanes * PER_VECTOR;
+    count_t index =
+        (count_t)get_group_id(0) * (GROUP >> lane_bits) + ((uint)get_local_id(0) >> lane_bits);
     const bool exists = index < (count_t)p.all.count;
     const index_t start = take_digit(&index, p.axes[0].length) * longest;
     const offsets row = locate(p.axes, without_first_axis(p.all), exists ? index : 0);
@@ -53,10 +58,13 @@ KERNEL_OF(GROUP) reverse_ragged_rows(global source_t *array, flat_parameters p)
     const long apart = step > 0 ? high - low : (high - low + 1) / 2;
     const int length = exists ? (int)clamp(min(apart, p.row_length - start), 0L, (long)longest) : 0;
 
-    const int lane = get_local_id(0) % lanes, last = (length - 1) * (step < 0);
-    const piece to_low = read_piece(low, high, step, length, lane);
-    const piece to_high = read_piece(high - last, low + last, step, length, lane);
+    const int lane = get_local_id(0) & (lanes - 1), last = (length - 1) * (step < 0);
+    share to_low = find_share(low, length, lane), to_high = find_share(high - last, length, lane);
+    read_ends(&to_low, high, step);
+    read_ends(&to_high, low + last, step);
+    read_vector(&to_low, high, step);
+    read_vector(&to_high, low + last, step);
     barrier(CLK_GLOBAL_MEM_FENCE);
-    write_piece(&to_low);
-    write_piece(&to_high);
+    write_share(low, &to_low);
+    write_share(high - last, &to_high);
 }

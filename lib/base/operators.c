@@ -69,7 +69,7 @@ int result_type(int operation, int input)
 ndcl_type ndcl_reduction_type(ndcl_reduction reduction, ndcl_type source)
 {
     if (!is_reduction((int)reduction) || !is_type((int)source)) return NDCL_NO_TYPE;
-    return result_type((int)reduction, (int)source);
+    return (ndcl_type)result_type((int)reduction, (int)source);
 }
 
 bool gives_values(int operation)

@@ -115,8 +115,8 @@ static int64_t cut_stage(reduce_problem *problem, int64_t start)
     layout_axis *outer = &reduced->axis[reduced->rank - 1];
     const int64_t length = outer->length, per_step = reduced->count / length;
     const int64_t step_bytes = per_step * problem->kept.count * problem->width;
-    int64_t end =
-        start ? start * STAGE_GROWTH : round_up(divide_up(FIRST_STAGE_BYTES, step_bytes), 16);
+    int64_t end = start ? start * STAGE_GROWTH
+                        : round_up(divide_up(FIRST_STAGE_BYTES, larger(step_bytes, 1)), 16);
     if (end >= length / 4) end = length;
 
     for (int column = 0; column < COLUMNS; column++)

@@ -124,7 +124,7 @@ void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)
 
 void plan_gpu_merge(launch_plan *plan, const reduce_problem *problem)
 {
-    const int64_t wanted = power_of_two_above(divide_up(problem->reduced.count, 8));
+    const int64_t wanted = power_of_two_above(divide_up(problem->reduced.count, 16));
     const lane_split lanes = split_lanes("merge", REDUCE_MERGE, wanted, problem);
     set_lanes(plan, lanes);
     plan->groups = divide_up(problem->kept.count, lanes.kept);

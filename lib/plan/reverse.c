@@ -54,10 +54,11 @@ static bool plan_ragged_rows(launch_plan *plan, layout *all, const device_traits
     const layout_axis row = all->axis[0];
     if (!sizes.pack || row.stride[TARGET] != 1 || row.length < 16LL * sizes.pack) return false;
 
-    // A segment that starts off a vector's boundary takes one lane more than it has vectors.
+    // A ragged end takes a lane for each element, of which it may have a vector's worth and a
+    // word's.
     const int64_t vectors = divide_up(row.length, sizes.pack);
-    const int64_t lanes = smaller(power_of_two_above(vectors + 1), sizes.group);
-    all->axis[0] = (layout_axis){divide_up(vectors, lanes - 1), {0}};
+    const int64_t lanes = clamp(power_of_two_above(vectors), 2LL * sizes.pack, sizes.group);
+    all->axis[0] = (layout_axis){divide_up(vectors, lanes), {0}};
 
     flat_parameters *p = begin_flat(plan, REVERSE_ROWS, all);
     p->row_length = row.length;

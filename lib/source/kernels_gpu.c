@@ -104,7 +104,7 @@ static kernel_sizes size_reduce(signature id, int kernel)
     case REDUCE_SHORT:
         return (kernel_sizes){.pack = 1, .depth = 16, .outputs = outputs};
     case REDUCE_MERGE:
-        return (kernel_sizes){.pack = 1, .depth = 8, .outputs = 1};
+        return (kernel_sizes){.pack = 1, .depth = 16, .outputs = 1};
     default:
         return absent;
     }
@@ -159,6 +159,7 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
 // cost of setting up a tile.
 static int preferred_group(signature id, int kernel)
 {
+    if (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) return 256; // It has few groups.
     if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE)
         return 128;
     return id.family == FAMILY_COPY && (kernel == COPY_ROWS || kernel == COPY_PLANES) ? 128 : 256;

@@ -38,7 +38,7 @@ typedef struct {
 
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * 8 <= 1024 &&
+_Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
                    REDUCE + MAX_KERNEL_BUFFERS * sizeof(int64_t) <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 
