@@ -168,6 +168,12 @@ def test_a_sum_that_equals_the_marker_is_not_missing(ndcl):
     assert_same(written(ndcl, "in.nc", "sum=x").v.values, f4([-9, np.nan]))
 
 
+def test_the_sum_of_a_mask_from_xarray_is_a_count(ndcl):
+    xr.Dataset({"v": ("x", [True, True, False])}).to_netcdf("in.nc")
+    assert written(ndcl, "in.nc", "flip").v.dtype == bool
+    assert written(ndcl, "in.nc", "sum").v.item() == 2
+
+
 PACKED = {"_FillValue": -9, "scale_factor": f4(100), "valid_range": np.int16([0, 5]), "units": "K"}
 
 

@@ -25,6 +25,7 @@ static const rule rules[] = {
     {"flag_values", VALUES_PICKED, ABOUT_STORAGE},
     {"flag_masks", VALUES_PICKED, ABOUT_STORAGE},
     {"flag_meanings", VALUES_PICKED, ABOUT_STORAGE},
+    {"dtype", VALUES_PICKED, ABOUT_VALUES}, // Has xarray read bytes as bool.
     {"_FillValue", VALUES_CONVERTED, MARKER},
     {"missing_value", VALUES_CONVERTED, MARKER},
     {"scale_factor", VALUES_CONVERTED, PACKING},
