@@ -14,6 +14,15 @@ static ndcl_status copy_disjoint(op_call *call, const operand *target, const ope
     return enqueue_plan(call->stream, &plan, (buffer_list){{target->memory, source->memory}});
 }
 
+ndcl_status rehearse_copy(op_call *call, const ndcl_array *target, const ndcl_array *source)
+{
+    launch_plan plan;
+    program *loaded;
+    plan_copy(&plan, target, source, traits_of(call->stream));
+    TRY(check_precision(call, plan.program));
+    return get_program(call->stream->device->programs, plan.program, &loaded);
+}
+
 static ndcl_status swap_with_mirror(op_call *call, const operand *array, const ndcl_array *mirror)
 {
     launch_plan plan;

@@ -7,6 +7,10 @@
 // The operands have one shape, and may overlap.
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
 
+// Loads the program that would copy between such views if they lay apart, and launches nothing. A
+// call that writes more than once can so be refused before its first write.
+ndcl_status rehearse_copy(op_call *call, const ndcl_array *target, const ndcl_array *source);
+
 // Replaces the operand with a temporary copy of that type.
 ndcl_status set_aside(op_call *call, operand *array, int type);
 

@@ -60,6 +60,17 @@ static ndcl_status deliver(op_call *call, output *out, int promised)
     return copy_operand(call, &out->target, &out->written);
 }
 
+static ndcl_status rehearse_delivery(op_call *call, const output *out, int promised)
+{
+    if (out->written.memory == out->target.memory) return NDCL_OK;
+    ndcl_array converted = out->written.view;
+    if (out->target.view.type != promised && converted.type != promised) {
+        converted.type = promised;
+        TRY(rehearse_copy(call, &converted, &out->written.view));
+    }
+    return rehearse_copy(call, &out->target.view, &converted);
+}
+
 static ndcl_status launch_stages(op_call *call, const reduce_request *request, buffer_list buffers)
 {
     reduce_plan plan;
@@ -96,6 +107,8 @@ ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_ar
         TRY(take_reduced(call, job, "values", values, (int[]){input, input}, &extremes));
         if (operands_overlap(&extremes.target, &result.target))
             return FAIL(NDCL_ERROR_ARGUMENT, "the indices and the values overlap");
+        TRY(rehearse_delivery(call, &result, job->type));
+        TRY(rehearse_delivery(call, &extremes, input));
         request.third = &extremes.aligned;
         buffers.at[3] = extremes.written.memory;
     }

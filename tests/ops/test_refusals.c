@@ -1,4 +1,5 @@
 // Calls that are refused: each names its cause, launches nothing and changes no array.
+#include "runtime/device.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/variants.h"
@@ -155,6 +156,29 @@ TEST(an_array_too_large_is_refused_at_once)
     expect_refusal(ndcl_copy(stream, ndcl_new(&result), vast), NDCL_ERROR_DEVICE_MEMORY, "");
 }
 
+TEST(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written)
+{
+    ndcl_array doubles = {0};
+    expect_ok(ndcl_allocate(stream, &doubles, NDCL_F64, NDCL_SHAPE(3)));
+    const ndcl_array row = ndcl_select(matrix, 0, 0);
+    device_traits *traits = &variant_device(NATIVE_KERNELS)->physical.traits;
+    const bool has_fp64 = traits->has_fp64;
+    traits->has_fp64 = false;
+
+    expect_refusal(ndcl_reduce(stream, ndcl_new(&result), NDCL_MEAN, integers, NDCL_AXES(0), NULL),
+                   NDCL_ERROR_UNSUPPORTED, "ask for f32");
+    expect_refusal(ndcl_scan(stream, doubles, NDCL_SUM, doubles, 0, NULL), NDCL_ERROR_UNSUPPORTED,
+                   "ask for f32");
+    expect_refusal(
+        ndcl_reduce_with_values(stream, row, doubles, NDCL_ARGMAX, matrix, NDCL_AXES(0), NULL),
+        NDCL_ERROR_UNSUPPORTED, "cast.f32.f64");
+    expect_refusal(
+        ndcl_reduce_with_values(stream, doubles, row, NDCL_ARGMAX, matrix, NDCL_AXES(0), NULL),
+        NDCL_ERROR_UNSUPPORTED, "cast.i64.f64");
+    traits->has_fp64 = has_fp64;
+    expect_ok(ndcl_release(&doubles));
+}
+
 // Bindings fill the struct in themselves.
 TEST(a_view_that_leaves_its_buffer_is_refused)
 {
@@ -189,6 +213,7 @@ int main(void)
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(unknown_types_and_reductions_are_refused),
         cmocka_unit_test(an_array_too_large_is_refused_at_once),
+        cmocka_unit_test(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written),
         cmocka_unit_test(a_view_that_leaves_its_buffer_is_refused),
         cmocka_unit_test(a_stream_keeps_the_message_of_its_own_latest_failure),
     };
