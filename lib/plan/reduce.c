@@ -108,11 +108,14 @@ static void lay_out(reduce_problem *problem)
     canonicalise(&problem->reduced, SOURCE);
 }
 
-// Narrows the outermost reduced axis to the stage that starts there. Returns where the next starts.
+// Narrows the axis along which the index grows slowest to the stage that starts there. Returns
+// where the next starts.
 static int64_t cut_stage(reduce_problem *problem, int64_t start)
 {
     layout *reduced = &problem->reduced;
-    layout_axis *outer = &reduced->axis[reduced->rank - 1];
+    int order[MAX_AXES];
+    order_axes(reduced, TARGET, order);
+    layout_axis *outer = &reduced->axis[order[reduced->rank - 1]];
     const int64_t length = outer->length, per_step = reduced->count / length;
     const int64_t step_bytes = per_step * problem->kept.count * problem->width;
     int64_t end = start ? start * STAGE_GROWTH
@@ -150,7 +153,8 @@ void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage
     const reduce_parameters *p = &plan->first.reduce;
     plan_first(&plan->first, &problem, wide);
     plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;
-    if (request->operation == OPERATOR_FIND && p->in_index_order && p->chunks.value > 1) {
+    const bool stops_alone = p->in_index_order && p->chunks.value == 1;
+    if (request->operation == OPERATOR_FIND && p->reduced.count > 0 && !stops_alone) {
         plan->next_stage = cut_stage(&problem, stage);
         plan_first(&plan->first, &problem, wide);
     }

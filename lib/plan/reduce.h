@@ -22,8 +22,9 @@ typedef struct {
     int64_t next_stage;    // Zero after the last.
 } reduce_plan;
 
-// Chunks that run side by side cannot stop each other, so a long search goes in stages of growing
-// length, each of which skips the outputs that are settled. The first stage is 0.
+// Chunks that run side by side cannot stop each other, nor can a match stop a walk that is out of
+// the indices' order. Such a search goes in stages of growing length, each of which skips the
+// outputs that are settled. The first stage is 0.
 void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
                  const device_traits *traits);
 

@@ -188,19 +188,22 @@ TEST(thresholds_of_another_type_are_compared_in_a_common_one)
     expect_ok(ndcl_release(&limits));
 }
 
-// Long enough to be searched in stages. Each of the three lines is settled in another.
+static void set_to_one(ndcl_stream *stream, ndcl_array matrix, int64_t row, int64_t column)
+{
+    const ndcl_array element = ndcl_select(ndcl_select(matrix, 0, row), 0, column);
+    expect_ok(ndcl_upload(stream, element, ndcl_host(&(float){1}, NDCL_F32, NDCL_RANK_0)));
+}
+
+// Long enough to be searched in stages. One line is settled in the first, one later, one never.
 static void search_long_lines(ndcl_stream *stream, bool along_rows)
 {
-    enum { LENGTH = 1 << 23 };
+    enum { LENGTH = 1 << 24 };
     const ndcl_shape shape = along_rows ? NDCL_SHAPE(3, LENGTH) : NDCL_SHAPE(LENGTH, 3);
     ndcl_array a = array_filled(stream, NDCL_F32, shape, 0), found = {0};
     const ndcl_array rows = along_rows ? a : ndcl_transpose(a);
     const int64_t matches[][2] = {{0, 5}, {0, LENGTH - 9}, {1, LENGTH / 2}, {1, LENGTH - 1}};
-    for (int i = 0; i < LENGTH_OF(matches); i++) {
-        const ndcl_array element =
-            ndcl_select(ndcl_select(rows, 0, matches[i][0]), 0, matches[i][1]);
-        expect_ok(ndcl_upload(stream, element, ndcl_host(&(float){1}, NDCL_F32, NDCL_RANK_0)));
-    }
+    for (int i = 0; i < LENGTH_OF(matches); i++)
+        set_to_one(stream, rows, matches[i][0], matches[i][1]);
     const ndcl_find_options last = {sizeof last, .last = 1};
     expect_ok(
         ndcl_find(stream, ndcl_new(&found), rows, NDCL_GT, ndcl_real(0.5), NDCL_AXES(1), NULL));
@@ -216,9 +219,29 @@ TEST(a_later_match_does_not_replace_an_earlier_one_in_a_long_search)
     for (EACH_VARIANT(variant)) {
         for (int along_rows = 0; along_rows < 2 && is_tested(variant, ON_BOTH); along_rows++) {
             clear_story();
+            const uint64_t before = count_launches(variant);
             search_long_lines(variant_stream(variant), along_rows);
+            assert_true(count_launches(variant) - before > 4); // Or it was not in stages.
         }
     }
+}
+
+TEST(a_transposed_array_is_searched_in_the_order_of_its_indices)
+{
+    enum { ROWS = 12288, COLUMNS = 4096 };
+    ndcl_stream *stream = variant_stream(CPU_KERNELS);
+    ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(COLUMNS, ROWS), 0), found = {0};
+    const ndcl_array view = ndcl_transpose(a);
+    // Each match comes before the last by index, and after it in memory.
+    const int64_t matches[][2] = {{ROWS - 1, 0}, {ROWS / 2, 7}, {3, COLUMNS - 1}};
+    for (int i = 0; i < LENGTH_OF(matches); i++) {
+        set_to_one(stream, view, matches[i][0], matches[i][1]);
+        expect_ok(ndcl_find(stream, ndcl_new(&found), view, NDCL_GT, ndcl_real(0.5), NDCL_ALL_AXES,
+                            NULL));
+        expect_values(stream, found, VALUES((double)(matches[i][0] * COLUMNS + matches[i][1])));
+        expect_ok(ndcl_release(&found));
+    }
+    expect_ok(ndcl_release(&a));
 }
 
 TEST(a_wrong_comparison_or_threshold_is_refused)
@@ -245,6 +268,7 @@ int main(void)
         cmocka_unit_test(integers_are_compared_with_a_real_number_as_it_is),
         cmocka_unit_test(thresholds_of_another_type_are_compared_in_a_common_one),
         cmocka_unit_test(a_later_match_does_not_replace_an_earlier_one_in_a_long_search),
+        cmocka_unit_test(a_transposed_array_is_searched_in_the_order_of_its_indices),
         cmocka_unit_test(a_wrong_comparison_or_threshold_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);

@@ -93,7 +93,8 @@ def markdown(figures: Figures) -> str:
 
 
 def draw_chart(figures: Figures, path: Path) -> None:
-    table = device_shares(figures)
+    # A search that stops early is far off the scale.
+    table = {name: row for name, row in device_shares(figures).items() if max(row.values()) < 2}
     libraries = [who for who in figures if any(who in row for row in table.values())]
     figure = import_module("matplotlib.figure").Figure(
         figsize=(8, 1.2 + 0.25 * len(table)), layout="constrained"
