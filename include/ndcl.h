@@ -141,9 +141,9 @@ typedef enum ndcl_kind {
  * `offset + i * strides[0] + j * strides[1] + ...` elements from the start of its memory.
  */
 typedef struct ndcl_array {
-    int32_t kind; /**< An ndcl_kind. */
-    uint32_t flags;
-    int32_t type; /**< An ndcl_type. */
+    int32_t kind;   /**< An ndcl_kind. */
+    uint32_t flags; /**< Bits that this header does not name are zero. */
+    int32_t type;   /**< An ndcl_type. */
     int32_t rank;
     int64_t shape[NDCL_MAX_RANK];
     int64_t strides[NDCL_MAX_RANK];
@@ -154,7 +154,7 @@ typedef struct ndcl_array {
         struct ndcl_array *result; /**< NDCL_KIND_NEW */
         int64_t opaque[3];
     } payload;
-    uint64_t reserved[2];
+    uint64_t reserved[2]; /**< Zero. */
 } ndcl_array;
 
 /** Describes host memory, which stays the caller's. Row-major is the order of C and NumPy. */

@@ -157,6 +157,8 @@ bool operands_overlap(const operand *a, const operand *b)
 ndcl_status check_precision(const op_call *call, signature id)
 {
     if (traits_of(call->stream)->has_fp64 || !needs_fp64(id)) return NDCL_OK;
-    return FAIL(NDCL_ERROR_UNSUPPORTED, "%s computes in f64, which %s lacks; ask for f32 instead",
-                name_signature(id).text, call->stream->device->physical.info.name);
+    const bool has_f64 = describe_type(id.type)->needs_fp64;
+    return FAIL(NDCL_ERROR_UNSUPPORTED, "%s computes in f64, which %s lacks; %s",
+                name_signature(id).text, call->stream->device->physical.info.name,
+                has_f64 ? "convert the data to f32 on the host" : "ask for f32 instead");
 }

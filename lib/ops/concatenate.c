@@ -63,19 +63,18 @@ static ndcl_status describe_result(op_call *call, source_list *sources, result_s
     return NDCL_OK;
 }
 
-// Copying nothing of each source loads its program, so that any refusal comes before any write.
+// Loads each source's program, so that any refusal comes before any write.
 static ndcl_status rehearse(op_call *call, const source_list *sources, const operand *target,
                             bool *overlaps)
 {
-    operand nowhere = *target;
-    narrow_axis(&nowhere.view, sources->axis, 0, 0);
     *overlaps = false;
     for (int i = 0; i < sources->count; i++) {
         operand source;
         TRY(take_source(call, sources, i, &source));
         *overlaps |= operands_overlap(target, &source);
-        narrow_axis(&source.view, sources->axis, 0, 0);
-        TRY(copy_operand(call, &nowhere, &source));
+        ndcl_array part = target->view;
+        narrow_axis(&part, sources->axis, 0, source.view.shape[sources->axis]);
+        TRY(rehearse_copy(call, &part, &source.view));
         drop_latest(call);
     }
     return NDCL_OK;

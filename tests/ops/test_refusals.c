@@ -168,7 +168,7 @@ TEST(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written)
     expect_refusal(ndcl_reduce(stream, ndcl_new(&result), NDCL_MEAN, integers, NDCL_AXES(0), NULL),
                    NDCL_ERROR_UNSUPPORTED, "ask for f32");
     expect_refusal(ndcl_scan(stream, doubles, NDCL_SUM, doubles, 0, NULL), NDCL_ERROR_UNSUPPORTED,
-                   "ask for f32");
+                   "f32 on the host");
     expect_refusal(
         ndcl_reduce_with_values(stream, row, doubles, NDCL_ARGMAX, matrix, NDCL_AXES(0), NULL),
         NDCL_ERROR_UNSUPPORTED, "cast.f32.f64");
