@@ -9,6 +9,8 @@ enum {
     // With fewer blocks than this for each compute unit, it pays to read the source twice.
     MIN_BLOCKS_PER_UNIT = 2,
     CHUNKS_PER_UNIT = 8,
+    // A carry takes one addition for each tile, so longer chunks would lose accuracy.
+    CHUNK_TILES = 256,
 };
 
 typedef struct {
@@ -131,7 +133,9 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
 
     const int64_t units = traits->compute_units;
     const bool too_few = blocks < units * MIN_BLOCKS_PER_UNIT;
-    p->jobs = blocks * cut_lines(p, too_few ? units * CHUNKS_PER_UNIT / blocks : 1);
+    const int64_t needed = p->side[ALONG].length / (tile.size[ALONG] * CHUNK_TILES);
+    const int64_t chunks = too_few ? larger(units * CHUNKS_PER_UNIT / blocks, needed) : 1;
+    p->jobs = blocks * cut_lines(p, chunks);
     plan->groups = p->jobs;
     plan->strategy = tile.name;
 }
