@@ -19,8 +19,9 @@ INLINE bool is_finished(const lanes *all, int outputs, int positions)
 #endif
 }
 
-// A processor prefetches only so far along one stream, so it reads faster from several.
-enum { STREAMS = 4 };
+// A processor prefetches only so far along one stream, so it reads faster from several, if
+// they are long enough to get going.
+enum { STREAMS = 4, SHORTEST_STREAM_BYTES = 4096 };
 
 INLINE offsets locate_row(const reduce_parameters *p, offsets origin, long column)
 {
@@ -32,14 +33,16 @@ INLINE offsets locate_row(const reduce_parameters *p, offsets origin, long colum
 // Adds `rounds` full batches that follow each other along the first reduced axis.
 INLINE void add_stretch(lanes *all, long count, offsets origin, long column, long rounds)
 {
-    enum { NEIGHBOURS = DEPTH / STREAMS };
     const long positions = all->p->reduced_lanes.value;
+    const long bytes = rounds * DEPTH * count * sizeof(input_t);
+    const bool splits = bytes >= STREAMS * SHORTEST_STREAM_BYTES;
     batch b;
     b.rounds = rounds;
-    b.positions = NEIGHBOURS * positions;
+    b.positions = (splits ? DEPTH / STREAMS : DEPTH) * positions;
     UNROLLED (d, DEPTH) {
-        const long row = d / NEIGHBOURS * rounds * NEIGHBOURS + d % NEIGHBOURS;
-        b.row[d] = locate_row(all->p, origin, column + row * positions);
+        const int stream = d / (DEPTH / STREAMS), in_stream = d % (DEPTH / STREAMS);
+        const long start = splits ? stream * rounds * b.positions + in_stream * positions : d * positions;
+        b.row[d] = locate_row(all->p, origin, column + start);
     }
     add_full_batch(all, count, &b);
 }
