@@ -116,10 +116,19 @@ INLINE void add_elements(lanes *all, long lane, const input_t *element, const ui
 #endif
 }
 
+enum { NARROW_LINES = 2 };
+
+INLINE void fetch_ahead(global const input_t *from, int lines)
+{
+    UNROLLED_UP_TO (line, lines, NARROW_LINES * MAX_CHANNELS)
+        PREFETCH((size_t)from + AHEAD_BYTES + line * LINE_BYTES);
+}
+
 // Rows to add, and how often to add them, each time `positions` further on.
 typedef struct {
     offsets row[DEPTH];
     long rounds, positions;
+    bool prefetches; // For narrow rows in one stream.
 } batch;
 
 INLINE void add_even_rows(lanes *all, long count, const batch *b, int depth, long step)
@@ -135,6 +144,10 @@ INLINE void add_even_rows(lanes *all, long count, const batch *b, int depth, lon
 
 #pragma unroll 1
     for (long round = 0; round < b->rounds; round++) {
+        if (b->prefetches) {
+            UNROLLED_UP_TO (d, depth, DEPTH)
+                fetch_ahead(row[d] + round * advance, NARROW_LINES);
+        }
         VECTORISED
         for (long lane = 0; lane < count; lane++) {
             input_t element[DEPTH];
@@ -150,14 +163,13 @@ INLINE void add_even_rows(lanes *all, long count, const batch *b, int depth, lon
 // Gives each lane a pixel. With a constant count of channels, the compiler parts them by shuffles.
 INLINE void add_pixels(lanes *all, long count, int channels)
 {
-    enum { BLOCK = 2 * LINE_BYTES / sizeof(input_t) };
+    enum { BLOCK = NARROW_LINES * LINE_BYTES / sizeof(input_t) };
     const operator_arguments given = all->p->arguments;
     const uint ticket[MAX_CHANNELS] = {0, 1, 2, 3};
     global const input_t *input = all->input;
 #pragma unroll 1
     for (long first = 0; first < count; first += BLOCK) {
-        UNROLLED_UP_TO (line, 2 * channels, 2 * MAX_CHANNELS)
-            PREFETCH((size_t)(input + first * channels) + AHEAD_BYTES + line * LINE_BYTES);
+        fetch_ahead(input + first * channels, NARROW_LINES * channels);
         const long end = min(first + BLOCK, count);
         VECTORISED
         for (long lane = first; lane < end; lane++) {
@@ -217,6 +229,7 @@ static __attribute__((noinline)) void add_row(lanes *all, long count, const offs
     batch single;
     single.row[0] = *row;
     single.rounds = single.positions = 1;
+    single.prefetches = all->p->reduced_is_inner;
     add_rows(all, count, &single, 1);
 }
 

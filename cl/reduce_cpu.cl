@@ -38,10 +38,12 @@ INLINE void add_stretch(lanes *all, long count, offsets origin, long column, lon
     const bool splits = bytes >= STREAMS * SHORTEST_STREAM_BYTES;
     batch b;
     b.rounds = rounds;
+    b.prefetches = !splits && all->p->reduced_is_inner;
     b.positions = (splits ? DEPTH / STREAMS : DEPTH) * positions;
     UNROLLED (d, DEPTH) {
         const int stream = d / (DEPTH / STREAMS), in_stream = d % (DEPTH / STREAMS);
-        const long start = splits ? stream * rounds * b.positions + in_stream * positions : d * positions;
+        const long start =
+            splits ? stream * rounds * b.positions + in_stream * positions : d * positions;
         b.row[d] = locate_row(all->p, origin, column + start);
     }
     add_full_batch(all, count, &b);
@@ -79,6 +81,7 @@ INLINE void add_chunk(lanes *all, int outputs, int positions, long start)
     // Rows too few for a stretch wait here for others.
     batch b;
     b.rounds = b.positions = 1;
+    b.prefetches = p->reduced_is_inner;
     int waiting = 0;
 
     cursor at;
