@@ -165,6 +165,7 @@ enum {
     GATHER_SQUARES,    // `along` is contiguous in the source, and `across` on the stage,
     GATHER_SPLITTING,  // and `along` is a pixel's few channels,
     GATHER_JOINING,    // or `across` is.
+    GATHER_METHODS,
 };
 
 // A CPU's boxes. THIRD is the place on the stage.

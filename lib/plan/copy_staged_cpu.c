@@ -109,7 +109,7 @@ static bool extend_run(group_builder *run, const box *shape, int column, axis_se
     return true;
 }
 
-// Whether the group steps evenly through `column`, and forwards where it is contiguous.
+// Whether the group steps evenly through `column`, and forwards through the source.
 static bool has_stride(const box *shape, group_builder run, int column, int64_t stride)
 {
     for (; run.rank > 0; run.rank--, run.group.axes >>= AXIS_BITS) {
@@ -136,14 +136,14 @@ static bool plan_matrix(staged_parameters *p, const box *shape, int64_t per_vect
 
     const int64_t channels = smaller(p->across.count, p->along.count);
     const int64_t pixels = larger(p->across.count, p->along.count);
+    const bool are_pixels = channels <= MAX_CHANNELS && pixels >= LINE_BYTES;
     if (channels == 1) return false;
     if (channels >= per_vector)
         p->method = GATHER_SQUARES;
-    else if (channels > MAX_CHANNELS || pixels < LINE_BYTES)
-        return false;
-    else if (channels == p->along.count && has_stride(shape, across, SOURCE, channels))
+    else if (are_pixels && channels == p->along.count &&
+             has_stride(shape, across, SOURCE, channels))
         p->method = GATHER_SPLITTING;
-    else if (channels == p->across.count && has_stride(shape, along, THIRD, channels))
+    else if (are_pixels && channels == p->across.count && has_stride(shape, along, THIRD, channels))
         p->method = GATHER_JOINING;
     else
         return false;

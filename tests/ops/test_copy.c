@@ -56,6 +56,7 @@ TEST(those_random_cases_reach_every_strategy_and_kernel)
         expect_strategy_reached(SHAPE_GPU, gpu_copy_strategies[i].name);
     for (int i = 0; i < cpu_copy_strategy_count; i++)
         expect_strategy_reached(SHAPE_CPU, cpu_copy_strategies[i].name);
+    expect_every_gathering_reached();
     expect_every_kernel_reached(FAMILY_COPY);
 }
 

@@ -15,6 +15,7 @@ static struct {
 static int program_count;
 
 static const char *strategies[2][MOST_STRATEGIES];
+static bool gatherings[GATHER_METHODS];
 
 // The entry that holds the name, else the first free one.
 static const char **find_strategy(kernel_shape shape, const char *name)
@@ -30,6 +31,9 @@ void note_plan(const launch_plan *plan, const device_traits *traits)
 {
     if (plan->groups == 0) return;
     *find_strategy(traits->shape, plan->strategy) = plan->strategy;
+    if (traits->shape == SHAPE_CPU && plan->program.family == FAMILY_COPY &&
+        plan->kernel == COPY_STAGED)
+        gatherings[plan->staged.method] = true;
 
     int i = 0;
     while (i < program_count && (programs[i].traits.shape != traits->shape ||
@@ -67,4 +71,10 @@ void expect_strategy_reached(kernel_shape shape, const char *name)
     if (!*find_strategy(shape, name))
         fail_case("no case reached the %s's strategy \"%s\"", shape == SHAPE_GPU ? "GPU" : "CPU",
                   name);
+}
+
+void expect_every_gathering_reached(void)
+{
+    for (int method = 0; method < GATHER_METHODS; method++)
+        if (!gatherings[method]) fail_case("no case reached the CPU's gathering %d", method);
 }

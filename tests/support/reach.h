@@ -11,4 +11,7 @@ void expect_every_kernel_reached(program_family family);
 
 void expect_strategy_reached(kernel_shape shape, const char *name);
 
+// Each way in which a CPU's copy brings a box to its stage.
+void expect_every_gathering_reached(void);
+
 #endif
