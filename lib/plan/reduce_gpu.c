@@ -7,9 +7,13 @@ enum {
     GROUPS_PER_UNIT = 32,
     // With this many, a second launch to merge chunks would cost more than it gains.
     ENOUGH_PER_UNIT = 12,
+    // Fewer than this would leave most of a work-item's totals idle.
     FEW_OUTPUTS = 3,
+    // Lanes side by side along a shorter kept run would use a part of each cache line.
     SHORT_RUN_BYTES = 64,
+    // With fewer along a row, one load of a wave touches too many cache lines.
     MIN_ROW_LANES = 4,
+    // The most that a lane reduces alone: in all, and along a contiguous row.
     OWN_ELEMENTS = 12,
     OWN_ROW_BYTES = 32,
     // Positions that a lane should take, to outweigh its setting up and combining.
@@ -98,7 +102,6 @@ static lane_split choose_lanes(reduce_parameters *p, const reduce_problem *probl
     if (p->reduced_is_inner) return choose_for_rows(p, problem);
     if (p->kept.count < FEW_OUTPUTS) return split_lanes("few outputs", REDUCE_ALONG, 1, problem);
 
-    // Lanes across kept runs shorter than a sector would each read a sector of their own.
     const int64_t run = contiguous_steps(p->axes, p->kept, SOURCE);
     if (run * problem->width >= SHORT_RUN_BYTES || problem->reduced.axis[0].stride[SOURCE] != run)
         return choose_for_columns(p, problem);
