@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-// Memory is as fast as it gets with runs this long, and a box this large hides its own overhead.
-static const int64_t ample_run_bytes[] = {[TARGET] = 1024, [SOURCE] = 512};
+// Longer runs gain less from memory than their larger box loses in the cache. A box this large
+// hides its own overhead.
+static const int64_t ample_run_bytes[] = {[TARGET] = 512, [SOURCE] = 256};
 enum { AMPLE_BOX_BYTES = 16384 };
 
 // The cache has few places for rows that are a multiple of this apart.
@@ -137,17 +138,15 @@ static bool plan_matrix(staged_parameters *p, const box *shape, int64_t per_vect
     const int64_t channels = smaller(p->across.count, p->along.count);
     const int64_t pixels = larger(p->across.count, p->along.count);
     const bool are_pixels = channels <= MAX_CHANNELS && pixels >= LINE_BYTES;
-    if (channels == 1) return false;
+    const bool splits =
+        are_pixels && channels == p->along.count && has_stride(shape, across, SOURCE, channels);
+    const bool joins =
+        are_pixels && channels == p->across.count && has_stride(shape, along, THIRD, channels);
     if (channels >= per_vector)
         p->method = GATHER_SQUARES;
-    else if (are_pixels && channels == p->along.count &&
-             has_stride(shape, across, SOURCE, channels))
-        p->method = GATHER_SPLITTING;
-    else if (are_pixels && channels == p->across.count && has_stride(shape, along, THIRD, channels))
-        p->method = GATHER_JOINING;
     else
-        return false;
-    return true;
+        p->method = splits ? GATHER_SPLITTING : GATHER_JOINING;
+    return channels > 1 && (channels >= per_vector || splits || joins);
 }
 
 static void plan_gathering(staged_parameters *p, const box *shape, int64_t longest_list)
