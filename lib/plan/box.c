@@ -112,8 +112,7 @@ static bool rows_align(const box *shape, const cut_axis *along)
 {
     int64_t bits = shape->all.offset[TARGET] | shape->row_length;
     bits |= (along->size | along->last_start) * along->stride[TARGET];
-    for (int axis = shape->row_axes; axis < shape->all.rank; axis++)
-        bits |= shape->all.axis[axis].stride[TARGET];
+    bits |= stride_bits(&shape->all, shape->row_axes, TARGET);
     return bits % shape->sector == 0;
 }
 

@@ -17,9 +17,7 @@ enum {
 static bool target_aligns(const copy_problem *problem, int bytes)
 {
     const layout *all = &problem->all;
-    int64_t bits = all->offset[TARGET] | all->axis[0].length;
-    for (int axis = 1; axis < all->rank; axis++)
-        bits |= all->axis[axis].stride[TARGET];
+    const int64_t bits = all->offset[TARGET] | all->axis[0].length | stride_bits(all, 1, TARGET);
     return bits * problem->width[TARGET] % bytes == 0;
 }
 
@@ -61,9 +59,7 @@ static bool has_two_long_runs(const copy_problem *problem)
 // A row that starts off a multiple of `grain` may touch more vectors than its length needs.
 static int64_t vectors_per_row(const layout *all, int64_t pack, int64_t grain)
 {
-    int64_t strides = 0;
-    for (int axis = 1; axis < all->rank; axis++)
-        strides |= all->axis[axis].stride[TARGET];
+    const int64_t strides = stride_bits(all, 1, TARGET);
     const int64_t skew = strides % grain ? grain - 1 : all->offset[TARGET] % grain;
     return round_up(skew + all->axis[0].length, grain) / pack;
 }
@@ -86,7 +82,7 @@ static bool plan_rows(launch_plan *plan, const copy_problem *problem)
     p->all = EMPTY_WALK;
     extend_walk(&store, &p->all, (layout_axis){vectors_per_row(all, pack, p->row_grain), {0}});
 
-    if (problem->order[SOURCE][0] == 0 && row.length * problem->width[TARGET] < INTERLEAVE_BYTES) {
+    if (problem->order[SOURCE][0] == 0 && row_bytes(problem) < INTERLEAVE_BYTES) {
         const axis_deal deal = deal_axes(problem, 1);
         for (int i = 0; i < deal.count; i++)
             extend_walk(&store, &p->all, all->axis[deal.axis[i]]);

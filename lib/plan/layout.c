@@ -98,6 +98,14 @@ void lay_out_move(layout *out, const ndcl_array *target, const ndcl_array *sourc
     canonicalise(out, TARGET);
 }
 
+int64_t stride_bits(const layout *all, int first, int column)
+{
+    int64_t bits = 0;
+    for (int axis = first; axis < all->rank; axis++)
+        bits |= all->axis[axis].stride[column];
+    return bits;
+}
+
 // The count, or the furthest offset in any column if that is larger.
 static int64_t largest_index(const layout *all)
 {

@@ -36,6 +36,10 @@ void lay_out_move(layout *out, const ndcl_array *target, const ndcl_array *sourc
 // The axes in the order of their stride in `column`. Those that do not move it come last.
 void order_axes(const layout *all, int column, int order[MAX_AXES]);
 
+// The bits of all strides in `column` from axis `first` on. A power of two divides it if and only
+// if it divides each of them.
+int64_t stride_bits(const layout *all, int first, int column);
+
 // Whether the count, or any offset from the first element, is too large for 32-bit arithmetic.
 bool needs_wide_indices(const layout *all);
 

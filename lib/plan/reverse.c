@@ -23,9 +23,7 @@ static bool is_flipped(const layout_axis *axis)
 static bool gather_packs(layout *all, int pack)
 {
     layout_axis *row = &all->axis[0];
-    int64_t bits = all->offset[TARGET] | row->length;
-    for (int axis = 1; axis < all->rank; axis++)
-        bits |= all->axis[axis].stride[TARGET];
+    const int64_t bits = all->offset[TARGET] | row->length | stride_bits(all, 1, TARGET);
     if (!pack || row->stride[TARGET] != 1 || bits % pack) return false;
 
     if (is_flipped(row)) all->offset[SOURCE] -= pack - 1;

@@ -42,8 +42,7 @@ static bool find_squares(squares *found, const layout *all)
 static bool has_blocks(const squares *matrices, int pack)
 {
     int64_t bits = matrices->batch.offset[TARGET] | matrices->length | matrices->y_stride;
-    for (int axis = 0; axis < matrices->batch.rank; axis++)
-        bits |= matrices->batch.axis[axis].stride[TARGET];
+    bits |= stride_bits(&matrices->batch, 0, TARGET);
     return pack && matrices->x_stride == 1 && bits % pack == 0;
 }
 
