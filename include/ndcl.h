@@ -14,7 +14,7 @@
  * Axes, broadcasting, result types, NaN and empty arrays mean what they mean in NumPy 2.
  *
  * Threads may share a device, its streams and its arrays, but no call may be using a device that
- * is being closed, or a stream that is being destroyed.
+ * is being closed, or a stream that is being destroyed. Devices do not survive fork.
  *
  * A struct that begins with `size` may grow. Zero it and set `size` to its sizeof: a zero field
  * always asks for the default. Every other struct, and every enum value, is frozen.
@@ -50,8 +50,8 @@ typedef enum ndcl_status {
     NDCL_ERROR_AXIS = 2,          /**< An axis is out of range or repeated. */
     NDCL_ERROR_SHAPE = 3,         /**< Shapes disagree or overflow, or an index is out of range. */
     NDCL_ERROR_TYPE = 4,          /**< The operation does not take or give this type. */
-    NDCL_ERROR_HANDLE = 5,        /**< The array was released, or belongs to another device. */
-    NDCL_ERROR_NO_DEVICE = 6,     /**< No device, or none that matches the selector. */
+    NDCL_ERROR_HANDLE = 5,        /**< Released, closed or destroyed; or of another device. */
+    NDCL_ERROR_NO_DEVICE = 6,     /**< None that matches the selector, or none after a fork. */
     NDCL_ERROR_UNSUPPORTED = 7,   /**< The device lacks something, such as fp64. */
     NDCL_ERROR_HOST_MEMORY = 8,   /**< The host is out of memory. */
     NDCL_ERROR_DEVICE_MEMORY = 9, /**< The device is out of memory. */
@@ -314,7 +314,10 @@ typedef struct ndcl_open_options {
 /** Opens the selected device: by default the best GPU, else a CPU. `options` may be null. */
 NDCL_API ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device);
 
-/** Waits for the device, then frees its streams and buffers. Its arrays become stale. */
+/**
+ * Waits for the device, then frees its streams and buffers. It becomes stale, as do its streams and
+ * arrays. Null and a stale device are ignored.
+ */
 NDCL_API void ndcl_close(ndcl_device *device);
 
 NDCL_API ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info);
@@ -378,7 +381,7 @@ NDCL_API ndcl_stream *ndcl_default_stream(ndcl_device *device);
 
 NDCL_API ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream);
 
-/** Waits for the stream and frees it. Null and the default stream are ignored. */
+/** Waits for the stream and frees it. Null, a stale stream and the default one are ignored. */
 NDCL_API void ndcl_destroy_stream(ndcl_stream *stream);
 
 /** Returns once all work queued on the stream has finished. */

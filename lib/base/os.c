@@ -75,9 +75,9 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
     return error;
 }
 
-int os_process_id(void)
+void os_after_fork(void (*handler)(void))
 {
-    return getpid();
+    pthread_atfork(NULL, NULL, handler);
 }
 
 int os_processor_count(void)

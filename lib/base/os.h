@@ -27,7 +27,8 @@ void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms);
 // The thread receives none of the application's signals.
 int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
-int os_process_id(void);
+// Has `handler` run first in each child that is forked from now on.
+void os_after_fork(void (*handler)(void));
 
 // At least 1, and the same for the life of the process.
 int os_processor_count(void);

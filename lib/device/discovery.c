@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "device/choice.h"
+#include "device/fork.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>
@@ -104,6 +105,7 @@ static void survey_platforms(void)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
+    watch_for_fork();
     if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count)) return;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         add_platform(platforms[i]);

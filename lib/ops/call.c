@@ -12,7 +12,7 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream)
     call->stream = stream;
     call->held_count = 0;
     call->result_count = 0;
-    return check_pointer("stream", stream);
+    return check_stream(stream);
 }
 
 ndcl_status end_call(op_call *call, const char *function, ndcl_status status)

@@ -1,5 +1,6 @@
 // Making and giving up owners.
 #include "base/types.h"
+#include "device/fork.h"
 #include "ops/call.h"
 #include "runtime/handles.h"
 #include "runtime/wrap.h"
@@ -55,6 +56,7 @@ static ndcl_status retain(ndcl_array *owner, ndcl_array *view)
 {
     TRY(check_pointer("owner", owner));
     TRY(check_array("view", view, NDCL_KIND_DEVICE));
+    TRY(check_not_forked());
     buffer *shared = borrow_handle(view->payload.handle);
     if (!shared) return FAIL(NDCL_ERROR_HANDLE, "view was released, or its device was closed");
 
@@ -78,6 +80,7 @@ static ndcl_status release(ndcl_array *owner)
     TRY(check_array("owner", owner, NDCL_KIND_DEVICE));
     if (!(owner->flags & NDCL_FLAG_OWNER))
         return FAIL(NDCL_ERROR_ARGUMENT, "this is a view; release the array that it was made from");
+    TRY(check_not_forked());
     if (!close_handle(owner->payload.handle))
         return FAIL(NDCL_ERROR_HANDLE, "the array was already released, or its device was closed");
     *owner = (ndcl_array){0};

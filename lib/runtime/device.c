@@ -3,11 +3,17 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "device/errors.h"
+#include "device/fork.h"
 #include "runtime/handles.h"
 #include "runtime/settings.h"
 #include "runtime/stream.h"
 
-#include <stdlib.h>
+static object_kind devices = {.size = sizeof(ndcl_device), .fate = "was closed"};
+
+ndcl_status check_device(const ndcl_device *device)
+{
+    return check_live("device", &devices, device);
+}
 
 static void apply_test_settings(physical_device *device, const ndcl_open_options *settings)
 {
@@ -40,7 +46,8 @@ static ndcl_status open_device(const ndcl_open_options *options, ndcl_device **o
 {
     TRY(check_pointer("device", opened));
     *opened = NULL;
-    ndcl_device *device = calloc(1, sizeof *device);
+    TRY(check_not_forked());
+    ndcl_device *device = create_object(&devices);
     if (!device) return OUT_OF_HOST_MEMORY();
     pthread_mutex_init(&device->lock, NULL);
 
@@ -59,7 +66,7 @@ ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device)
 
 void ndcl_close(ndcl_device *device)
 {
-    if (!device) return;
+    if (!is_live(device)) return;
     for (ndcl_stream *stream = device->streams, *next; stream; stream = next) {
         next = stream->next;
         destroy_stream(stream);
@@ -70,18 +77,18 @@ void ndcl_close(ndcl_device *device)
     close_programs(device->programs);
     if (device->context) clReleaseContext(device->context);
     pthread_mutex_destroy(&device->lock);
-    free(device);
+    retire_object(&devices, device);
 }
 
 ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     return blame(__func__, write_sized("info", info, &device->physical.info, sizeof *info));
 }
 
 ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *counters)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     ndcl_counters totals = {0};
     count_programs(device->programs, &totals);
     totals.launches = atomic_load(&device->launches);

@@ -2,6 +2,7 @@
 #ifndef NDCL_RUNTIME_DEVICE_H
 #define NDCL_RUNTIME_DEVICE_H
 
+#include "runtime/lifetime.h"
 #include "runtime/pinned.h"
 #include "runtime/pool.h"
 #include "runtime/programs.h"
@@ -16,6 +17,7 @@ typedef struct {
 } staging_area;
 
 struct ndcl_device {
+    lifetime life;
     physical_device physical;
     cl_context context;
     program_set *programs;
@@ -30,5 +32,8 @@ struct ndcl_device {
     buffer_pool pool;
     pinned_block *pinned;
 };
+
+// Fails for null, for a closed device, and in a forked process.
+ndcl_status check_device(const ndcl_device *device);
 
 #endif

@@ -43,7 +43,7 @@ void explain_full_device(ndcl_device *device, const char *action, int64_t bytes)
 
 ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     const ndcl_memory_stats ours = read_stats(device);
     return blame(__func__, write_sized("stats", stats, &ours, sizeof ours));
 }
@@ -55,7 +55,7 @@ static int64_t saturate(uint64_t bytes)
 
 ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     pthread_mutex_lock(&device->lock);
     device->pool.limit = saturate(bytes ? bytes : device->physical.info.memory);
     pthread_mutex_unlock(&device->lock);
@@ -65,7 +65,7 @@ ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes)
 
 ndcl_status ndcl_trim_memory(ndcl_device *device, uint64_t idle_bytes)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     trim_pool(device, saturate(idle_bytes));
     return NDCL_OK;
 }

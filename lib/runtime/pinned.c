@@ -77,7 +77,7 @@ bool is_pinned(ndcl_device *device, const void *data)
 
 static ndcl_status free_pinned(ndcl_device *device, void *data)
 {
-    TRY(check_pointer("device", device));
+    TRY(check_device(device));
     if (!data) return NDCL_OK;
 
     pthread_mutex_lock(&device->lock);
@@ -104,7 +104,7 @@ void free_all_pinned(ndcl_device *device)
 
 ndcl_status ndcl_allocate_pinned(ndcl_device *device, void **data, size_t bytes)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     TRY(blame(__func__, check_pointer("data", (const void *)data)));
     return blame(__func__, allocate_pinned(device, bytes, data));
 }

@@ -7,7 +7,7 @@
 
 static ndcl_status check_arguments(const ndcl_device *device, const ndcl_manifest *manifest)
 {
-    TRY(check_pointer("device", device));
+    TRY(check_device(device));
     return check_pointer("manifest", manifest);
 }
 
@@ -48,7 +48,7 @@ ndcl_status ndcl_prepare_async(ndcl_device *device, const ndcl_manifest *manifes
 
 ndcl_status ndcl_wait_prepared(ndcl_device *device)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     return blame(__func__, await_prepared(device->programs));
 }
 

@@ -4,18 +4,25 @@
 #include "device/errors.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
+static object_kind streams = {.size = sizeof(ndcl_stream),
+                              .fate = "was destroyed, or its device was closed"};
+
+ndcl_status check_stream(const ndcl_stream *stream)
+{
+    return check_live("stream", &streams, stream);
+}
 
 ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
 {
-    ndcl_stream *stream = calloc(1, sizeof *stream);
+    ndcl_stream *stream = create_object(&streams);
     if (!stream) return OUT_OF_HOST_MEMORY();
 
     cl_int code;
     stream->device = device;
     stream->queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
     if (code != CL_SUCCESS) {
-        free(stream);
+        retire_object(&streams, stream);
         return driver_failure("create a queue", code);
     }
 
@@ -40,7 +47,7 @@ void destroy_stream(ndcl_stream *stream)
     pthread_mutex_unlock(&stream->device->lock);
 
     clReleaseCommandQueue(stream->queue);
-    free(stream);
+    retire_object(&streams, stream);
 }
 
 ndcl_status finish_stream(ndcl_stream *stream)
@@ -89,7 +96,7 @@ ndcl_stream *find_stream(ndcl_device *device, uint64_t number)
 
 ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status status)
 {
-    if (!blame(function, status) || !stream) return status;
+    if (!blame(function, status) || !is_live(stream)) return status;
 
     pthread_mutex_lock(&stream->device->lock);
     snprintf(stream->error, sizeof stream->error, "%s", ndcl_last_error());
@@ -99,24 +106,24 @@ ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status stat
 
 ndcl_stream *ndcl_default_stream(ndcl_device *device)
 {
-    return device ? device->default_stream : NULL;
+    return is_live(device) ? device->default_stream : NULL;
 }
 
 ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream)
 {
-    TRY(blame(__func__, check_pointer("device", device)));
+    TRY(blame(__func__, check_device(device)));
     TRY(blame(__func__, check_pointer("stream", stream)));
     return blame(__func__, create_stream(device, stream));
 }
 
 void ndcl_destroy_stream(ndcl_stream *stream)
 {
-    if (stream && stream != stream->device->default_stream) destroy_stream(stream);
+    if (is_live(stream) && stream != stream->device->default_stream) destroy_stream(stream);
 }
 
 ndcl_status ndcl_wait(ndcl_stream *stream)
 {
-    TRY(blame(__func__, check_pointer("stream", stream)));
+    TRY(blame(__func__, check_stream(stream)));
     return conclude(stream, __func__, finish_stream(stream));
 }
 
@@ -125,6 +132,7 @@ const char *ndcl_stream_error(ndcl_stream *stream)
 {
     static _Thread_local char copy[MESSAGE_CAPACITY];
     if (!stream) return "";
+    if (check_stream(stream)) return ndcl_last_error();
 
     pthread_mutex_lock(&stream->device->lock);
     snprintf(copy, sizeof copy, "%s", stream->error);

@@ -6,6 +6,7 @@
 #include "runtime/device.h"
 
 struct ndcl_stream {
+    lifetime life;
     ndcl_device *device;
     cl_command_queue queue;
     uint64_t number; // From 1. Unlike an address, it is never used again.
@@ -16,6 +17,9 @@ struct ndcl_stream {
     uint64_t last_wait_ended;
     char error[MESSAGE_CAPACITY];
 };
+
+// Fails for null, for a destroyed stream, and in a forked process.
+ndcl_status check_stream(const ndcl_stream *stream);
 
 ndcl_status create_stream(ndcl_device *device, ndcl_stream **created);
 void destroy_stream(ndcl_stream *stream);

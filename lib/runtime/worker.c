@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/status.h"
+#include "device/fork.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,6 @@ typedef struct item {
 
 struct worker {
     worker_job job;
-    int process;
     worker *older; // In the list of open workers.
     pthread_mutex_t mutex;
     pthread_cond_t changed;
@@ -88,10 +88,10 @@ static void stop(worker *self)
 // threads, and may have inherited the mutex locked.
 static void stop_workers(void)
 {
-    if (pthread_mutex_trylock(&workers_mutex)) return;
-    for (worker *each = newest_worker; each; each = each->older) {
-        if (each->process == os_process_id()) stop(each);
-    }
+    if (is_forked()) return;
+    pthread_mutex_lock(&workers_mutex);
+    for (worker *each = newest_worker; each; each = each->older)
+        stop(each);
     pthread_mutex_unlock(&workers_mutex);
 }
 
@@ -100,7 +100,6 @@ ndcl_status open_worker(const worker_job *job, worker **self)
     worker *made = *self = calloc(1, sizeof *made);
     if (!made) return OUT_OF_HOST_MEMORY();
     made->job = *job;
-    made->process = os_process_id();
     made->end = &made->first;
     pthread_mutex_init(&made->mutex, NULL);
     pthread_cond_init(&made->changed, NULL);

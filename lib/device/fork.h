@@ -1,0 +1,14 @@
+// A driver does not survive fork: the child has none of its threads, and perhaps its locks held. A
+// call would hang there, so the child must touch nothing that it inherited.
+#ifndef NDCL_DEVICE_FORK_H
+#define NDCL_DEVICE_FORK_H
+
+#include <ndcl.h>
+
+// Comes once, before the first call to a driver. A child forked earlier may use OpenCL freely.
+void watch_for_fork(void);
+
+bool is_forked(void);
+ndcl_status check_not_forked(void);
+
+#endif
