@@ -127,3 +127,37 @@ void store_value(uint64_t bits[2], scalar_value value, int type)
         stored.u64 = value.real < 0 ? (uint64_t)(int64_t)value.real : (uint64_t)value.real;
     memcpy(bits, &stored, sizeof stored);
 }
+
+// `value` has been rounded to f16 already.
+static uint16_t half_bits(double value)
+{
+    const unsigned sign = signbit(value) ? 0x8000 : 0;
+    if (!isfinite(value)) return (uint16_t)(sign | (isnan(value) ? 0x7E00 : 0x7C00));
+    // A normal number's leading one carries into the exponent.
+    const int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
+    return (uint16_t)(sign |
+                      (unsigned)((exponent + 14) * 1024 + ldexp(fabs(value), 10 - exponent)));
+}
+
+ndcl_status convert_scalar(const char *name, ndcl_array *scalar, int type)
+{
+    scalar->flags &= ~NDCL_FLAG_WEAK;
+    if (scalar->type == type) return NDCL_OK;
+
+    const scalar_value given = read_scalar(scalar);
+    const char *type_name = describe_type(type)->name;
+    scalar_value value = given;
+    if (given.imaginary != 0 && real_part_type(type) == type)
+        return FAIL(NDCL_ERROR_TYPE, "%s has an imaginary part, which %s lacks", name, type_name);
+    if (!fit_value(&value, type) || (!is_inexact(type) && value.real != floorl(value.real)))
+        return FAIL(NDCL_ERROR_TYPE, "%s is %.*Lg, which does not fit %s", name,
+                    is_inexact(scalar->type) ? 15 : 20, given.real, type_name);
+
+    uint64_t bits[2] = {0};
+    if (type == NDCL_F16)
+        bits[0] = half_bits((double)value.real);
+    else
+        store_value(bits, value, type);
+    *scalar = ndcl_scalar((ndcl_type)type, bits);
+    return NDCL_OK;
+}

@@ -23,4 +23,7 @@ bool fit_value(scalar_value *value, int type);
 // Stores a value that fits `type`, which must not be f16, as an element at the start of `bits`.
 void store_value(uint64_t bits[2], scalar_value value, int type);
 
+// Makes a checked scalar one of `type`. Floats are rounded; anything else that is lost is an error.
+ndcl_status convert_scalar(const char *name, ndcl_array *scalar, int type);
+
 #endif

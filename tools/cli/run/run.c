@@ -1,11 +1,11 @@
 // ndcl run: rehearse the steps, read what they need, apply them on the device, write the result.
 #include "cli/commands.h"
 #include "cli/files/writing.h"
-#include "cli/run/print.h"
 #include "cli/run/stats.h"
 #include "cli/run/step.h"
 
 #include <inttypes.h>
+#include <ndcl_math.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -134,7 +134,7 @@ static exit_status deliver(job *j, const workpiece *work)
                                                         .source = &j->source,
                                                         .trace = &work->trace}));
     else
-        print_array(&result);
+        TRY(checked(ndcl_print(work->stream, stdout, result)));
     end_stage(&j->stats, STAGE_WRITE, j->device);
     return SUCCEEDED;
 }

@@ -1,6 +1,6 @@
 // Elements as NumPy writes them: alone, or aligned with the others of an array.
-#ifndef NDCL_CLI_RUN_ELEMENT_TEXT_H
-#define NDCL_CLI_RUN_ELEMENT_TEXT_H
+#ifndef NDCL_VIEW_ELEMENT_TEXT_H
+#define NDCL_VIEW_ELEMENT_TEXT_H
 
 #include <ndcl.h>
 

@@ -1,14 +1,13 @@
-#include "cli/run/print.h"
+#include "view/array_text.h"
 
-#include "cli/run/element_text.h"
+#include "view/element_text.h"
 
-#include <stdio.h>
 #include <string.h>
 
-// NumPy's default print options.
-enum { LINE_WIDTH = 75, MAX_UNSHORTENED = 1000, EDGE_ITEMS = 3 };
+enum { LINE_WIDTH = 75 };
 
 typedef struct {
+    FILE *out;
     const ndcl_array *array;
     bool is_shortened;
     element_style style;
@@ -43,19 +42,19 @@ typedef struct {
     int indent, column, spaces;
 } row_cursor;
 
-static void print_word(row_cursor *row, const char *word)
+static void print_word(FILE *out, row_cursor *row, const char *word)
 {
     const int length = (int)strlen(word);
     if (row->column > row->indent) {
         const bool wraps = row->column + 1 + length > LINE_WIDTH - row->indent;
-        if (wraps) putchar('\n');
+        if (wraps) fputc('\n', out);
         row->spaces = wraps ? row->indent : row->spaces + 1;
         row->column = wraps ? row->indent : row->column + 1;
     }
     int visible = length;
     while (word[visible - 1] == ' ')
         visible--;
-    printf("%*s%.*s", row->spaces, "", visible, word);
+    fprintf(out, "%*s%.*s", row->spaces, "", visible, word);
     row->spaces = length - visible;
     row->column += length;
 }
@@ -66,23 +65,23 @@ static void print_row(const printer *p, int64_t offset)
     row_cursor row = {.indent = p->array->rank, .column = p->array->rank};
     for (int64_t i = 0; i < p->array->shape[axis]; i = next_index(p, axis, i)) {
         const void *element = element_at(p->array, offset + i * p->array->strides[axis]);
-        print_word(&row, format_element(&p->style, element).text);
-        if (next_index(p, axis, i) > i + 1) print_word(&row, "...");
+        print_word(p->out, &row, format_element(&p->style, element).text);
+        if (next_index(p, axis, i) > i + 1) print_word(p->out, &row, "...");
     }
-    printf("%*s", row.spaces, "");
+    fprintf(p->out, "%*s", row.spaces, "");
 }
 
 static void separate_blocks(const printer *p, int axis)
 {
     for (int inner = axis + 1; inner < p->array->rank; inner++)
-        putchar('\n');
-    printf("%*s", axis + 1, "");
+        fputc('\n', p->out);
+    fprintf(p->out, "%*s", axis + 1, "");
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the rank.
 static void print_block(const printer *p, int axis, int64_t offset)
 {
-    putchar('[');
+    fputc('[', p->out);
     if (axis == p->array->rank - 1) {
         print_row(p, offset);
     } else {
@@ -91,24 +90,22 @@ static void print_block(const printer *p, int axis, int64_t offset)
             print_block(p, axis + 1, offset + i * p->array->strides[axis]);
             if (next_index(p, axis, i) == i + 1) continue;
             separate_blocks(p, axis);
-            fputs("...", stdout);
+            fputs("...", p->out);
         }
     }
-    putchar(']');
+    fputc(']', p->out);
 }
 
-void print_array(const ndcl_array *array)
+void write_array(FILE *out, const ndcl_array *array, bool is_shortened)
 {
     const ndcl_type type = (ndcl_type)array->type;
-    const int64_t count = ndcl_count(*array);
-    if (!count) {
-        puts("[]");
+    if (!ndcl_count(*array)) {
+        fputs("[]", out);
     } else if (!array->rank) {
-        puts(format_scalar(type, element_at(array, array->offset)).text);
+        fputs(format_scalar(type, element_at(array, array->offset)).text, out);
     } else {
-        printer p = {array, count > MAX_UNSHORTENED, {.type = type}};
+        printer p = {out, array, is_shortened, {.type = type}};
         survey(&p, 0, array->offset);
         print_block(&p, 0, array->offset);
-        putchar('\n');
     }
 }

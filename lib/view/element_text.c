@@ -1,4 +1,8 @@
-#include "cli/run/element_text.h"
+#include "view/element_text.h"
+
+#include "base/integers.h"
+#include "base/types.h"
+#include "view/scalar.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,15 +30,14 @@ __attribute__((format(printf, 1, 2))) static element_text text_of(const char *fo
     return result;
 }
 
-static int larger(int a, int b)
+static int wider(int a, int b)
 {
     return a > b ? a : b;
 }
 
 static int count_parts(ndcl_type type)
 {
-    if (type == NDCL_C64 || type == NDCL_C128) return 2;
-    return type == NDCL_F16 || type == NDCL_F32 || type == NDCL_F64;
+    return describe_type((int)type)->class == CLASS_COMPLEX ? 2 : is_inexact((int)type);
 }
 
 static element_text integer_text(ndcl_type type, const void *element)
@@ -61,28 +64,18 @@ static element_text integer_text(ndcl_type type, const void *element)
     }
 }
 
-static double half_value(uint16_t bits)
-{
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 static real part_of(ndcl_type type, const void *element, int part)
 {
-    real x = {.size = ndcl_type_size(type), .is_imaginary = part};
-    if (count_parts(type) == 2) x.size /= 2;
-    if (x.size == 2) x.value = half_value(*(const uint16_t *)element);
-    if (x.size == 4) x.value = ((const float *)element)[part];
-    if (x.size == 8) x.value = ((const double *)element)[part];
-    return x;
+    const ndcl_array scalar = ndcl_scalar(type, element);
+    const scalar_value value = read_scalar(&scalar);
+    return (real){part ? value.imaginary : (double)value.real,
+                  (size_t)describe_type(real_part_type((int)type))->width, part};
 }
 
 static double round_to_size(double value, size_t size)
 {
     if (size != 2) return size == 4 ? (float)value : value;
-    const int unit = larger(ilogb(value), -14) - 10;
+    const int unit = (int)larger(ilogb(value), -14) - 10;
     return ldexp(nearbyint(ldexp(value, -unit)), unit);
 }
 
@@ -117,7 +110,7 @@ static element_text finite_text(real x, bool is_scientific, int limit)
     // An array shows every digit before the point, even those that do not tell the number apart.
     const bool is_exact = decimals > limit || (decimals < 0 && limit == ARRAY_DECIMALS);
     const double value = is_exact ? fabs(x.value) : strtod(digits.text, NULL);
-    decimals = decimals > limit ? limit : larger(decimals, 0);
+    decimals = decimals > limit ? limit : wider(decimals, 0);
     digits = text_of(is_scientific ? "%#.*e" : "%#.*f", decimals, value);
 
     const char *exponent = digits.text + strcspn(digits.text, "e"), *end = exponent;
@@ -134,16 +127,15 @@ static element_text word_text(real x)
 static void widen(widths *so_far, element_text number)
 {
     const widths needed = measure(number.text);
-    *so_far =
-        (widths){larger(so_far->whole, needed.whole), larger(so_far->fraction, needed.fraction),
-                 larger(so_far->exponent, needed.exponent)};
+    *so_far = (widths){wider(so_far->whole, needed.whole), wider(so_far->fraction, needed.fraction),
+                       wider(so_far->exponent, needed.exponent)};
 }
 
 static void fit_float(float_style *style, real x)
 {
     const double magnitude = fabs(x.value);
     if (!isfinite(magnitude)) {
-        style->word = larger(style->word, (int)strlen(word_text(x).text));
+        style->word = wider(style->word, (int)strlen(word_text(x).text));
         return;
     }
     if (magnitude > 0 && (style->smallest == 0 || magnitude < style->smallest))
@@ -161,7 +153,7 @@ void fit_style(element_style *style, const void *element)
     if (parts) return;
     const size_t width =
         strlen(style->type == NDCL_BOOL ? "False" : integer_text(style->type, element).text);
-    style->integer_width = larger(style->integer_width, (int)width);
+    style->integer_width = wider(style->integer_width, (int)width);
 }
 
 static bool needs_exponent(const float_style *style, size_t size)
@@ -187,7 +179,7 @@ static element_text aligned_text(const float_style *style, real x)
     const bool is_scientific = needs_exponent(style, x.size);
     const widths room = is_scientific ? style->scientific : style->positional;
     const int tail = 1 + room.fraction + (is_scientific ? 2 + room.exponent : 0);
-    const int width = larger(room.whole + tail, style->word);
+    const int width = wider(room.whole + tail, style->word);
 
     element_text number = word_text(x);
     int padding = 0;
