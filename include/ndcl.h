@@ -265,7 +265,8 @@ typedef struct ndcl_device_info {
     uint32_t compute_units;
     bool has_fp64;
     bool shares_host_memory;
-    bool is_default; /**< Whether it is chosen when nothing selects a device. */
+    bool is_default;  /**< Whether it is chosen when nothing selects a device. */
+    uint8_t reserved; /**< Zero. */
 } ndcl_device_info;
 
 /** Counts the devices of all platforms. Finding none is an error that says what to check. */
@@ -288,14 +289,23 @@ typedef enum ndcl_log_level {
     NDCL_LOG_DEBUG = 3
 } ndcl_log_level;
 
+/**
+ * Receives a line of the log, without a newline. It may be called on any thread, ndcl's own among
+ * them, and on several at once. It must not call ndcl.
+ */
+typedef void ndcl_log_callback(ndcl_log_level level, const char *line, void *context);
+
 /** A field that is set wins over the environment variable named beside it. */
 typedef struct ndcl_open_options {
     size_t size;
-    /** NDCL_DEVICE: an index, "gpu", "cpu", or part of a device's or platform's name. */
+    /**
+     * NDCL_DEVICE: an index, "gpu", "cpu", or part of a device's or platform's name. "rank" deals
+     * the best devices out by the MPI launcher's local rank, and "rank:amd" those that match "amd".
+     */
     const char *device;
     /** NDCL_CACHE_DIR: where compiled programs are kept. */
     const char *cache_dir;
-    /** NDCL_LOG: an ndcl_log_level. The log goes to standard error. */
+    /** NDCL_LOG: an ndcl_log_level. By default off, or info if there is a `log_callback`. */
     int32_t log;
     /** For tests: an ndcl_kernel_shape. */
     int32_t kernel_shape;
@@ -309,6 +319,9 @@ typedef struct ndcl_open_options {
     const char *cache_max;
     /** NDCL_RECORD: a manifest file, to which each signature in use is added. "" asks for none. */
     const char *record;
+    /** Takes the log in place of standard error, with `log_context`, until ndcl_close returns. */
+    ndcl_log_callback *log_callback;
+    void *log_context;
 } ndcl_open_options;
 
 /** Opens the selected device: by default the best GPU, else a CPU. `options` may be null. */

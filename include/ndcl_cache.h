@@ -73,9 +73,10 @@ NDCL_API ndcl_status ndcl_wait_prepared(ndcl_device *device);
 
 typedef struct ndcl_precompiled {
     size_t size;
-    uint64_t bytes;    /**< Of the entry. */
-    bool was_present;  /**< Whether a sound entry was there already. */
-    bool lacks_native; /**< The entry holds only code that the driver must compile further. */
+    uint64_t bytes;      /**< Of the entry. */
+    bool was_present;    /**< Whether a sound entry was there already. */
+    bool lacks_native;   /**< The entry holds only code that the driver must compile further. */
+    uint8_t reserved[6]; /**< Zero. */
 } ndcl_precompiled;
 
 /**
@@ -112,9 +113,10 @@ typedef struct ndcl_cache_entry {
     const char *driver;
     const char *problem; /**< Why it is not sound. */
     uint64_t bytes;
-    int64_t last_use; /**< Seconds since 1970. Uses of a read-only cache are not noted. */
-    int32_t state;    /**< An ndcl_entry_state. */
-    bool has_native;  /**< Whether ndcl added machine code to the driver's binary. */
+    int64_t last_use;    /**< Seconds since 1970. Uses of a read-only cache are not noted. */
+    int32_t state;       /**< An ndcl_entry_state. */
+    bool has_native;     /**< Whether ndcl added machine code to the driver's binary. */
+    uint8_t reserved[3]; /**< Zero. */
 } ndcl_cache_entry;
 
 /** The entry lasts until the visitor returns. */

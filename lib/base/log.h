@@ -1,13 +1,22 @@
-// The log that NDCL_LOG asks for, on standard error.
+// The log that NDCL_LOG asks for, on standard error or through the application's callback.
 #ifndef NDCL_BASE_LOG_H
 #define NDCL_BASE_LOG_H
 
 #include <ndcl.h>
 
-__attribute__((format(printf, 1, 2))) void write_log(const char *format, ...);
+typedef struct {
+    int level;                   // The ndcl_log_level in force.
+    ndcl_log_callback *callback; // Null for standard error.
+    void *context;
+} logger;
 
-// `level` is the ndcl_log_level in force. Below it, the other arguments are not evaluated.
-#define LOG_INFO(level, ...) ((level) >= NDCL_LOG_INFO ? write_log(__VA_ARGS__) : (void)0)
-#define LOG_DEBUG(level, ...) ((level) >= NDCL_LOG_DEBUG ? write_log(__VA_ARGS__) : (void)0)
+__attribute__((format(printf, 3, 4))) void write_log(logger log, ndcl_log_level level,
+                                                     const char *format, ...);
+
+// Below the logger's level, the other arguments are not evaluated.
+#define LOG_AT(log, least, ...)                                                                    \
+    ((log).level >= (least) ? write_log(log, least, __VA_ARGS__) : (void)0)
+#define LOG_INFO(log, ...) LOG_AT(log, NDCL_LOG_INFO, __VA_ARGS__)
+#define LOG_DEBUG(log, ...) LOG_AT(log, NDCL_LOG_DEBUG, __VA_ARGS__)
 
 #endif

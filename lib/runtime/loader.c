@@ -21,11 +21,12 @@ typedef struct {
 ndcl_status open_loader(const physical_device *device, cl_context context,
                         const ndcl_open_options *settings, loader *self)
 {
+    const logger log = {settings->log, settings->log_callback, settings->log_context};
     *self = (loader){
         .driver = {device, context},
         .cache_only = settings->cache_only,
-        .log = settings->log,
-        .native = {&self->driver, &self->cache, settings->log, NULL},
+        .log = log,
+        .native = {&self->driver, &self->cache, log, NULL},
     };
     TRY(open_store(settings, &self->cache));
     const worker_job job = native_code_job(&self->native);

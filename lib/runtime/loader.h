@@ -11,7 +11,7 @@ typedef struct {
     compiler driver;
     store cache;
     bool cache_only;
-    int log;
+    logger log;
     translator native;
     worker *translating;
     atomic_uint_fast64_t compiled, loaded, rejected, compile_ns, load_ns;

@@ -5,6 +5,7 @@
 #ifndef NDCL_RUNTIME_NATIVE_H
 #define NDCL_RUNTIME_NATIVE_H
 
+#include "base/log.h"
 #include "device/compiler.h"
 #include "device/cuda.h"
 #include "runtime/worker.h"
@@ -13,7 +14,7 @@
 typedef struct {
     const compiler *driver;
     const store *cache;
-    int log;
+    logger log;
     cuda_linker *linker; // Open only while there is work.
 } translator;
 

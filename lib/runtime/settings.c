@@ -18,15 +18,16 @@ static ndcl_status check_range(const char *name, int32_t value, int32_t last)
     return FAIL(NDCL_ERROR_ARGUMENT, "options.%s is %d, not from 0 to %d", name, value, last);
 }
 
-static ndcl_status fill_log(int32_t *level)
+static ndcl_status fill_log(int32_t *level, const char *by_default)
 {
     static const char *const names[] = {
         [NDCL_LOG_OFF] = "off", [NDCL_LOG_INFO] = "info", [NDCL_LOG_DEBUG] = "debug"};
     if (*level) return check_range("log", *level, NDCL_LOG_DEBUG);
 
     const char *name = os_variable("NDCL_LOG");
+    if (!name) name = by_default;
     for (*level = NDCL_LOG_OFF; *level < COUNT_OF(names); ++*level) {
-        if (!name || strcmp(name, names[*level]) == 0) return NDCL_OK;
+        if (strcmp(name, names[*level]) == 0) return NDCL_OK;
     }
     return FAIL(NDCL_ERROR_ARGUMENT, "NDCL_LOG is \"%s\", not off, info or debug", name);
 }
@@ -58,5 +59,5 @@ ndcl_status resolve_settings(const ndcl_open_options *given, ndcl_open_options *
     fill_optional_text(&settings->cache_path, "NDCL_CACHE_PATH");
     fill_optional_text(&settings->record, "NDCL_RECORD");
     TRY(fill_cache_only(&settings->cache_only));
-    return fill_log(&settings->log);
+    return fill_log(&settings->log, settings->log_callback ? "info" : "off");
 }
