@@ -386,7 +386,7 @@ NDCL_API ndcl_status ndcl_free_pinned(ndcl_device *device, void *data);
 
 /* ---- Streams ------------------------------------------------------------------------------ */
 
-/** Work on one stream runs in order. Order between streams is the caller's job. */
+/** Work on one stream runs in order. Order between streams is the caller's job, by events. */
 typedef struct ndcl_stream ndcl_stream;
 
 /** The stream that lives as long as the device. */
@@ -405,6 +405,37 @@ NDCL_API ndcl_status ndcl_wait(ndcl_stream *stream);
  * is valid until the calling thread asks again or ends.
  */
 NDCL_API const char *ndcl_stream_error(ndcl_stream *stream);
+
+/* ---- Events ------------------------------------------------------------------------------- */
+
+/** A point in a stream's work. It lasts until it is destroyed, even if its device is closed. */
+typedef struct ndcl_event ndcl_event;
+
+typedef struct ndcl_event_options {
+    size_t size;
+    /** Nonzero notes the device's clock at that point, for ndcl_elapsed_ms. */
+    int32_t timed;
+    int32_t reserved; /**< Zero. */
+} ndcl_event_options;
+
+/** Makes an event that is done once all work queued so far has finished. `options` may be null. */
+NDCL_API ndcl_status ndcl_record_event(ndcl_stream *stream, ndcl_event **event,
+                                       const ndcl_event_options *options);
+
+/** Work that waits for the event is not disturbed. Null and a stale event are ignored. */
+NDCL_API void ndcl_destroy_event(ndcl_event *event);
+
+/** Never waits. Fails if the work did. */
+NDCL_API ndcl_status ndcl_query_event(ndcl_event *event, bool *is_done);
+
+/** Returns once the event is done. */
+NDCL_API ndcl_status ndcl_wait_event(ndcl_event *event);
+
+/** Holds the stream's later work back until the event, of any device, is done. Returns at once. */
+NDCL_API ndcl_status ndcl_continue_after(ndcl_stream *stream, ndcl_event *event);
+
+/** Waits for two timed events of one device, and gives the time from the first to the second. */
+NDCL_API ndcl_status ndcl_elapsed_ms(ndcl_event *start, ndcl_event *end, double *ms);
 
 /* ---- Operations --------------------------------------------------------------------------- */
 
@@ -447,6 +478,14 @@ NDCL_API ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_arr
  * one length exchanged, as in ndcl_copy(stream, squares, ndcl_rot90(squares, 1, -2, -1)).
  */
 NDCL_API ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source);
+
+/**
+ * ndcl_copy from the device of `source_stream` to that of `stream`. It follows the earlier work of
+ * both streams, and precedes their later work. Between two devices the elements pass through the
+ * host's memory, and the call waits for that.
+ */
+NDCL_API ndcl_status ndcl_copy_between(ndcl_stream *stream, ndcl_array destination,
+                                       ndcl_stream *source_stream, ndcl_array source);
 
 /** Reverses the elements along `axes` in place, with no second buffer. */
 NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes);

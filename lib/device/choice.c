@@ -1,6 +1,7 @@
 #include "device/choice.h"
 
 #include "base/status.h"
+#include "device/rank.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,8 +49,8 @@ static bool is_better(const ndcl_device_info *device, const ndcl_device_info *ot
     return device->kind == NDCL_DEVICE_GPU && device->memory > other->memory;
 }
 
-ndcl_status select_device(const ndcl_device_info *devices, int count, const char *selector,
-                          int *index)
+static ndcl_status select_best(const ndcl_device_info *devices, int count, const char *selector,
+                               int *index)
 {
     const ndcl_device_info *best = NULL;
     for (int i = 0; i < count; i++) {
@@ -64,4 +65,36 @@ ndcl_status select_device(const ndcl_device_info *devices, int count, const char
     for (int i = 0; i < count; i++)
         set_message("%s%s %d (%s)", ndcl_last_error(), i ? "," : "", i, devices[i].name);
     return NDCL_ERROR_NO_DEVICE;
+}
+
+// One GPU may show on two platforms, and an integrated one would hold the other ranks back.
+static bool is_peer(const ndcl_device_info *device, const ndcl_device_info *best)
+{
+    return standing(device) == standing(best) && strcmp(device->platform, best->platform) == 0;
+}
+
+static ndcl_status select_by_rank(const ndcl_device_info *devices, int count, const char *selector,
+                                  int *index)
+{
+    int rank, best;
+    TRY(read_local_rank(&rank));
+    TRY(select_best(devices, count, selector, &best));
+
+    // Ranks beyond the peers go round again.
+    for (int i = 0;; i = (i + 1) % count) {
+        if (matches(&devices[i], selector) && is_peer(&devices[i], &devices[best]) && rank-- == 0) {
+            *index = i;
+            return NDCL_OK;
+        }
+    }
+}
+
+ndcl_status select_device(const ndcl_device_info *devices, int count, const char *selector,
+                          int *index)
+{
+    if (selector && strcasecmp(selector, "rank") == 0)
+        return select_by_rank(devices, count, NULL, index);
+    if (selector && strncasecmp(selector, "rank:", strlen("rank:")) == 0)
+        return select_by_rank(devices, count, selector + strlen("rank:"), index);
+    return select_best(devices, count, selector, index);
 }

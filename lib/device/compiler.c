@@ -122,16 +122,22 @@ ndcl_status build_binary(const compiler *driver, blob binary, const kernel_list 
     return status;
 }
 
+// A program has a binary for each device of its context, of which only ours was built.
 ndcl_status extract_binary(const executable *built, blob *binary)
 {
     *binary = (blob){0};
-    TRY(check_cl("get the binary's size",
-                 clGetProgramInfo(built->handle, CL_PROGRAM_BINARY_SIZES, sizeof binary->size,
-                                  &binary->size, NULL)));
-    if (binary->size == 0) return FAIL(NDCL_ERROR_UNSUPPORTED, "the driver gives no binary");
+    size_t sizes[MAX_DEVICES] = {0}, bytes = 0;
+    TRY(check_cl("get the binary's size", clGetProgramInfo(built->handle, CL_PROGRAM_BINARY_SIZES,
+                                                           sizeof sizes, sizes, &bytes)));
+    const size_t count = bytes / sizeof *sizes;
+    size_t ours = 0;
+    while (ours < count && sizes[ours] == 0)
+        ours++;
+    if (ours == count) return FAIL(NDCL_ERROR_UNSUPPORTED, "the driver gives no binary");
 
-    binary->data = malloc(binary->size);
+    void *places[MAX_DEVICES] = {0};
+    *binary = (blob){places[ours] = malloc(sizes[ours]), sizes[ours]};
     if (!binary->data) return OUT_OF_HOST_MEMORY();
     return check_cl("get the binary", clGetProgramInfo(built->handle, CL_PROGRAM_BINARIES,
-                                                       sizeof binary->data, &binary->data, NULL));
+                                                       count * sizeof *places, places, NULL));
 }

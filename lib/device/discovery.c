@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 32, MAX_DEVICES = 100 };
+enum { MAX_PLATFORMS = 32 };
 
 // Drivers are loaded once per process, so the devices never change.
 static struct {
@@ -61,17 +61,16 @@ static ndcl_device_kind query_kind(cl_device_id id)
     return type & CL_DEVICE_TYPE_CPU ? NDCL_DEVICE_CPU : NDCL_DEVICE_OTHER;
 }
 
-static void add_device(cl_platform_id platform, cl_device_id id)
+static void query_info(cl_platform_id platform, cl_device_id id, int index, ndcl_device_info *info)
 {
     cl_device_fp_config fp64 = 0;
     cl_bool unified = CL_FALSE;
     QUERY(id, CL_DEVICE_DOUBLE_FP_CONFIG, fp64);
     QUERY(id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
 
-    ndcl_device_info *info = &found.infos[found.count];
     *info = (ndcl_device_info){
         .size = sizeof *info,
-        .index = found.count,
+        .index = index,
         .kind = (int32_t)query_kind(id),
         .has_fp64 = fp64 != 0,
         .shares_host_memory = unified,
@@ -86,7 +85,11 @@ static void add_device(cl_platform_id platform, cl_device_id id)
     QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_allocation);
     QUERY(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, info->cache);
     QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units);
+}
 
+static void add_device(cl_platform_id platform, cl_device_id id)
+{
+    query_info(platform, id, found.count, &found.infos[found.count]);
     found.platforms[found.count] = platform;
     found.ids[found.count++] = id;
 }
@@ -190,22 +193,49 @@ void force_kernel_shape(physical_device *device, kernel_shape shape)
     device->traits.shape = shape;
 }
 
+static void query_physical(cl_device_id id, const ndcl_device_info *info, physical_device *chosen)
+{
+    *chosen = (physical_device){
+        .platform = found.platforms[info->index],
+        .id = id,
+        .info = *info,
+        .traits = query_traits(id, info),
+        .quirks = find_quirks(info->platform),
+        .build_options = query_build_options(id),
+    };
+    chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
+    QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
+}
+
 ndcl_status choose_device(const char *selector, physical_device *chosen)
 {
     int index;
     TRY(find_devices());
     TRY(select_device(found.infos, found.count, selector, &index));
-
-    const ndcl_device_info *info = &found.infos[index];
-    *chosen = (physical_device){
-        .platform = found.platforms[index],
-        .id = found.ids[index],
-        .info = *info,
-        .traits = query_traits(found.ids[index], info),
-        .quirks = find_quirks(info->platform),
-        .build_options = query_build_options(found.ids[index]),
-    };
-    chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
-    QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
+    query_physical(found.ids[index], &found.infos[index], chosen);
     return NDCL_OK;
+}
+
+static cl_device_id root_of(cl_device_id id)
+{
+    for (cl_device_id parent = id; parent;) {
+        id = parent;
+        parent = NULL;
+        clGetDeviceInfo(id, CL_DEVICE_PARENT_DEVICE, sizeof(cl_device_id), &parent, NULL);
+    }
+    return id;
+}
+
+ndcl_status recognise_device(cl_device_id id, physical_device *chosen)
+{
+    TRY(find_devices());
+    cl_device_id root = root_of(id);
+    for (int index = 0; index < found.count; index++) {
+        if (found.ids[index] != root) continue;
+        ndcl_device_info info = found.infos[index];
+        if (id != root) query_info(found.platforms[index], id, index, &info);
+        query_physical(id, &info, chosen);
+        return NDCL_OK;
+    }
+    return FAIL(NDCL_ERROR_NO_DEVICE, "the device is not one that the OpenCL loader lists");
 }

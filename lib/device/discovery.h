@@ -8,6 +8,8 @@
 #include <CL/cl.h>
 #include <ndcl.h>
 
+enum { MAX_DEVICES = 100 };
+
 typedef struct {
     cl_platform_id platform;
     cl_device_id id;
@@ -21,6 +23,9 @@ typedef struct {
 
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.
 ndcl_status choose_device(const char *selector, physical_device *chosen);
+
+// One that the application chose. A sub-device has the index of the device that it is part of.
+ndcl_status recognise_device(cl_device_id id, physical_device *chosen);
 
 void force_kernel_shape(physical_device *device, kernel_shape shape);
 

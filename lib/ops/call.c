@@ -1,6 +1,7 @@
 #include "ops/call.h"
 
 #include "base/types.h"
+#include "runtime/foreign.h"
 #include "runtime/handles.h"
 #include "source/catalogue.h"
 #include "view/overlap.h"
@@ -28,8 +29,7 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
     return conclude(call->stream, function, status);
 }
 
-// Only a view whose fields were edited by hand can fail this.
-static ndcl_status check_bounds(const char *name, const operand *checked)
+ndcl_status check_bounds(const char *name, const operand *checked)
 {
     if (element_count(&checked->view) == 0) return NDCL_OK;
 
@@ -72,6 +72,8 @@ static ndcl_status check_distinct(const char *name, const ndcl_array *view)
 ndcl_status take_writable(op_call *call, const char *name, const ndcl_array *view, operand *output)
 {
     TRY(take_input(call, name, view, output));
+    if (output->memory->is_read_only)
+        return FAIL(NDCL_ERROR_ARGUMENT, "%s was lent to ndcl as read-only", name);
     return check_distinct(name, view);
 }
 
@@ -145,12 +147,11 @@ ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *t
 bool operands_overlap(const operand *a, const operand *b)
 {
     if (a->memory == b->memory) return may_overlap(&a->view, &b->view);
-    if (!a->memory->wrapped || !b->memory->wrapped) return false;
 
-    // Two buffers may wrap the same memory.
+    int64_t bytes;
+    if (!find_distance(a->memory, b->memory, &bytes)) return false;
     ndcl_array from_a = b->view;
-    from_a.offset +=
-        ((intptr_t)b->memory->wrapped - (intptr_t)a->memory->wrapped) / element_width(&from_a);
+    from_a.offset += bytes / element_width(&from_a);
     return may_overlap(&a->view, &from_a);
 }
 

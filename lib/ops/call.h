@@ -28,6 +28,9 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream);
 // Hands new arrays to the caller if the call succeeded, and lets go of everything else.
 ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
 
+// Only a layout that the caller wrote out can fail this.
+ndcl_status check_bounds(const char *name, const operand *checked);
+
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input);
 
 // Lets go of the buffer that was taken last, before the call ends.

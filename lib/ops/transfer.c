@@ -31,8 +31,7 @@ static ndcl_status exchange(op_call *call, const operand *array, const ndcl_arra
     transfer_plan plan;
     plan_transfer(&plan, host);
     transfer job = {way, waits, .memory = array->memory};
-    // Wrapped memory may be the very memory of `host`.
-    if (!array->memory->wrapped && matches_block(&plan, &array->view, &job.offset))
+    if (transfers_directly(array->memory) && matches_block(&plan, &array->view, &job.offset))
         return move_block(call, &plan, host, job);
 
     operand block = {.view = plan.block};

@@ -23,26 +23,41 @@ static void apply_test_settings(physical_device *device, const ndcl_open_options
     device->traits.always_wide = settings->wide_indices;
 }
 
-static ndcl_status start_device(ndcl_device *device, const ndcl_open_options *options)
+static ndcl_status create_context(ndcl_device *device, const char *selector)
 {
-    ndcl_open_options settings;
     physical_device *physical = &device->physical;
-    TRY(resolve_settings(options, &settings));
-    TRY(choose_device(settings.device, physical));
-    apply_test_settings(physical, &settings);
-
+    TRY(choose_device(selector, physical));
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)physical->platform, 0};
     cl_int code;
     device->context = clCreateContext(properties, 1, &physical->id, NULL, NULL, &code);
-    TRY(check_cl("create a context", code));
+    return check_cl("create a context", code);
+}
+
+static ndcl_status adopt_context(ndcl_device *device, const foreign_context *theirs)
+{
+    TRY(recognise_device(theirs->id, &device->physical));
+    TRY(check_cl("retain the context", clRetainContext(theirs->context)));
+    device->context = theirs->context;
+    return NDCL_OK;
+}
+
+static ndcl_status start_device(ndcl_device *device, const ndcl_open_options *options,
+                                const foreign_context *theirs)
+{
+    ndcl_open_options settings;
+    physical_device *physical = &device->physical;
+    TRY(resolve_settings(options, &settings));
+    TRY(theirs ? adopt_context(device, theirs) : create_context(device, settings.device));
+    apply_test_settings(physical, &settings);
 
     device->pool = empty_pool(physical->info.memory);
     TRY(open_programs(physical, device->context, &settings, &device->programs));
     return create_stream(device, &device->default_stream);
 }
 
-static ndcl_status open_device(const ndcl_open_options *options, ndcl_device **opened)
+ndcl_status open_device(const ndcl_open_options *options, const foreign_context *theirs,
+                        ndcl_device **opened)
 {
     TRY(check_pointer("device", opened));
     *opened = NULL;
@@ -51,7 +66,7 @@ static ndcl_status open_device(const ndcl_open_options *options, ndcl_device **o
     if (!device) return OUT_OF_HOST_MEMORY();
     pthread_mutex_init(&device->lock, NULL);
 
-    const ndcl_status status = start_device(device, options);
+    const ndcl_status status = start_device(device, options, theirs);
     if (status)
         ndcl_close(device);
     else
@@ -61,7 +76,7 @@ static ndcl_status open_device(const ndcl_open_options *options, ndcl_device **o
 
 ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device)
 {
-    return blame(__func__, open_device(options, device));
+    return blame(__func__, open_device(options, NULL, device));
 }
 
 void ndcl_close(ndcl_device *device)

@@ -33,6 +33,16 @@ struct ndcl_device {
     pinned_block *pinned;
 };
 
+// The application's context, and one of its devices.
+typedef struct {
+    cl_context context;
+    cl_device_id id;
+} foreign_context;
+
+// With `theirs` null, as ndcl_open.
+ndcl_status open_device(const ndcl_open_options *options, const foreign_context *theirs,
+                        ndcl_device **opened);
+
 // Fails for null, for a closed device, and in a forked process.
 ndcl_status check_device(const ndcl_device *device);
 

@@ -90,8 +90,12 @@ void close_handles_of(const ndcl_device *device)
 {
     pthread_mutex_lock(&lock);
     for (uint32_t index = 0; index < capacity; index++) {
-        if (slots[index].owned && slots[index].owned->device == device)
-            release_buffer(vacate(&slots[index]));
+        if (!slots[index].owned || slots[index].owned->device != device) continue;
+        buffer *owned = vacate(&slots[index]);
+        // Its lender may release arrays in turn.
+        pthread_mutex_unlock(&lock);
+        release_buffer(owned);
+        pthread_mutex_lock(&lock);
     }
     pthread_mutex_unlock(&lock);
 }

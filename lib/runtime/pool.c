@@ -153,7 +153,7 @@ ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
 ndcl_status use_buffer(buffer *used, ndcl_stream *stream)
 {
     const uint64_t first_user = used->stream;
-    if (first_user == stream->number || first_user == SEVERAL_STREAMS) return NDCL_OK;
+    if ((stream && first_user == stream->number) || first_user == SEVERAL_STREAMS) return NDCL_OK;
 
     pthread_mutex_lock(&used->device->lock);
     const ndcl_stream *first = find_stream(used->device, first_user);
@@ -175,10 +175,14 @@ void retain_buffer(buffer *shared)
     atomic_fetch_add(&shared->references, 1);
 }
 
-// The driver frees the memory once queued work is done with it.
+// The driver frees the memory once queued work is done with it. A lender cannot know when that is.
 static void destroy_buffer(buffer *unused)
 {
     clReleaseMemObject(unused->memory);
+    if (unused->lent_by.give_back) {
+        drain_streams(unused->device);
+        unused->lent_by.give_back(unused->lent_by.token);
+    }
     free(unused);
 }
 

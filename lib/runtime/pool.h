@@ -6,13 +6,26 @@
 #include <ndcl.h>
 #include <stdatomic.h>
 
+// Whoever lent a buffer's memory, and is to be told when ndcl has finished with it.
+typedef struct {
+    void (*give_back)(void *token);
+    void *token;
+} lender;
+
 typedef struct buffer {
     ndcl_device *device;
     cl_mem memory;
     int64_t bytes;    // Asked for.
-    int64_t capacity; // What it counts for in the pool: 0 if it is wrapped.
+    int64_t capacity; // What it counts for in the pool: 0 if it is the caller's.
     char *wrapped;    // Where it begins, if the memory is the caller's.
     atomic_int references;
+
+    // These are set only for memory that is the caller's.
+    cl_mem parent;  // If it is a sub-buffer,
+    int64_t origin; // and where it begins in that.
+    bool is_read_only;
+    bool is_closed_to_host; // Only kernels may touch it.
+    lender lent_by;
 
     // The number of the one stream that has used it, or SEVERAL_STREAMS.
     atomic_uint_fast64_t stream;
@@ -41,7 +54,8 @@ ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes);
 // The buffer has one reference, and is ready for work on `stream`.
 ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created);
 
-// Must come before any work on `stream` that touches the buffer.
+// Must come before any work on `stream` that touches the buffer. Null stands for the application's
+// own queues, of which we know nothing, so the buffer will never be reused.
 ndcl_status use_buffer(buffer *used, ndcl_stream *stream);
 
 void retain_buffer(buffer *shared);

@@ -13,18 +13,14 @@ ndcl_status check_stream(const ndcl_stream *stream)
     return check_live("stream", &streams, stream);
 }
 
-ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
+ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_stream **created)
 {
     ndcl_stream *stream = create_object(&streams);
     if (!stream) return OUT_OF_HOST_MEMORY();
 
-    cl_int code;
+    clRetainCommandQueue(queue);
     stream->device = device;
-    stream->queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
-    if (code != CL_SUCCESS) {
-        retire_object(&streams, stream);
-        return driver_failure("create a queue", code);
-    }
+    stream->queue = queue;
 
     pthread_mutex_lock(&device->lock);
     stream->number = ++device->streams_created;
@@ -33,6 +29,16 @@ ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
     pthread_mutex_unlock(&device->lock);
     *created = stream;
     return NDCL_OK;
+}
+
+ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
+{
+    cl_int code;
+    cl_command_queue queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
+    TRY(check_cl("create a queue", code));
+    const ndcl_status status = create_stream_on(device, queue, created);
+    clReleaseCommandQueue(queue);
+    return status;
 }
 
 void destroy_stream(ndcl_stream *stream)
@@ -46,6 +52,7 @@ void destroy_stream(ndcl_stream *stream)
     *link = stream->next;
     pthread_mutex_unlock(&stream->device->lock);
 
+    close_stopwatch(&stream->clock);
     clReleaseCommandQueue(stream->queue);
     retire_object(&streams, stream);
 }

@@ -4,12 +4,14 @@
 
 #include "base/status.h"
 #include "runtime/device.h"
+#include "runtime/stopwatch.h"
 
 struct ndcl_stream {
     lifetime life;
     ndcl_device *device;
     cl_command_queue queue;
     uint64_t number; // From 1. Unlike an address, it is never used again.
+    stopwatch clock;
 
     // Guarded by the device's lock. The counts tell the pool what is known to have finished.
     ndcl_stream *next;
@@ -22,6 +24,10 @@ struct ndcl_stream {
 ndcl_status check_stream(const ndcl_stream *stream);
 
 ndcl_status create_stream(ndcl_device *device, ndcl_stream **created);
+
+// The stream takes a reference of its own to the queue, which must run in order.
+ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_stream **created);
+
 void destroy_stream(ndcl_stream *stream);
 ndcl_status finish_stream(ndcl_stream *stream);
 

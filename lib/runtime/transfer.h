@@ -25,6 +25,13 @@ typedef struct {
     int64_t bytes;
 } transfer;
 
+// Otherwise the bytes must pass through scratch space. Wrapped memory may be the host's side
+// itself.
+static inline bool transfers_directly(const buffer *memory)
+{
+    return !memory->wrapped && !memory->is_closed_to_host;
+}
+
 ndcl_status move_bytes(ndcl_stream *stream, const transfer *job);
 
 #endif

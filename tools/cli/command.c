@@ -21,7 +21,7 @@ exit_status start_command(const command *chosen, int argc, char **argv)
 static void print_help(void)
 {
     printf("Usage: ndcl %s %s\n\n%s.\n\n%s"
-           "  --device DEVICE   an index from `ndcl devices`, gpu, cpu, or part of a name\n"
+           "  --device DEVICE   an index from `ndcl devices`, gpu, cpu, rank, or part of a name\n"
            "  --cache-dir DIR   where compiled programs are kept\n",
            current->name, current->synopsis, current->summary,
            current->details ? current->details : "");
