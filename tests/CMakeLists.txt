@@ -33,4 +33,5 @@ add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")
 
 add_subdirectory(cli)
+add_subdirectory(load)
 add_subdirectory(public)

@@ -5,10 +5,12 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "device/choice.h"
+#include "device/errors.h"
 #include "device/fork.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,8 +25,24 @@ static struct {
     char empty_platform[256]; // The name of one that showed no device.
 } found;
 
-// A query that fails leaves zero.
-#define QUERY(id, name, variable) clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL)
+// A query that the driver does not know leaves zero. One that it had no memory for would leave a
+// false description, so that is kept here until check_answers.
+static _Thread_local cl_int shortage;
+
+static void note_answer(cl_int code)
+{
+    if (code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES) shortage = code;
+}
+
+static ndcl_status check_answers(void)
+{
+    const cl_int code = shortage;
+    shortage = CL_SUCCESS;
+    return check_cl("query the OpenCL driver", code);
+}
+
+#define QUERY(id, name, variable)                                                                  \
+    note_answer(clGetDeviceInfo(id, name, sizeof(variable), &(variable), NULL))
 
 enum { LONGEST_ANSWER = 4096, TEXT_FIELD = sizeof found.infos[0].name };
 
@@ -49,7 +67,7 @@ static void device_text(cl_device_id id, cl_device_info name, char field[TEXT_FI
 static void platform_text(cl_platform_id platform, cl_platform_info name, char field[TEXT_FIELD])
 {
     char answer[LONGEST_ANSWER] = "";
-    clGetPlatformInfo(platform, name, sizeof answer, answer, NULL);
+    note_answer(clGetPlatformInfo(platform, name, sizeof answer, answer, NULL));
     copy_trimmed(field, answer);
 }
 
@@ -104,26 +122,8 @@ static void add_platform(cl_platform_id platform)
         add_device(platform, ids[i]);
 }
 
-static void survey_platforms(void)
+static ndcl_status explain_absence(void)
 {
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    watch_for_fork();
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count)) return;
-    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
-        add_platform(platforms[i]);
-
-    int best;
-    if (found.count > 0 && !select_device(found.infos, found.count, NULL, &best))
-        found.infos[best].is_default = true;
-}
-
-static ndcl_status find_devices(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, survey_platforms);
-    if (found.count > 0) return NDCL_OK;
-
     if (!found.empty_platform[0])
         return FAIL(NDCL_ERROR_NO_DEVICE,
                     "no OpenCL platform found: install your GPU's OpenCL driver, or PoCL to run on "
@@ -132,6 +132,38 @@ static ndcl_status find_devices(void)
                 "no OpenCL device found, not even on the platform \"%s\": a GPU's driver needs "
                 "access to its files in /dev, and PoCL needs a writable HOME or POCL_CACHE_DIR",
                 found.empty_platform);
+}
+
+static ndcl_status survey_platforms(void)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    found.count = 0;
+    note_answer(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
+        add_platform(platforms[i]);
+    TRY(check_answers());
+    if (found.count == 0) return explain_absence();
+
+    int best;
+    if (!select_device(found.infos, found.count, NULL, &best)) found.infos[best].is_default = true;
+    return NDCL_OK;
+}
+
+// A search that found nothing is made again by the next call.
+static ndcl_status find_devices(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static atomic_bool has_found;
+    if (has_found) return NDCL_OK;
+    TRY(check_not_forked());
+    watch_for_fork();
+
+    pthread_mutex_lock(&lock);
+    const ndcl_status status = has_found ? NDCL_OK : survey_platforms();
+    has_found = !status;
+    pthread_mutex_unlock(&lock);
+    return status;
 }
 
 ndcl_status ndcl_count_devices(int *count)
@@ -213,7 +245,7 @@ ndcl_status choose_device(const char *selector, physical_device *chosen)
     TRY(find_devices());
     TRY(select_device(found.infos, found.count, selector, &index));
     query_physical(found.ids[index], &found.infos[index], chosen);
-    return NDCL_OK;
+    return check_answers();
 }
 
 static cl_device_id root_of(cl_device_id id)
@@ -235,7 +267,7 @@ ndcl_status recognise_device(cl_device_id id, physical_device *chosen)
         ndcl_device_info info = found.infos[index];
         if (id != root) query_info(found.platforms[index], id, index, &info);
         query_physical(id, &info, chosen);
-        return NDCL_OK;
+        return check_answers();
     }
     return FAIL(NDCL_ERROR_NO_DEVICE, "the device is not one that the OpenCL loader lists");
 }

@@ -11,9 +11,15 @@ static void note_fork(void)
     forked = true;
 }
 
-void watch_for_fork(void)
+static void start_watching(void)
 {
     os_after_fork(note_fork);
+}
+
+void watch_for_fork(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_watching);
 }
 
 bool is_forked(void)

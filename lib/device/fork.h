@@ -5,7 +5,7 @@
 
 #include <ndcl.h>
 
-// Comes once, before the first call to a driver. A child forked earlier may use OpenCL freely.
+// Comes before the first call to a driver. A child forked earlier may use OpenCL freely.
 void watch_for_fork(void);
 
 bool is_forked(void);

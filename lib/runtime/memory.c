@@ -5,11 +5,15 @@
 
 #include <inttypes.h>
 
+static bool may_mean_full(cl_int code)
+{
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+           code == CL_OUT_OF_HOST_MEMORY;
+}
+
 bool reclaim_memory_after(ndcl_device *device, cl_int code)
 {
-    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE && code != CL_OUT_OF_RESOURCES &&
-        code != CL_OUT_OF_HOST_MEMORY)
-        return false;
+    if (!may_mean_full(code)) return false;
 
     // The driver frees a buffer only once queued work is done with it.
     trim_pool(device, 0);
@@ -33,12 +37,14 @@ static ndcl_memory_stats read_stats(ndcl_device *device)
     return stats;
 }
 
-void explain_full_device(ndcl_device *device, const char *action, int64_t bytes)
+void explain_full_device(ndcl_device *device, int64_t bytes, cl_int code)
 {
+    if (!may_mean_full(code)) return;
     const ndcl_memory_stats stats = read_stats(device);
-    set_message("cannot %s: the device has no room for %" PRId64 " bytes, with %" PRIu64
+    set_message("%s: the device %s no room for %" PRId64 " bytes, with %" PRIu64
                 " in use under a limit of %" PRIu64,
-                action, bytes, stats.in_use, stats.limit);
+                ndcl_last_error(), code == CL_MEM_OBJECT_ALLOCATION_FAILURE ? "has" : "may have",
+                bytes, stats.in_use, stats.limit);
 }
 
 ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats)

@@ -8,15 +8,16 @@
 // the call deserves a second try.
 bool reclaim_memory_after(ndcl_device *device, cl_int code);
 
-void explain_full_device(ndcl_device *device, const char *action, int64_t bytes);
+// Adds the figures to the message, if `code` may mean that there was no room for `bytes`.
+void explain_full_device(ndcl_device *device, int64_t bytes, cl_int code);
 
-// As driver_failure, with the figures if the device had no room for `bytes`.
+// As driver_failure, with those figures.
 static inline ndcl_status memory_failure(ndcl_device *device, const char *action, int64_t bytes,
                                          cl_int code)
 {
-    if (code != CL_MEM_OBJECT_ALLOCATION_FAILURE) return driver_failure(action, code);
-    explain_full_device(device, action, bytes);
-    return NDCL_ERROR_DEVICE_MEMORY;
+    const ndcl_status status = driver_failure(action, code);
+    explain_full_device(device, bytes, code);
+    return status;
 }
 
 #endif

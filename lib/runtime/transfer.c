@@ -14,7 +14,12 @@ static cl_int move_directly(cl_command_queue queue, const transfer *job)
                                                                   bytes, job->host, 0, NULL, NULL)
                                            : clEnqueueReadBuffer(queue, memory, job->waits, offset,
                                                                  bytes, job->host, 0, NULL, NULL);
-    return code || job->waits ? code : clFlush(queue);
+    if (code || job->waits) return code;
+
+    // After a failure the caller may free the host's memory, so the transfer must be over.
+    const cl_int flushed = clFlush(queue);
+    if (flushed) clFinish(queue);
+    return flushed;
 }
 
 // A transfer that threads share, each taking the next chunk until none is left.

@@ -2,8 +2,11 @@
 #include "runtime/device.h"
 #include "support/harness.h"
 #include "support/literals.h"
+#include "support/opening.h"
 #include "support/variants.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static ndcl_stream *stream;
@@ -151,9 +154,68 @@ TEST(an_array_too_large_is_refused_at_once)
                    NDCL_ERROR_SHAPE, "overflow");
     expect_refusal(ndcl_allocate(stream, &result, NDCL_U8, NDCL_SHAPE(-1)), NDCL_ERROR_SHAPE,
                    "negative");
+    char figures[100];
+    snprintf(figures, sizeof figures, "%" PRId64 " bytes is over the device's limit of %" PRId64,
+             limit + 1, limit);
     expect_refusal(ndcl_allocate(stream, &result, NDCL_U8, NDCL_SHAPE(limit + 1)),
-                   NDCL_ERROR_DEVICE_MEMORY, "");
-    expect_refusal(ndcl_copy(stream, ndcl_new(&result), vast), NDCL_ERROR_DEVICE_MEMORY, "");
+                   NDCL_ERROR_DEVICE_MEMORY, figures);
+    expect_refusal(ndcl_copy(stream, ndcl_new(&result), vast), NDCL_ERROR_DEVICE_MEMORY, "limit");
+}
+
+// Each source is sound, but the result's size is not.
+TEST(a_result_whose_size_overflows_is_refused)
+{
+    ndcl_array byte = array_filled(stream, NDCL_U8, NDCL_RANK_0, 0), parts[16];
+    const ndcl_array vast = ndcl_broadcast(byte, NDCL_SHAPE(INT64_C(1) << 60));
+    for (int i = 0; i < LENGTH_OF(parts); i++)
+        parts[i] = vast;
+    const ndcl_array fresh = ndcl_new(&result);
+    expect_refusal(ndcl_copy(stream, ndcl_new_as(&result, NDCL_C64), vast), NDCL_ERROR_SHAPE,
+                   "overflow");
+    expect_refusal(sum(fresh, vast, NDCL_NO_AXES), NDCL_ERROR_SHAPE, "overflow");
+    expect_refusal(ndcl_scan(stream, fresh, NDCL_SUM, vast, 0, NULL), NDCL_ERROR_SHAPE, "overflow");
+    expect_refusal(ndcl_concatenate(stream, fresh, LENGTH_OF(parts), parts, 0), NDCL_ERROR_SHAPE,
+                   "overflow");
+    expect_ok(ndcl_release(&byte));
+}
+
+// `bad` has the shape of `matrix`.
+static void expect_refusal_in_each_place(ndcl_array bad, const char *words)
+{
+    const ndcl_status status = NDCL_ERROR_HANDLE;
+    const ndcl_axes none = NDCL_NO_AXES;
+    const ndcl_array fresh = ndcl_new(&result);
+    expect_refusal(ndcl_upload(stream, bad, HOST(2, 3)), status, words);
+    expect_refusal(ndcl_download(stream, HOST(2, 3), bad), status, words);
+    expect_refusal(ndcl_reverse(stream, bad, none), status, words);
+    expect_refusal(ndcl_find(stream, bad, matrix, NDCL_GT, matrix, none, NULL), status, words);
+    expect_refusal(ndcl_concatenate(stream, fresh, 2, (ndcl_array[]){matrix, bad}, 0), status,
+                   words);
+    for (int i = 0; i < 2; i++) {
+        const ndcl_array a = i ? bad : matrix, b = i ? matrix : bad;
+        expect_refusal(ndcl_copy(stream, a, b), status, words);
+        expect_refusal(ndcl_roll(stream, a, b, NDCL_AXES(0), (int64_t[]){1}), status, words);
+        expect_refusal(ndcl_concatenate(stream, a, 1, &b, 0), status, words);
+        expect_refusal(sum(a, b, none), status, words);
+        expect_refusal(ndcl_reduce_with_values(stream, fresh, a, NDCL_ARGMAX, b, none, NULL),
+                       status, words);
+        expect_refusal(ndcl_find(stream, fresh, a, NDCL_GT, b, none, NULL), status, words);
+        expect_refusal(ndcl_scan(stream, a, NDCL_SUM, b, 0, NULL), status, words);
+    }
+}
+
+TEST(a_stale_array_or_one_of_another_device_is_refused_in_each_place)
+{
+    ndcl_device *other = open_with((ndcl_open_options){0});
+    ndcl_array a = array_filled(ndcl_default_stream(other), NDCL_F32, NDCL_SHAPE(2, 3), 9);
+    expect_refusal_in_each_place(a, "another device");
+    ndcl_close(other);
+    expect_refusal_in_each_place(a, "closed");
+
+    a = array_filled(stream, NDCL_F32, NDCL_SHAPE(2, 3), 9);
+    const ndcl_array copy = a;
+    expect_ok(ndcl_release(&a));
+    expect_refusal_in_each_place(copy, "released");
 }
 
 TEST(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written)
@@ -213,6 +275,8 @@ int main(void)
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(unknown_types_and_reductions_are_refused),
         cmocka_unit_test(an_array_too_large_is_refused_at_once),
+        cmocka_unit_test(a_result_whose_size_overflows_is_refused),
+        cmocka_unit_test(a_stale_array_or_one_of_another_device_is_refused_in_each_place),
         cmocka_unit_test(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written),
         cmocka_unit_test(a_view_that_leaves_its_buffer_is_refused),
         cmocka_unit_test(a_stream_keeps_the_message_of_its_own_latest_failure),

@@ -6,6 +6,7 @@ typedef enum { CREATE, WRITE, READ, LAUNCH, CALLS } driver_call;
 
 static ndcl_device *device;
 static driver_call failing = CALLS;
+static cl_int refusal = CL_MEM_OBJECT_ALLOCATION_FAILURE;
 static bool stays_full; // Otherwise there is room once the pool has given up its idle buffers.
 
 static bool refuses(driver_call call)
@@ -22,7 +23,7 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size
                              cl_int *code)
 {
     if (!refuses(CREATE)) return __real_clCreateBuffer(context, flags, size, host, code);
-    *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    *code = refusal;
     return NULL;
 }
 
@@ -31,7 +32,7 @@ cl_int __wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_boo
                                    size_t offset, size_t size, const void *host, cl_uint count,
                                    const cl_event *after, cl_event *event)
 {
-    if (refuses(WRITE)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (refuses(WRITE)) return refusal;
     return __real_clEnqueueWriteBuffer(queue, memory, waits, offset, size, host, count, after,
                                        event);
 }
@@ -41,7 +42,7 @@ cl_int __wrap_clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool
                                   size_t offset, size_t size, void *host, cl_uint count,
                                   const cl_event *after, cl_event *event)
 {
-    if (refuses(READ)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (refuses(READ)) return refusal;
     return __real_clEnqueueReadBuffer(queue, memory, waits, offset, size, host, count, after,
                                       event);
 }
@@ -51,7 +52,7 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                      const size_t *offset, const size_t *items, const size_t *group,
                                      cl_uint count, const cl_event *after, cl_event *event)
 {
-    if (refuses(LAUNCH)) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    if (refuses(LAUNCH)) return refusal;
     return __real_clEnqueueNDRangeKernel(queue, kernel, rank, offset, items, group, count, after,
                                          event);
 }
@@ -95,18 +96,27 @@ TEST(a_full_device_gets_the_idle_buffers_back_and_a_second_try)
     }
 }
 
-TEST(a_device_that_stays_full_is_reported_with_the_size_and_the_limit)
+static void expect_figures(cl_int code, ndcl_status expected)
 {
+    refusal = code;
     stays_full = true;
     for (driver_call call = 0; call < CALLS; call++) {
         fill_device_for(call);
         expect_ok(ndcl_set_memory_limit(device, 5000000));
         const ndcl_status status = reverse_on_device((float[3]){0});
-        expect_error(status, NDCL_ERROR_DEVICE_MEMORY, "no room for 12 bytes");
-        expect_error(status, NDCL_ERROR_DEVICE_MEMORY, "a limit of 5000000");
+        expect_error(status, expected, "no room for 12 bytes");
+        expect_error(status, expected, "a limit of 5000000");
         assert_int_equal(memory_of(device).in_use, 0);
         ndcl_close(device);
     }
+}
+
+// Drivers differ in the code that they give.
+TEST(a_device_that_stays_full_is_reported_with_the_size_and_the_limit)
+{
+    expect_figures(CL_OUT_OF_RESOURCES, NDCL_ERROR_DRIVER);
+    expect_figures(CL_OUT_OF_HOST_MEMORY, NDCL_ERROR_HOST_MEMORY);
+    expect_figures(CL_MEM_OBJECT_ALLOCATION_FAILURE, NDCL_ERROR_DEVICE_MEMORY);
 }
 
 int main(void)
