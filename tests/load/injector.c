@@ -132,7 +132,12 @@ CALL(clGetDeviceIDs,
      platform, type, room, ids, used)
 QUERY(clGetPlatformInfo, cl_platform_id)
 QUERY(clGetDeviceInfo, cl_device_id)
+QUERY(clGetContextInfo, cl_context)
+QUERY(clGetCommandQueueInfo, cl_command_queue)
+QUERY(clGetMemObjectInfo, cl_mem)
 QUERY(clGetProgramInfo, cl_program)
+QUERY(clGetEventInfo, cl_event)
+QUERY(clGetEventProfilingInfo, cl_event)
 CALL(clGetProgramBuildInfo, (cl_program of, cl_device_id id, cl_program_build_info what, ANSWER),
      of, id, what, size, value, used)
 CALL(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
@@ -140,6 +145,10 @@ CALL(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *
 CALL(clSetMemObjectDestructorCallback,
      (cl_mem memory, void(CL_CALLBACK *callback)(cl_mem, void *), void *argument),
      memory, callback, argument)
+CALL(clSetEventCallback,
+     (cl_event event, cl_int state, void(CL_CALLBACK *callback)(cl_event, cl_int, void *),
+      void *argument),
+     event, state, callback, argument)
 CALL(clFlush, (cl_command_queue queue), queue)
 
 CREATE(clCreateCommandQueue, cl_command_queue,
@@ -150,7 +159,10 @@ CREATE(clCreateBuffer, cl_mem,
        context, flags, size, host)
 CREATE(clCreateKernel, cl_kernel, (cl_program program, const char *name, cl_int *code),
        program, name)
+CREATE(clCreateUserEvent, cl_event, (cl_context context, cl_int *code), context)
 
+ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue queue, AFTER), queue)
+ENQUEUE(clEnqueueBarrierWithWaitList, (cl_command_queue queue, AFTER), queue)
 ENQUEUE(clEnqueueNDRangeKernel,
         (cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
          const size_t *items, const size_t *group, AFTER),
@@ -172,6 +184,7 @@ REFUSABLE(clEnqueueMapBuffer, void *, refuse(code),
            size_t size, AFTER, cl_int *code),
           queue, memory, waits, flags, offset, size, awaited, after, event, code)
 
+SPOIL(clWaitForEvents, (cl_uint awaited, const cl_event *events), awaited, events)
 SPOIL(clFinish, (cl_command_queue queue), queue)
 SPOIL(clEnqueueUnmapMemObject, (cl_command_queue queue, cl_mem memory, void *host, AFTER),
       queue, memory, host, awaited, after, event)

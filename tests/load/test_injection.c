@@ -1,7 +1,7 @@
-// Each request of a typical run is made to fail in turn. The call that meets the fault must either
-// overcome it, or fail with a message and succeed when it is repeated. The results must be right
-// either way, and nothing may leak: OpenCL's objects are counted here, and host memory by ASan.
+// A typical run in stages, each of which is swept with faults.
 #include "load/injector.h"
+#include "load/sweep.h"
+#include "runtime/event.h"
 #include "runtime/transfer.h"
 #include "support/gate.h"
 #include "support/harness.h"
@@ -9,65 +9,15 @@
 #include "support/opening.h"
 #include "support/scratch.h"
 
-#include <stdlib.h>
+#include <ndcl_math.h>
+#include <ndcl_opencl.h>
 #include <string.h>
-
-static const fault_kind kinds[] = {
-    {CL_OUT_OF_HOST_MEMORY, false}, // The library tries again after this one.
-    {CL_INVALID_OPERATION, false},
-    {CL_OUT_OF_RESOURCES, true},
-};
-
-static bool was_met; // The run's fault has struck, and the call that it struck has returned.
-static int refusals;
-
-static bool must_repeat(ndcl_status status, const char *call)
-{
-    const bool meets_fault = !was_met && struck_function();
-    if (meets_fault) {
-        disarm_fault();
-        was_met = true;
-        tell(": %s in %s", struck_function(), call);
-    }
-    if (!status) return false;
-    if (!meets_fault) fail_case("%s failed for no reason: %s", call, ndcl_last_error());
-    if (!strstr(ndcl_last_error(), "out of host memory") && !strstr(ndcl_last_error(), "cannot "))
-        fail_case("the message gives no cause: %s", ndcl_last_error());
-    set_message("stale");
-    refusals++;
-    return true;
-}
-
-#define ATTEMPT(call) (must_repeat(call, #call) ? expect_ok(call) : (void)0)
-
-// Runs the scenario once for each request that it makes, and each kind of fault.
-static void sweep(void (*scenario)(void))
-{
-    scenario();
-    const int references = count_references();
-    int runs = refusals = 0;
-    for (int kind = 0; kind < LENGTH_OF(kinds); kind++) {
-        for (int spared = 0; spared == 0 || struck_function(); spared++, runs++) {
-            clear_story();
-            tell("fault %d after %d requests", kind, spared);
-            was_met = false;
-            arm_fault(spared, kinds[kind]);
-            scenario();
-            disarm_fault();
-            if (count_references() != references)
-                fail_case("%d OpenCL objects leaked", count_references() - references);
-        }
-    }
-    was_met = true;
-    print_message("%d runs, of which %d saw an error\n", runs, refusals);
-    assert_true(refusals > 0);
-}
 
 static ndcl_device *device;
 static ndcl_stream *stream;
 
 // Machine code for NVIDIA's entries would cost a context in each run.
-static void open_device(ndcl_open_options options)
+static void open_for_run(ndcl_open_options options)
 {
     static driver_quirks quirks;
     options.size = sizeof options;
@@ -137,7 +87,7 @@ static void expect_one_program(void)
 
 static void open_hit_and_close(void)
 {
-    open_device((ndcl_open_options){.cache_dir = "cache", .cache_path = "none", .record = "list"});
+    open_for_run((ndcl_open_options){.cache_dir = "cache", .cache_path = "none", .record = "list"});
     reverse_matrix();
     ndcl_close(device);
     expect_one_program();
@@ -164,7 +114,7 @@ static void clear_cache(void)
 static void miss_and_precompile(void)
 {
     clear_cache();
-    open_device((ndcl_open_options){.cache_dir = "cache"});
+    open_for_run((ndcl_open_options){.cache_dir = "cache"});
     reverse_matrix();
     expect_one_program();
     clear_cache();
@@ -193,7 +143,7 @@ static void prepare_and_close_with_much_left(void)
     ndcl_stream *second;
     ndcl_array a = {0};
     void *pinned;
-    open_device((ndcl_open_options){.cache_only = 1});
+    open_for_run((ndcl_open_options){.cache_only = 1});
     ATTEMPT(ndcl_create_manifest(&manifest));
     ATTEMPT(ndcl_add_builtins(manifest, "f32", "reverse"));
     ATTEMPT(ndcl_complete_manifest(manifest, device));
@@ -240,6 +190,13 @@ static void operate(void)
     ATTEMPT(ndcl_reduce_with_values(stream, ndcl_new(&b), ndcl_new(&c), NDCL_ARGMAX, a,
                                     NDCL_AXES(1), NULL));
     expect_floats(&c, VALUES(3, 6));
+
+    float last;
+    char text[40];
+    ATTEMPT(ndcl_item(stream, &last, NDCL_F32, a, (int64_t[]){-1, -1}));
+    assert_true(last == 6);
+    ATTEMPT(ndcl_format(stream, text, sizeof text, NULL, a));
+    assert_string_equal(text, "[[1. 2. 3.]\n [4. 5. 6.]]");
 
     ATTEMPT(ndcl_retain(&c, a));
     expect_ok(ndcl_release(&a) || ndcl_release(&b) || ndcl_release(&c));
@@ -305,6 +262,82 @@ TEST(transfers_and_operations_survive_any_fault)
     ndcl_close(device);
 }
 
+static ndcl_device *other;
+
+static void order_by_events(void)
+{
+    ndcl_stream *second;
+    ndcl_event *start, *end, *foreign;
+    const ndcl_event_options timed = {sizeof timed, .timed = 1};
+    ATTEMPT(ndcl_create_stream(device, &second));
+    ATTEMPT(ndcl_record_event(second, &start, &timed));
+    ATTEMPT(ndcl_continue_after(stream, start));
+    ATTEMPT(ndcl_record_event(ndcl_default_stream(other), &foreign, NULL));
+    foreign->context = NULL; // The injector gave both devices the same.
+    ATTEMPT(ndcl_continue_after(second, foreign));
+    ATTEMPT(ndcl_record_event(second, &end, &timed));
+
+    bool is_done;
+    double ms;
+    ATTEMPT(ndcl_wait_event(end));
+    ATTEMPT(ndcl_query_event(end, &is_done));
+    ATTEMPT(ndcl_elapsed_ms(start, end, &ms));
+    assert_true(is_done && ms >= 0);
+    ndcl_destroy_event(start);
+    ndcl_destroy_event(end);
+    ndcl_destroy_event(foreign);
+    ndcl_destroy_stream(second);
+}
+
+static void copy_between_devices(void)
+{
+    ndcl_stream *second, *far = ndcl_default_stream(other);
+    ndcl_array a = {0}, b = {0}, c = {0};
+    ATTEMPT(ndcl_create_stream(device, &second));
+    ATTEMPT(ndcl_upload(far, ndcl_new(&a), MATRIX));
+    ATTEMPT(ndcl_copy_between(second, ndcl_new(&b), far, ndcl_transpose(a)));
+    ATTEMPT(ndcl_copy_between(stream, ndcl_new(&c), second, b));
+    expect_floats(&c, VALUES(1, 4, 2, 5, 3, 6));
+    expect_ok(ndcl_release(&a) || ndcl_release(&b) || ndcl_trim_memory(other, 0));
+    ndcl_destroy_stream(second);
+    expect_no_array_left();
+}
+
+static void adopt_what_was_handed_out(void)
+{
+    ndcl_array a = {0}, b = {0};
+    cl_mem memory;
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    ATTEMPT(ndcl_get_cl_buffer(a, &memory, NULL));
+
+    ndcl_device *guest;
+    ndcl_stream *shared;
+    float found[2];
+    ATTEMPT(ndcl_adopt_context(NULL, &guest, device->context, NULL));
+    ATTEMPT(ndcl_adopt_queue(guest, &shared, stream->queue));
+    ATTEMPT(ndcl_adopt_buffer(shared, &b, memory, sizeof(float), NDCL_F32, NDCL_SHAPE(2), NULL));
+    ATTEMPT(ndcl_download(shared, ndcl_host(found, NDCL_F32, NDCL_SHAPE(2)), b));
+    assert_memory_equal(found, counting + 1, sizeof found);
+    ndcl_close(guest);
+    expect_ok(ndcl_release(&a));
+    expect_no_array_left();
+}
+
+TEST(events_and_sharing_survive_any_fault)
+{
+    device = open_with((ndcl_open_options){0});
+    other = open_with((ndcl_open_options){0});
+    stream = ndcl_default_stream(device);
+    sweep(order_by_events);
+    for (int route = 0; route < 2; route++) {
+        other->physical.info.shares_host_memory = route;
+        sweep(copy_between_devices);
+    }
+    sweep(adopt_what_was_handed_out);
+    ndcl_close(other);
+    ndcl_close(device);
+}
+
 static atomic_bool is_open;
 
 static void *open_later(void *gate)
@@ -340,6 +373,7 @@ int main(void)
         in_scratch(opening_and_the_cache_survive_any_fault),
         cmocka_unit_test(preparing_and_closing_survive_any_fault),
         cmocka_unit_test(transfers_and_operations_survive_any_fault),
+        cmocka_unit_test(events_and_sharing_survive_any_fault),
         cmocka_unit_test(a_transfer_that_fails_once_it_is_queued_is_finished_with_the_hosts_memory),
     };
     return cmocka_run_group_tests(tests, NULL, forget_driver_objects);
