@@ -54,6 +54,8 @@ static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kern
 {
     static const char zeros[MAX_PARAMETER_BYTES];
     cl_int code = clSetKernelArg(kernel, (cl_uint)spec->buffers, spec->parameter_bytes, zeros);
+    if (!code && spec->argument_bytes)
+        code = clSetKernelArg(kernel, (cl_uint)spec->buffers + 1, spec->argument_bytes, zeros);
     for (int i = 0; i < spec->buffers && !code; i++)
         code = clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem), &scratch);
 

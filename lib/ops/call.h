@@ -10,7 +10,8 @@ typedef struct {
     buffer *memory;
 } operand;
 
-enum { MAX_HELD = 16, MAX_RESULTS = 2 };
+// An argument of a declared kernel may need a buffer, a copy of it, and scratch to make that.
+enum { MAX_HELD = 4 * NDCL_MAX_PARAMETERS, MAX_RESULTS = NDCL_MAX_PARAMETERS };
 
 typedef struct {
     ndcl_stream *stream;

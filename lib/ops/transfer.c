@@ -1,5 +1,6 @@
 // Uploading and downloading any view.
-#include "plan/transfer.h"
+#include "ops/transfer.h"
+
 #include "ops/copy.h"
 #include "runtime/transfer.h"
 
@@ -39,6 +40,11 @@ static ndcl_status exchange(op_call *call, const operand *array, const ndcl_arra
     if (way == DOWNLOAD) TRY(copy_operand(call, &block, array));
     TRY(move_block(call, &plan, host, (transfer){way, waits, .memory = block.memory}));
     return way == UPLOAD ? copy_operand(call, array, &block) : NDCL_OK;
+}
+
+ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_array *host)
+{
+    return exchange(call, target, host, UPLOAD, true);
 }
 
 static ndcl_status upload(op_call *call, const ndcl_array *destination, const ndcl_array *host,

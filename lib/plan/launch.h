@@ -9,7 +9,8 @@ typedef struct {
     const char *strategy;
     signature program;
     int kernel;
-    int64_t groups; // With none, the program is only loaded.
+    int64_t groups;            // With none, the program is only loaded.
+    const uint64_t *arguments; // The block that a declared kernel takes after its parameters.
     union {
         flat_parameters flat;
         tiled_parameters tiled;
@@ -18,6 +19,10 @@ typedef struct {
         staged_parameters staged;
         reduce_parameters reduce;
         scan_parameters scan;
+        struct {
+            map_header head;
+            int64_t axes[(1024 - sizeof(map_header)) / sizeof(int64_t)];
+        } map;
     };
 } launch_plan;
 

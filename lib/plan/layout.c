@@ -6,9 +6,6 @@
 
 _Static_assert(MAX_AXES == NDCL_MAX_RANK, "a layout holds any array");
 
-// Kernels form indices up to one work-group's share past the end.
-enum { NARROW_LIMIT = INT32_MAX - (1 << 24) };
-
 void gather_axes(layout *out, const ndcl_array *const operands[COLUMNS], axis_set axes)
 {
     const ndcl_array *source = operands[SOURCE];

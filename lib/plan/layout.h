@@ -40,6 +40,9 @@ void order_axes(const layout *all, int column, int order[MAX_AXES]);
 // if it divides each of them.
 int64_t stride_bits(const layout *all, int first, int column);
 
+// Kernels form indices up to one work-group's share past the end.
+enum { NARROW_LIMIT = INT32_MAX - (1 << 24) };
+
 // Whether the count, or any offset from the first element, is too large for 32-bit arithmetic.
 bool needs_wide_indices(const layout *all);
 

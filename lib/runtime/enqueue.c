@@ -15,6 +15,9 @@ static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, cons
     }
     if (!code)
         code = clSetKernelArg(kernel, (cl_uint)spec->buffers, spec->parameter_bytes, &plan->flat);
+    if (!code && spec->argument_bytes)
+        code = clSetKernelArg(kernel, (cl_uint)spec->buffers + 1, spec->argument_bytes,
+                              plan->arguments);
     if (code) return code;
 
     const size_t items = (size_t)plan->groups * spec->group_size;

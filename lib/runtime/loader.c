@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "runtime/recipe.h"
+#include "source/user_text.h"
 #include "store/claim.h"
 #include "store/inventory.h"
 
@@ -134,7 +135,9 @@ static ndcl_status compile(loader *self, request *job)
 {
     const recipe *wanted = &job->wanted;
     const double start = os_now_ms();
-    TRY(build_text(&self->driver, wanted->text, &wanted->specs, &job->built));
+    const ndcl_status built = build_text(&self->driver, wanted->text, &wanted->specs, &job->built);
+    if (built && wanted->id.kernel) quote_failed_line(wanted->id.kernel);
+    TRY(built);
     job->compiled = true;
     job->directory = WRITABLE_DIR;
     self->compiled++;
@@ -184,6 +187,9 @@ static ndcl_status refuse_to_compile(const loader *self, const request *job)
             set_message("%s%s%c", ndcl_last_error(), *c == '\'' ? "'\\'" : "", *c);
         set_message("%s'", ndcl_last_error());
     }
+    if (listing_of(job->wanted.id))
+        return FAIL(NDCL_ERROR_NOT_CACHED, "%s --manifest FILE, after a run with NDCL_RECORD=FILE",
+                    ndcl_last_error());
     return FAIL(NDCL_ERROR_NOT_CACHED, "%s %s", ndcl_last_error(), job->wanted.name.text);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "source/catalogue.h"
+#include "source/registry.h"
 #include "store/manifest_file.h"
 
 #include <stdlib.h>
@@ -47,9 +48,10 @@ static ndcl_status add_once(ndcl_manifest *manifest, signature id)
     return NDCL_OK;
 }
 
-static ndcl_status add_named(const char *name, void *manifest)
+static ndcl_status add_named(const char *name, const char *listing, void *manifest)
 {
     signature id;
+    if (listing) TRY(define_listed_kernel(name, listing));
     if (parse_signature(name, &id)) return add_once(manifest, id);
     return FAIL(NDCL_ERROR_ARGUMENT, "\"%s\" is not a signature, such as reduce.sum.f32", name);
 }
@@ -58,7 +60,20 @@ ndcl_status ndcl_add_signature(ndcl_manifest *manifest, const char *name)
 {
     TRY(blame(__func__, check_pointer("manifest", manifest)));
     TRY(blame(__func__, check_pointer("name", name)));
-    return add_named(name, manifest);
+    return add_named(name, NULL, manifest);
+}
+
+ndcl_status ndcl_add_kernel(ndcl_manifest *manifest, const ndcl_kernel *kernel, const char *types)
+{
+    TRY(blame(__func__, check_pointer("manifest", manifest)));
+    TRY(blame(__func__, check_pointer("kernel", kernel)));
+    signature id;
+    if (!types) types = "";
+    const char *rest = parse_bound_types(kernel, types, ',', &id);
+    if (rest && !*rest) return add_once(manifest, id);
+    return FAIL(NDCL_ERROR_TYPE,
+                "%s: \"%s\" does not name one type for each of the %d generic ones of %s", __func__,
+                types, kernel->declared.generic_count, kernel->declared.name.text);
 }
 
 ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char *path)

@@ -3,10 +3,12 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "runtime/loader.h"
+#include "source/definition.h"
 #include "store/manifest_file.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 typedef struct slot {
     signature id;
@@ -18,7 +20,7 @@ typedef struct slot {
     pthread_mutex_t loading;
 } slot;
 
-enum { BUCKET_BITS = 8, BUCKETS = 1 << BUCKET_BITS };
+enum { BUCKETS = 256 };
 
 // Slots are only ever added, at the head of a chain, so readers need no lock.
 struct program_set {
@@ -45,7 +47,7 @@ static void record_use(program_set *set, signature id)
     if (!*set->record.text) return;
     id.wide = false; // Whether that is a program of its own depends on the device.
     const signature_name name = name_signature(id);
-    if (record_signature(set->record.text, name.text))
+    if (record_signature(set->record.text, name.text, listing_of(id)))
         LOG_INFO(set->loader.log, "%s: not recorded: %s", name.text, ndcl_last_error());
 }
 
@@ -87,9 +89,7 @@ void close_programs(program_set *set)
 
 static size_t bucket_of(signature id)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, &id, sizeof id < sizeof bits ? sizeof id : sizeof bits);
-    return bits * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS); // Fibonacci hashing.
+    return XXH3_64bits(&id, sizeof id) % BUCKETS;
 }
 
 static slot *find_slot(program_set *set, signature id)

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
+#include "source/registry.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ bool parse_signature(const char *name, signature *id)
             return true;
         }
     }
-    return false;
+    return parse_kernel_signature(name, id);
 }
 
 typedef struct {
@@ -85,13 +86,25 @@ static void add_both_index_widths(signature_list *list, signature id)
     }
 }
 
+static void add_argument_copies(signature_list *list, signature id)
+{
+    for (int n = 0; n < id.kernel->declared.count; n++) {
+        if (!is_array(&id.kernel->declared.parameters[n])) continue;
+        const int type = parameter_type(id, n);
+        add_both_index_widths(list, copy_signature(type, launched_type(id, n)));
+        add_both_index_widths(list, copy_signature(launched_type(id, n), type));
+    }
+}
+
 // Transfers and overlap may both go through a temporary array, in the input's or result's type.
 int list_needed(signature id, const device_traits *traits, signature needed[MAX_NEEDED])
 {
     signature_list list = {traits, needed, 0};
     add_both_index_widths(&list, id);
 
-    if (id.width) {
+    if (id.kernel) {
+        add_argument_copies(&list, id);
+    } else if (id.width) {
         add_both_index_widths(&list, (signature){.family = FAMILY_COPY, .width = id.width});
         // A copy onto a rearranged view of itself is done in place.
         if (id.family == FAMILY_COPY) {
@@ -108,7 +121,10 @@ int list_needed(signature id, const device_traits *traits, signature needed[MAX_
 
 bool needs_fp64(signature id)
 {
-    if (id.width) return false;
+    for (int n = 0; id.kernel && n < id.kernel->declared.count; n++) {
+        if (describe_type(parameter_type(id, n))->needs_fp64) return true;
+    }
+    if (id.width || id.kernel) return false;
     const int result = id.target ? id.target : working_type(id.operation, id.type);
     return describe_type(id.type)->needs_fp64 || describe_type(result)->needs_fp64;
 }

@@ -19,7 +19,7 @@ bool read_catalogue(int index, catalogue_row *row);
 // The inverse of name_signature.
 bool parse_signature(const char *name, signature *id);
 
-enum { MAX_NEEDED = 8 };
+enum { MAX_NEEDED = 24 };
 
 // Every program that calls served by `id` may load on this device, whatever their shapes, strides
 // and overlap, `id` among them. Whether `id` is wide makes no difference. Returns how many.

@@ -28,6 +28,7 @@ enum {
     REDUCE_SHORT
 };
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
+enum { MAP_ROWS, MAP_TILES };                      // So it is here.
 
 typedef struct {
     int pack;    // Elements in one access. Zero where the program lacks this kernel.
@@ -46,6 +47,13 @@ static inline kernel_sizes size_kernel(signature id, int kernel, const device_tr
     return traits->shape == SHAPE_GPU ? size_gpu_kernel(id, kernel, traits)
                                       : size_cpu_kernel(id, kernel, traits);
 }
+
+// The widths of the elements that a map holds for each step, in memory and in registers.
+typedef struct {
+    int widest, total;
+} map_widths;
+
+map_widths measure_map(signature id);
 
 // Room for a box of this volume, with its padding.
 static inline int box_room(int volume)

@@ -41,6 +41,17 @@ static int count_lanes(signature id)
     return (int)power_of_two_below(LANE_BYTES / larger(state_bytes(id.operation, id.type), 4));
 }
 
+// A block of every operand stays in the first-level cache. Along a row it is only `pack` elements,
+// so that reading, computing and writing overlap.
+static kernel_sizes size_map(signature id)
+{
+    enum { BLOCK_BYTES = 16384, RUN_BYTES = 512 };
+    const map_widths widths = measure_map(id);
+    const int volume = (int)power_of_two_below(BLOCK_BYTES / widths.total);
+    return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
+                          .volume = volume};
+}
+
 kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
@@ -59,6 +70,8 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
         if (kernel != SCAN_TILED) return absent;
         return (kernel_sizes){.pack = 1,
                               .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
+    case FAMILY_MAP:
+        return kernel == MAP_ROWS ? size_map(id) : absent;
     }
     return absent;
 }

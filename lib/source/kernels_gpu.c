@@ -137,6 +137,22 @@ static kernel_sizes size_scan(signature id, int kernel)
     }
 }
 
+// A work-item takes `depth` packs. Lanes of a tile lie in a rectangle, `side` of them each way.
+static kernel_sizes size_map(signature id, int kernel, const device_traits *traits)
+{
+    enum { REGISTER_BYTES = 384 };
+    const map_widths widths = measure_map(id);
+    int pack = VECTOR_BYTES / widths.widest;
+    if (kernel == MAP_ROWS) return (kernel_sizes){.pack = pack, .depth = 1};
+    if (kernel != MAP_TILES) return absent;
+
+    while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
+        pack /= 2;
+    const int across = traits->group_size > 64 ? 16 : 8;
+    return (kernel_sizes){
+        .pack = pack, .depth = pack, .side = {across, traits->group_size / across}};
+}
+
 static kernel_sizes size_for_family(signature id, int kernel, const device_traits *traits)
 {
     switch ((program_family)id.family) {
@@ -151,6 +167,8 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
         return size_reduce(id, kernel);
     case FAMILY_SCAN:
         return size_scan(id, kernel);
+    case FAMILY_MAP:
+        return size_map(id, kernel, traits);
     }
     return absent;
 }
@@ -162,6 +180,7 @@ static int preferred_group(signature id, int kernel)
     if (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) return 256; // It has few groups.
     if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE)
         return 128;
+    if (id.family == FAMILY_MAP && kernel == MAP_ROWS) return 128;
     return id.family == FAMILY_COPY && (kernel == COPY_ROWS || kernel == COPY_PLANES) ? 128 : 256;
 }
 

@@ -6,12 +6,9 @@
 #include "base/types.h"
 #include "cl/parameters.h"
 #include "source/catalogue.h"
-#include "source/embedded.h"
 #include "source/kernels.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "source/map_text.h"
+#include "source/text.h"
 
 enum { MAX_SHARED_FILES = 5 };
 
@@ -39,7 +36,7 @@ typedef struct {
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
-                   REDUCE + MAX_KERNEL_BUFFERS * sizeof(int64_t) <= 1024,
+                   REDUCE + 4 * sizeof(int64_t) <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 
 static const recipe copy_on_gpu = {
@@ -145,6 +142,8 @@ static const recipe *const recipes[][2] = {
 
 kernel_list list_kernels(signature id, const device_traits *traits)
 {
+    if (id.family == FAMILY_MAP) return list_map_kernels(id, traits);
+
     const recipe *parts = recipes[id.family][traits->shape];
     const bool on_cpu = traits->shape == SHAPE_CPU;
     kernel_list list = {0};
@@ -159,58 +158,6 @@ kernel_list list_kernels(signature id, const device_traits *traits)
         };
     }
     return list;
-}
-
-static void write_file(FILE *out, const char *name)
-{
-    for (const embedded_file *file = embedded_files; file->name; file++) {
-        if (strcmp(file->name, name) == 0) fprintf(out, "#line 1 \"%s\"\n%s", name, file->text);
-    }
-}
-
-// The names are separated by spaces.
-static void write_files(FILE *out, const char *names)
-{
-    char name[64];
-    for (int used; sscanf(names, "%63s%n", name, &used) == 1; names += used)
-        write_file(out, name);
-}
-
-static void define_text(FILE *out, const char *name, const char *value)
-{
-    fprintf(out, "#undef %s\n#define %s %s\n", name, name, value);
-}
-
-static void define_number(FILE *out, const char *name, int value)
-{
-    fprintf(out, "#undef %s\n#define %s %d\n", name, name, value);
-}
-
-static const char *class_macro(int type)
-{
-    static const char *const names[] = {
-        [CLASS_BOOL] = "CLASS_BOOL",       [CLASS_UNSIGNED] = "CLASS_INTEGER",
-        [CLASS_SIGNED] = "CLASS_INTEGER",  [CLASS_FLOAT] = "CLASS_FLOAT",
-        [CLASS_COMPLEX] = "CLASS_COMPLEX",
-    };
-    return type == NDCL_F16 ? "CLASS_HALF" : names[describe_type(type)->class];
-}
-
-static void write_conversion(FILE *out, const char *name, int from, int to)
-{
-    define_text(out, "NAME", name);
-    define_text(out, "FROM", describe_type(from)->stored);
-    define_text(out, "FROM_REAL", describe_type(from)->real);
-    define_text(out, "FROM_CLASS", class_macro(from));
-    define_text(out, "TO", describe_type(to)->stored);
-    define_text(out, "TO_REAL", describe_type(to)->real);
-    define_text(out, "TO_CLASS", class_macro(to));
-    write_file(out, "convert.cl");
-}
-
-static void write_typedef(FILE *out, const char *name, int type)
-{
-    fprintf(out, "typedef %s %s;\n", describe_type(type)->stored, name);
 }
 
 static void write_reduction_types(FILE *out, signature id)
@@ -236,7 +183,7 @@ static void write_types(FILE *out, signature id)
     if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
     if (id.width) {
         define_number(out, "WIDTH", id.width);
-        write_file(out, "move.cl");
+        write_files(out, "move.cl");
     } else if (id.family == FAMILY_CAST) {
         write_typedef(out, "source_t", id.type);
         write_typedef(out, "target_t", id.target);
@@ -272,26 +219,24 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     write_files(out, source->file);
 }
 
-ndcl_status assemble_program(signature id, const device_traits *traits, char **text)
+static void write_recipe(FILE *out, signature id, const device_traits *traits)
 {
-    size_t size;
-    FILE *out = open_memstream(text, &size);
-    if (!out) return OUT_OF_HOST_MEMORY();
-
-    define_number(out, "WIDE", id.wide || traits->shape == SHAPE_CPU);
-    write_file(out, "parameters.h");
-    write_file(out, "common.cl");
+    write_common(out, id.wide || traits->shape == SHAPE_CPU);
     write_types(out, id);
 
     const recipe *parts = recipes[id.family][traits->shape];
     for (int i = 0; i < MAX_SHARED_FILES && parts->shared[i]; i++)
-        write_file(out, parts->shared[i]);
+        write_files(out, parts->shared[i]);
     for (int kernel = 0; kernel < MAX_KERNELS; kernel++)
         write_kernel(out, id, kernel, traits);
+}
 
-    const bool failed = ferror(out);
-    if (fclose(out) == 0 && !failed && *text) return NDCL_OK;
-    free(*text);
-    *text = NULL;
-    return OUT_OF_HOST_MEMORY();
+ndcl_status assemble_program(signature id, const device_traits *traits, char **text)
+{
+    if (id.family == FAMILY_MAP) return assemble_map(id, traits, text);
+
+    text_buffer buffer;
+    TRY(begin_text(&buffer));
+    write_recipe(buffer.out, id, traits);
+    return end_text(&buffer, text);
 }

@@ -5,7 +5,7 @@
 #include "base/traits.h"
 #include "source/signature.h"
 
-enum { MAX_KERNELS = 8, MAX_KERNEL_BUFFERS = 4 };
+enum { MAX_KERNELS = 8, MAX_KERNEL_BUFFERS = NDCL_MAX_PARAMETERS };
 
 // A kernel takes some buffers and then one struct, and runs on a one-dimensional grid. Given a
 // zeroed struct it touches at most the first IDLE_BUFFER_BYTES of each buffer, on any grid.
@@ -13,6 +13,7 @@ typedef struct {
     const char *name; // Null where the program lacks this kernel.
     int buffers;
     size_t parameter_bytes;
+    size_t argument_bytes; // Of a second struct, for a kernel that is made from a declaration.
     size_t group_size;
     bool small_grid; // The planner never asks for more than SMALL_GRID work-items.
 } kernel_spec;

@@ -1,9 +1,51 @@
 #include "source/signature.h"
 
+#include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
+#include "source/definition.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+
+static const char *const kernel_families[] = {[FAMILY_MAP] = "map."};
+
+bool parse_kernel_family(const char *name, program_family *family)
+{
+    for (int i = 0; i < COUNT_OF(kernel_families); i++) {
+        *family = (program_family)i;
+        if (kernel_families[i] &&
+            strncmp(name, kernel_families[i], strlen(kernel_families[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
+signature_name name_kernel(const ndcl_kernel *kernel)
+{
+    signature_name name;
+    const int used = snprintf(name.text, sizeof name.text, "%s%s",
+                              kernel_families[kernel->texts.family], kernel->declared.name.text);
+    if (kernel->listing)
+        snprintf(name.text + used, sizeof name.text - (size_t)used, ".%016" PRIx64, kernel->digest);
+    return name;
+}
+
+static void append_word(signature_name *name, const char *word)
+{
+    const size_t used = strlen(name->text);
+    snprintf(name->text + used, sizeof name->text - used, ".%s", word);
+}
+
+static signature_name name_bound_kernel(signature id)
+{
+    signature_name name = name_kernel(id.kernel);
+    for (int generic = 0; generic < id.kernel->declared.generic_count; generic++)
+        append_word(&name, describe_type(id.bound[generic])->name);
+    if (id.wide) append_word(&name, "wide");
+    return name;
+}
 
 signature_name name_signature(signature id)
 {
@@ -32,6 +74,8 @@ signature_name name_signature(signature id)
         snprintf(name.text, sizeof name.text, "scan.%s.%s%s",
                  describe_reduction(id.operation)->name, type, suffix);
         break;
+    case FAMILY_MAP:
+        return name_bound_kernel(id);
     }
     return name;
 }

@@ -2,7 +2,7 @@
 #ifndef NDCL_SOURCE_SIGNATURE_H
 #define NDCL_SOURCE_SIGNATURE_H
 
-#include <ndcl.h>
+#include <ndcl_kernel.h>
 
 typedef enum {
     FAMILY_COPY,
@@ -10,8 +10,11 @@ typedef enum {
     FAMILY_REVERSE,
     FAMILY_TURN,
     FAMILY_REDUCE,
-    FAMILY_SCAN
+    FAMILY_SCAN,
+    FAMILY_MAP,
 } program_family;
+
+enum { MAX_GENERICS = 4 };
 
 // Unused fields are zero and there is no padding, so signatures compare and hash as bytes.
 typedef struct {
@@ -21,14 +24,23 @@ typedef struct {
     uint8_t type;      // The input's ndcl_type, for the others.
     uint8_t target;    // The ndcl_type that a cast gives.
     bool wide;         // Indices have 64 bits. CPU-shaped kernels always do, and leave this clear.
+    uint8_t padding[6];
+    uint8_t bound[MAX_GENERICS]; // The generic types of
+    const ndcl_kernel *kernel;   // a kernel that is made from a declaration.
 } signature;
 
 typedef struct {
-    char text[64];
+    char text[80];
 } signature_name;
 
-// Such as "copy.w4", "cast.f32.i16" or "reduce.sum.f32.wide".
+// Such as "copy.w4", "cast.f32.i16", "reduce.sum.f32.wide" or "map.mix.0123456789abcdef.f32".
 signature_name name_signature(signature id);
+
+// What all the kernel's signatures begin with.
+signature_name name_kernel(const ndcl_kernel *kernel);
+
+// The family that a signature's name begins with, if users define kernels of it.
+bool parse_kernel_family(const char *name, program_family *family);
 
 // The program that copies elements of type `from` into elements of type `to`.
 signature copy_signature(int from, int to);

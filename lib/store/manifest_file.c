@@ -1,6 +1,7 @@
 #include "store/manifest_file.h"
 
 #include "base/status.h"
+#include "source/text.h"
 #include "store/claim.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@
 enum { LARGEST_MANIFEST = 1 << 26 };
 
 typedef struct {
-    const char *end; // Where the next line begins.
+    const char *start, *end; // Of this line's text, and where the next line begins.
     int number;
     char text[128]; // Without comment or surrounding space. A longer one is cut.
 } line;
@@ -30,6 +31,7 @@ static bool next_line(line *at)
         size_t length = strcspn(start, "#\n");
         while (length > 0 && strchr(" \t\r", start[length - 1]))
             length--;
+        at->start = start;
         at->end = start + strcspn(start, "\n");
         if (*at->end) at->end++;
         at->number++;
@@ -67,6 +69,27 @@ static int read_small_file(const char *path, blob *file)
     return facts.size > LARGEST_MANIFEST ? EFBIG : os_read_file(path, file);
 }
 
+// Takes the lines of kernel text that follow, without their marks. Leaves null if there are none.
+static ndcl_status take_listing(line *at, char **listing)
+{
+    line last = *at;
+    for (line next = *at; next_line(&next) && is_kernel_text(&next);)
+        last = next;
+    *listing = NULL;
+    if (last.end == at->end) return NDCL_OK;
+
+    char *end = *listing = malloc((size_t)(last.end - at->end) + 1);
+    if (!end) return OUT_OF_HOST_MEMORY();
+    while (at->end < last.end && next_line(at)) {
+        const char *text = at->start + 1 + (at->start[1] == ' ');
+        const size_t length = (size_t)(at->end - text);
+        memcpy(end, text, length);
+        end += length;
+    }
+    *end = '\0';
+    return NDCL_OK;
+}
+
 ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context)
 {
     blob file;
@@ -76,8 +99,12 @@ ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void 
     line at;
     ndcl_status status = read_heading(path, file, &at);
     while (!status && next_line(&at)) {
-        if (!is_kernel_text(&at)) status = visit(at.text, context);
-        if (status) set_message("%s:%d: %s", path, at.number, ndcl_last_error());
+        const line named = at;
+        char *listing;
+        status = take_listing(&at, &listing);
+        if (!status) status = visit(named.text, listing, context);
+        if (status) set_message("%s:%d: %s", path, named.number, ndcl_last_error());
+        free(listing);
     }
     free(file.data);
     return status;
@@ -95,20 +122,30 @@ static const char *place_for(const char *name, line at)
     return place;
 }
 
-static ndcl_status insert_line(const char *text, const char *place, const char *name, blob *revised)
+typedef struct {
+    const char *name, *listing;
+} manifest_item;
+
+static ndcl_status insert_item(const char *text, const char *place, manifest_item item,
+                               blob *revised)
 {
     const char *newline = strstr(text, "\r\n") ? "\r\n" : "\n";
-    const size_t capacity = strlen(text) + strlen(name) + sizeof "\r\n\r\n";
-    revised->data = malloc(capacity);
-    if (!revised->data) return OUT_OF_HOST_MEMORY();
-    revised->size =
-        (size_t)snprintf(revised->data, capacity, "%.*s%s%s%s%s", (int)(place - text), text,
-                         place[-1] == '\n' ? "" : newline, name, *name ? newline : "", place);
+    text_buffer buffer;
+    TRY(begin_text(&buffer));
+    fprintf(buffer.out, "%.*s%s", (int)(place - text), text, place[-1] == '\n' ? "" : newline);
+    if (item.name) fprintf(buffer.out, "%s%s", item.name, newline);
+    for (const char *rest = item.listing; rest && *rest; rest += strcspn(rest, "\n") + 1)
+        fprintf(buffer.out, "| %.*s%s", (int)strcspn(rest, "\n"), rest, newline);
+    fputs(place, buffer.out);
+
+    char *whole;
+    TRY(end_text(&buffer, &whole));
+    *revised = (blob){whole, buffer.size};
     return NDCL_OK;
 }
 
 // Leaves `revised` empty if the file needs no change. A null name asks only for the heading.
-static ndcl_status revise(const char *path, const char *name, blob *revised)
+static ndcl_status revise(const char *path, manifest_item item, blob *revised)
 {
     *revised = (blob){0};
     blob file;
@@ -119,41 +156,42 @@ static ndcl_status revise(const char *path, const char *name, blob *revised)
     const blob old = file.size ? file : (blob){HEADING "\n", strlen(HEADING "\n")};
     line at;
     ndcl_status status = read_heading(path, old, &at);
-    if (!status && (name || !file.size)) {
-        const char *place = name ? place_for(name, at) : at.end;
-        if (place) status = insert_line(old.data, place, name ? name : "", revised);
+    if (!status && (item.name || !file.size)) {
+        const char *place = item.name ? place_for(item.name, at) : at.end;
+        if (place) status = insert_item(old.data, place, item, revised);
     }
     free(file.data);
     return status;
 }
 
-static ndcl_status revise_and_write(const char *path, const char *name)
+static ndcl_status revise_and_write(const char *path, manifest_item item)
 {
     blob revised;
-    TRY(revise(path, name, &revised));
+    TRY(revise(path, item, &revised));
     const int error = revised.data ? os_replace_file(path, revised) : 0;
     free(revised.data);
     return error ? FAIL(NDCL_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : NDCL_OK;
 }
 
-ndcl_status record_signature(const char *path, const char *name)
+ndcl_status record_signature(const char *path, const char *name, const char *listing)
 {
+    const manifest_item item = {name, listing};
     claim turn = {.state = CLAIM_RELEASED};
     while (turn.state == CLAIM_RELEASED) {
         blob revised;
-        TRY(revise(path, name, &revised));
+        TRY(revise(path, item, &revised));
         if (!revised.data) return NDCL_OK;
         free(revised.data);
         claim_or_wait(path, USUAL_PATIENCE, &turn);
     }
-    const ndcl_status status = revise_and_write(path, name);
+    const ndcl_status status = revise_and_write(path, item);
     release_claim(&turn);
     return status;
 }
 
 ndcl_status begin_manifest_file(const char *path)
 {
-    TRY(record_signature(path, NULL));
+    TRY(record_signature(path, NULL, NULL));
     file_path copy = os_path("%s", path);
     const char *directory = dirname(copy.text);
     return os_may_write(directory) ? NDCL_OK : FAIL(NDCL_ERROR_FILE, "%s is read-only", directory);

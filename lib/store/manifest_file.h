@@ -4,7 +4,8 @@
 
 #include <ndcl.h>
 
-typedef ndcl_status signature_visitor(const char *name, void *context);
+// `listing` is the text of a user's kernel, in whole lines, or null.
+typedef ndcl_status signature_visitor(const char *name, const char *listing, void *context);
 
 // Stops at the visitor's first failure, and puts the file and line before its message.
 ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context);
@@ -14,6 +15,6 @@ ndcl_status begin_manifest_file(const char *path);
 
 // Inserts a name in alphabetical order, unless it is there, and changes no other line. Several
 // processes may record into one file.
-ndcl_status record_signature(const char *path, const char *name);
+ndcl_status record_signature(const char *path, const char *name, const char *listing);
 
 #endif

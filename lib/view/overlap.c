@@ -34,11 +34,31 @@ bool may_overlap_itself(const ndcl_array *array)
     return false;
 }
 
+static int64_t common_divisor(int64_t divisor, const ndcl_array *array)
+{
+    for (int axis = 0; axis < array->rank; axis++) {
+        for (int64_t other = array->shape[axis] > 1 ? magnitude(array->strides[axis]) : 0; other;) {
+            const int64_t rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    }
+    return divisor;
+}
+
+// As a[::2] and a[1::2] do, or two channels of one image.
+static bool interleave(const ndcl_array *a, const ndcl_array *b)
+{
+    if (a->offset == b->offset || element_width(a) != element_width(b)) return false;
+    const int64_t step = common_divisor(common_divisor(0, a), b);
+    return step > 1 && (a->offset - b->offset) % step != 0;
+}
+
 bool may_overlap(const ndcl_array *a, const ndcl_array *b)
 {
     if (element_count(a) == 0 || element_count(b) == 0) return false;
 
     const extent of_a = extent_of(a), of_b = extent_of(b);
     return of_a.first * element_width(a) < (of_b.last + 1) * element_width(b) &&
-           of_b.first * element_width(b) < (of_a.last + 1) * element_width(a);
+           of_b.first * element_width(b) < (of_a.last + 1) * element_width(a) && !interleave(a, b);
 }

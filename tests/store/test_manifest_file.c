@@ -7,10 +7,11 @@
 
 enum { NAMES_CAPACITY = 1024 };
 
-static ndcl_status append_name(const char *name, void *context)
+static ndcl_status append_name(const char *name, const char *listing, void *context)
 {
     char *names = context;
-    snprintf(names + strlen(names), NAMES_CAPACITY - strlen(names), "%s ", name);
+    snprintf(names + strlen(names), NAMES_CAPACITY - strlen(names), "%s %s", name,
+             listing ? listing : "");
     return NDCL_OK;
 }
 
@@ -27,7 +28,7 @@ TEST(a_record_is_sorted_and_free_of_repeats)
     expect_text("list", "ndcl manifest 1\n");
     const char *const names[] = {"b", "d", "a", "b", "c"};
     for (int i = 0; i < LENGTH_OF(names); i++)
-        expect_ok(record_signature("list", names[i]));
+        expect_ok(record_signature("list", names[i], NULL));
     expect_text("list", "ndcl manifest 1\na\nb\nc\nd\n");
     assert_int_equal(count_files(".", "*"), 1);
 }
@@ -35,17 +36,17 @@ TEST(a_record_is_sorted_and_free_of_repeats)
 TEST(recording_keeps_comments_and_a_kernels_text_in_place)
 {
     put_text("list", "# Ours.\nndcl manifest 1\na # first\n| x;\n|#if 0\n\n# Why c.\nc");
-    expect_ok(record_signature("list", "b"));
-    expect_ok(record_signature("list", "d"));
-    expect_ok(record_signature("list", "a"));
+    expect_ok(record_signature("list", "b", NULL));
+    expect_ok(record_signature("list", "d", NULL));
+    expect_ok(record_signature("list", "a", NULL));
     expect_text("list", "# Ours.\nndcl manifest 1\na # first\n| x;\n|#if 0\nb\n\n# Why c.\nc\nd\n");
-    expect_names("a b c d ");
+    expect_names("a x;\n#if 0\nb c d ");
 }
 
 TEST(a_file_saved_on_windows_is_read_and_extended)
 {
     put_text("list", "\xef\xbb\xbfndcl manifest 1\r\n  a \r\n\r\n");
-    expect_ok(record_signature("list", "b"));
+    expect_ok(record_signature("list", "b", NULL));
     expect_text("list", "\xef\xbb\xbfndcl manifest 1\r\n  a \r\nb\r\n\r\n");
     expect_names("a b ");
 }
@@ -53,17 +54,17 @@ TEST(a_file_saved_on_windows_is_read_and_extended)
 TEST(another_kind_of_file_or_a_newer_format_is_refused_and_kept)
 {
     put_text("list", "my thesis\n");
-    expect_error(record_signature("list", "a"), NDCL_ERROR_FILE, "list is not a manifest");
+    expect_error(record_signature("list", "a", NULL), NDCL_ERROR_FILE, "list is not a manifest");
     expect_text("list", "my thesis\n");
     put_text("list", "ndcl manifest 2\n");
-    expect_error(record_signature("list", "a"), NDCL_ERROR_UNSUPPORTED, "ndcl manifest 2");
+    expect_error(record_signature("list", "a", NULL), NDCL_ERROR_UNSUPPORTED, "ndcl manifest 2");
     expect_error(read_manifest_file("list", append_name, NULL), NDCL_ERROR_UNSUPPORTED, "only");
     expect_text("list", "ndcl manifest 2\n");
 }
 
 static int record_letter(void *letter)
 {
-    return record_signature("list", letter) || record_signature("list", "shared");
+    return record_signature("list", letter, NULL) || record_signature("list", "shared", NULL);
 }
 
 TEST(processes_that_record_together_lose_nothing)

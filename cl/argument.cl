@@ -1,0 +1,64 @@
+// Template: the type that the body sees for parameter NUMBER, and how it is made.
+//   STORED, SEEN     an element's type in memory and in the body
+//   IS_PLAIN         the body sees one element of an array at a time
+//   IS_MAPPED        it has a COLUMN of strides: a plain array, an index, or an array with "..."
+//   WHOLE_AXES       how many the body indexes itself
+//   WORD, BUFFER     where its argument is
+
+#if WHOLE_AXES
+
+typedef struct {
+    global SEEN *ndcl_first; // Of the STORED type, unless it is written.
+    long ndcl_length[WHOLE_AXES];
+    index_t ndcl_stride[WHOLE_AXES];
+    const argument_block *ndcl_block;
+} OWN(type);
+
+INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
+{
+#if CARRIED_WORDS
+    if (is_carried(array->ndcl_block, NUMBER)) {
+        UNPACK(STORED, carried, array->ndcl_block->word + WORD + 1 + 2 * WHOLE_AXES,
+               (uint)(offset + (index_t)array->ndcl_block->word[WORD]) * STORED_BYTES);
+        return OWN(widen)(carried.element);
+    }
+#endif
+    return OWN(widen)(((global const STORED *)array->ndcl_first)[offset]);
+}
+
+#else
+
+typedef SEEN OWN(type);
+
+#endif
+
+#if IS_PLAIN || WHOLE_AXES
+
+INLINE global STORED *OWN(start)(const buffer_set *buffers, const argument_block *given)
+{
+    return START_AT(STORED, buffers->of[BUFFER], (long)given->word[WORD]);
+}
+
+#endif
+
+// What needs no load. `offset` is the element's, in the parameter's column.
+INLINE OWN(type) OWN(given)(const buffer_set *buffers, const argument_block *given, index_t offset)
+{
+#if WHOLE_AXES
+    OWN(type) array;
+    array.ndcl_first = (global SEEN *)(OWN(start)(buffers, given) + offset);
+    array.ndcl_block = given;
+    UNROLLED (axis, WHOLE_AXES) {
+        array.ndcl_length[axis] = given->word[WORD + 1 + 2 * axis];
+        array.ndcl_stride[axis] = (index_t)given->word[WORD + 2 + 2 * axis];
+    }
+    return array;
+#elif IS_MAPPED && !IS_PLAIN
+    return (long)given->word[WORD] + offset;
+#elif IS_WRITTEN
+    return (SEEN)0;
+#else
+    UNPACK(SEEN, scalar, given->word + WORD, 0);
+    return scalar.element;
+#endif
+}

@@ -1,0 +1,61 @@
+// Moving a contiguous run between memory and a map's stage.
+
+typedef struct __attribute__((packed, may_alias)) {
+    uint16 bits;
+} any_line;
+
+// Fetches the run that lies `ahead` bytes further on, too.
+INLINE long read_lines(void *stage, global const void *run, long bytes, long ahead)
+{
+    long done = 0;
+#pragma unroll 2
+    for (; done + LINE_BYTES <= bytes; done += LINE_BYTES) {
+        PREFETCH((size_t)run + done + ahead);
+        ((any_line *)((uchar *)stage + done))->bits =
+            ((global const any_line *)((global const uchar *)run + done))->bits;
+    }
+    return done;
+}
+
+// A streamed run must start a line. Both return how many bytes they moved: whole lines only.
+INLINE long write_lines(global void *run, const void *stage, long bytes, bool streams)
+{
+    const long whole = bytes / LINE_BYTES * LINE_BYTES;
+#pragma unroll 2
+    for (long done = 0; done < (streams ? whole : 0); done += LINE_BYTES)
+        STREAM(((const any_line *)((const uchar *)stage + done))->bits,
+               (global uint16 *)((global uchar *)run + done));
+#pragma unroll 2
+    for (long done = 0; done < (streams ? 0 : whole); done += LINE_BYTES)
+        ((global any_line *)((global uchar *)run + done))->bits =
+            ((const any_line *)((const uchar *)stage + done))->bits;
+    return whole;
+}
+
+// One parameter's part of a block: `rows` rows of `length` elements.
+typedef struct {
+    long first, length, rows, step, row_step;
+    long ahead; // To the same place in a block that comes soon.
+} sheet;
+
+INLINE sheet sheet_of(const patch *block, const map_parameters *p, int column)
+{
+    enum { BLOCKS_AHEAD = 3 };
+    const int next = p->axes[p->head.side[ACROSS].axis].length.value > 1 ? ACROSS : DOWN;
+    sheet own = {block->first[column], block->left[ACROSS], block->left[DOWN],
+                 block->step[ACROSS][column], block->step[DOWN][column]};
+    own.ahead = next == ACROSS ? own.length * own.step : own.rows * own.row_step;
+    if (own.row_step == own.length * own.step) {
+        own.length *= own.rows;
+        own.rows = 1;
+    }
+    if (own.rows == 1) own.ahead *= BLOCKS_AHEAD;
+    return own;
+}
+
+// Whether memory is better visited down the sheet's columns.
+INLINE bool lies_by_columns(const sheet *own)
+{
+    return own->rows > 1 && own->step != 1 &&
+           (own->rows > 8 * own->length || (own->row_step && abs(own->row_step) < abs(own->step)));
+}

@@ -1,0 +1,86 @@
+/*
+ * Your own kernels: a declaration, and a few lines of OpenCL C. docs/kernels.md is the manual.
+ *
+ *     const ndcl_kernel *mix;
+ *     ndcl_status status = ndcl_define_map(&mix, "mix(inout T u, in T a[:], in T x)",
+ *                                          "for (long i = 0; i < len(a); i++) u += at(a, i) * x;",
+ *                                          NULL);
+ *     if (!status) status = ndcl_call(s, mix, NDCL_ARGS(u, weights, x));
+ */
+#ifndef NDCL_KERNEL_H
+#define NDCL_KERNEL_H
+
+#include <ndcl_cache.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NDCL_MAX_PARAMETERS 16
+#define NDCL_MAX_DECLARATION 1024 /**< Bytes. */
+#define NDCL_MAX_SOURCE 262144    /**< Bytes in a body or a preamble. */
+
+/**
+ * A definition. It belongs to no device, and is compiled at the first call with each set of types.
+ * It lasts as long as the process, and defining the same text again gives the same one.
+ */
+typedef struct ndcl_kernel ndcl_kernel;
+
+typedef struct ndcl_kernel_options {
+    size_t size;
+    /** OpenCL C that comes before the body: helper functions, types, macros and constants. */
+    const char *preamble;
+} ndcl_kernel_options;
+
+/* ---- Maps --------------------------------------------------------------------------------- */
+
+/** Defines a kernel whose body runs once for each element. `options` may be null. */
+NDCL_API ndcl_status ndcl_define_map(const ndcl_kernel **kernel, const char *declaration,
+                                     const char *body, const ndcl_kernel_options *options);
+
+/**
+ * Runs a map in one launch. An `out` argument may be ndcl_new(&result). NDCL_ARGS(a, b, c) spells
+ * both `count` and `arguments`.
+ */
+NDCL_API ndcl_status ndcl_call(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                               const ndcl_array *arguments);
+
+/* ---- Compiling ahead ---------------------------------------------------------------------- */
+
+/**
+ * Adds a kernel to a manifest. `types` gives its generic types in the order of their first use, as
+ * in "f32,i64", and may be null if it has none.
+ */
+NDCL_API ndcl_status ndcl_add_kernel(ndcl_manifest *manifest, const ndcl_kernel *kernel,
+                                     const char *types);
+
+#ifdef __cplusplus
+}
+
+extern "C++" {
+template <int count> struct ndcl_argument_list {
+    ndcl_array items[count];
+    const ndcl_array *data() const
+    {
+        return items;
+    }
+};
+
+template <typename... Arrays>
+inline ndcl_argument_list<sizeof...(Arrays)> ndcl_arguments_from(Arrays... arrays)
+{
+    return {{arrays...}};
+}
+}
+
+#define NDCL_ARGS(...)                                                                             \
+    static_cast<int>(sizeof(ndcl_arguments_from(__VA_ARGS__)) / sizeof(ndcl_array)),               \
+        ndcl_arguments_from(__VA_ARGS__).data()
+
+#else
+
+#define NDCL_ARGS(...) NDCL_LIST(ndcl_array, __VA_ARGS__)
+
+#endif
+
+#endif

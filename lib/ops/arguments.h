@@ -1,0 +1,37 @@
+// Checking the arguments of a declared kernel, whatever its family, and packing them for a launch.
+#ifndef NDCL_OPS_ARGUMENTS_H
+#define NDCL_OPS_ARGUMENTS_H
+
+#include "ops/call.h"
+#include "source/definition.h"
+
+// An operand with no memory is a scalar, a host array, or a request for a new array.
+typedef struct {
+    const ndcl_kernel *kernel;
+    operand of[MAX_PARAMETERS];
+    signature program;
+    ndcl_shape shape; // That the mapped parameters are broadcast to.
+    uint64_t block[MAX_ARGUMENT_WORDS];
+    operand deferred[MAX_PARAMETERS]; // Outputs that go through a temporary array.
+} argument_list;
+
+// Fills `kernel` and `of`, for a kernel that must be of that family.
+ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
+                           program_family family, int count, const ndcl_array *arguments);
+
+// Binds the generic types, finds the shape, allocates new outputs, sets aside the inputs that an
+// output overlaps, and fills the block.
+ndcl_status bind_arguments(op_call *call, argument_list *list);
+
+// The strides of a mapped parameter, along the axes of the list's shape.
+void broadcast_strides(const argument_list *list, int n, int64_t strides[NDCL_MAX_RANK]);
+
+// The most that an index along whole axes adds to any argument's offset.
+int64_t whole_reach(const argument_list *list);
+
+buffer_list list_buffers(const argument_list *list);
+
+// After the last launch.
+ndcl_status deliver_outputs(op_call *call, const argument_list *list);
+
+#endif

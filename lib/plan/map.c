@@ -1,0 +1,194 @@
+#include "plan/map.h"
+
+#include "base/integers.h"
+#include "plan/map_problem.h"
+
+#include <string.h>
+
+static int choose_leader(const map_problem *problem)
+{
+    int leader = -1;
+    for (int n = problem->count - 1; n >= 0; n--) {
+        const parameter *declared = &problem->parameters[n];
+        if (!declared->is_mapped || !is_array(declared)) continue;
+        if (leader < 0 || is_written(declared) || !is_written(&problem->parameters[leader]))
+            leader = n;
+    }
+    return leader;
+}
+
+void move_map_axis(map_problem *problem, int axis, int place)
+{
+    if (axis == place) return;
+    const map_axis moved = problem->axis[axis];
+    memmove(&problem->axis[place + 1], &problem->axis[place],
+            (size_t)(axis - place) * sizeof moved);
+    problem->axis[place] = moved;
+}
+
+// Takes the axis forwards through the leader, and puts it among the others by its stride there.
+static void insert_axis(map_problem *problem, int axis)
+{
+    const map_operand *operands = problem->request->operands;
+    const int leader = problem->leader;
+    const bool flips = operands[leader].strides[axis] < 0;
+    map_axis *added = &problem->axis[problem->rank];
+    added->length = problem->request->shape.length[axis];
+    for (int n = 0; n < problem->count; n++) {
+        const int64_t stride = problem->parameters[n].is_mapped ? operands[n].strides[axis] : 0;
+        added->stride[n] = flips ? -stride : stride;
+        if (flips) problem->offset[n] += (added->length - 1) * stride;
+    }
+
+    int place = problem->rank;
+    while (place > 0 && added->stride[leader] &&
+           problem->axis[place - 1].stride[leader] > added->stride[leader])
+        place--;
+    move_map_axis(problem, problem->rank++, place);
+}
+
+static bool continues(const map_problem *problem, const map_axis *inner, const map_axis *outer)
+{
+    for (int n = 0; n < problem->count; n++) {
+        if (outer->stride[n] != inner->stride[n] * inner->length) return false;
+    }
+    return true;
+}
+
+static void merge_axes(map_problem *problem)
+{
+    int kept = 0;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (kept > 0 && continues(problem, &problem->axis[kept - 1], &problem->axis[axis]))
+            problem->axis[kept - 1].length *= problem->axis[axis].length;
+        else if (kept++ != axis)
+            problem->axis[kept - 1] = problem->axis[axis];
+    }
+    problem->rank = kept;
+}
+
+static void lay_out(map_problem *problem)
+{
+    const map_request *request = problem->request;
+    for (int n = 0; n < problem->count; n++)
+        problem->offset[n] = problem->parameters[n].is_mapped ? request->operands[n].offset : 0;
+    problem->rank = 0;
+    problem->elements = 1;
+    for (int axis = (int)request->shape.rank - 1; axis >= 0; axis--) {
+        problem->elements *= request->shape.length[axis];
+        if (request->shape.length[axis] > 1) insert_axis(problem, axis);
+    }
+    merge_axes(problem);
+    while (problem->rank < MAP_SIDES)
+        problem->axis[problem->rank++] = (map_axis){.length = 1};
+}
+
+// Takes the axes that do not fit in a launch out of the problem. Returns how many rounds that
+// makes.
+static int64_t fix_spare_axes(map_problem *problem, int64_t round)
+{
+    int64_t rounds = 1;
+    while (problem->rank > problem->request->program.kernel->most_axes) {
+        int shortest = 1;
+        for (int axis = 2; axis < problem->rank; axis++) {
+            if (problem->axis[axis].length <= problem->axis[shortest].length) shortest = axis;
+        }
+        map_axis *fixed = &problem->axis[shortest];
+        for (int n = 0; n < problem->count; n++)
+            problem->offset[n] += round / rounds % fixed->length * fixed->stride[n];
+        rounds *= fixed->length;
+        memmove(fixed, fixed + 1, (size_t)(--problem->rank - shortest) * sizeof *fixed);
+    }
+    return rounds;
+}
+
+static int find_cross(const map_problem *problem)
+{
+    for (int n = 0; n < problem->count; n++) {
+        if (!is_array(&problem->parameters[n]) || problem->axis[0].stride[n] == 0) continue;
+        int inner = 0;
+        for (int axis = 1; axis < problem->rank; axis++) {
+            const int64_t stride = magnitude(problem->axis[axis].stride[n]);
+            if (stride && stride < magnitude(problem->axis[inner].stride[n])) inner = axis;
+        }
+        if (inner) return inner;
+    }
+    return 0;
+}
+
+static bool needs_wide_map(const map_problem *problem)
+{
+    int64_t largest = problem->elements;
+    for (int n = 0; n < problem->count; n++) {
+        int64_t reach = problem->request->reach;
+        for (int axis = 0; axis < problem->rank; axis++)
+            reach += (problem->axis[axis].length - 1) * magnitude(problem->axis[axis].stride[n]);
+        largest = larger(largest, reach);
+    }
+    return largest > NARROW_LIMIT;
+}
+
+void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64_t job_step)
+{
+    map_side *cut = &plan->map.head.side[side];
+    cut->axis = axis;
+    cut->length = problem->axis[axis].length;
+    cut->job_step = (int32_t)job_step;
+    problem->axis[axis].length = divide_up(cut->length, job_step);
+}
+
+static void write_axes(launch_plan *plan, const map_problem *problem)
+{
+    int64_t *word = plan->map.axes;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        const divisor length = make_divisor(problem->axis[axis].length);
+        memcpy(word, &length, sizeof length);
+        word += sizeof length / sizeof *word;
+        for (int n = 0; n < problem->count; n++) {
+            if (problem->parameters[n].is_mapped) *word++ = problem->axis[axis].stride[n];
+        }
+    }
+}
+
+static void count_jobs(launch_plan *plan, const map_problem *problem)
+{
+    map_header *head = &plan->map.head;
+    head->jobs = 1;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        head->jobs *= problem->axis[axis].length;
+        if (problem->axis[axis].length > 1) head->rank = axis + 1;
+    }
+
+    const device_traits *traits = problem->traits;
+    if (traits->shape == SHAPE_CPU) {
+        const int64_t bytes = problem->elements / head->jobs * measure_map(plan->program).total;
+        head->share = share_jobs(plan, head->jobs, bytes, traits);
+    } else if (plan->kernel == MAP_ROWS) {
+        plan->groups = divide_up(head->jobs, size_kernel(plan->program, MAP_ROWS, traits).group);
+    } else {
+        plan->groups = head->jobs;
+    }
+}
+
+void plan_map(map_plan *plan, const map_request *request, int64_t round,
+              const device_traits *traits)
+{
+    map_problem problem;
+    problem.request = request;
+    problem.parameters = request->program.kernel->declared.parameters;
+    problem.count = request->program.kernel->declared.count;
+    problem.leader = choose_leader(&problem);
+    problem.offset = plan->offset;
+    problem.traits = traits;
+    lay_out(&problem);
+
+    begin_plan(&plan->launch, request->program, needs_wide_map(&problem), traits);
+    plan->rounds = 1;
+    if (problem.elements == 0) return;
+
+    plan->rounds = fix_spare_axes(&problem, round);
+    problem.cross = find_cross(&problem);
+    (traits->shape == SHAPE_GPU ? plan_gpu_map : plan_cpu_map)(&plan->launch, &problem);
+    write_axes(&plan->launch, &problem);
+    count_jobs(&plan->launch, &problem);
+}

@@ -1,0 +1,36 @@
+// What the planners of a map for GPUs and CPUs share.
+#ifndef NDCL_PLAN_MAP_PROBLEM_H
+#define NDCL_PLAN_MAP_PROBLEM_H
+
+#include "plan/map.h"
+
+typedef struct {
+    int64_t length;
+    int64_t stride[MAX_PARAMETERS];
+} map_axis;
+
+// The canonical form: forwards through the leader's memory, and with two axes at least.
+typedef struct {
+    const map_request *request;
+    const parameter *parameters;
+    int count;  // Of parameters.
+    int leader; // The first output that is mapped, else the first array that is.
+    int rank;
+    int cross; // The inner axis of the operands that are transposed, or 0 if none is.
+    int64_t elements;
+    int64_t *offset;
+    map_axis axis[MAX_AXES];
+    const device_traits *traits;
+} map_problem;
+
+// Moves an axis inwards to that place.
+void move_map_axis(map_problem *problem, int axis, int place);
+
+// Makes an axis one side of the jobs, each of which starts `job_step` further along it.
+void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64_t job_step);
+
+// Each fills in the sides, and leaves the number of jobs along each axis as its length.
+void plan_gpu_map(launch_plan *plan, map_problem *problem);
+void plan_cpu_map(launch_plan *plan, map_problem *problem);
+
+#endif

@@ -1,0 +1,84 @@
+#include "source/text.h"
+
+#include "base/status.h"
+#include "base/types.h"
+#include "source/embedded.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+ndcl_status begin_text(text_buffer *buffer)
+{
+    buffer->text = NULL;
+    buffer->out = open_memstream(&buffer->text, &buffer->size);
+    return buffer->out ? NDCL_OK : OUT_OF_HOST_MEMORY();
+}
+
+ndcl_status end_text(text_buffer *buffer, char **text)
+{
+    const bool failed = ferror(buffer->out);
+    if (fclose(buffer->out) != 0 || failed || !buffer->text) {
+        free(buffer->text);
+        *text = NULL;
+        return OUT_OF_HOST_MEMORY();
+    }
+    *text = buffer->text;
+    return NDCL_OK;
+}
+
+static void write_file(FILE *out, const char *name)
+{
+    for (const embedded_file *file = embedded_files; file->name; file++) {
+        if (strcmp(file->name, name) == 0) fprintf(out, "#line 1 \"%s\"\n%s", name, file->text);
+    }
+}
+
+void write_files(FILE *out, const char *names)
+{
+    char name[64];
+    for (int used; sscanf(names, "%63s%n", name, &used) == 1; names += used)
+        write_file(out, name);
+}
+
+void define_text(FILE *out, const char *name, const char *value)
+{
+    fprintf(out, "#undef %s\n#define %s %s\n", name, name, value);
+}
+
+void define_number(FILE *out, const char *name, int value)
+{
+    fprintf(out, "#undef %s\n#define %s %d\n", name, name, value);
+}
+
+const char *class_macro(int type)
+{
+    static const char *const names[] = {
+        [CLASS_BOOL] = "CLASS_BOOL",       [CLASS_UNSIGNED] = "CLASS_INTEGER",
+        [CLASS_SIGNED] = "CLASS_INTEGER",  [CLASS_FLOAT] = "CLASS_FLOAT",
+        [CLASS_COMPLEX] = "CLASS_COMPLEX",
+    };
+    return type == NDCL_F16 ? "CLASS_HALF" : names[describe_type(type)->class];
+}
+
+void write_conversion(FILE *out, const char *name, int from, int to)
+{
+    define_text(out, "NAME", name);
+    define_text(out, "FROM", describe_type(from)->stored);
+    define_text(out, "FROM_REAL", describe_type(from)->real);
+    define_text(out, "FROM_CLASS", class_macro(from));
+    define_text(out, "TO", describe_type(to)->stored);
+    define_text(out, "TO_REAL", describe_type(to)->real);
+    define_text(out, "TO_CLASS", class_macro(to));
+    write_file(out, "convert.cl");
+}
+
+void write_typedef(FILE *out, const char *name, int type)
+{
+    fprintf(out, "typedef %s %s;\n", describe_type(type)->stored, name);
+}
+
+void write_common(FILE *out, bool wide)
+{
+    define_number(out, "WIDE", wide);
+    write_files(out, "parameters.h common.cl");
+}

@@ -1,0 +1,35 @@
+// Writing a program's text: the files of cl/, and the definitions that specialise them.
+#ifndef NDCL_SOURCE_TEXT_H
+#define NDCL_SOURCE_TEXT_H
+
+#include <ndcl.h>
+#include <stdio.h>
+
+typedef struct {
+    FILE *out;
+    char *text;
+    size_t size;
+} text_buffer;
+
+// The buffer must not move until it is ended. The caller frees the text.
+ndcl_status begin_text(text_buffer *buffer);
+ndcl_status end_text(text_buffer *buffer, char **text);
+
+// The names are separated by spaces.
+void write_files(FILE *out, const char *names);
+
+void define_text(FILE *out, const char *name, const char *value);
+void define_number(FILE *out, const char *name, int value);
+
+// What every program begins with.
+void write_common(FILE *out, bool wide);
+
+// The type's class, as cl/common.cl names it.
+const char *class_macro(int type);
+
+// Writes a function that converts one element.
+void write_conversion(FILE *out, const char *name, int from, int to);
+
+void write_typedef(FILE *out, const char *name, int type);
+
+#endif
