@@ -248,7 +248,7 @@ ndcl_status choose_device(const char *selector, physical_device *chosen)
     return check_answers();
 }
 
-static cl_device_id root_of(cl_device_id id)
+cl_device_id whole_device(cl_device_id id)
 {
     for (cl_device_id parent = id; parent;) {
         id = parent;
@@ -261,7 +261,7 @@ static cl_device_id root_of(cl_device_id id)
 ndcl_status recognise_device(cl_device_id id, physical_device *chosen)
 {
     TRY(find_devices());
-    cl_device_id root = root_of(id);
+    cl_device_id root = whole_device(id);
     for (int index = 0; index < found.count; index++) {
         if (found.ids[index] != root) continue;
         ndcl_device_info info = found.infos[index];

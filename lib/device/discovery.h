@@ -24,6 +24,9 @@ typedef struct {
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.
 ndcl_status choose_device(const char *selector, physical_device *chosen);
 
+// The device that a sub-device is part of. Any other is its own whole.
+cl_device_id whole_device(cl_device_id id);
+
 // One that the application chose. A sub-device has the index of the device that it is part of.
 ndcl_status recognise_device(cl_device_id id, physical_device *chosen);
 

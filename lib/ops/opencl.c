@@ -21,8 +21,9 @@ static ndcl_status settle_device(foreign_context *theirs)
     if (!theirs->id)
         return FAIL(NDCL_ERROR_ARGUMENT, "id is null, but the context has %zu devices", count);
 
+    // PoCL lists a sub-device's parent in its place.
     for (size_t i = 0; i < count; i++) {
-        if (ids[i] == theirs->id) return NDCL_OK;
+        if (ids[i] == theirs->id || ids[i] == whole_device(theirs->id)) return NDCL_OK;
     }
     return FAIL(NDCL_ERROR_HANDLE, "id is not one of the context's devices");
 }
@@ -82,11 +83,11 @@ static ndcl_status adopt_buffer(op_call *call, ndcl_array *result, cl_mem memory
     TRY(check_pointer("memory", memory));
     TRY(ndcl_check(array.view));
     const size_t width = (size_t)element_width(&array.view);
-    if (offset % width || offset > INT64_MAX)
+    if (offset % width)
         return FAIL(NDCL_ERROR_ARGUMENT,
                     "offset is %zu, but %s must lie at a multiple of %zu bytes", offset,
                     describe_type(array.view.type)->name, width);
-    array.view.offset = (int64_t)(offset / width);
+    array.view.offset = offset > INT64_MAX ? INT64_MAX : (int64_t)(offset / width);
     TRY(ndcl_check(array.view));
 
     TRY(adopt_memory(call->stream->device, memory, &array.memory));

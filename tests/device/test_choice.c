@@ -1,6 +1,8 @@
 #include "device/choice.h"
 #include "support/harness.h"
 
+#include <stdlib.h>
+
 #define POCL .platform = "Portable Computing Language", .platform_version = "OpenCL 3.0 PoCL 3.1"
 #define GIB (UINT64_C(1) << 30)
 
@@ -57,12 +59,53 @@ TEST(a_selector_that_matches_nothing_never_falls_back)
                      "0 (FPGA Emulation Device), 1 (pthread-AMD EPYC 7543)");
 }
 
+static int chosen_at(const char *rank, int count, const char *selector)
+{
+    setenv("LOCAL_RANK", rank, true);
+    const int index = chosen(count, selector);
+    unsetenv("LOCAL_RANK");
+    return index;
+}
+
+TEST(ranks_go_round_the_best_devices_of_one_platform)
+{
+    const char *const ranks[] = {"0", "1", "2", "99999"};
+    for (int i = 0; i < LENGTH_OF(ranks); i++) {
+        assert_int_equal(chosen_at(ranks[i], 6, "rank"), 4 + i % 2);
+        assert_int_equal(chosen_at(ranks[i], 6, "RANK:gpu"), 4 + i % 2);
+        assert_int_equal(chosen_at(ranks[i], 4, "rank"), 3); // Never the integrated GPU.
+        assert_int_equal(chosen_at(ranks[i], 6, "rank:cpu"), 1);
+    }
+    assert_int_equal(chosen_at("1", 6, "gpu"), 4);
+    expect_error(select_device(devices, 2, "rank:gpu", &(int){0}), NDCL_ERROR_NO_DEVICE, "\"gpu\"");
+}
+
+TEST(each_launcher_is_heard_over_the_batch_system_around_it)
+{
+    const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                     "MV2_COMM_WORLD_LOCAL_RANK",  "MVP_COMM_WORLD_LOCAL_RANK",
+                                     "PALS_LOCAL_RANKID",          "JSM_NAMESPACE_LOCAL_RANK",
+                                     "FLUX_TASK_LOCAL_ID",         "SLURM_LOCALID"};
+    for (int i = 0; i < LENGTH_OF(variables); i++) {
+        setenv("SLURM_LOCALID", "0", true);
+        setenv(variables[i], "3", true);
+        assert_int_equal(chosen(6, "rank"), 5);
+        setenv(variables[i], "-1", true);
+        expect_error(select_device(devices, 6, "rank", &(int){0}), NDCL_ERROR_ARGUMENT,
+                     variables[i]);
+        unsetenv(variables[i]);
+    }
+    assert_int_equal(chosen(6, "rank"), 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_is_the_largest_discrete_gpu_then_any_gpu_then_a_cpu),
         cmocka_unit_test(a_selector_gives_the_best_device_that_it_matches),
         cmocka_unit_test(a_selector_that_matches_nothing_never_falls_back),
+        cmocka_unit_test(ranks_go_round_the_best_devices_of_one_platform),
+        cmocka_unit_test(each_launcher_is_heard_over_the_batch_system_around_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,13 +126,6 @@ TEST(another_stream_gets_a_buffer_only_after_its_work_was_waited_for)
     assert_int_equal(memory_of(device).reuses, 1);
 }
 
-static void *let_go_later(void *gate)
-{
-    os_sleep_ms(100);
-    let_go(gate);
-    return NULL;
-}
-
 // The caller has queued nothing on the array, and so has no reason to wait.
 TEST(an_array_moved_to_another_stream_is_safe_from_its_buffers_last_owner)
 {
@@ -141,8 +134,7 @@ TEST(an_array_moved_to_another_stream_is_safe_from_its_buffers_last_owner)
     const ndcl_array heir = take(first, 1);
     assert_int_equal(memory_of(device).reuses, 1);
 
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, let_go_later, gate), 0);
+    const pthread_t thread = let_go_later(gate);
     expect_ok(ndcl_upload(second, heir, ndcl_host(&(uint8_t){2}, NDCL_U8, NDCL_SHAPE(1))));
     pthread_join(thread, NULL);
     expect_ok(ndcl_wait(first));

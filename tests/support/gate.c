@@ -1,5 +1,6 @@
 #include "support/gate.h"
 
+#include "base/os.h"
 #include "runtime/stream.h"
 #include "support/harness.h"
 
@@ -15,4 +16,18 @@ void let_go(cl_event gate)
 {
     clSetUserEventStatus(gate, CL_COMPLETE);
     clReleaseEvent(gate);
+}
+
+static void *sleep_and_let_go(void *gate)
+{
+    os_sleep_ms(100);
+    let_go(gate);
+    return NULL;
+}
+
+pthread_t let_go_later(cl_event gate)
+{
+    pthread_t thread;
+    assert_int_equal(os_start_thread(&thread, sleep_and_let_go, gate), 0);
+    return thread;
 }
