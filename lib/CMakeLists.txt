@@ -1,23 +1,43 @@
-pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+# By their names in pkg-config. The installed package passes these on to users of the archive.
+set(packages OpenCL libxxhash)
+pkg_check_modules(NDCL_PACKAGES REQUIRED IMPORTED_TARGET ${packages})
+set(NDCL_PACKAGE_NAMES ${packages} PARENT_SCOPE)
+set(dependencies PkgConfig::NDCL_PACKAGES Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # A module includes only those before it.
 set(modules base view source plan store device runtime ops)
 list(TRANSFORM modules APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 
-# The tests link this archive, to reach names that the shared library hides.
+# The tests link this archive, to reach names that the libraries hide.
 add_library(ndcl_internal STATIC ${sources} $<TARGET_OBJECTS:ndcl_kernels>)
 set_target_properties(ndcl_internal PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                C_VISIBILITY_PRESET hidden)
 target_include_directories(ndcl_internal PUBLIC . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_compile_definitions(ndcl_internal PUBLIC CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(ndcl_internal PUBLIC PkgConfig::OPENCL PkgConfig::XXHASH Threads::Threads
-                                           ${CMAKE_DL_LIBS} m)
+target_link_libraries(ndcl_internal PUBLIC ${dependencies})
 
 add_library(ndcl SHARED $<TARGET_OBJECTS:ndcl_internal> $<TARGET_OBJECTS:ndcl_kernels>)
 add_library(ndcl::ndcl ALIAS ndcl)
 set_target_properties(ndcl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_include_directories(ndcl PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(ndcl PRIVATE PkgConfig::OPENCL PkgConfig::XXHASH Threads::Threads
-                                   ${CMAKE_DL_LIBS} m)
+
+# In an archive, hidden names still clash with the application's. Joined into one object, they can
+# be made local. That takes machine code, which link-time optimisation would put off.
+set(joined ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/ndcl.o)
+add_custom_command(
+    OUTPUT ${joined}
+    COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:ndcl_internal> -o ${joined}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined}
+    DEPENDS ndcl_internal
+    VERBATIM)
+target_compile_options(ndcl_internal PRIVATE -fno-lto)
+target_compile_options(ndcl_kernels PRIVATE -fno-lto)
+
+add_library(ndcl_static STATIC ${joined})
+add_library(ndcl::static ALIAS ndcl_static)
+set_target_properties(ndcl_static PROPERTIES OUTPUT_NAME ndcl EXPORT_NAME static LINKER_LANGUAGE C)
+
+foreach(library ndcl ndcl_static)
+    target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()

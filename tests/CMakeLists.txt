@@ -34,4 +34,5 @@ target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_
 
 add_subdirectory(cli)
 add_subdirectory(load)
+add_subdirectory(package)
 add_subdirectory(public)

@@ -1,10 +1,12 @@
-# What `cmake --install` puts in place: the library, its headers, the command and the CMake package.
+# What `cmake --install` puts in place: the libraries, their headers, the command, and the files by
+# which CMake and pkg-config find them.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 include(ndclPrecompile.cmake)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 install(TARGETS ndcl EXPORT ndcl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ndcl_static EXPORT ndcl_static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 if(NDCL_BUILD_TOOLS)
     file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -15,7 +17,20 @@ if(NDCL_BUILD_TOOLS)
 endif()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/ndcl)
+list(JOIN NDCL_PACKAGE_NAMES " " package_names)
+configure_file(ndclConfig.cmake.in ndclConfig.cmake @ONLY)
 write_basic_package_version_file(ndclConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT ndcl NAMESPACE ndcl:: FILE ndclTargets.cmake DESTINATION ${package})
-install(FILES ndclConfig.cmake ndclPrecompile.cmake
+install(EXPORT ndcl_static NAMESPACE ndcl:: FILE ndclStaticTargets.cmake DESTINATION ${package})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ndclConfig.cmake ndclPrecompile.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/ndclConfigVersion.cmake DESTINATION ${package})
+
+# Its paths are relative, so that an installation can be moved.
+file(RELATIVE_PATH headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN NDCL_PACKAGES_LDFLAGS " " package_flags)
+configure_file(ndcl.pc.in ndcl.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ndcl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(archives.cmake)
+endif()

@@ -1,0 +1,11 @@
+# ndcl inside other people's builds and programs. A sanitized library would not load into those.
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+    return()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+    string(REGEX REPLACE ".*/test_(.*)\\.py$" "package.\\1" name ${script})
+    add_test(NAME ${name} COMMAND ${NDCL_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+    set_tests_properties(${name} PROPERTIES COST 1 ENVIRONMENT NDCL_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
