@@ -5,7 +5,10 @@ add_executable(ndcl_command)
 set_target_properties(ndcl_command PROPERTIES OUTPUT_NAME ndcl
                                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(ndcl_command PRIVATE .)
-target_link_libraries(ndcl_command PRIVATE ndcl::ndcl m)
+# The benchmark times a bare OpenCL launch.
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+target_compile_definitions(ndcl_command PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(ndcl_command PRIVATE ndcl::ndcl PkgConfig::OPENCL m)
 
 if(NDCL_WITH_NETCDF)
     pkg_check_modules(NETCDF IMPORTED_TARGET netcdf)

@@ -37,6 +37,12 @@ def test_reductions_searches_and_scans_pass_their_checks(ndcl):
     assert lines["find.short"]["bytes"] == (4 * 3 + 8) * lines["find.short"]["shape"][0]
 
 
+def test_the_small_map_is_timed_beside_its_loop_and_an_empty_launch(ndcl):
+    lines = bench(ndcl, "map.small", "map.mixed.odd")
+    assert list(lines)[1:] == ["map.mixed.odd", "map.small", "map.small.loop", "map.small.empty"]
+    assert lines["map.mixed.odd"]["bytes"] == 3 * 4 * math.prod(lines["map.mixed.odd"]["shape"])
+
+
 def test_a_square_turned_in_place_stays_square_when_it_shrinks(ndcl):
     rows, columns = bench(ndcl, "turn.odd")["turn.odd"]["shape"]
     assert rows == columns
@@ -78,7 +84,7 @@ def test_a_missing_file_or_workload_is_refused(ndcl):
 
 
 def test_numpy_is_measured_on_the_same_workloads(ndcl):
-    names = ["reverse.power", "permute.images"]
+    names = ["reverse.power", "permute.images", "map.axpy"]
     options = ["--peer", "NumPy", "--ndcl", COMMAND]
     table = subprocess.check_output(
         [sys.executable, "-B", PEERS, "measure", "figures.json", *names, *options],

@@ -69,7 +69,7 @@ static exit_status measure_all(const pool *memory, const workload_list *list, fi
     int last_failure = -1;
     for (int i = 0, first_of_group = 0; i < list->count; i++) {
         workload *work = &list->items[i];
-        shrink_to_fit(work, memory->largest);
+        shrink_to_fit(work, work->job->has_second_input ? memory->bytes : memory->largest);
         if (work->group != list->items[first_of_group].group) first_of_group = i;
 
         double ms = 0;
@@ -147,7 +147,7 @@ const command bench_command = {
         "  --json            print one JSON object a line\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
         "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
-        "                    sum, argmax, var, nanmean, find, scan, transfer, or, only when "
+        "                    sum, argmax, var, nanmean, find, scan, map, transfer, or, only when "
         "named,\n"
         "                    random.permute and random.sum\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n",

@@ -77,6 +77,18 @@ static const workload standard[] = {
     {"scan.short", &cumsum_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
     {"scan.tall", &cumsum_job, NDCL_F32, TRIPLES, .axes = AXIS(0)},
 
+    {"map.axpy", &axpy_job, NDCL_F32, FLAT},
+    {"map.add", &add_job, NDCL_F32, FLAT},
+    {"map.shifted", &add_job, NDCL_F32, SHAPE((1 << 28) - 1024), .offset = 1,
+     .destination_offset = 3},
+    {"map.mixed", &add_job, NDCL_F32, SQUARE, ORDER(1, 0)},
+    {"map.mixed.odd", &add_job, NDCL_F32, SHAPE(16001, 16001), ORDER(1, 0)},
+    {"map.planes", &add_job, NDCL_F32, TRIPLES, ORDER(1, 0)},
+    {"map.pixels", &add_job, NDCL_F32, SHAPE(3, 1 << 26), ORDER(1, 0)},
+    {"map.small", &fused_job, NDCL_F32, SHAPE(1000)},
+    {"map.small.loop", &loop_job, NDCL_F32, SHAPE(1000)},
+    {"map.small.empty", &empty_job, NDCL_F32, SHAPE(1000)},
+
     {"transfer.up", &upload_job, NDCL_F32, FLAT},
     {"transfer.down", &download_job, NDCL_F32, FLAT},
 };

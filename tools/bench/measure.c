@@ -36,7 +36,7 @@ static operands place_operands(const pool *memory, const workload *work)
     if (way == IN_PLACE) from = to;
 
     operands placed = {.slot_bytes = (footprint(work) + PAGE - 1) / PAGE * PAGE};
-    placed.slots = memory->bytes / placed.slot_bytes;
+    placed.slots = work->job->waits ? 1 : memory->bytes / placed.slot_bytes;
 
     const ndcl_array stored = part_of(from, work->type, work->offset, count_elements(work->shape));
     placed.source = ndcl_flip(ndcl_reshape(stored, work->shape), list_axes(work->flips));
@@ -99,11 +99,11 @@ static exit_status transfer_run(ndcl_stream *stream, const ndcl_array *result, i
     return SUCCEEDED;
 }
 
-// Gives an in-place job its input, and any other job a destination that no answer is left in.
+// Gives a job that reads its destination an input there, and leaves no answer in any other's.
 static exit_status prepare(const pool *memory, const workload *work, const operands *placed,
                            const sample *runs)
 {
-    if (work->job->route == IN_PLACE) {
+    if (work->job->route == IN_PLACE || work->job->route == ACCUMULATING) {
         const ndcl_array input =
             part_of(&memory->source, work->type, work->offset, ndcl_count(placed->result));
         return checked(ndcl_copy(memory->stream, placed->result, input));

@@ -15,13 +15,13 @@ static int64_t lesser(int64_t a, int64_t b)
 static void choose_sizes(const ndcl_device_info *info, pool *memory)
 {
     const int64_t allowed = lesser((int64_t)info->max_allocation, (int64_t)info->memory / 4);
-    memory->largest = memory->bytes = lesser(1024 * MIB, allowed / MIB * MIB);
-    if (info->kind != NDCL_DEVICE_CPU) return;
+    memory->largest = lesser(1024 * MIB, allowed / MIB * MIB);
 
     // A CPU is slower, so it gets the least size that its cache cannot flatter.
     const int64_t past_cache = 8 * (int64_t)info->cache;
-    memory->largest = lesser(memory->bytes, past_cache > 256 * MIB ? past_cache : 256 * MIB);
-    memory->bytes = lesser(memory->bytes, 2 * memory->largest);
+    if (info->kind == NDCL_DEVICE_CPU)
+        memory->largest = lesser(memory->largest, past_cache > 256 * MIB ? past_cache : 256 * MIB);
+    memory->bytes = lesser(allowed / MIB * MIB, 2 * memory->largest);
 }
 
 // All 32 bits are used, so that the low bytes are random too, for the narrow types.

@@ -122,6 +122,23 @@ bool is_reversed(const workload *work, const void *stored, int64_t index, const 
     return is_moved(work, flipped(stored_layout(work), axes), stored, index, element);
 }
 
+bool is_added(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const layout source = source_layout(work);
+    const float *values = stored;
+    return *(const float *)element ==
+           values[count_elements(work->shape) + index] + values[place_of(&source, index)];
+}
+
+// The destination began as a copy of the source's memory.
+bool is_accumulated(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const layout source = source_layout(work);
+    const float *values = stored;
+    const double sum = values[index] + work->job->weight * values[place_of(&source, index)];
+    return fabs(*(const float *)element - sum) <= 1e-6;
+}
+
 // The elements that are reduced to element `index` of the result.
 static layout reduced_part(const workload *work, int64_t index)
 {

@@ -12,6 +12,8 @@ ndcl_shape shape_reduced(const workload *work);
 bool is_copied(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_turned(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_reversed(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_added(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_accumulated(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_summed(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_mean(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_variance(const workload *work, const void *stored, int64_t index, const void *element);

@@ -38,7 +38,8 @@ int64_t elements_per_result(const workload *work)
 
 static int64_t source_bytes(const workload *work, int64_t offset)
 {
-    return (offset + count_elements(work->shape)) * (int64_t)ndcl_type_size(work->type);
+    const int64_t inputs = 1 + work->job->has_second_input;
+    return (offset + inputs * count_elements(work->shape)) * (int64_t)ndcl_type_size(work->type);
 }
 
 static int64_t result_bytes(const workload *work, int64_t offset)
@@ -51,7 +52,7 @@ int64_t traffic(const workload *work)
 {
     const int64_t read = work->job->route == HOST_TO_DEVICE ? 0 : source_bytes(work, 0);
     const int64_t written = work->job->route == DEVICE_TO_HOST ? 0 : result_bytes(work, 0);
-    return read + written;
+    return read + written * (work->job->route == ACCUMULATING ? 2 : 1);
 }
 
 int64_t footprint(const workload *work)

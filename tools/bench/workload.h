@@ -9,7 +9,8 @@ typedef uint32_t axis_set;
 
 typedef struct workload workload;
 
-typedef enum { DEVICE_TO_DEVICE, IN_PLACE, HOST_TO_DEVICE, DEVICE_TO_HOST } route;
+// An accumulating job adds to its destination.
+typedef enum { DEVICE_TO_DEVICE, IN_PLACE, ACCUMULATING, HOST_TO_DEVICE, DEVICE_TO_HOST } route;
 
 typedef struct {
     const char *name; // The "op" of the JSON output.
@@ -22,11 +23,15 @@ typedef struct {
     ndcl_type result_type; // If it is not the source's.
     bool combines;         // An element of the result depends on those along all of the job's axes.
     ndcl_reduction reduction;
+    bool has_second_input; // It follows the source in memory, and is laid out as the destination.
+    bool waits;            // Each call does, and all use the same operands: latency is measured.
+    double weight;         // Of the source, in what is accumulated.
 } job;
 
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
 extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
 extern const job copy_in_place_job, rot90_in_place_job;
+extern const job add_job, axpy_job, fused_job, loop_job, empty_job;
 
 // Workloads that are also judged together.
 typedef struct {

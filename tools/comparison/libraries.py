@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from comparison.workload import Array, Workload
+from comparison.workload import MAPS, WEIGHTS, Array, Workload
 
 Call = Callable[[Array], Array]
 
@@ -70,11 +70,34 @@ class NumPy:
     def transfer(self, work: Workload, host: Array) -> Call:
         raise NotComparable
 
+    def add_scaled(self, u: Array, a: float, x: Array) -> Array:
+        u += a * x
+        return u
+
+    def mix(self, u: Array, x: Array) -> Array:
+        raise NotComparable
+
+    def map(self, work: Workload, stored: Array) -> Array:
+        x = self.view(work, stored[0])
+        u = stored[1].reshape(x.shape)
+        if work.op == "add":
+            return u + x
+        if work.op == "axpy":
+            return self.add_scaled(u, MAPS["axpy"], x)
+        if work.op == "mix":
+            u = self.mix(u, x)
+        for weight in WEIGHTS if work.op == "mix-loop" else ():
+            u = self.add_scaled(u, weight, x)
+        self.wait(u)
+        return u
+
     def prepare(self, work: Workload, host: Array) -> Call:
         """The workload as a function of the stored array, whose elements are those of `host`."""
         xp = self.xp
         if work.op in ("upload", "download"):
             return self.transfer(work, host)
+        if work.op in MAPS:
+            return lambda stored: self.map(work, stored)
         if work.op == "reverse":
             return lambda stored: self.reverse(work, stored)
         if work.op == "copy":
@@ -96,6 +119,20 @@ class NumPy:
 
 class CuPy(NumPy):
     module = "cupy"
+
+    def __init__(self, on_gpu: bool) -> None:
+        super().__init__(on_gpu)
+        self.axpy = self.xp.ElementwiseKernel("T a, T x", "T u", "u += a * x", "axpy")
+        self.fused = self.xp.ElementwiseKernel(
+            "raw T a, T x", "T u", "for (int n = 0; n < a.size(); n++) u += a[n] * x", "mix"
+        )
+        self.weights = self.xp.array(WEIGHTS, "float32")
+
+    def add_scaled(self, u: Array, a: float, x: Array) -> Array:
+        return self.axpy(a, x, u)
+
+    def mix(self, u: Array, x: Array) -> Array:
+        return self.fused(self.weights, x, u)
 
     def sample(self, result: Array, indices: Array) -> Array:
         if isinstance(result, np.ndarray):
@@ -146,6 +183,9 @@ class PyTorch(NumPy):
             return result.clone() if result.data_ptr() == stored.data_ptr() else result
 
         return move
+
+    def add_scaled(self, u: Array, a: float, x: Array) -> Array:
+        return u.add_(x, alpha=a)
 
     def variance(self, work: Workload, view: Array) -> Array:
         return self.xp.var(view, work.axes, correction=0)
@@ -198,6 +238,8 @@ class Jax(NumPy):
     def prepare(self, work: Workload, host: Array) -> Call:
         if work.op == "copy" and not work.flips and list(work.order) == sorted(work.order):
             raise NotComparable  # JAX may hand back the same buffer.
+        if work.op.startswith("mix"):
+            raise NotComparable  # A jitted function cannot wait.
         jitted: Call = self.jax.jit(super().prepare(work, host))
         return jitted
 

@@ -14,7 +14,7 @@ import time
 import numpy as np
 
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
-from comparison.workload import Array, Line, Workload, agrees, expected_sample
+from comparison.workload import MAPS, Array, Line, Workload, agrees, expected_sample
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
@@ -48,7 +48,8 @@ def measure(library: NumPy, work: Workload, pool: Array) -> float:
     host = work.stored_in(pool)
     call = library.prepare(work, host)
     first = library.upload(host)
-    sources = [first] + [library.duplicate(first) for _ in range(pool.nbytes // host.nbytes - 1)]
+    copies = 0 if work.op.startswith("mix") else pool.nbytes // host.nbytes - 1
+    sources = [first] + [library.duplicate(first) for _ in range(copies)]
 
     shape, indices, expected = expected_sample(work, host)
     result = call(first)
@@ -75,7 +76,8 @@ def main(peer: str, device_kind: str, mode: str) -> None:
     lines: list[Line] = json.load(sys.stdin)
     library = LIBRARIES[peer](device_kind == "gpu")
     # The first workload is the largest: the bench's copy, unless it is the only one.
-    pool = random_pool(lines[0]["bytes"] // 2)
+    arrays = 2 if any(line["op"] in MAPS for line in lines) else 1
+    pool = random_pool(arrays * lines[0]["bytes"] // 2)
     method = measure_first_reverse if mode == "first" else measure
     for line in lines:
         outcome: Line = {"name": line["name"], "version": library.version}

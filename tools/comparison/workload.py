@@ -15,6 +15,9 @@ Line = dict[str, Any]  # One object of JSON output.
 # A move depends only on the width, and PyTorch does little with u16.
 TYPES = {"u8": "uint8", "u16": "int16", "f32": "float32", "f64": "float64", "c128": "complex128"}
 MOVES = ("copy", "rot90", "reverse", "upload", "download")
+WEIGHTS = (0.5, 0.25, 0.125, 2.0)
+# Each adds this multiple of the source to a second array, which is stored after it.
+MAPS = {"add": 1.0, "axpy": 0.5, "mix": sum(WEIGHTS), "mix-loop": sum(WEIGHTS)}
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,8 @@ class Workload:
         return self.axes[0] if len(self.axes) == 1 else None
 
     def stored_in(self, pool: Array) -> Array:
-        return pool.view(self.dtype)[: math.prod(self.shape)].reshape(self.shape)
+        shape = (2, *self.shape) if self.op in MAPS else self.shape
+        return pool.view(self.dtype)[: math.prod(shape)].reshape(shape)
 
 
 def first_above(lane: Array, threshold: float) -> int:
@@ -66,6 +70,12 @@ def first_above(lane: Array, threshold: float) -> int:
 
 def expected_sample(work: Workload, stored: Array) -> tuple[tuple[int, ...], Array, Array]:
     """The result's shape, some row-major indices in it, and the values that belong there."""
+    if work.op in MAPS:
+        view = stored[0].transpose(work.order)
+        indices = sample_indices(view.size, 4096)
+        scaled = MAPS[work.op] * view[np.unravel_index(indices, view.shape)]
+        return view.shape, indices, stored[1].reshape(-1)[indices] + scaled
+
     view = np.flip(stored, work.flips).transpose(work.order)
     if work.op == "reverse":
         view = np.flip(stored, work.stored_axes)
