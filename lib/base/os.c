@@ -4,7 +4,10 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <libgen.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
@@ -75,6 +78,11 @@ int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
     return error;
 }
 
+void os_join_thread(pthread_t thread)
+{
+    pthread_join(thread, NULL);
+}
+
 void os_after_fork(void (*handler)(void))
 {
     pthread_atfork(NULL, NULL, handler);
@@ -129,6 +137,17 @@ void *os_find_function(const char *library, const char *name)
     return handle ? dlsym(handle, name) : NULL;
 }
 
+int os_in_c_locale(void (*body)(void *context), void *context)
+{
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain) return errno;
+    const locale_t previous = uselocale(plain);
+    body(context);
+    uselocale(previous);
+    freelocale(plain);
+    return 0;
+}
+
 const char *os_variable(const char *name)
 {
     const char *value = getenv(name);
@@ -158,6 +177,17 @@ file_path os_absolute_path(const char *path)
     if (realpath(path, here.text)) return here;
     if (path[0] == '/' || !getcwd(here.text, sizeof here.text)) return os_path("%s", path);
     return os_path("%s/%s", here.text, path);
+}
+
+file_path os_parent_of(const char *path)
+{
+    file_path copy = os_path("%s", path);
+    return os_path("%s", dirname(copy.text));
+}
+
+bool os_name_matches(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, 0) == 0;
 }
 
 int os_examine(const char *path, file_facts *facts)

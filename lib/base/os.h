@@ -27,6 +27,8 @@ void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms);
 // The thread receives none of the application's signals.
 int os_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
+void os_join_thread(pthread_t thread);
+
 // Has `handler` run first in each child that is forked from now on.
 void os_after_fork(void (*handler)(void));
 
@@ -45,6 +47,9 @@ void *os_allocate_huge_pages(size_t bytes);
 // A function of a shared library, which then stays loaded. Null if either is missing.
 void *os_find_function(const char *library, const char *name);
 
+// Runs `body` with this thread in the C locale. The application's may have a decimal comma.
+int os_in_c_locale(void (*body)(void *context), void *context);
+
 // Null for a variable that is unset or empty.
 const char *os_variable(const char *name);
 
@@ -60,6 +65,11 @@ __attribute__((format(printf, 1, 2))) file_path os_path(const char *format, ...)
 
 // The same file, whatever the working directory becomes, with links resolved if it exists.
 file_path os_absolute_path(const char *path);
+
+file_path os_parent_of(const char *path);
+
+// `pattern` is as the shell's.
+bool os_name_matches(const char *name, const char *pattern);
 
 typedef struct {
     int64_t size;

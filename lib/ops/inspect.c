@@ -1,12 +1,12 @@
 // Reading one element, and printing an array.
 #include "base/integers.h"
+#include "base/os.h"
 #include "base/types.h"
 #include "ops/call.h"
 #include "view/array_text.h"
 #include "view/scalar.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <ndcl_math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,16 +78,22 @@ static ndcl_status download_edges(ndcl_stream *stream, ndcl_array host, ndcl_arr
     return ndcl_download(stream, host, view);
 }
 
-// The application's locale may have a decimal comma.
+typedef struct {
+    FILE *out;
+    const ndcl_array *host;
+    bool is_shortened;
+} printout;
+
+static void write_printout(void *context)
+{
+    const printout *job = context;
+    write_array(job->out, job->host, job->is_shortened);
+}
+
 static ndcl_status write_in_c_locale(FILE *out, const ndcl_array *host, bool is_shortened)
 {
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) return OUT_OF_HOST_MEMORY();
-    const locale_t previous = uselocale(plain);
-    write_array(out, host, is_shortened);
-    uselocale(previous);
-    freelocale(plain);
-    return NDCL_OK;
+    printout job = {out, host, is_shortened};
+    return os_in_c_locale(write_printout, &job) ? OUT_OF_HOST_MEMORY() : NDCL_OK;
 }
 
 static ndcl_status write_view(op_call *call, FILE *out, const ndcl_array *view)

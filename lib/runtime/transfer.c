@@ -93,7 +93,7 @@ static cl_int move_in_threads(shared_transfer *shared)
 
     move_chunks(shared);
     while (started)
-        pthread_join(others[--started], NULL);
+        os_join_thread(others[--started]);
     return shared->failure;
 }
 

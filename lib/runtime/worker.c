@@ -81,7 +81,7 @@ static void stop(worker *self)
     self->stopping = true;
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->mutex);
-    if (runs) pthread_join(self->thread, NULL);
+    if (runs) os_join_thread(self->thread);
 }
 
 // A driver must not be torn down under a thread that is inside it. A forked child has none of the

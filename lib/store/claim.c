@@ -74,7 +74,7 @@ void release_claim(claim *held)
         held->beats = false;
         pthread_cond_signal(&held->released);
         pthread_mutex_unlock(&held->mutex);
-        pthread_join(held->heart, NULL);
+        os_join_thread(held->heart);
     }
     for (; held->generation >= 0; held->generation--)
         os_remove(claim_path(held).text);

@@ -3,7 +3,6 @@
 #include "base/status.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,8 +28,8 @@ typedef struct {
 
 static bool is_draft_or_claim(const char *remainder)
 {
-    return !fnmatch(".????????????????.tmp", remainder, 0) ||
-           !fnmatch(".[0-9].claim", remainder, 0);
+    return os_name_matches(remainder, ".????????????????.tmp") ||
+           os_name_matches(remainder, ".[0-9].claim");
 }
 
 static void note_file(const char *name, void *context)

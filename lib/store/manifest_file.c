@@ -5,7 +5,6 @@
 #include "store/claim.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -192,7 +191,7 @@ ndcl_status record_signature(const char *path, const char *name, const char *lis
 ndcl_status begin_manifest_file(const char *path)
 {
     TRY(record_signature(path, NULL, NULL));
-    file_path copy = os_path("%s", path);
-    const char *directory = dirname(copy.text);
-    return os_may_write(directory) ? NDCL_OK : FAIL(NDCL_ERROR_FILE, "%s is read-only", directory);
+    const file_path directory = os_parent_of(path);
+    if (os_may_write(directory.text)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_FILE, "%s is read-only", directory.text);
 }

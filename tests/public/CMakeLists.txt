@@ -20,3 +20,8 @@ set_target_properties(public.header_cpp PROPERTIES CXX_STANDARD 11 CXX_EXTENSION
 add_user_program(example.reverse ${PROJECT_SOURCE_DIR}/docs/examples/reverse.c)
 set_tests_properties(example.reverse PROPERTIES PASS_REGULAR_EXPRESSION
                                                 "^999 998 \\.\\.\\. 0\n999\\.25 998\\.25 \\.\\.\\. 0\\.25\n$")
+
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+add_user_program(example.opencl ${PROJECT_SOURCE_DIR}/docs/examples/opencl.c)
+target_link_libraries(example.opencl PRIVATE PkgConfig::OPENCL)
+set_tests_properties(example.opencl PROPERTIES PASS_REGULAR_EXPRESSION "^6 5 4, in [0-9.]+ ms\n$")
