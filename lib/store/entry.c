@@ -37,6 +37,13 @@ static uint64_t file_size(const header *head)
     return size;
 }
 
+ndcl_status check_entry_size(uint64_t bytes)
+{
+    if (bytes <= (uint64_t)LARGEST_ENTRY_MIB << 20) return NDCL_OK;
+    return FAIL(NDCL_ERROR_FILE, "it has %" PRIu64 " bytes, and an entry's limit is %d MiB", bytes,
+                LARGEST_ENTRY_MIB);
+}
+
 ndcl_status encode_entry(const entry *contents, blob *file)
 {
     const void *sections[SECTIONS] = {contents->key, contents->binary.data, contents->native.data};
@@ -44,6 +51,8 @@ ndcl_status encode_entry(const entry *contents, blob *file)
                          ENTRY_FORMAT,
                          contents->awaits_native,
                          {strlen(contents->key), contents->binary.size, contents->native.size}};
+    *file = (blob){0};
+    TRY(check_entry_size(file_size(&head)));
     *file = (blob){calloc(file_size(&head), 1), file_size(&head)};
     if (!file->data) return OUT_OF_HOST_MEMORY();
 
@@ -90,6 +99,8 @@ ndcl_status decode_entry(blob file, entry *contents)
     char *binary = key + padded(head.sizes[KEY]);
     char *native = binary + padded(head.sizes[BINARY]);
     if (key[head.sizes[KEY]]) return FAIL(NDCL_ERROR_FILE, "its key does not end");
+    if (binary[head.sizes[BINARY]] || native[head.sizes[NATIVE]])
+        return FAIL(NDCL_ERROR_FILE, "its code does not end");
     *contents = (entry){
         key, {binary, head.sizes[BINARY]}, {native, head.sizes[NATIVE]}, head.awaits_native};
     return NDCL_OK;

@@ -13,6 +13,11 @@ typedef struct {
     bool awaits_native; // The driver needs machine code, and nobody has yet tried to make it.
 } entry;
 
+// Far above any real program, to refuse a stray file without reading it.
+enum { LARGEST_ENTRY_MIB = 256 };
+
+ndcl_status check_entry_size(uint64_t bytes);
+
 // The caller frees the file's data.
 ndcl_status encode_entry(const entry *contents, blob *file);
 

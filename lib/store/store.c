@@ -103,6 +103,10 @@ ndcl_status read_entry(const store *cache, int directory, const char *file_name,
                        entry *contents)
 {
     const file_path path = entry_path(cache, directory, file_name);
+    *file = (blob){0};
+    file_facts facts;
+    os_examine(path.text, &facts);
+    TRY(check_entry_size((uint64_t)facts.size));
     const int error = os_read_file(path.text, file);
     // A network file system answers ESTALE for a file that was pruned while it was open.
     if (error == ENOENT || error == ENOTDIR || error == ESTALE) return NDCL_OK;

@@ -87,6 +87,12 @@ def test_a_damaged_header_is_refused(ndcl, good, bad, cause):
     assert cause in ndcl.refusal(1, "run", "in.npy")
 
 
+def test_a_header_past_the_limit_is_refused(ndcl):
+    header = b"{'descr': '<f4'," + b" " * 2**16 + b"'fortran_order': False, 'shape': (0,)}"
+    Path("in.npy").write_bytes(b"\x93NUMPY\2\0" + len(header).to_bytes(4, "little") + header)
+    assert "at most 65536" in ndcl.refusal(1, "run", "in.npy")
+
+
 def test_an_array_too_large_for_the_device_is_refused_but_can_be_sliced(ndcl):
     limit = json.loads(ndcl("devices", "--json"))[0]["max_allocation"]
     save_header((limit // 4, 2), 2 * limit)

@@ -100,6 +100,18 @@ TEST(an_entry_under_another_programs_name_is_refused)
     close_store(&cache);
 }
 
+TEST(an_entry_past_the_limit_is_neither_read_nor_written)
+{
+    store cache = local_store();
+    const cache_key key = key_of("a");
+    const entry vast = {.key = key.text, .binary = {"never read", LARGEST_ENTRY_MIB << 20}};
+    expect_error(write_entry(&cache, key.file_name, &vast), NDCL_ERROR_FILE, "limit is 256 MiB");
+    expect_ok(put(&cache, key, "code"));
+    assert_int_equal(truncate(path_of(key).text, (LARGEST_ENTRY_MIB << 20) + 1), 0);
+    expect_error(get(&cache, key, NULL), NDCL_ERROR_FILE, "limit is 256 MiB");
+    close_store(&cache);
+}
+
 TEST(a_pipe_in_an_entrys_place_does_not_block)
 {
     store cache = local_store();
@@ -283,6 +295,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         in_scratch(a_change_to_any_part_is_a_miss_that_names_the_part),
         in_scratch(an_entry_under_another_programs_name_is_refused),
+        in_scratch(an_entry_past_the_limit_is_neither_read_nor_written),
         in_scratch(a_pipe_in_an_entrys_place_does_not_block),
         in_scratch(what_anyone_may_write_is_not_trusted),
         in_scratch(the_default_directory_follows_xdg_and_is_private_whatever_the_umask),

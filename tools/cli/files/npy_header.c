@@ -55,7 +55,6 @@ static const char *describe_kind(char kind)
 
 static exit_status parse_type(const char *name, const char *text, npy_header *header)
 {
-    if (text && *text == '[') return FAIL(FAILED, "%s holds records, not plain numbers", name);
     if (!text || !is_quote(*text++)) return damaged(name, "descr");
 
     const bool has_order = *text && strchr("<>|=", *text);
@@ -117,7 +116,12 @@ exit_status parse_npy_header(const char *name, const unsigned char *file, size_t
     // Only the description of a record is longer than this, and its start gives it away.
     char dictionary[MAX_DICTIONARY + 1] = "";
     memcpy(dictionary, file + start, length < MAX_DICTIONARY ? length : MAX_DICTIONARY);
-    TRY(parse_type(name, value_of(dictionary, "descr"), header));
+    const char *type = value_of(dictionary, "descr");
+    if (type && *type == '[') return FAIL(FAILED, "%s holds records, not plain numbers", name);
+    if (length > MAX_DICTIONARY && !strchr(dictionary, '}'))
+        return FAIL(FAILED, "%s has a header of %zu bytes, but ndcl reads at most %d", name, length,
+                    MAX_DICTIONARY);
+    TRY(parse_type(name, type, header));
     TRY(parse_order(name, value_of(dictionary, "fortran_order"), header));
     return parse_shape(name, value_of(dictionary, "shape"), header);
 }
