@@ -1,0 +1,90 @@
+// The parser of kernels' declarations, and the text that is made from one. An input is a
+// declaration, a preamble and a body, with zero bytes between them.
+#include "fuzz/target.h"
+#include "source/program_text.h"
+#include "source/registry.h"
+#include "support/paper.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+const blob samples[] = {
+    SAMPLE("out f32 y\0\0y = 1;"),
+    SAMPLE("mix(inout T u, in T a[:], in T x)\0#define A \\\n 1 \r\n\0u += at(a, 0) * x;\n\n"),
+    SAMPLE("f (\n\tin c128 m[..., :, :], out U y[:, ...], i64 n, index[-1] i, index k, V v\n)"),
+    SAMPLE("in f16 a, out f16 b[:, :], inout bool c, u8 d, index[15] e, in Long_name _f[:]"),
+    {0},
+};
+
+static void require_sound(const ndcl_kernel *kernel)
+{
+    const kernel_declaration *all = &kernel->declared;
+    const char *text = kernel->texts.part[PART_DECLARATION];
+    REQUIRE(all->count <= MAX_PARAMETERS && all->generic_count <= MAX_GENERICS);
+    for (int n = 0; n < all->count; n++) {
+        const parameter *each = &all->parameters[n];
+        REQUIRE(*each->name.text && strstr(text + each->position, each->name.text));
+        REQUIRE((each->role == ROLE_INDEX) == (n >= all->argument_count));
+        REQUIRE(each->type || each->generic < all->generic_count);
+        REQUIRE(each->whole_axes <= NDCL_MAX_RANK);
+        for (int other = 0; other < n; other++)
+            REQUIRE(strcmp(each->name.text, all->parameters[other].name.text) != 0);
+    }
+}
+
+static void require_program(signature id, const device_traits *traits)
+{
+    const kernel_list specs = list_kernels(id, traits);
+    for (const kernel_spec *spec = specs.kernel; spec < specs.kernel + MAX_KERNELS; spec++) {
+        const size_t buffer_bytes = (size_t)spec->buffers * sizeof(int64_t);
+        REQUIRE(!spec->name ||
+                buffer_bytes + spec->parameter_bytes + spec->argument_bytes <= MAX_ARGUMENT_BYTES);
+    }
+    char *text;
+    REQUIRE(!assemble_program(id, traits, &text));
+    free(text);
+}
+
+// What a manifest would hold must give the same kernel back.
+static void require_round_trip(const kernel_texts *texts, uint64_t chance)
+{
+    const ndcl_kernel *kernel;
+    REQUIRE(!define_kernel(texts, &kernel));
+    int types[MAX_GENERICS];
+    for (int i = 0; i < MAX_GENERICS; i++, chance /= NDCL_C128)
+        types[i] = NDCL_BOOL + (int)(chance % NDCL_C128);
+    const signature id = kernel_signature(kernel, types);
+    require_program(id, &paper_cpu.traits);
+    require_program(id, &paper_gpus[chance % PAPER_GPUS].traits);
+
+    signature again;
+    const signature_name name = name_signature(id);
+    REQUIRE(!define_listed_kernel(name.text, kernel->listing));
+    REQUIRE(parse_kernel_signature(name.text, &again) && memcmp(&again, &id, sizeof id) == 0);
+}
+
+bool try_input(blob bytes)
+{
+    kernel_texts texts = {.family = FAMILY_MAP};
+    const kernel_part order[] = {PART_DECLARATION, PART_PREAMBLE, PART_BODY};
+    char *parts[3];
+    for (size_t i = 0, used = 0; i < 3; i++) {
+        texts.part[order[i]] = parts[i] = strndup((char *)bytes.data + used, bytes.size - used);
+        REQUIRE(parts[i]);
+        used += strlen(parts[i]);
+        used += used < bytes.size;
+    }
+
+    ndcl_kernel kernel;
+    const bool is_accepted = !compose_kernel(&kernel, &texts);
+    REQUIRE(is_accepted || strchr(ndcl_last_error(), '^') || strstr(ndcl_last_error(), " bytes"));
+    if (is_accepted) require_sound(&kernel);
+
+    // A definition is never freed, so only some are made.
+    enum { RARITY = 16 };
+    const uint64_t chance = XXH3_64bits(bytes.data, bytes.size);
+    if (is_accepted && chance % RARITY == 0) require_round_trip(&texts, chance / RARITY);
+    for (int i = 0; i < 3; i++)
+        free(parts[i]);
+    return is_accepted;
+}
