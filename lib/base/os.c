@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // For fopencookie.
 #include "base/os.h"
 
 #include <dirent.h>
@@ -19,8 +20,6 @@
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
-
-extern char **environ;
 
 static int outcome(int result)
 {
@@ -129,6 +128,24 @@ void *os_allocate_huge_pages(size_t bytes)
     if (posix_memalign(&pages, HUGE_PAGE_BYTES, bytes)) return NULL;
     madvise(pages, bytes, MADV_HUGEPAGE);
     return pages;
+}
+
+static ssize_t append_text(void *cookie, const char *bytes, size_t count)
+{
+    blob *text = cookie;
+    char *grown = realloc(text->data, text->size + count + 1);
+    if (!grown) return 0;
+    memcpy(grown + text->size, bytes, count);
+    *text = (blob){grown, text->size + count};
+    grown[text->size] = '\0';
+    return (ssize_t)count;
+}
+
+FILE *os_open_text(blob *text)
+{
+    *text = (blob){calloc(1, 1), 0};
+    if (!text->data) return NULL;
+    return fopencookie(text, "w", (cookie_io_functions_t){.write = append_text});
 }
 
 void *os_find_function(const char *library, const char *name)

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct {
     void *data;
@@ -43,6 +44,10 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 // As malloc, in huge pages if the system has any to give.
 void *os_allocate_huge_pages(size_t bytes);
+
+// As open_memstream, which in glibc drops what it has no memory for and sets no error. The text is
+// complete once the stream is closed. The caller frees it, after a failure too.
+FILE *os_open_text(blob *text);
 
 // A function of a shared library, which then stays loaded. Null if either is missing.
 void *os_find_function(const char *library, const char *name);

@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "base/types.h"
 #include "ops/call.h"
+#include "source/text.h"
 #include "view/array_text.h"
 #include "view/scalar.h"
 
@@ -139,16 +140,15 @@ static ndcl_status format(op_call *call, char *text, size_t capacity, size_t *le
                           const ndcl_array *view)
 {
     if (capacity) TRY(check_pointer("text", text));
-    char *whole = NULL;
-    size_t size;
-    FILE *out = open_memstream(&whole, &size);
-    if (!out) return OUT_OF_HOST_MEMORY();
+    text_buffer draft;
+    TRY(begin_text(&draft));
 
-    ndcl_status status = write_view(call, out, view);
-    const bool failed = ferror(out);
-    if ((fclose(out) || failed || !whole) && !status) status = OUT_OF_HOST_MEMORY();
+    char *whole;
+    ndcl_status status = write_view(call, draft.out, view);
+    const ndcl_status ended = end_text(&draft, &whole);
+    if (!status) status = ended;
     if (!status && capacity) snprintf(text, capacity, "%s", whole);
-    if (!status && length) *length = size;
+    if (!status && length) *length = draft.text.size;
     free(whole);
     return status;
 }

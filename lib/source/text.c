@@ -9,20 +9,21 @@
 
 ndcl_status begin_text(text_buffer *buffer)
 {
-    buffer->text = NULL;
-    buffer->out = open_memstream(&buffer->text, &buffer->size);
-    return buffer->out ? NDCL_OK : OUT_OF_HOST_MEMORY();
+    buffer->out = os_open_text(&buffer->text);
+    if (buffer->out) return NDCL_OK;
+    free(buffer->text.data);
+    return OUT_OF_HOST_MEMORY();
 }
 
 ndcl_status end_text(text_buffer *buffer, char **text)
 {
     const bool failed = ferror(buffer->out);
-    if (fclose(buffer->out) != 0 || failed || !buffer->text) {
-        free(buffer->text);
+    if (fclose(buffer->out) != 0 || failed) {
+        free(buffer->text.data);
         *text = NULL;
         return OUT_OF_HOST_MEMORY();
     }
-    *text = buffer->text;
+    *text = buffer->text.data;
     return NDCL_OK;
 }
 

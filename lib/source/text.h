@@ -2,13 +2,13 @@
 #ifndef NDCL_SOURCE_TEXT_H
 #define NDCL_SOURCE_TEXT_H
 
+#include "base/os.h"
+
 #include <ndcl.h>
-#include <stdio.h>
 
 typedef struct {
     FILE *out;
-    char *text;
-    size_t size;
+    blob text;
 } text_buffer;
 
 // The buffer must not move until it is ended. The caller frees the text.

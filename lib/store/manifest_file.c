@@ -13,8 +13,8 @@
 #define HEADING TITLE "1"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-// Far above any real manifest, to refuse a data file without reading it.
-enum { LARGEST_MANIFEST = 1 << 26 };
+// Far above any real manifest, to refuse other files before they cost time.
+enum { LARGEST_MANIFEST_MIB = 64, MOST_SIGNATURES = 16384 };
 
 typedef struct {
     const char *start, *end; // Of this line's text, and where the next line begins.
@@ -60,12 +60,31 @@ static ndcl_status read_heading(const char *path, blob file, line *at)
     return NDCL_OK;
 }
 
-static int read_small_file(const char *path, blob *file)
+static ndcl_status check_room(const char *path, line at, int added)
 {
-    *file = (blob){0};
+    for (int count = added; next_line(&at);) {
+        if ((count += !is_kernel_text(&at)) > MOST_SIGNATURES)
+            return FAIL(NDCL_ERROR_FILE, "%s: a manifest's limit is %d signatures", path,
+                        MOST_SIGNATURES);
+    }
+    return NDCL_OK;
+}
+
+static ndcl_status check_size(const char *path, int64_t bytes)
+{
+    if (bytes <= LARGEST_MANIFEST_MIB << 20) return NDCL_OK;
+    return FAIL(NDCL_ERROR_FILE, "%s is too large: a manifest's limit is %d MiB", path,
+                LARGEST_MANIFEST_MIB);
+}
+
+static ndcl_status read_small_file(const char *path, bool may_be_absent, blob *file)
+{
     file_facts facts;
     os_examine(path, &facts);
-    return facts.size > LARGEST_MANIFEST ? EFBIG : os_read_file(path, file);
+    TRY(check_size(path, facts.size));
+    const int error = os_read_file(path, file);
+    if (!error || (error == ENOENT && may_be_absent)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_FILE, "cannot read %s: %s", path, strerror(error));
 }
 
 // Takes the lines of kernel text that follow, without their marks. Leaves null if there are none.
@@ -92,11 +111,11 @@ static ndcl_status take_listing(line *at, char **listing)
 ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context)
 {
     blob file;
-    const int error = read_small_file(path, &file);
-    if (error) return FAIL(NDCL_ERROR_FILE, "cannot read %s: %s", path, strerror(error));
+    TRY(read_small_file(path, false, &file));
 
     line at;
     ndcl_status status = read_heading(path, file, &at);
+    if (!status) status = check_room(path, at, 0);
     while (!status && next_line(&at)) {
         const line named = at;
         char *listing;
@@ -139,7 +158,7 @@ static ndcl_status insert_item(const char *text, const char *place, manifest_ite
 
     char *whole;
     TRY(end_text(&buffer, &whole));
-    *revised = (blob){whole, buffer.size};
+    *revised = (blob){whole, buffer.text.size};
     return NDCL_OK;
 }
 
@@ -148,16 +167,15 @@ static ndcl_status revise(const char *path, manifest_item item, blob *revised)
 {
     *revised = (blob){0};
     blob file;
-    const int error = read_small_file(path, &file);
-    if (error && error != ENOENT)
-        return FAIL(NDCL_ERROR_FILE, "cannot read %s: %s", path, strerror(error));
+    TRY(read_small_file(path, true, &file));
 
     const blob old = file.size ? file : (blob){HEADING "\n", strlen(HEADING "\n")};
     line at;
     ndcl_status status = read_heading(path, old, &at);
     if (!status && (item.name || !file.size)) {
         const char *place = item.name ? place_for(item.name, at) : at.end;
-        if (place) status = insert_item(old.data, place, item, revised);
+        if (place) status = check_room(path, at, 1);
+        if (place && !status) status = insert_item(old.data, place, item, revised);
     }
     free(file.data);
     return status;

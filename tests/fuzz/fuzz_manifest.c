@@ -9,7 +9,7 @@ const blob samples[] = {
     SAMPLE("ndcl manifest 1"),
     SAMPLE("ndcl manifest 1\ncast.f32.i16\ncopy.w4\nreverse.w2.wide\nscan.max.u8\n"),
     SAMPLE("\xef\xbb\xbf# Notes\r\n\r\n ndcl manifest 1 \r\n\tturn.w8 # Why\r\nreduce.sum.c64"),
-    SAMPLE("ndcl manifest 1\nmap.twice.0000000000000000.f32\n| declaration: twice(inout T u)\n"
+    SAMPLE("ndcl manifest 1\nmap.twice.058765d2ad7d8250.f32\n| declaration: twice(inout T u)\n"
            "| preamble: #define TWO 2\n| body: u *=\r\n# Why.\n|body:   TWO;\nturn.w1\n"),
     {0},
 };

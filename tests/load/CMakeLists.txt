@@ -5,4 +5,5 @@ target_sources(load.injection PRIVATE injector.c sweep.c)
 target_link_options(load.injection PRIVATE ${wrappers})
 
 target_sources(load.threads PRIVATE mixed.c)
+target_link_options(load.threads PRIVATE LINKER:--wrap=clBuildProgram)
 target_sources(load.endurance PRIVATE mixed.c)

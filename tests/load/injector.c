@@ -1,4 +1,5 @@
 // CMakeLists.txt wraps each function that a line here names first in a macro.
+#define _GNU_SOURCE // For fopencookie.
 #include "load/injector.h"
 
 #include "support/harness.h"
@@ -120,7 +121,8 @@ REFUSABLE(calloc, void *, NULL, (size_t items, size_t size), items, size)
 REFUSABLE(realloc, void *, NULL, (void *old, size_t size), old, size)
 REFUSABLE(strdup, char *, NULL, (const char *text), text)
 REFUSABLE(strndup, char *, NULL, (const char *text, size_t size), text, size)
-REFUSABLE(open_memstream, FILE *, NULL, (char **text, size_t *size), text, size)
+REFUSABLE(fopencookie, FILE *, NULL, (void *cookie, const char *mode, cookie_io_functions_t calls),
+          cookie, mode, calls)
 REFUSABLE(posix_memalign, int, ENOMEM, (void **data, size_t step, size_t size), data, step, size)
 REFUSABLE(pthread_create, int, EAGAIN,
           (pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *), void *argument),

@@ -6,6 +6,7 @@
 #include "support/opening.h"
 #include "support/scratch.h"
 
+#include <ndcl_kernel.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,6 +170,81 @@ TEST(threads_share_the_staging_area)
     ndcl_close(device);
 }
 
+static struct {
+    atomic_bool stops_next_build;
+    sem_t reached, opened;
+} gate;
+
+__typeof__(clBuildProgram) __real_clBuildProgram, __wrap_clBuildProgram;
+
+cl_int __wrap_clBuildProgram(cl_program handle, cl_uint count, const cl_device_id *ids,
+                             const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                             void *argument)
+{
+    if (atomic_exchange(&gate.stops_next_build, false)) {
+        sem_post(&gate.reached);
+        sem_wait(&gate.opened);
+    }
+    return __real_clBuildProgram(handle, count, ids, options, notify, argument);
+}
+
+// No other test has this kernel, so the shared cache lacks it.
+static const ndcl_kernel *define_novelty(void)
+{
+    const ndcl_kernel *kernel;
+    expect_ok(ndcl_define_map(&kernel, "novelty(out f32 y, f32 x)", "y = -x;", NULL));
+    return kernel;
+}
+
+static void call_novelty(int thread)
+{
+    ndcl_stream *stream = ndcl_default_stream(device);
+    if (thread % 2) expect_ok(ndcl_create_stream(device, &stream));
+    if (thread == 0) {
+        ndcl_manifest *manifest;
+        expect_ok(ndcl_create_manifest(&manifest));
+        expect_ok(ndcl_add_kernel(manifest, define_novelty(), NULL));
+        expect_ok(ndcl_prepare_async(device, manifest));
+        ndcl_destroy_manifest(manifest);
+    }
+    ndcl_array y = array_filled(stream, NDCL_F32, NDCL_SHAPE(5), 1);
+    expect_ok(ndcl_call(stream, define_novelty(), NDCL_ARGS(y, ndcl_integer(thread))));
+    expect_values(stream, y, VALUES(-thread));
+    expect_ok(ndcl_release(&y));
+}
+
+static void count_compiles(ndcl_log_level level, const char *line, void *count)
+{
+    (void)level;
+    *(atomic_int *)count +=
+        strstr(line, "novelty") && strstr(line, "compiled in") && !strstr(line, ".wide");
+}
+
+TEST(threads_that_race_for_a_program_compile_it_once_and_hold_up_no_other_work)
+{
+    atomic_int compiles = 0;
+    ndcl_cache_info shared = {.size = sizeof shared};
+    expect_ok(ndcl_describe_cache(NULL, &shared));
+    device = open_with((ndcl_open_options){.cache_dir = "cache",
+                                           .cache_path = shared.directory,
+                                           .record = "list",
+                                           .log = NDCL_LOG_INFO,
+                                           .log_callback = count_compiles,
+                                           .log_context = &compiles});
+    assert_int_equal(sem_init(&gate.reached, 0, 0) || sem_init(&gate.opened, 0, 0), 0);
+    gate.stops_next_build = true;
+    start_threads(call_novelty);
+    sem_wait(&gate.reached);
+
+    // These load programs too, and share a stream with half of the threads.
+    run_rounds(ndcl_default_stream(device), 0);
+    assert_int_equal(compiles, 0);
+    sem_post(&gate.opened);
+    join_threads();
+    ndcl_close(device);
+    assert_int_equal(compiles, 1);
+}
+
 int main(void)
 {
     alarm(600); // Ends a deadlock.
@@ -179,6 +255,7 @@ int main(void)
         in_scratch(threads_share_one_stream),
         cmocka_unit_test(an_array_that_one_thread_releases_is_right_or_refused_in_the_others),
         cmocka_unit_test(threads_share_the_staging_area),
+        in_scratch(threads_that_race_for_a_program_compile_it_once_and_hold_up_no_other_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { NAMES_CAPACITY = 1024 };
 
@@ -51,6 +52,22 @@ TEST(a_file_saved_on_windows_is_read_and_extended)
     expect_names("a b ");
 }
 
+TEST(a_manifest_past_a_limit_is_refused_before_any_line_is_used)
+{
+    FILE *file = fopen("list", "w");
+    fputs("ndcl manifest 1\n", file);
+    for (int i = 1; i < 16384; i++)
+        fputs("a\n| text\n", file);
+    assert_int_equal(fclose(file), 0);
+    expect_ok(record_signature("list", "b", NULL));
+    expect_error(record_signature("list", "c", NULL), NDCL_ERROR_FILE, "16384 signatures");
+
+    assert_int_equal(os_append_to_file("list", (blob){"c\n", 2}), 0);
+    expect_error(read_manifest_file("list", NULL, NULL), NDCL_ERROR_FILE, "16384 signatures");
+    assert_int_equal(truncate("list", (64 << 20) + 1), 0);
+    expect_error(read_manifest_file("list", NULL, NULL), NDCL_ERROR_FILE, "limit is 64 MiB");
+}
+
 TEST(another_kind_of_file_or_a_newer_format_is_refused_and_kept)
 {
     put_text("list", "my thesis\n");
@@ -83,6 +100,7 @@ int main(void)
         in_scratch(a_record_is_sorted_and_free_of_repeats),
         in_scratch(recording_keeps_comments_and_a_kernels_text_in_place),
         in_scratch(a_file_saved_on_windows_is_read_and_extended),
+        in_scratch(a_manifest_past_a_limit_is_refused_before_any_line_is_used),
         in_scratch(another_kind_of_file_or_a_newer_format_is_refused_and_kept),
         in_scratch(processes_that_record_together_lose_nothing),
     };
