@@ -119,6 +119,7 @@ static void *count(void *object)
 REFUSABLE(malloc, void *, NULL, (size_t size), size)
 REFUSABLE(calloc, void *, NULL, (size_t items, size_t size), items, size)
 REFUSABLE(realloc, void *, NULL, (void *old, size_t size), old, size)
+REFUSABLE(aligned_alloc, void *, NULL, (size_t step, size_t size), step, size)
 REFUSABLE(strdup, char *, NULL, (const char *text), text)
 REFUSABLE(strndup, char *, NULL, (const char *text, size_t size), text, size)
 REFUSABLE(fopencookie, FILE *, NULL, (void *cookie, const char *mode, cookie_io_functions_t calls),

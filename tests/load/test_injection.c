@@ -3,12 +3,15 @@
 #include "load/sweep.h"
 #include "runtime/event.h"
 #include "runtime/transfer.h"
+#include "source/definition.h"
+#include "store/manifest_file.h"
 #include "support/gate.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/scratch.h"
 
+#include <ndcl_dlpack.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
 #include <string.h>
@@ -40,7 +43,7 @@ static void expect_floats(ndcl_array *array, value_list values)
     for (int i = 0; i < values.count; i++) {
         if (found[i] != values.items[i]) fail_case("element %d is %g", i, (double)found[i]);
     }
-    expect_ok(ndcl_release(array));
+    ATTEMPT(ndcl_release(array));
 }
 
 // The next run then asks the driver for its buffers again.
@@ -262,6 +265,53 @@ TEST(transfers_and_operations_survive_any_fault)
     ndcl_close(device);
 }
 
+// The text is new in each run, and long enough to be written in several pieces.
+static void define_record_and_read_back(void)
+{
+    enum { PADDING = 20000 };
+    static char body[PADDING + 100];
+    static int run;
+    snprintf(body, sizeof body, "y =%*d;\nreturn;", PADDING, run++);
+    const ndcl_kernel *kernel;
+    ATTEMPT(ndcl_define_map(&kernel, "out f32 y", body, NULL));
+    assert_int_equal(strcmp(kernel->texts.part[PART_BODY], body), 0);
+
+    ndcl_manifest *manifest;
+    const signature_name name = name_signature(kernel_signature(kernel, NULL));
+    os_remove("list");
+    ATTEMPT(record_signature("list", name.text, kernel->listing));
+    ATTEMPT(ndcl_create_manifest(&manifest));
+    ATTEMPT(ndcl_add_manifest_file(manifest, "list"));
+    assert_string_equal(ndcl_signature_at(manifest, 0), name.text);
+    ndcl_destroy_manifest(manifest);
+}
+
+// The weights are too many to travel with the launch, and `x` overlaps `y`.
+static void call_map(void)
+{
+    static const float weights[100] = {[99] = 10};
+    const ndcl_array many = ndcl_host(weights, NDCL_F32, NDCL_SHAPE(100));
+    const ndcl_kernel *kernel;
+    ndcl_array a = {0}, b = {0};
+    ATTEMPT(ndcl_define_map(&kernel, "out f32 y, out f32 z, in f32 x, in f32 w[:]",
+                            "y = x * at(w, 99); z = x;", NULL));
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    const ndcl_array flipped = ndcl_flip(a, NDCL_AXES(0));
+    ATTEMPT(ndcl_call(stream, kernel, NDCL_ARGS(a, ndcl_new(&b), flipped, many)));
+    expect_floats(&a, VALUES(40, 50, 60, 10, 20, 30));
+    expect_floats(&b, VALUES(4, 5, 6, 1, 2, 3));
+    expect_no_array_left();
+}
+
+TEST(users_kernels_survive_any_fault)
+{
+    sweep(define_record_and_read_back);
+    device = open_with((ndcl_open_options){0});
+    stream = ndcl_default_stream(device);
+    sweep(call_map);
+    ndcl_close(device);
+}
+
 static ndcl_device *other;
 
 static void order_by_events(void)
@@ -323,6 +373,22 @@ static void adopt_what_was_handed_out(void)
     expect_no_array_left();
 }
 
+static void pass_through_dlpack(void)
+{
+    ndcl_array a = {0}, b = {0};
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    for (int way = 0; way < 3; way++) {
+        struct DLManagedTensor *tensor;
+        const ndcl_export_options leaving = {sizeof leaving, .to_host = way == 2};
+        const ndcl_import_options arriving = {sizeof arriving, .copy = way > 0};
+        ATTEMPT(ndcl_export_dlpack(stream, &tensor, a, &leaving));
+        ATTEMPT(ndcl_import_dlpack(stream, &b, tensor, &arriving));
+        expect_floats(&b, VALUES(1, 2, 3, 4, 5, 6));
+    }
+    expect_ok(ndcl_release(&a));
+    expect_no_array_left();
+}
+
 TEST(events_and_sharing_survive_any_fault)
 {
     device = open_with((ndcl_open_options){0});
@@ -334,6 +400,7 @@ TEST(events_and_sharing_survive_any_fault)
         sweep(copy_between_devices);
     }
     sweep(adopt_what_was_handed_out);
+    sweep(pass_through_dlpack);
     ndcl_close(other);
     ndcl_close(device);
 }
@@ -373,6 +440,7 @@ int main(void)
         in_scratch(opening_and_the_cache_survive_any_fault),
         cmocka_unit_test(preparing_and_closing_survive_any_fault),
         cmocka_unit_test(transfers_and_operations_survive_any_fault),
+        in_scratch(users_kernels_survive_any_fault),
         cmocka_unit_test(events_and_sharing_survive_any_fault),
         cmocka_unit_test(a_transfer_that_fails_once_it_is_queued_is_finished_with_the_hosts_memory),
     };
