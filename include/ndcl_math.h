@@ -1,13 +1,195 @@
-/* Looking at arrays. */
+/*
+ * Elementwise arithmetic, weighted sums, creating arrays on the device, and looking at them.
+ * docs/elementwise.md is the manual.
+ *
+ *     ndcl_array x = {0}, y = {0};
+ *     ndcl_status status = ndcl_linspace(s, ndcl_new_as(&x, NDCL_F32), 0, 1, 5, NULL);
+ *     if (!status) status = ndcl_apply(s, ndcl_new(&y), NDCL_EXP, NDCL_ARGS(x), NULL);
+ *     if (!status) status = ndcl_apply(s, y, NDCL_SUBTRACT, NDCL_ARGS(y, ndcl_real(1)), NULL);
+ *     if (!status) status = ndcl_print(s, stdout, y);
+ */
 #ifndef NDCL_MATH_H
 #define NDCL_MATH_H
 
-#include <ndcl.h>
+#include <ndcl_kernel.h>
 #include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* ---- Elementwise functions ---------------------------------------------------------------- */
+
+/** Each is NumPy's function of that name. */
+typedef enum ndcl_function {
+    NDCL_ADD = 1,
+    NDCL_SUBTRACT = 2,
+    NDCL_MULTIPLY = 3,
+    NDCL_DIVIDE = 4,
+    NDCL_FLOOR_DIVIDE = 5,
+    NDCL_REMAINDER = 6,
+    NDCL_FMOD = 7,
+    NDCL_POWER = 8,
+    NDCL_NEGATIVE = 9,
+    NDCL_ABSOLUTE = 10,
+    NDCL_SIGN = 11,
+    NDCL_SQUARE = 12,
+
+    NDCL_EQUAL = 13,
+    NDCL_NOT_EQUAL = 14,
+    NDCL_LESS = 15,
+    NDCL_LESS_EQUAL = 16,
+    NDCL_GREATER = 17,
+    NDCL_GREATER_EQUAL = 18,
+
+    NDCL_LOGICAL_AND = 19,
+    NDCL_LOGICAL_OR = 20,
+    NDCL_LOGICAL_XOR = 21,
+    NDCL_LOGICAL_NOT = 22,
+
+    NDCL_BITWISE_AND = 23,
+    NDCL_BITWISE_OR = 24,
+    NDCL_BITWISE_XOR = 25,
+    NDCL_INVERT = 26,
+    NDCL_LEFT_SHIFT = 27,
+    NDCL_RIGHT_SHIFT = 28,
+
+    NDCL_MINIMUM = 29,
+    NDCL_MAXIMUM = 30,
+    NDCL_FMIN = 31,
+    NDCL_FMAX = 32,
+    NDCL_CLIP = 33,  /**< Of x, low and high. */
+    NDCL_WHERE = 34, /**< Of a condition, x and y. */
+
+    NDCL_ISNAN = 35,
+    NDCL_ISINF = 36,
+    NDCL_ISFINITE = 37,
+    NDCL_SIGNBIT = 38,
+    NDCL_COPYSIGN = 39,
+    NDCL_FLOOR = 40,
+    NDCL_CEIL = 41,
+    NDCL_TRUNC = 42,
+    NDCL_RINT = 43,
+
+    NDCL_SQRT = 44,
+    NDCL_CBRT = 45,
+    NDCL_HYPOT = 46,
+    NDCL_EXP = 47,
+    NDCL_EXP2 = 48,
+    NDCL_EXPM1 = 49,
+    NDCL_LOG = 50,
+    NDCL_LOG2 = 51,
+    NDCL_LOG10 = 52,
+    NDCL_LOG1P = 53,
+
+    NDCL_SIN = 54,
+    NDCL_COS = 55,
+    NDCL_TAN = 56,
+    NDCL_ARCSIN = 57,
+    NDCL_ARCCOS = 58,
+    NDCL_ARCTAN = 59,
+    NDCL_ARCTAN2 = 60,
+    NDCL_SINH = 61,
+    NDCL_COSH = 62,
+    NDCL_TANH = 63,
+    NDCL_ARCSINH = 64,
+    NDCL_ARCCOSH = 65,
+    NDCL_ARCTANH = 66,
+
+    NDCL_REAL = 67,
+    NDCL_IMAG = 68,
+    NDCL_CONJ = 69,
+    NDCL_ANGLE = 70
+} ndcl_function;
+
+/** A name such as "add" or "floor_divide". Values run from 1; past the last this is null. */
+NDCL_API const char *ndcl_function_name(ndcl_function function);
+
+/** How many inputs it takes, or 0 if it is unknown. */
+NDCL_API int ndcl_function_inputs(ndcl_function function);
+
+/**
+ * The type of its result, or NDCL_NO_TYPE if it refuses inputs of such types. Host arrays may
+ * stand for the inputs, since only their types matter, and whether they are weak.
+ */
+NDCL_API ndcl_type ndcl_function_type(ndcl_function function, int count, const ndcl_array *inputs);
+
+typedef struct ndcl_apply_options {
+    size_t size;
+    /** An ndcl_type to compute in. The inputs are converted to it, if `same_kind` allows. */
+    int32_t type;
+    int32_t reserved; /**< Zero. */
+} ndcl_apply_options;
+
+/** The inputs are device arrays or scalars, which are broadcast. `options` may be null. */
+NDCL_API ndcl_status ndcl_apply(ndcl_stream *stream, ndcl_array destination, ndcl_function function,
+                                int count, const ndcl_array *inputs,
+                                const ndcl_apply_options *options);
+
+/* ---- Weighted sums ------------------------------------------------------------------------ */
+
+/*
+ * `weights` is a host array of one axis, which may be reused as soon as the call returns. Its
+ * elements are weak: f64 weights on f32 terms give f32.
+ */
+
+/** `weights[0] * terms[0] + weights[1] * terms[1] + ...`, in one launch for each eight terms. */
+NDCL_API ndcl_status ndcl_weighted_sum(ndcl_stream *stream, ndcl_array destination, int count,
+                                       const ndcl_array *terms, ndcl_array weights);
+
+/** The same in one launch, for terms that lie along the first axis of `stack`. */
+NDCL_API ndcl_status ndcl_weighted_sum_stacked(ndcl_stream *stream, ndcl_array destination,
+                                               ndcl_array stack, ndcl_array weights);
+
+/* ---- Creation ----------------------------------------------------------------------------- */
+
+/** Sets every element to a scalar, which must be in the type's range. 2.0 is an integer here. */
+NDCL_API ndcl_status ndcl_fill(ndcl_stream *stream, ndcl_array array, ndcl_array value);
+
+/** As ndcl_allocate, with every element set. */
+NDCL_API ndcl_status ndcl_zeros(ndcl_stream *stream, ndcl_array *result, ndcl_type type,
+                                ndcl_shape shape);
+NDCL_API ndcl_status ndcl_ones(ndcl_stream *stream, ndcl_array *result, ndcl_type type,
+                               ndcl_shape shape);
+
+/* These take their type from the destination. With ndcl_new it is f64, or i64 for whole ranges. */
+
+/** The scalars `start`, `start + step`, ... that come before `stop`. */
+NDCL_API ndcl_status ndcl_arange(ndcl_stream *stream, ndcl_array destination, ndcl_array start,
+                                 ndcl_array stop, ndcl_array step);
+
+typedef struct ndcl_linspace_options {
+    size_t size;
+    /** Nonzero ends one step before `stop`, as NumPy's `endpoint=False` does. */
+    int32_t excludes_stop;
+    int32_t reserved; /**< Zero. */
+} ndcl_linspace_options;
+
+/** `count` evenly spaced values from `start` to `stop`. `options` may be null. */
+NDCL_API ndcl_status ndcl_linspace(ndcl_stream *stream, ndcl_array destination, double start,
+                                   double stop, int64_t count,
+                                   const ndcl_linspace_options *options);
+
+/** Ones where the column less the row is `diagonal`, and zeros elsewhere. */
+NDCL_API ndcl_status ndcl_eye(ndcl_stream *stream, ndcl_array destination, int64_t rows,
+                              int64_t columns, int64_t diagonal);
+
+/**
+ * The state of Philox4x32-10: set `seed` and zero the rest. It alone decides the values, in
+ * row-major order, whatever the layout or the device. A draw that succeeds advances `position`.
+ */
+typedef struct ndcl_generator {
+    uint64_t seed;
+    uint64_t sequence; /**< Those of one seed are independent: give each thread or rank its own. */
+    uint64_t position; /**< Blocks drawn so far. A block is two f64 values, or four of f32. */
+} ndcl_generator;
+
+/** Floats from `low` up to, but never reaching, `high`. */
+NDCL_API ndcl_status ndcl_uniform(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
+                                  ndcl_generator *generator, double low, double high);
+
+NDCL_API ndcl_status ndcl_normal(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
+                                 ndcl_generator *generator, double mean, double deviation);
 
 /* ---- Looking at arrays -------------------------------------------------------------------- */
 

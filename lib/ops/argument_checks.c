@@ -2,12 +2,8 @@
 
 #include "base/integers.h"
 #include "base/types.h"
+#include "view/promotion.h"
 #include "view/scalar.h"
-
-static bool is_weak(const ndcl_array *view)
-{
-    return view->kind == NDCL_KIND_SCALAR && view->flags & NDCL_FLAG_WEAK;
-}
 
 static const char *type_name(int type)
 {

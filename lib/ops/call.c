@@ -158,8 +158,9 @@ bool operands_overlap(const operand *a, const operand *b)
 ndcl_status check_precision(const op_call *call, signature id)
 {
     if (traits_of(call->stream)->has_fp64 || !needs_fp64(id)) return NDCL_OK;
-    const bool has_f64 = describe_type(id.type)->needs_fp64;
+    const char *advice = "ask for f32 instead";
+    if (describe_type(id.type)->needs_fp64) advice = "convert the data to f32 on the host";
+    if (id.kernel) advice = "ask for f32 instead, and convert any f64 data on the host";
     return FAIL(NDCL_ERROR_UNSUPPORTED, "%s computes in f64, which %s lacks; %s",
-                name_signature(id).text, call->stream->device->physical.info.name,
-                has_f64 ? "convert the data to f32 on the host" : "ask for f32 instead");
+                name_signature(id).text, call->stream->device->physical.info.name, advice);
 }

@@ -1,8 +1,8 @@
 // Joining arrays along an axis. There may be any number, so the call holds one at a time.
 #include "base/integers.h"
-#include "base/types.h"
 #include "ops/copy.h"
 #include "view/axes.h"
+#include "view/promotion.h"
 
 typedef struct {
     const ndcl_array *views;
@@ -33,20 +33,6 @@ static ndcl_status add_to_result(result_spec *result, const source_list *sources
     return NDCL_OK;
 }
 
-// Promoting is not associative: u8 and i8 give i16, which f16 cannot hold, though it holds both.
-// NumPy's answer comes of taking the inexact types first.
-static int common_type(const source_list *sources)
-{
-    int type = NDCL_BOOL;
-    for (int inexact = 1; inexact >= 0; inexact--) {
-        for (int i = 0; i < sources->count; i++) {
-            const int next = sources->views[i].type;
-            if (next != type && is_inexact(next) == inexact) type = promote_types(type, next);
-        }
-    }
-    return type;
-}
-
 // Also resolves the axis.
 static ndcl_status describe_result(op_call *call, source_list *sources, result_spec *result)
 {
@@ -56,8 +42,8 @@ static ndcl_status describe_result(op_call *call, source_list *sources, result_s
         drop_latest(call);
     }
     TRY(resolve_axis(sources->axis, &sources->views[0], &sources->axis));
-    *result =
-        (result_spec){.type = common_type(sources), .shape = ndcl_shape_of(sources->views[0])};
+    *result = (result_spec){.type = common_type(sources->views, sources->count),
+                            .shape = ndcl_shape_of(sources->views[0])};
     for (int i = 1; i < sources->count; i++)
         TRY(add_to_result(result, sources, i));
     return NDCL_OK;

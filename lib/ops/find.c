@@ -3,24 +3,11 @@
 #include "base/sized.h"
 #include "base/types.h"
 #include "ops/copy.h"
+#include "ops/outcomes.h"
 #include "ops/reduce.h"
 #include "view/scalar.h"
 
 #include <math.h>
-
-enum { ANY_OUTCOME = IF_LESS | IF_EQUAL | IF_GREATER | IF_UNORDERED };
-
-static const int accepted_outcomes[] = {
-    [NDCL_GT] = IF_GREATER, [NDCL_GE] = IF_GREATER | IF_EQUAL,
-    [NDCL_LT] = IF_LESS,    [NDCL_LE] = IF_LESS | IF_EQUAL,
-    [NDCL_EQ] = IF_EQUAL,   [NDCL_NE] = ANY_OUTCOME & ~IF_EQUAL,
-};
-
-// The test for when every element has that one outcome.
-static int as_if(int outcomes, int outcome)
-{
-    return outcomes & outcome ? ANY_OUTCOME : 0;
-}
 
 // Integers are compared with a real number as they are, with no cast to f64: x > 2.5 is x > 2.
 static void compare_integers(reduction_job *job, long double threshold)
@@ -83,7 +70,7 @@ static ndcl_status find(op_call *call, const ndcl_array *destination, const ndcl
     TRY(take_input(call, "source", source, &job.source));
     TRY(resolve_axes(axes, source, &job.axes));
     job.keeps_axes = options.keep_axes;
-    job.arguments.outcomes = accepted_outcomes[comparison];
+    job.arguments.outcomes = accepted_outcomes(comparison);
 
     operand thresholds = {0};
     if (threshold->kind == NDCL_KIND_SCALAR)

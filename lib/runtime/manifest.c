@@ -163,9 +163,11 @@ ndcl_status ndcl_add_builtins(ndcl_manifest *manifest, const char *types, const 
     TRY(check_list("operation", operations, operation_names));
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {
-        if (list_selects(types, &row, type_names) &&
-            list_selects(operations, &row, operation_names))
-            TRY(add_once(manifest, row.id));
+        if (!list_selects(types, &row, type_names) ||
+            !list_selects(operations, &row, operation_names))
+            continue;
+        TRY(add_once(manifest, row.id));
+        if (row.cast.target) TRY(add_once(manifest, row.cast));
     }
     return NDCL_OK;
 }

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
+#include "source/builtins.h"
 #include "source/registry.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ static const char *const scan_names[LAST_SCAN + 1] = {
 
 static catalogue_row row_of(const char *family, const char *operation, int type, signature id)
 {
-    return (catalogue_row){family, operation ? operation : family, (ndcl_type)type, id};
+    return (catalogue_row){family, operation ? operation : family, (ndcl_type)type, id, {0}};
 }
 
 bool read_catalogue(int index, catalogue_row *row)
@@ -44,7 +45,9 @@ bool read_catalogue(int index, catalogue_row *row)
     }
     rest -= LAST_SCAN - FIRST_REDUCTION + 1;
     const int operation = FIRST_REDUCTION + rest;
-    if (operation > LAST_OPERATOR) return false;
+    if (operation > LAST_OPERATOR)
+        return read_builtin_row((operation - LAST_OPERATOR - 1) * TYPE_COUNT + type - FIRST_TYPE,
+                                row);
     *row = row_of("reduce", describe_reduction((int)smaller(operation, OPERATOR_FIND))->name, type,
                   reduce_signature(operation, type));
     return true;
@@ -54,6 +57,8 @@ bool parse_signature(const char *name, signature *id)
 {
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {
+        // Most rows are maps, whose names are slow to spell out.
+        if (row.id.kernel && !strstr(name, row.id.kernel->declared.name.text)) continue;
         for (int wide = 0; wide < 2; wide++) {
             row.id.wide = wide;
             if (strcmp(name_signature(row.id).text, name) != 0) continue;

@@ -10,7 +10,8 @@ typedef struct {
     const char *family;    // "copy", "cast", "reverse", "reduce" and so on.
     const char *operation; // The operator's name, such as "sum", or else the family's.
     ndcl_type type;
-    signature id; // Never wide.
+    signature id;   // Never wide.
+    signature cast; // That the operation needs as well on this type, if its `target` is set.
 } catalogue_row;
 
 // Fills row `index`, which counts from 0. Returns false past the last.

@@ -141,6 +141,28 @@ void write_statements(FILE *out, signature id, kernel_part part)
     }
 }
 
+// Complex helpers cost time to compile, so only a kernel that may call them gets them.
+static bool may_use_complex(signature id)
+{
+    for (kernel_part part = PART_PREAMBLE; part < PART_COUNT; part++) {
+        const char *text = id.kernel->texts.part[part];
+        if (text && strstr(text, "complex_")) return true;
+    }
+    for (int generic = 0; id.kernel->texts.files && generic < MAX_GENERICS; generic++) {
+        if (describe_type(id.bound[generic])->class == CLASS_COMPLEX) return true;
+    }
+    return false;
+}
+
+static void write_complex_helpers(FILE *out, const device_traits *traits)
+{
+    for (int type = NDCL_C64; type <= (traits->has_fp64 ? NDCL_C128 : NDCL_C64); type++) {
+        define_text(out, "COMPLEX", describe_type(type)->stored);
+        define_text(out, "REAL", describe_type(type)->real);
+        write_files(out, "complex.cl");
+    }
+}
+
 static void write_user_scope(FILE *out, signature id)
 {
     const ndcl_kernel *kernel = id.kernel;
@@ -164,7 +186,12 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
     ndcl_status status = begin_text(&buffer);
     if (!status) {
         if (traits->has_fp64) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", buffer.out);
-        write_hidden(buffer.out, ours);
+        // A built-in kernel's files share our vocabulary.
+        if (id.kernel->texts.files)
+            fputs(ours, buffer.out);
+        else
+            write_hidden(buffer.out, ours);
+        if (may_use_complex(id)) write_complex_helpers(buffer.out, traits);
         write_user_scope(buffer.out, id);
         functions(buffer.out, id);
         status = end_text(&buffer, text);

@@ -38,6 +38,9 @@ TEST(types_and_operations_select_together_and_share_programs)
     expect_listed(builtins("f32,i32,u8", "reverse"), "reverse.w4 reverse.w1");
     expect_listed(builtins("f32", "sum,copy"), "copy.w4 reduce.sum.f32");
     expect_listed(builtins("u8", "cummax"), "scan.max.u8");
+    expect_listed(builtins("i32,u32", "add,less,greater"),
+                  "map.add.u32 map.compare.i32 map.compare.u32");
+    expect_listed(builtins("i16", "sqrt"), "map.sqrt.f32 cast.i16.f32");
 }
 
 TEST(an_unknown_name_is_refused_with_the_choices)

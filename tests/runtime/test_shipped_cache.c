@@ -8,6 +8,7 @@
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
+#include <ndcl_math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,9 +16,20 @@
 
 enum { CASES = 24 };
 
+// Maps are many and alike, so a few that other tests compile too stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    return testing_in_full() || row->type == NDCL_F32;
+    static const char *const maps[] = {"add", "less", "weighted_sum", "eye", "linspace", "uniform"};
+    bool is_chosen = !row->id.kernel;
+    for (int i = 0; i < LENGTH_OF(maps); i++)
+        is_chosen |= strcmp(row->operation, maps[i]) == 0;
+    return testing_in_full() || (is_chosen && row->type == NDCL_F32);
+}
+
+static ndcl_status add_row(ndcl_manifest *manifest, const catalogue_row *row)
+{
+    if (!row->id.kernel) return ndcl_add_signature(manifest, name_signature(row->id).text);
+    return ndcl_add_builtins(manifest, ndcl_type_name(row->type), row->operation);
 }
 
 static void copy_if_listed(const ndcl_cache_entry *entry, void *manifest)
@@ -39,7 +51,10 @@ static int precompile(void *unused)
     ndcl_device *device = open_with((ndcl_open_options){0});
     ndcl_manifest *manifest;
     expect_ok(ndcl_create_manifest(&manifest));
-    expect_ok(ndcl_add_builtins(manifest, testing_in_full() ? NULL : "f32", NULL));
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        if (is_covered(&row)) expect_ok(add_row(manifest, &row));
+    }
     expect_ok(ndcl_complete_manifest(manifest, device));
     for (int i = 0; i < ndcl_count_signatures(manifest); i++)
         expect_ok(ndcl_precompile(device, manifest, i, NULL));
@@ -139,12 +154,65 @@ static void run_scan(ndcl_stream *stream, const catalogue_row *row, const specim
     expect_ok(ndcl_release(&result));
 }
 
+static ndcl_status apply_named(ndcl_stream *stream, ndcl_array destination, const char *name,
+                               ndcl_array view)
+{
+    const ndcl_array flipped = ndcl_flip(view, roll_axes(view.rank));
+    const ndcl_array weights = ndcl_host((int8_t[]){1, 2}, NDCL_I8, NDCL_SHAPE(2));
+    if (strcmp(name, "weighted_sum") == 0)
+        return ndcl_weighted_sum(stream, destination, NDCL_ARGS(view, flipped), weights);
+    if (strcmp(name, "stacked_sum") == 0) {
+        if (view.rank == NDCL_MAX_RANK) return ndcl_copy(stream, destination, view);
+        ndcl_shape stacked = {view.rank + 1, {2}};
+        memcpy(stacked.length + 1, view.shape, (size_t)view.rank * sizeof *view.shape);
+        return ndcl_weighted_sum_stacked(stream, destination, ndcl_broadcast(flipped, stacked),
+                                         weights);
+    }
+    ndcl_function function = NDCL_ADD;
+    while (strcmp(ndcl_function_name(function), name) != 0)
+        function++;
+    const ndcl_array inputs[] = {function == NDCL_WHERE ? ndcl_integer(1) : flipped, view, view};
+    return ndcl_apply(stream, destination, function, ndcl_function_inputs(function), inputs, NULL);
+}
+
+static void run_map(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    ndcl_array result = {0};
+    expect_ok(apply_named(stream, ndcl_new(&result), row->operation, view));
+    if (result.type == view.type) expect_ok(apply_named(stream, view, row->operation, view));
+    expect_ok(ndcl_release(&result));
+}
+
+static void run_create(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array, one = ndcl_integer(1);
+    const char *name = row->operation;
+    const int64_t count = roll(0, 100);
+    ndcl_generator state = {0};
+    ndcl_array result = {0};
+    const ndcl_array made = ndcl_new_as(&result, row->type);
+    if (strcmp(name, "eye") == 0)
+        expect_ok(ndcl_eye(stream, made, count, count, 0));
+    else if (strcmp(name, "arange") == 0)
+        expect_ok(ndcl_arange(stream, made, one, ndcl_integer(count), one));
+    else if (strcmp(name, "linspace") == 0)
+        expect_ok(ndcl_linspace(stream, made, 0, 1, count, NULL));
+    else if (strcmp(name, "uniform") == 0)
+        expect_ok(ndcl_uniform(stream, view, source->view.shape, &state, 0, 1));
+    else if (strcmp(name, "normal") == 0)
+        expect_ok(ndcl_normal(stream, view, source->view.shape, &state, 0, 1));
+    else
+        expect_ok(ndcl_fill(stream, view, one));
+    expect_ok(ndcl_release(&result));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy}, {"cast", run_copy},     {"reverse", run_reverse},
-    {"turn", run_turn}, {"reduce", run_reduce}, {"scan", run_scan},
+    {"copy", run_copy},     {"cast", run_copy}, {"reverse", run_reverse}, {"turn", run_turn},
+    {"reduce", run_reduce}, {"scan", run_scan}, {"map", run_map},         {"create", run_create},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
@@ -171,7 +239,7 @@ static void check_row(const catalogue_row *row, int seed)
         (ndcl_open_options){.cache_dir = "unused", .cache_path = "shipped", .cache_only = 1});
     ndcl_manifest *manifest;
     expect_ok(ndcl_create_manifest(&manifest));
-    expect_ok(ndcl_add_signature(manifest, name_signature(row->id).text));
+    expect_ok(add_row(manifest, row));
     expect_ok(ndcl_prepare(device, manifest));
     ndcl_destroy_manifest(manifest);
 

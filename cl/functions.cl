@@ -1,0 +1,120 @@
+// The elementwise functions that are more than one expression. lib/base/functions.c has the rest.
+
+INLINE T least(T a, T b)
+{
+    return is_less(a, b) | is_nan(a) ? a : b;
+}
+
+INLINE T greatest(T a, T b)
+{
+    return is_less(b, a) | is_nan(a) ? a : b;
+}
+
+INLINE uchar outcome_of(T x, T y)
+{
+    if (is_nan(x) | is_nan(y)) return IF_UNORDERED;
+    return is_less(x, y) ? IF_LESS : is_equal(x, y) ? IF_EQUAL : IF_GREATER;
+}
+
+#if T_IS_COMPLEX
+
+// The function of that name for this kind of number.
+#define MATH(name) complex_##name
+
+INLINE T sign_of(T z)
+{
+    if (isinf(z.x) != isinf(z.y)) return isinf(z.x) ? (T)(sign(z.x), 0) : (T)(0, sign(z.y));
+    z *= complex_safe_scale(z);
+    return z.x == 0 && z.y == 0 ? (T)(0, 0) : z / complex_abs(z);
+}
+
+#define absolute complex_abs
+#define angle_of complex_angle
+#define divide complex_divide
+#define power complex_power
+#define is_infinite(z) (isinf((z).x) | isinf((z).y))
+
+#elif T_IS_FLOAT
+
+#define MATH(name) name
+#define absolute fabs
+#define angle_of(x) atan2((T)0, x)
+#define divide(x, y) ((x) / (y))
+#define power pow
+#define truncated_remainder fmod
+#define is_infinite isinf
+#define is_negative signbit
+
+INLINE T sign_of(T x)
+{
+    return is_nan(x) ? x : (T)((x > 0) - (x < 0));
+}
+
+INLINE T floored_remainder(T x, T y)
+{
+    const T rest = fmod(x, y);
+    return copysign((rest != 0) & ((rest < 0) != (y < 0)) ? rest + y : rest, y);
+}
+
+// Not floor(x / y), which would disagree with the remainder where the quotient rounds up.
+INLINE T floored_quotient(T x, T y)
+{
+    const T rest = fmod(x, y);
+    const T nearly_whole = (x - rest) / y - ((rest != 0) & ((rest < 0) != (y < 0)));
+    const T below = floor(nearly_whole);
+    return y == 0 ? x / y : copysign(below + (nearly_whole - below > 0.5f), x / y);
+}
+
+#elif !T_IS_BOOL
+
+#define absolute abs
+#define is_negative(x) ((x) < 0)
+
+INLINE T sign_of(T x)
+{
+    return (x > 0) - (x < 0);
+}
+
+// Dividing by 0 may trap, and so may dividing the lowest value by -1. Neither leaves a remainder.
+INLINE T safe_divisor(T y)
+{
+    return (y == 0) | (T_IS_SIGNED & (y == (T)-1)) ? 1 : y;
+}
+
+INLINE T truncated_remainder(T x, T y)
+{
+    return x % safe_divisor(y);
+}
+
+INLINE bool is_rounded_up(T x, T y)
+{
+    return (truncated_remainder(x, y) != 0) & ((x < 0) != (y < 0));
+}
+
+INLINE T floored_remainder(T x, T y)
+{
+    return truncated_remainder(x, y) + (is_rounded_up(x, y) ? y : 0);
+}
+
+INLINE T floored_quotient(T x, T y)
+{
+    return safe_divisor(y) == y ? x / safe_divisor(y) - is_rounded_up(x, y) : multiply(x, y);
+}
+
+// A negative power is truncated, which leaves something only of 1 and -1.
+INLINE T power(T x, T y)
+{
+    if (y < 0) return abs(x) != 1 ? 0 : y & 1 ? x : 1;
+    T product = 1;
+    for (; y; y >>= 1, x = multiply(x, x))
+        product = y & 1 ? multiply(product, x) : product;
+    return product;
+}
+
+// OpenCL would take the count modulo the width.
+INLINE bool shifts_all_out(T count)
+{
+    return (count < 0) | (count >= T_BITS);
+}
+
+#endif

@@ -1,0 +1,14 @@
+// Value i of an evenly spaced range. NumPy computes it in f64, with two roundings.
+#pragma OPENCL FP_CONTRACT OFF
+
+// The rests are what rounding took from an f32 start and step. They win back most of f64's answer.
+INLINE T ramp(long i, T start, T step, T start_rest, T step_rest)
+{
+#if !T_IS_FLOAT
+    return (ulong)i * step + start;
+#elif T_BITS == 64
+    return (T)i * step + start;
+#else
+    return fma((T)i, step, start) + fma((T)i, step_rest, start_rest);
+#endif
+}

@@ -1,0 +1,164 @@
+#include "source/builtins.h"
+
+#include "base/integers.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+typedef struct {
+    const char *name, *parameters, *body, *files;
+    sharing shared;
+} map_source;
+
+static const char *const form_parameters[] = {
+    [FORM_UNARY] = "out T z, in T x",
+    [FORM_BINARY] = "out T z, in T x, in T y",
+    [FORM_PART] = "out R z, in T x",
+    [FORM_TEST] = "out bool z, in T x",
+    [FORM_CLIP] = "out T z, in T x, in T low, in T high",
+    [FORM_WHERE] = "out T z, in bool condition, in T x, in T y",
+};
+
+#define RANDOM_PARAMETERS "out T z, index i, u64 seed, u64 sequence, u64 position, T shift, T scale"
+#define DRAW(kind)                                                                                 \
+    "fma(" kind "_of(philox(seed, position + (ulong)i / WORDS_PER_BLOCK, sequence), "              \
+    "(uint)i % WORDS_PER_BLOCK), scale, shift)"
+
+static const map_source others[MAP_COUNT] = {
+    [MAP_COMPARE] = {"compare", "out bool z, in T x, in T y, u8 outcomes",
+                     "z = outcomes & outcome_of(x, y);", FUNCTION_FILES},
+    [MAP_COMPARE_SIGNS] = {"compare_signs", "out bool z, in i64 x, in u64 y, u8 outcomes",
+                           "z = outcomes & ((x < 0) | ((ulong)x < y) ? IF_LESS\n"
+                           "                : (ulong)x == y ? IF_EQUAL : IF_GREATER);",
+                           ""},
+    [MAP_FILL] = {"fill", "out T z, in T x", "z = x;", "", BY_WIDTH},
+    [MAP_RAMP] = {"ramp",
+                  "out T z, index i, T start, T step, T start_rest, T step_rest, i64 end, T last",
+                  "z = i == end ? last : ramp(i, start, step, start_rest, step_rest);", "ramp.cl",
+                  BY_INTEGER_WIDTH},
+    [MAP_UNIFORM] = {"uniform", RANDOM_PARAMETERS ", T top", "z = min(" DRAW("uniform") ", top);",
+                     "random.cl"},
+    [MAP_NORMAL] = {"normal", RANDOM_PARAMETERS, "z = " DRAW("normal") ";", "random.cl"},
+    [MAP_WEIGHTED_SUM] = {"weighted_sum",
+                          "out T z, in T w[:], in T sum, in T a, in T b, in T c, in T d, in T e, "
+                          "in T f, in T g, in T h",
+                          "const T terms[] = {a, b, c, d, e, f, g, h};\n"
+                          "z = sum;\n"
+                          "UNROLLED (n, 8) z += multiply(at(w, n), terms[n]);",
+                          "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
+    [MAP_STACKED_SUM] = {"stacked_sum", "out T z, in T w[:], in T x[:, ...]",
+                         "z = 0;\n"
+                         "for (long n = 0; n < len(w); n++) z += multiply(at(w, n), at(x, n));",
+                         "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
+};
+
+static map_source source_of(int map)
+{
+    if (!is_function(map)) return others[map];
+    const function_info *info = describe_function(map);
+    return (map_source){info->name, form_parameters[info->form], info->body, FUNCTION_FILES,
+                        info->shared};
+}
+
+static ndcl_kernel kernels[MAP_COUNT];
+
+static void compose_all(void)
+{
+    static char declarations[MAP_COUNT][128];
+    for (int map = FIRST_FUNCTION; map < MAP_COUNT; map++) {
+        const map_source source = source_of(map);
+        if (!source.body) continue;
+        snprintf(declarations[map], sizeof *declarations, "%s(%s)", source.name, source.parameters);
+        const kernel_texts texts = {
+            FAMILY_MAP,
+            {[PART_DECLARATION] = declarations[map], [PART_BODY] = source.body},
+            source.files,
+        };
+        // It allocates nothing, so only a fault in these tables could make it fail.
+        (void)compose_kernel(&kernels[map], &texts);
+    }
+}
+
+int map_of_function(int function, int computing)
+{
+    const function_info *info = describe_function(function);
+    if (info->form == FORM_COMPARISON) return MAP_COMPARE;
+    return is_among(computing, info->keeps | info->zeroes | info->affirms) ? MAP_FILL : function;
+}
+
+signature builtin_signature(int map, int computing)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, compose_all);
+    const int type = serving_type(source_of(map).shared, computing);
+    const bool gives_part = is_function(map) && describe_function(map)->form == FORM_PART;
+    return kernel_signature(&kernels[map], (int[]){gives_part ? real_part_type(type) : type, type});
+}
+
+int generated_type(int type)
+{
+    return seen_type(real_part_type(type));
+}
+
+enum { MAX_ROWS = (MAP_COUNT + 4) * LAST_TYPE };
+
+static catalogue_row rows[MAX_ROWS];
+static int row_count;
+
+static void add_row(const char *family, const char *operation, int type, int map, int computing)
+{
+    rows[row_count++] =
+        (catalogue_row){family, operation, (ndcl_type)type, builtin_signature(map, computing), {0}};
+}
+
+static void add_cast_to_row(int from, int to)
+{
+    rows[row_count - 1].cast = copy_signature(from, to);
+}
+
+static void list_function(int function, int type)
+{
+    const char *name = describe_function(function)->name;
+    const int computing = computing_type(function, type);
+    if (!computing) return;
+
+    const int map = map_of_function(function, computing);
+    add_row("map", name, type, map,
+            map == MAP_FILL ? function_result_type(function, computing) : computing);
+    if (computing != type) add_cast_to_row(type, computing);
+    if (map == MAP_COMPARE && type == NDCL_U64) add_row("map", name, type, MAP_COMPARE_SIGNS, type);
+}
+
+static void list_generator(const char *name, int type, int map)
+{
+    add_row("create", name, type, map, generated_type(type));
+    if (generated_type(type) != type) add_cast_to_row(generated_type(type), type);
+}
+
+static void list_rows(void)
+{
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
+        for (int function = FIRST_FUNCTION; function <= LAST_FUNCTION; function++)
+            list_function(function, type);
+        add_row("create", "fill", type, MAP_FILL, type);
+        add_row("create", "eye", type, MAP_FILL, type);
+        if (type == NDCL_BOOL) continue;
+
+        add_row("map", "weighted_sum", type, MAP_WEIGHTED_SUM, type);
+        add_row("map", "stacked_sum", type, MAP_STACKED_SUM, type);
+        list_generator("arange", type, MAP_RAMP);
+        if (is_inexact(type)) list_generator("linspace", type, MAP_RAMP);
+        if (!is_among(type, FLOATS)) continue;
+
+        list_generator("uniform", type, MAP_UNIFORM);
+        list_generator("normal", type, MAP_NORMAL);
+    }
+}
+
+bool read_builtin_row(int index, catalogue_row *row)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_rows);
+    if (index < row_count) *row = rows[index];
+    return index < row_count;
+}
