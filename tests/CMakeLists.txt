@@ -33,6 +33,7 @@ add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")
 
 add_subdirectory(cli)
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(load)
 add_subdirectory(package)

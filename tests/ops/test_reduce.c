@@ -41,7 +41,7 @@ static const struct {
     {NDCL_NANMEAN, NDCL_F32, ON_CPU},
     {NDCL_ARGMIN, NDCL_I64, ON_CPU},
     {NDCL_ARGMAX, NDCL_F32, ON_BOTH},
-    {NDCL_ARGMAX, NDCL_U8, ON_CPU},
+    {NDCL_ARGMAX, NDCL_U8, ON_CPU | ON_WIDE},
 };
 
 static int variants_for(ndcl_reduction reduction, ndcl_type type)

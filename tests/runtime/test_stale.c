@@ -5,7 +5,10 @@
 #include "support/opening.h"
 #include "support/scratch.h"
 
-#include <ndcl_cache.h>
+#include <ndcl_dlpack.h>
+#include <ndcl_kernel.h>
+#include <ndcl_math.h>
+#include <ndcl_opencl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +42,8 @@ static void expect_device_refused(ndcl_device *device, refusal why)
     expect_refusal(ndcl_prepare_async(device, manifest));
     expect_refusal(ndcl_wait_prepared(device));
     expect_refusal(ndcl_precompile(device, manifest, 0, NULL));
+    expect_refusal(ndcl_get_cl_context(device, NULL, NULL));
+    expect_refusal(ndcl_adopt_queue(device, &stream, NULL));
     assert_null(ndcl_default_stream(device));
     ndcl_close(device);
     ndcl_destroy_manifest(manifest);
@@ -67,6 +72,20 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_reduce_with_values(s, ndcl_new(&b), a, NDCL_ARGMAX, a, none, NULL));
     expect_refusal(ndcl_find(s, ndcl_new(&b), a, NDCL_GT, a, none, NULL));
     expect_refusal(ndcl_scan(s, a, NDCL_SUM, a, 0, NULL));
+    expect_refusal(ndcl_item(s, data, NDCL_F32, a, (int64_t[]){0}));
+    expect_refusal(ndcl_print(s, stdout, a));
+    expect_refusal(ndcl_format(s, NULL, 0, NULL, a));
+    expect_refusal(ndcl_call(s, NULL, NDCL_ARGS(a)));
+
+    ndcl_event *event = NULL;
+    cl_command_queue queue;
+    struct DLManagedTensor *tensor;
+    expect_refusal(ndcl_record_event(s, &event, NULL));
+    expect_refusal(ndcl_continue_after(s, event));
+    expect_refusal(ndcl_copy_between(s, a, s, a));
+    expect_refusal(ndcl_get_cl_queue(s, &queue));
+    expect_refusal(ndcl_adopt_buffer(s, &b, NULL, 0, NDCL_F32, NDCL_SHAPE(2), NULL));
+    expect_refusal(ndcl_export_dlpack(s, &tensor, a, NULL));
     assert_int_equal(b.kind, NDCL_KIND_UNSET);
     if (s) assert_non_null(strstr(ndcl_stream_error(s), why.words));
     ndcl_destroy_stream(s);
@@ -125,9 +144,8 @@ TEST(a_destroyed_stream_is_refused_until_the_stated_number_have_followed_it)
 // A child that hangs is ended by the alarm.
 enum { CHILD_STATUS = 7, PATIENCE_SECONDS = 60 };
 
-static int try_everything_and_exit(void *unused)
+static int try_everything_and_exit(void *event)
 {
-    (void)unused;
     alarm(PATIENCE_SECONDS);
     const refusal why = {NDCL_ERROR_NO_DEVICE, "was forked"};
     ndcl_device *another;
@@ -135,6 +153,8 @@ static int try_everything_and_exit(void *unused)
     expect_refusal(ndcl_open(NULL, &another));
     expect_refusal(ndcl_retain(&owner, pair));
     expect_refusal(ndcl_release(&pair));
+    expect_refusal(ndcl_wait_event(event));
+    ndcl_destroy_event(event);
     expect_stream_refused(stream, pair, why);
     expect_stream_refused(ndcl_default_stream(device), pair, why);
     expect_device_refused(device, why);
@@ -163,12 +183,15 @@ TEST(a_forked_child_is_refused_and_exits_cleanly_while_its_parent_works_on)
     ndcl_destroy_manifest(manifest);
     expect_ok(ndcl_wait_prepared(device));
 
+    ndcl_event *event;
     pthread_t busy;
+    expect_ok(ndcl_record_event(stream, &event, NULL));
     assert_int_equal(pthread_create(&busy, NULL, keep_busy, NULL), 0);
     for (int i = 0; i < 8; i++)
-        assert_int_equal(finish_child(start_child(try_everything_and_exit, NULL)), CHILD_STATUS);
+        assert_int_equal(finish_child(start_child(try_everything_and_exit, event)), CHILD_STATUS);
     is_done = true;
     pthread_join(busy, NULL);
+    ndcl_destroy_event(event);
 
     expect_ok(ndcl_reverse(stream, pair, NDCL_AXES(0)));
     expect_values(stream, pair, VALUES(5, 4));

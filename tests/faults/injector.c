@@ -1,6 +1,6 @@
 // CMakeLists.txt wraps each function that a line here names first in a macro.
 #define _GNU_SOURCE // For fopencookie.
-#include "load/injector.h"
+#include "faults/injector.h"
 
 #include "support/harness.h"
 

@@ -1,8 +1,8 @@
-#include "load/sweep.h"
+#include "faults/sweep.h"
 
 #include "base/os.h"
 #include "base/status.h"
-#include "load/injector.h"
+#include "faults/injector.h"
 
 #include <string.h>
 
