@@ -15,6 +15,9 @@ foreach(source IN LISTS programs)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
+    if(name MATCHES "^ops\\.")
+        set_property(TEST ${name} PROPERTY COST 2) # The longest start first.
+    endif()
 endforeach()
 
 target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)

@@ -12,6 +12,8 @@ from conftest import COMMAND
 
 
 def test_a_second_process_compiles_nothing_and_neither_does_its_driver(ndcl):
+    # Without this, a launch never has more to compile.
+    ndcl.environment["POCL_WORK_GROUP_SPECIALIZATION"] = "1"
     assert reverse(ndcl, env={"POCL_CACHE_DIR": "first"})[0] == COMPILED
     for shape in [(3, 1001), (2000, 4096)]:
         assert reverse(ndcl, shape, env={"POCL_CACHE_DIR": "second"})[0] == LOADED

@@ -22,16 +22,16 @@ static float element_of(const matrix *m, int64_t line, int64_t index)
 }
 
 // Each shape has one line, two, or as many as they are long.
-static void check_shapes(void (*check)(const matrix *), int bits, float least, float range)
+static void check_shapes(void (*check)(const matrix *), int most_bits, float least, float range)
 {
-    const int64_t count = INT64_C(1) << bits;
-    matrix m = {.elements = allocate_items(count, sizeof(float))};
+    matrix m = {.elements = allocate_items(1 << most_bits, sizeof(float))};
     begin_case(0);
-    for (int64_t i = 0; i < count; i++)
+    for (int64_t i = 0; i < 1 << most_bits; i++)
         m.elements[i] = least + range * ldexpf((float)(roll_bits() >> 40), -24);
 
-    const int64_t lines[] = {1, 2, 2, 1 << bits / 2, 1 << bits / 2};
     for (kernel_variant variant = GPU_KERNELS; variant <= CPU_KERNELS; variant++) {
+        const int bits = takes_large_arrays(variant) && runs_every_case() ? most_bits : 18;
+        const int64_t count = 1 << bits, lines[] = {1, 2, 2, 1 << bits / 2, 1 << bits / 2};
         for (int i = 0; i < LENGTH_OF(lines); i++) {
             clear_story();
             m = (matrix){variant_stream(variant), m.elements, {0}, i % 2, lines[i],

@@ -77,7 +77,7 @@ TEST(any_view_converts_to_any_view_of_another_type)
         for (ndcl_type from = FIRST_TESTED_TYPE; from <= LAST_TESTED_TYPE; from++) {
             for (ndcl_type to = FIRST_TESTED_TYPE; to <= LAST_TESTED_TYPE; to++, seed += cases) {
                 if (from == to || !is_tested(variant, variants_for(from, to))) continue;
-                for (int i = 0; i < cases; i++) {
+                for (int i = 0; i < case_count(cases); i++) {
                     begin_case(seed + i);
                     check_cast(variant, from, to);
                 }

@@ -10,7 +10,7 @@ enum { MOST_SOURCES = 4 };
 
 TEST(any_views_are_joined_into_any_view)
 {
-    for (int seed = 0; seed < 200; seed++) {
+    for (int seed = 0; seed < case_count(200); seed++) {
         begin_case(seed);
         ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
         const ndcl_shape shape = roll_shape();

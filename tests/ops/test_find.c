@@ -70,6 +70,19 @@ static thresholds roll_thresholds(ndcl_stream *stream, ndcl_type type, ndcl_shap
     return rolled;
 }
 
+// Whether some value of roll_value gives this outcome. If one does, so does one of these.
+static bool can_give(bool outcome, ndcl_type type, ndcl_comparison comparison, number limit)
+{
+    const long double imaginary = kind_letter(type) == 'c';
+    const bool is_signed = kind_letter(type) != 'u' && type != NDCL_BOOL;
+    const number least = {-is_signed, -imaginary, false};
+    const number most = {type == NDCL_BOOL ? 1 : 3, imaginary, false};
+    return passes(limit, comparison, limit) == outcome ||
+           passes(least, comparison, limit) == outcome ||
+           passes(most, comparison, limit) == outcome ||
+           (!holds_integers(type) && passes((number){.real = NAN}, comparison, limit) == outcome);
+}
+
 // About one element in `rarity` passes, where the thresholds leave a choice.
 static void fill_source(const specimen *source, ndcl_comparison comparison, const specimen *limits,
                         int64_t rarity)
@@ -79,7 +92,8 @@ static void fill_source(const specimen *source, ndcl_comparison comparison, cons
         const number limit = load_number(type, limits->memory.expected, limits->view.place[i]);
         const bool wanted = one_in(rarity);
         number value = roll_value(type);
-        for (int tries = 0; tries < 100 && passes(value, comparison, limit) != wanted; tries++)
+        const int tries = can_give(wanted, type, comparison, limit) ? 100 : 0;
+        for (int j = 0; j < tries && passes(value, comparison, limit) != wanted; j++)
             value = roll_value(type);
         store_number(type, source->memory.expected, source->view.place[i], value);
     }
@@ -137,7 +151,7 @@ TEST(any_view_is_searched_over_any_axes_for_any_threshold)
     int seed = 0;
     for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
         for (EACH_VARIANT(variant), seed += CASES) {
-            for (int i = 0; i < CASES && is_tested(variant, everyday[type]); i++) {
+            for (int i = 0; i < case_count(CASES) && is_tested(variant, everyday[type]); i++) {
                 begin_case(seed + i);
                 check_search(variant, type);
             }
@@ -218,6 +232,7 @@ TEST(a_later_match_does_not_replace_an_earlier_one_in_a_long_search)
 {
     for (EACH_VARIANT(variant)) {
         for (int along_rows = 0; along_rows < 2 && is_tested(variant, ON_BOTH); along_rows++) {
+            if (!takes_large_arrays(variant) && !(along_rows && runs_every_case())) continue;
             clear_story();
             const uint64_t before = count_launches(variant);
             search_long_lines(variant_stream(variant), along_rows);

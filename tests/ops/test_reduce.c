@@ -120,8 +120,8 @@ TEST(any_view_reduces_over_any_axes_into_any_view)
         for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
             assert_int_equal(ndcl_reduction_type(reduction, type), reference->result_type(type));
             for (EACH_VARIANT(variant), seed += CASES) {
-                for (int i = 0; i < CASES && is_tested(variant, variants_for(reduction, type));
-                     i++) {
+                if (!is_tested(variant, variants_for(reduction, type))) continue;
+                for (int i = 0; i < case_count(CASES); i++) {
                     begin_case(seed + i);
                     check_reduction(variant, reduction, type);
                 }
@@ -146,6 +146,7 @@ static void expect_example(example row)
     assert_int_not_equal(variants_for(row.reduction, row.type), 0);
     for (EACH_VARIANT(variant)) {
         if (!is_tested(variant, variants_for(row.reduction, row.type))) continue;
+        if (shape_count(row.shape) > 1 << 20 && !takes_large_arrays(variant)) continue;
         clear_story();
         ndcl_stream *stream = variant_stream(variant);
         ndcl_array result = {0};

@@ -26,7 +26,7 @@ static void model_roll(modelled_view *view, int axis, int64_t shift)
 
 TEST(any_view_is_rolled_into_any_other_or_into_itself)
 {
-    for (int seed = 0; seed < 300; seed++) {
+    for (int seed = 0; seed < case_count(300); seed++) {
         begin_case(seed);
         ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
         const ndcl_shape shape = roll_shape();

@@ -112,7 +112,7 @@ TEST(any_view_scans_along_any_axis_into_any_view)
         for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
             for (EACH_VARIANT(variant), seed += CASES) {
                 if (!is_tested(variant, variants_for(reduction, type))) continue;
-                for (int i = 0; i < CASES; i++) {
+                for (int i = 0; i < case_count(CASES); i++) {
                     begin_case(seed + i);
                     check_scan(variant, reduction, type);
                 }
@@ -180,10 +180,11 @@ TEST(a_large_result_is_whole_whether_or_not_its_rows_are_aligned)
         float *sums = allocate_items((int64_t)side * side, sizeof *sums);
         expect_ok(ndcl_scan(stream, a, NDCL_SUM, a, axis, &options));
         expect_ok(ndcl_download(stream, ndcl_host(sums, NDCL_F32, ndcl_shape_of(a)), a));
-        for (int place = 0; place < side * side; place++) {
-            const int right = (axis ? place % side : place / side) + !options.exclusive;
-            if (sums[place] != (float)right) fail_case("case %d is wrong at %d", i, place);
-        }
+        for (int row = 0; row < side; row++)
+            for (int column = 0; column < side; column++)
+                if (sums[row * side + column] !=
+                    (float)((axis ? column : row) + !options.exclusive))
+                    fail_case("case %d is wrong at (%d, %d)", i, row, column);
         free(sums);
         expect_ok(ndcl_release(&a));
     }

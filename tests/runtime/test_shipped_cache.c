@@ -16,13 +16,14 @@
 
 enum { CASES = 24 };
 
-// Maps are many and alike, so a few that other tests compile too stand for the rest.
+// In a quick run, one or two rows of each family stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    static const char *const maps[] = {"add", "less", "weighted_sum", "eye", "linspace", "uniform"};
-    bool is_chosen = !row->id.kernel;
-    for (int i = 0; i < LENGTH_OF(maps); i++)
-        is_chosen |= strcmp(row->operation, maps[i]) == 0;
+    static const char *const chosen[] = {"copy",   "reverse", "turn",         "sum",    "find",
+                                         "cumsum", "add",     "weighted_sum", "uniform"};
+    bool is_chosen = row->id.family == FAMILY_CAST && row->id.target == NDCL_I32;
+    for (int i = 0; i < LENGTH_OF(chosen); i++)
+        is_chosen |= strcmp(row->operation, chosen[i]) == 0;
     return testing_in_full() || (is_chosen && row->type == NDCL_F32);
 }
 
@@ -222,7 +223,7 @@ static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
         i++;
     if (i == LENGTH_OF(runners)) fail_case("this test has no runner for %s", row->family);
 
-    for (int count = 0; count < CASES; count++) {
+    for (int count = 0; count < case_count(CASES); count++) {
         begin_case(seed * CASES + count);
         tell("%s", name_signature(row->id).text);
         specimen source = roll_specimen(stream, row->type, roll_shape(), WRITABLE);
@@ -255,6 +256,8 @@ static void check_row(const catalogue_row *row, int seed)
 
 TEST(every_operation_runs_from_a_shipped_cache_without_a_compiler)
 {
+    // Without this, a launch never has more to compile.
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "1", true);
     assert_int_equal(mkdir("built", 0755), 0);
     assert_int_equal(finish_child(start_child(precompile, NULL)), 0);
     assert_int_equal(rename("built", "shipped") || chmod("shipped", 0555), 0);

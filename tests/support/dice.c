@@ -20,10 +20,27 @@ uint64_t roll_bits(void)
     return high << 32 | roll_word();
 }
 
+static long setting(const char *name, long usual)
+{
+    const char *value = getenv(name);
+    return value && *value ? strtol(value, NULL, 10) : usual;
+}
+
+int case_count(int all)
+{
+    const long percent = setting("NDCL_TEST_PERCENT", 100);
+    assert_true(percent > 0);
+    return (int)((all * percent + 99) / 100);
+}
+
+bool runs_every_case(void)
+{
+    return case_count(100) >= 100;
+}
+
 void begin_case(int seed)
 {
-    const char *shift = getenv("NDCL_TEST_SEED");
-    const long chosen = seed + (shift ? strtol(shift, NULL, 10) : 0);
+    const long chosen = seed + setting("NDCL_TEST_SEED", 0);
     // Neighbouring seeds would otherwise give related rolls.
     dice = (uint64_t)chosen;
     dice = roll_bits();

@@ -7,6 +7,10 @@
 // Starts a case and its story. NDCL_TEST_SEED is added to each seed, to try other cases.
 void begin_case(int seed);
 
+// How many of a property test's cases to run: all, unless NDCL_TEST_PERCENT asks for fewer.
+int case_count(int all);
+bool runs_every_case(void);
+
 uint64_t roll_bits(void);
 int64_t roll(int64_t least, int64_t most);
 bool one_in(int64_t chances);

@@ -6,17 +6,23 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Element i is values[i % values.count] + i * slope.
 static ndcl_array upload_values(ndcl_stream *stream, ndcl_type type, ndcl_shape shape,
                                 value_list values, int64_t slope)
 {
     const int64_t count = shape_count(shape);
-    void *elements = allocate_items(count, ndcl_type_size(type));
-    for (int64_t i = 0; i < count; i++) {
+    const int64_t period = slope || count == 0 ? count : values.count;
+    const size_t width = ndcl_type_size(type), bytes = (size_t)count * width;
+    char *elements = allocate_items(count, width);
+    for (int64_t i = 0; i < period; i++) {
         const double value = values.items[i % values.count] + (double)(i * slope);
         store_number(type, elements, i, (number){value, .is_integer = holds_integers(type)});
     }
+    for (size_t done = (size_t)period * width; done < bytes; done *= 2)
+        memcpy(elements + done, elements, done < bytes - done ? done : bytes - done);
+
     ndcl_array array = {0};
     expect_ok(ndcl_upload(stream, ndcl_new(&array), ndcl_host(elements, type, shape)));
     free(elements);

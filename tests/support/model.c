@@ -59,23 +59,34 @@ void free_model(modelled_view *view)
     view->place = NULL;
 }
 
+// Which element of the old view, counted in row-major order, has this index in the new one.
+static int64_t old_element(const ndcl_shape *old_shape, const mapping *map, const int64_t *index)
+{
+    int64_t old = 0;
+    for (int axis = 0; axis < old_shape->rank; axis++) {
+        const index_rule *rule = &map->old[axis];
+        old = old * old_shape->length[axis] + rule->first + rule->stride * index[rule->follows];
+    }
+    return old;
+}
+
+// The rules are linear, so each new axis repeats the list for the later ones at even distances.
 static void gather(modelled_view *view, const mapping *map)
 {
     const int64_t count = shape_count(map->shape);
     int64_t *place = allocate_items(count, sizeof *place), index[NDCL_MAX_RANK] = {0};
-    for (int64_t i = 0; i < count; i++) {
-        int64_t old = 0;
-        for (int axis = 0; axis < view->shape.rank; axis++) {
-            const index_rule *rule = &map->old[axis];
-            old =
-                old * view->shape.length[axis] + rule->first + rule->stride * index[rule->follows];
-        }
-        place[i] = view->place[old];
-        for (int64_t axis = map->shape.rank - 1; axis >= 0; axis--) {
-            if (++index[axis] < map->shape.length[axis]) break;
-            index[axis] = 0;
-        }
+    place[0] = old_element(&view->shape, map, index);
+    for (int64_t axis = map->shape.rank - 1, listed = 1; axis >= 0 && count; axis--) {
+        index[axis] = 1;
+        const int64_t distance = old_element(&view->shape, map, index) - place[0];
+        index[axis] = 0;
+        const int64_t total = listed * map->shape.length[axis];
+        for (int64_t i = listed; i < total; i++)
+            place[i] = place[i - listed] + distance;
+        listed = total;
     }
+    for (int64_t i = 0; i < count; i++)
+        place[i] = view->place[place[i]];
     free(view->place);
     *view = (modelled_view){view->array, map->shape, count, place};
 }

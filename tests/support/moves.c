@@ -16,7 +16,7 @@ void check_random_moves(int cases, void (*check)(ndcl_stream *stream, ndcl_type 
         {{NDCL_C128, NDCL_C128, NDCL_C128, NDCL_C128}, ON_BOTH},
     };
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < cases; i++) {
+        for (int i = 0; i < case_count(cases); i++) {
             if (!is_tested(variant, widths[i % 5].variants)) continue;
             begin_case((int)variant * cases + i);
             check(variant_stream(variant), widths[i % 5].types[i / 5 % 4]);

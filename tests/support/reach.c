@@ -1,6 +1,7 @@
 #include "support/reach.h"
 
 #include "source/program_text.h"
+#include "support/dice.h"
 #include "support/harness.h"
 
 #include <string.h>
@@ -48,6 +49,7 @@ void note_plan(const launch_plan *plan, const device_traits *traits)
 
 void expect_every_kernel_reached(program_family family)
 {
+    if (!runs_every_case()) return;
     int narrow = 0, missed = 0;
     for (int i = 0; i < program_count; i++) {
         if (programs[i].id.family != family) continue;
@@ -68,13 +70,14 @@ void expect_every_kernel_reached(program_family family)
 
 void expect_strategy_reached(kernel_shape shape, const char *name)
 {
-    if (!*find_strategy(shape, name))
+    if (runs_every_case() && !*find_strategy(shape, name))
         fail_case("no case reached the %s's strategy \"%s\"", shape == SHAPE_GPU ? "GPU" : "CPU",
                   name);
 }
 
 void expect_every_gathering_reached(void)
 {
+    if (!runs_every_case()) return;
     for (int method = 0; method < GATHER_METHODS; method++)
         if (!gatherings[method]) fail_case("no case reached the CPU's gathering %d", method);
 }

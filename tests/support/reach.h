@@ -1,4 +1,4 @@
-// What the random cases of a property test have reached.
+// What the random cases of a property test have reached. Only a run of every case is held to these.
 #ifndef NDCL_TESTS_REACH_H
 #define NDCL_TESTS_REACH_H
 

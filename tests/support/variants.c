@@ -20,6 +20,12 @@ bool is_tested(kernel_variant variant, int chosen)
     return chosen & 1 << variant || testing_in_full();
 }
 
+bool takes_large_arrays(kernel_variant variant)
+{
+    return variants[variant].options.kernel_shape != NDCL_KERNELS_GPU ||
+           variant_info(variant).kind != NDCL_DEVICE_CPU || testing_in_full();
+}
+
 ndcl_device *variant_device(kernel_variant variant)
 {
     variants[variant].options.size = sizeof(ndcl_open_options);

@@ -24,6 +24,10 @@ enum {
 
 bool is_tested(kernel_variant variant, int chosen);
 
+// A CPU runs the GPU's kernels slowly, so only NDCL_TEST_FULL=1 gives them many millions of
+// elements there.
+bool takes_large_arrays(kernel_variant variant);
+
 ndcl_device *variant_device(kernel_variant variant);
 ndcl_device_info variant_info(kernel_variant variant);
 uint64_t count_launches(kernel_variant variant);
