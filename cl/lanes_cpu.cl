@@ -215,12 +215,14 @@ INLINE void add_rows(lanes *all, long count, const batch *b, int depth)
         add_even_rows(all, count, b, depth, all->step[SOURCE]);
 }
 
-static __attribute__((noinline)) void add_full_batch(lanes *all, long count, const batch *b)
+// Without `restrict`, every round would first test its rows against the totals.
+static __attribute__((noinline)) void add_full_batch(lanes *restrict all, long count,
+                                                     const batch *b)
 {
     add_rows(all, count, b, DEPTH);
 }
 
-static __attribute__((noinline)) void add_row(lanes *all, long count, const offsets *row)
+static __attribute__((noinline)) void add_row(lanes *restrict all, long count, const offsets *row)
 {
     if (lacks_tickets(all)) {
         add_any_row(all, count, *row);
