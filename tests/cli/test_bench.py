@@ -23,7 +23,7 @@ def test_named_workloads_are_shares_of_the_copy(ndcl):
     assert list(lines) == ["copy", *names, "random.permute.001"]
     for line in lines.values():
         assert line["gbps"] == pytest.approx(line["bytes"] / line["ms"] / 1e6, rel=1e-3)
-        assert line["share"] == pytest.approx(line["gbps"] / lines["copy"]["gbps"], rel=1e-2)
+        assert line["share"] == pytest.approx(line["gbps"] / line["copy_gbps"], rel=1e-2)
     assert lines["reverse.small"]["bytes"] == 2 * 8 * 100**3
     assert lines["sum.short"]["bytes"] == 4 * (3 + 1) * lines["sum.short"]["shape"][0]
     assert lines["transfer.up"]["bytes"] == 4 * math.prod(lines["transfer.up"]["shape"])

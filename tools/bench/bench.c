@@ -66,21 +66,23 @@ static exit_status measure_all(const pool *memory, const workload_list *list, fi
                                const char *device, bool as_json)
 {
     exit_status status = SUCCEEDED;
+    const workload *copy = &list->items[0];
     int last_failure = -1;
     for (int i = 0, first_of_group = 0; i < list->count; i++) {
         workload *work = &list->items[i];
         shrink_to_fit(work, work->job->has_second_input ? memory->bytes : memory->largest);
         if (work->group != list->items[first_of_group].group) first_of_group = i;
 
-        double ms = 0;
-        if (measure(memory, work, &ms)) {
+        timing time;
+        if (measure(memory, work, copy, &time)) {
             if (i == 0) return FAILED;
             status = FAILED;
             last_failure = i;
             continue;
         }
-        figures[i] = (figure){work, ms, .gbps = (double)traffic(work) / ms / 1e6};
-        figures[i].share = figures[i].gbps / figures[0].gbps;
+        figures[i] = (figure){work, time.ms, .gbps = (double)traffic(work) / time.ms / 1e6,
+                              .copy_gbps = (double)traffic(copy) / time.copy_ms / 1e6};
+        figures[i].share = figures[i].gbps / figures[i].copy_gbps;
         print_figure(&figures[i], device, as_json);
 
         const bool ends_group = i + 1 == list->count || list->items[i + 1].group != work->group;

@@ -145,36 +145,60 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static exit_status time_calls(const pool *memory, const workload *work, const operands *placed,
-                              double *ms)
+static double median(double *values, size_t count)
 {
-    double per_call[MOST_BATCHES];
-    size_t batches = 0;
-    const double deadline = now_ms() + PATIENCE_MS;
-    for (int64_t calls = 1, turn = 1; batches < MOST_BATCHES;) {
-        const double start = now_ms();
-        for (int64_t i = 0; i < calls; i++)
-            TRY(call(memory, work, placed, turn++));
-        TRY(checked(ndcl_wait(memory->stream)));
-        const double end = now_ms(), elapsed = end - start;
+    qsort(values, count, sizeof *values, by_value);
+    return values[count / 2];
+}
 
-        if (elapsed < BATCH_MS) {
-            calls = (int64_t)((double)calls * 1.2 * BATCH_MS / elapsed) + 1;
-            continue;
-        }
-        per_call[batches++] = elapsed / (double)calls;
-        if (batches >= FEWEST_BATCHES && batches % 2 && end > deadline) break;
+// A workload that is being timed.
+typedef struct {
+    const workload *work;
+    operands placed;
+    int64_t calls; // In a batch.
+    int64_t turn;
+} runner;
+
+static runner make_runner(const pool *memory, const workload *work)
+{
+    return (runner){work, place_operands(memory, work), .calls = 1, .turn = 1};
+}
+
+// Gives the time of one call, from the first batch that is long enough.
+static exit_status time_batch(const pool *memory, runner *run, double *ms)
+{
+    for (;;) {
+        const double start = now_ms();
+        for (int64_t i = 0; i < run->calls; i++)
+            TRY(call(memory, run->work, &run->placed, run->turn++));
+        TRY(checked(ndcl_wait(memory->stream)));
+        const double elapsed = now_ms() - start;
+        *ms = elapsed / (double)run->calls;
+        if (elapsed >= BATCH_MS) return SUCCEEDED;
+        run->calls = (int64_t)(1.2 * BATCH_MS / *ms) + 1;
     }
-    qsort(per_call, batches, sizeof per_call[0], by_value);
-    *ms = per_call[batches / 2];
+}
+
+// A machine's speed drifts, so batches of the job alternate with batches of the copy.
+static exit_status time_in_turns(const pool *memory, runner *timed, runner *copy, timing *result)
+{
+    double ms[MOST_BATCHES], copy_ms[MOST_BATCHES];
+    size_t batches = 0;
+    for (const double deadline = now_ms() + PATIENCE_MS; batches < MOST_BATCHES;) {
+        TRY(time_batch(memory, copy, &copy_ms[batches]));
+        ms[batches] = copy_ms[batches];
+        if (timed->work != copy->work) TRY(time_batch(memory, timed, &ms[batches]));
+        if (++batches >= FEWEST_BATCHES && batches % 2 && now_ms() > deadline) break;
+    }
+    *result = (timing){median(ms, batches), median(copy_ms, batches)};
     return SUCCEEDED;
 }
 
-exit_status measure(const pool *memory, const workload *work, double *ms)
+exit_status measure(const pool *memory, const workload *work, const workload *copy, timing *result)
 {
-    const operands placed = place_operands(memory, work);
-    TRY(checked(ndcl_check(placed.source)));
-    TRY(checked(ndcl_check(placed.destination)));
-    TRY(check_result(memory, work, &placed));
-    return time_calls(memory, work, &placed, ms);
+    runner timed = make_runner(memory, work), yardstick = make_runner(memory, copy);
+    TRY(checked(ndcl_check(timed.placed.source)));
+    TRY(checked(ndcl_check(timed.placed.destination)));
+    TRY(check_result(memory, work, &timed.placed));
+    return time_in_turns(memory, &timed, &yardstick, result);
 }

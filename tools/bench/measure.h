@@ -4,7 +4,12 @@
 
 #include "bench/pool.h"
 
-// `ms` is the median time of one queued call. A wrong result is a failure, and is not timed.
-exit_status measure(const pool *memory, const workload *work, double *ms);
+// The median times of one queued call, and of one of the copies that were timed in turn with it.
+typedef struct {
+    double ms, copy_ms;
+} timing;
+
+// `copy` may be `work` itself. A wrong result is a failure, and is not timed.
+exit_status measure(const pool *memory, const workload *work, const workload *copy, timing *result);
 
 #endif

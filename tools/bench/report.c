@@ -38,6 +38,7 @@ static void begin_line(const char *name, const figure *measured, bool as_json)
     printf(as_json ? "{\"name\": \"%s\", \"ms\": %.6g, \"gbps\": %.6g, \"share\": %.4g"
                    : "%-22s %9.4f %8.1f %6.3f  ",
            name, measured->ms, measured->gbps, measured->share);
+    if (as_json) printf(", \"copy_gbps\": %.6g", measured->copy_gbps);
 }
 
 static void end_line(bool as_json)

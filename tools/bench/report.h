@@ -6,7 +6,8 @@
 
 typedef struct {
     const workload *work;
-    double ms, gbps, share;
+    double ms, gbps;
+    double copy_gbps, share; // Of the copies that were timed beside it.
 } figure;
 
 void print_heading(const char *device);
