@@ -193,6 +193,26 @@ typedef struct {
     walk_axis axes[MAX_AXES]; // The box's own come first.
 } staged_parameters;
 
+// The lines of the target that a CPU's strips write together.
+enum { RUN_LINES = 4 };
+
+// A matrix whose rows are contiguous in the source. Its boxes stand in stacks, and are numbered down
+// a stack first, and then along the rows.
+typedef struct {
+    int64_t offset[2];
+    walk rows, columns;
+    // If ragged, each stack's columns are contiguous in the target. If not, a stack is one box,
+    // and its columns are made of whole lines.
+    int64_t is_ragged;
+    int64_t stack_rows;
+    divisor boxes_in_stack, stacks_in_row;
+    int64_t steps; // A box's width, in lines.
+    int64_t count;
+    int64_t share;
+    int64_t streaming;
+    walk_axis axes[MAX_AXES];
+} strip_parameters;
+
 // A work-group has kept_lanes * reduced_lanes lanes. It reduces one chunk of the reduced elements,
 // for one block of the outputs. Along reduced axes, TARGET is the element's index.
 // THIRD is the array of find's thresholds, or of the values that argmin and argmax pick.

@@ -64,7 +64,7 @@ INLINE void transpose_vectors(uint4 *square)
     riffle(square, PER_VECTOR, VECTOR_BITS);
 }
 
-#if WIDTH == 4 || WIDTH == 8
+#if WIDTH >= 4
 #define TRANSPOSES_PAIRS
 
 // Two squares side by side in vectors of twice the width, for as many instructions as one.

@@ -10,6 +10,11 @@ bool should_stream(const copy_problem *problem)
     return problem->all.count * problem->width[TARGET] > problem->traits->cache_bytes / 2;
 }
 
+static bool only_transposes(const copy_problem *problem)
+{
+    return problem->moves && transposes(problem);
+}
+
 static bool has_short_runs(const copy_problem *problem)
 {
     return transposes(problem) || row_bytes(problem) < LONG_RUN_BYTES;
@@ -26,6 +31,7 @@ static bool plan_rows(launch_plan *plan, const copy_problem *problem)
 
 const copy_strategy cpu_copy_strategies[] = {
     {"contiguous", is_one_row, plan_rows},
+    {"strips", only_transposes, plan_strips},
     {"staged", has_short_runs, plan_staged},
     {"rows", NULL, plan_rows},
 };

@@ -35,6 +35,7 @@ bool should_stream(const copy_problem *problem);
 
 bool plan_tiled(launch_plan *plan, const copy_problem *problem);
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
+bool plan_strips(launch_plan *plan, const copy_problem *problem);
 bool plan_staged(launch_plan *plan, const copy_problem *problem);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
         packed_parameters packed;
         turn_parameters turn;
         staged_parameters staged;
+        strip_parameters strips;
         reduce_parameters reduce;
         scan_parameters scan;
         struct {

@@ -5,7 +5,7 @@
 #include "base/traits.h"
 #include "source/signature.h"
 
-// A CPU-shaped program has only COPY_ROWS and COPY_STAGED, REVERSE_ELEMENTS, or REDUCE_ALONG and
+// A CPU-shaped program has only COPY_ROWS to COPY_STRIPS, REVERSE_ELEMENTS, or REDUCE_ALONG and
 // REDUCE_MERGE. A name that ends in PACKS moves several elements in each access.
 enum {
     COPY_ROWS,
@@ -16,7 +16,7 @@ enum {
     COPY_GENERAL,
     COPY_PLANES
 };
-enum { COPY_STAGED = COPY_ROWS + 1 };
+enum { COPY_STAGED = COPY_ROWS + 1, COPY_STRIPS };
 enum { REVERSE_ELEMENTS, REVERSE_PACKS, REVERSE_ROWS };
 enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU-shaped program has only the first.
 enum {

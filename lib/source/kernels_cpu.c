@@ -9,6 +9,9 @@
 // A copy's two stages, and the boxes being fetched, stay in the second-level cache.
 enum { MAX_STAGE_BYTES = 80 << 10 };
 
+// So does the one stage of a copy by strips.
+enum { STRIP_STAGE_BYTES = 256 << 10 };
+
 // The totals of a reduction's lanes stay in the first-level cache.
 enum { LANE_BYTES = 16384 };
 
@@ -36,6 +39,13 @@ static kernel_sizes size_stage(signature id, const device_traits *traits)
     return (kernel_sizes){.pack = 1, .side = {places, places}, .volume = bytes / width};
 }
 
+// The other half of local memory is for the lines that are carried from box to box.
+static kernel_sizes size_strips(int width, const device_traits *traits)
+{
+    const int bytes = (int)smaller(traits->local_bytes / 2, STRIP_STAGE_BYTES);
+    return (kernel_sizes){.pack = 1, .volume = bytes / width};
+}
+
 static int count_lanes(signature id)
 {
     return (int)power_of_two_below(LANE_BYTES / larger(state_bytes(id.operation, id.type), 4));
@@ -58,6 +68,7 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
     case FAMILY_COPY:
     case FAMILY_CAST:
         if (kernel == COPY_STAGED) return size_stage(id, traits);
+        if (kernel == COPY_STRIPS && id.width) return size_strips(id.width, traits);
         return kernel == COPY_ROWS ? (kernel_sizes){.pack = 1} : absent;
     case FAMILY_REVERSE:
         return kernel == REVERSE_ELEMENTS ? (kernel_sizes){.pack = 1} : absent;

@@ -30,10 +30,12 @@ typedef struct {
 #define PACKED sizeof(packed_parameters)
 #define TURN sizeof(turn_parameters)
 #define STAGED sizeof(staged_parameters)
+#define STRIPS sizeof(strip_parameters)
 #define REDUCE sizeof(reduce_parameters)
 #define SCAN sizeof(scan_parameters)
 
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
+_Static_assert(STRIPS + 2 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
                    REDUCE + 4 * sizeof(int64_t) <= 1024,
@@ -59,6 +61,7 @@ static const recipe copy_on_cpu = {
     {
         [COPY_ROWS] = {"copy_rows", "copy_rows_cpu.cl", FLAT},
         [COPY_STAGED] = {"copy_staged", "copy_staged_cpu.cl", STAGED},
+        [COPY_STRIPS] = {"copy_strips", "copy_strips_cpu.cl", STRIPS},
     },
 };
 

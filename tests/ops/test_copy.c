@@ -100,6 +100,31 @@ TEST(images_change_layout_at_every_width)
     }
 }
 
+// Sides of a few boxes, in whole lines or not. The target may be part of a wider array.
+static void check_large_transpose(ndcl_stream *stream, ndcl_type type)
+{
+    const int64_t per_line = LINE_BYTES / (int64_t)ndcl_type_size(type);
+    const int64_t grain = one_in(2) ? per_line : 1;
+    const int64_t rows = roll(3 * per_line, 18 * per_line) / grain * grain;
+    const int64_t columns = roll(3 * per_line, 12 * per_line);
+    specimen from = plain_specimen(stream, type, NDCL_SHAPE(roll(1, 3), rows, columns));
+    take_step(&from.view, (view_step){STEP_FLIP, .axes = roll_axes(3)});
+    take_step(&from.view, permuting(one_in(2) ? NDCL_AXES(0, 2, 1) : NDCL_AXES(2, 0, 1)));
+
+    ndcl_shape wider = from.view.shape;
+    const int64_t margin = roll(0, 2) * grain;
+    wider.length[2] += margin;
+    specimen to = plain_specimen(stream, type, wider);
+    take_step(&to.view, (view_step){STEP_SLICE, .axis = 2, .first = margin, .stride = 1,
+                                    .start = margin, .stop = NDCL_OMIT, .shape = from.view.shape});
+    check_copy(to, from);
+}
+
+TEST(matrices_of_many_lines_transpose_at_any_alignment)
+{
+    check_random_moves(100, check_large_transpose);
+}
+
 TEST(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch)
 {
     ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
@@ -133,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_copies_to_any_view),
         cmocka_unit_test(a_permuted_array_copies_to_a_row_major_one),
+        cmocka_unit_test(matrices_of_many_lines_transpose_at_any_alignment),
         cmocka_unit_test(those_random_cases_reach_every_strategy_and_kernel),
         cmocka_unit_test(a_transpose_moves_all_of_an_axis_longer_than_2_to_the_20),
         cmocka_unit_test(a_transpose_moves_more_than_65535_batches),

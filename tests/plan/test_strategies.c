@@ -95,20 +95,22 @@ TEST(copies_that_change_their_inner_axis)
 {
     const ndcl_axes swap = NDCL_AXES(1, 0), to_planes = NDCL_AXES(0, 3, 1, 2);
     const ndcl_shape square = NDCL_SHAPE(4096, 4096);
-    const char *staged = "staged: copy_staged";
+    const char *staged = "staged: copy_staged", *strips = "strips: copy_strips";
     const table_row table[] = {
-        ROW("transpose", permuted(NDCL_F32, square, swap), "tiled: copy_tiled_packs", staged),
+        ROW("transpose", permuted(NDCL_F32, square, swap), "tiled: copy_tiled_packs", strips),
         ROW("transpose of bytes", permuted(NDCL_U8, square, swap), "tiled: copy_tiled_packs",
-            staged),
-        ROW("transpose of c128", permuted(NDCL_C128, square, swap), "tiled: copy_tiled", staged),
+            strips),
+        ROW("transpose of c128", permuted(NDCL_C128, square, swap), "tiled: copy_tiled", strips),
         ROW("odd source rows", permuted(NDCL_F32, NDCL_SHAPE(4096, 4097), swap),
-            "tiled: copy_tiled", staged),
+            "tiled: copy_tiled", strips),
         ROW("odd target rows", permuted(NDCL_F32, NDCL_SHAPE(4097, 4096), swap),
+            "packed: copy_packed", strips),
+        ROW("short odd target rows", permuted(NDCL_F32, NDCL_SHAPE(71, 4096), swap),
             "packed: copy_packed", staged),
         ROW("transpose with a cast", permuted(NDCL_F32, square, swap), "tiled: copy_tiled", staged,
             paper_array(NDCL_F16, square)),
         ROW("turned images", ndcl_rot90(paper_array(NDCL_F32, NDCL_SHAPE(8, 512, 512)), 1, 1, 2),
-            "tiled: copy_tiled_packs", staged),
+            "tiled: copy_tiled_packs", strips),
         ROW("turned 4x4 images",
             ndcl_rot90(paper_array(NDCL_F32, NDCL_SHAPE(1 << 20, 4, 4)), 1, 1, 2),
             "shuffle: copy_rows", staged),
