@@ -150,7 +150,8 @@ typedef struct {
     long column;                      // and their first column.
 } staged_box;
 
-INLINE void write_aligned(const staged_box *w, scout *ahead, const strip_parameters *p, bool streaming)
+INLINE void write_aligned(const staged_box *w, scout *ahead, const strip_parameters *p,
+                          bool streaming)
 {
 #pragma unroll 1
     for (int column = 0; column < PER_LINE; column++) {

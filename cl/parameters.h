@@ -196,8 +196,8 @@ typedef struct {
 // The lines of the target that a CPU's strips write together.
 enum { RUN_LINES = 4 };
 
-// A matrix whose rows are contiguous in the source. Its boxes stand in stacks, and are numbered down
-// a stack first, and then along the rows.
+// A matrix whose rows are contiguous in the source. Its boxes stand in stacks, and are numbered
+// down a stack first, and then along the rows.
 typedef struct {
     int64_t offset[2];
     walk rows, columns;

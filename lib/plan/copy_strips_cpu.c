@@ -42,7 +42,8 @@ static run_pair deal_runs(const copy_problem *problem, int64_t per_line, int64_t
     run_pair runs = {.of = {{.count = 1}, {.count = 1}}};
     const run *target = &runs.of[TARGET], *source = &runs.of[SOURCE];
     extend_run(&runs, problem, SOURCE);
-    for (bool grew = true; grew && (target->count < RUN_LINES * per_line || target->count % per_line);)
+    for (bool grew = true;
+         grew && (target->count < RUN_LINES * per_line || target->count % per_line);)
         grew = extend_run(&runs, problem, TARGET);
     for (bool grew = true; grew && source->count < most_steps * per_line;)
         grew = extend_run(&runs, problem, SOURCE);
@@ -95,7 +96,8 @@ bool plan_strips(launch_plan *plan, const copy_problem *problem)
     const int64_t row_lines = divide_up(source.count, per_line);
     p->stacks_in_row = make_divisor(divide_up(row_lines, most_steps));
     p->steps = divide_up(row_lines, p->stacks_in_row.value);
-    p->count = p->boxes_in_stack.value * p->stacks_in_row.value * divide_up(p->rows.count, p->stack_rows);
+    p->count =
+        p->boxes_in_stack.value * p->stacks_in_row.value * divide_up(p->rows.count, p->stack_rows);
     p->streaming = should_stream(problem);
     plan->kernel = COPY_STRIPS;
     p->share = share_jobs(plan, p->count, p->steps * box_rows * LINE_BYTES, problem->traits);

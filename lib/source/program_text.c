@@ -35,7 +35,8 @@ typedef struct {
 #define SCAN sizeof(scan_parameters)
 
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(STRIPS + 2 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
+_Static_assert(STRIPS + 2 * sizeof(int64_t) <= 1024,
+               "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
                    REDUCE + 4 * sizeof(int64_t) <= 1024,

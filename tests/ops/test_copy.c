@@ -125,6 +125,13 @@ TEST(matrices_of_many_lines_transpose_at_any_alignment)
     check_random_moves(100, check_large_transpose);
 }
 
+// A CPU writes these with streaming stores, which fault if they are not aligned.
+TEST(transposes_of_32_megabytes_have_whole_or_ragged_rows)
+{
+    check_in_both_shapes(NDCL_C128, NDCL_SHAPE(1500, 1401), permuting(NDCL_AXES(1, 0)));
+    check_in_both_shapes(NDCL_C128, NDCL_SHAPE(1401, 1500), permuting(NDCL_AXES(1, 0)));
+}
+
 TEST(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch)
 {
     ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
@@ -162,6 +169,7 @@ int main(void)
         cmocka_unit_test(those_random_cases_reach_every_strategy_and_kernel),
         cmocka_unit_test(a_transpose_moves_all_of_an_axis_longer_than_2_to_the_20),
         cmocka_unit_test(a_transpose_moves_more_than_65535_batches),
+        cmocka_unit_test(transposes_of_32_megabytes_have_whole_or_ragged_rows),
         cmocka_unit_test(images_change_layout_at_every_width),
         cmocka_unit_test(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch),
         cmocka_unit_test(an_empty_view_copies_to_an_empty_array_of_its_shape),
