@@ -10,7 +10,7 @@ typedef struct {
     map_axis axes[MAP_AXES];
 } map_parameters;
 
-#define MAP_ARGUMENTS EACH_BUFFER(DECLARE_BUFFER) map_parameters p, argument_block given
+#define MAP_ARGUMENTS(parameters) EACH_BUFFER(DECLARE_BUFFER) parameters p, argument_block given
 
 ndcl_inline void ndcl_body(ndcl_values *ndcl_in);
 
@@ -19,6 +19,7 @@ typedef struct {
     index_t first[MAP_COLUMNS];
     index_t step[MAP_SIDES][MAP_COLUMNS];
     index_t left[MAP_SIDES]; // From the first element to the end of each side's axis.
+    uint packed[MAP_SIDES];
 } patch;
 
 INLINE void locate_job(patch *own, const map_parameters *p, count_t job, int sides)

@@ -1,13 +1,15 @@
-// Maps block by block. Each operand is staged in the first-level cache, so that whatever the
-// strides, the body stands once in a plain loop that the compiler can turn into vectors.
+// Maps block by block. Operands that are not contiguous are staged in the first-level cache, so
+// that whatever the strides, the body stands once in a plain loop that the compiler can turn into
+// vectors. Outputs have stages of their own, which it can see that no input overlaps.
 
-#define DECLARE(n) ndcl_staged##n stage##n[VOLUME] __attribute__((aligned(LINE_BYTES)));
-#define LOAD(n) ndcl_load##n(stage##n, &buffers, &given, &p, &block);
-#define GET(n) values.ndcl_##n = ndcl_get##n(stage##n, &buffers, &given, k);
-#define PUT(n) ndcl_put##n(stage##n, k, &values.ndcl_##n);
-#define STORE(n) ndcl_store##n(stage##n, &buffers, &given, &p, &block);
+#define DECLARE(n)                                                                                 \
+    __attribute__((aligned(LINE_BYTES))) ndcl_staged##n in##n[VOLUME], out##n[VOLUME];
+#define LOAD(n) const ndcl_staged##n *from##n = ndcl_load##n(in##n, &buffers, &given, &p, &block);
+#define GET(n) values.ndcl_##n = ndcl_get##n(from##n, &buffers, &given, k);
+#define PUT(n) ndcl_put##n(out##n, k, &values.ndcl_##n);
+#define STORE(n) ndcl_store##n(out##n, &buffers, &given, &p, &block);
 
-KERNEL_OF(1) NAME(MAP_ARGUMENTS)
+KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 {
     const buffer_set buffers = {{EACH_BUFFER(NAME_BUFFER)}};
     EACH_PARAMETER(DECLARE)

@@ -59,13 +59,8 @@ static __attribute__((noinline)) void OWN(scatter)(global STORED *data, const ST
 #pragma unroll 1
     for (long j = 0; j < own.rows; j++, data += own.row_step, stage += own.length) {
         long i = 0;
-        if (own.step == 1) {
-#pragma unroll 1
-            for (; streams && i < own.length && (size_t)(data + i) % LINE_BYTES; i++)
-                data[i] = stage[i];
-            i += write_lines(data + i, stage + i, (own.length - i) * STORED_BYTES, streams) /
-                 STORED_BYTES;
-        }
+        if (own.step == 1)
+            i = write_lines(data, stage, own.length * STORED_BYTES, streams) / STORED_BYTES;
 #pragma unroll 1
         for (; i < own.length; i++)
             data[i * own.step] = stage[i];
@@ -74,13 +69,23 @@ static __attribute__((noinline)) void OWN(scatter)(global STORED *data, const ST
 
 #endif
 
-INLINE void OWN(load)(OWN(staged) * stage, const buffer_set *buffers, const argument_block *given,
-                      const map_parameters *p, const patch *block)
+// Returns where the block's values are.
+INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buffers,
+                                     const argument_block *given, const map_parameters *p,
+                                     const patch *block)
 {
 #if IS_PLAIN && IS_READ
-    if (is_carried(given, NUMBER)) return;
+    if (is_carried(given, NUMBER)) return stage;
     const sheet own = sheet_of(block, p, COLUMN);
-    OWN(gather)(stage, OWN(start)(buffers, given) + own.first, &own);
+    global const STORED *data = OWN(start)(buffers, given) + own.first;
+    if (READS_IN_PLACE && own.rows == 1 && own.step == 1) {
+#ifdef PF
+        for (long b = 0; b < own.length * STORED_BYTES; b += 64)
+            PREFETCH((size_t)data + b + PF);
+#endif
+        return (const STORED *)(size_t)data;
+    }
+    OWN(gather)(stage, data, &own);
 #elif IS_MAPPED && !IS_PLAIN
     const sheet own = sheet_of(block, p, COLUMN);
     for (long j = 0; j < own.rows; j++) {
@@ -88,6 +93,7 @@ INLINE void OWN(load)(OWN(staged) * stage, const buffer_set *buffers, const argu
             stage[j * own.length + i] = own.first + j * own.row_step + i * own.step;
     }
 #endif
+    return stage;
 }
 
 INLINE OWN(type) OWN(get)(const OWN(staged) * stage, const buffer_set *buffers,

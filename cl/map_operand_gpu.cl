@@ -23,28 +23,28 @@ typedef union {
 #endif
 } HELD(pack);
 
-INLINE bool HELD(is_packed)(const map_parameters *p, const patch *own, int side)
+INLINE bool HELD(is_packed)(const patch *own, int side)
 {
-    return (p->head.side[side].packed >> NUMBER & 1) && own->left[ACROSS] == PACK &&
+    return (own->packed[side] >> NUMBER & 1) && own->left[ACROSS] == PACK &&
            own->left[DOWN] == DEPTH;
 }
 
 #endif
 
 INLINE void HELD(load)(HELD(held) * held, const buffer_set *buffers, const argument_block *given,
-                       const map_parameters *p, const patch *own)
+                       const patch *own)
 {
 #if IS_PLAIN && IS_READ
     if (!IS_WRITTEN && is_carried(given, NUMBER)) return;
     global const STORED *data = OWN(start)(buffers, given);
     HELD(pack) pack;
-    if (HELD(is_packed)(p, own, ACROSS)) {
+    if (HELD(is_packed)(own, ACROSS)) {
         UNROLLED (j, DEPTH) {
             pack.bits = ((global const HELD(pack) *)(data + offset_in(own, COLUMN, 0, j)))->bits;
             UNROLLED (i, PACK)
                 held->at[j][i] = pack.at[i];
         }
-    } else if (DEPTH > 1 && HELD(is_packed)(p, own, DOWN)) {
+    } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
         UNROLLED (i, PACK) {
             pack.bits = ((global const HELD(pack) *)(data + offset_in(own, COLUMN, i, 0)))->bits;
             UNROLLED (j, DEPTH)
@@ -78,18 +78,18 @@ INLINE void HELD(put)(HELD(held) * held, int i, int j, const OWN(type) * value)
 }
 
 INLINE void HELD(store)(const HELD(held) * held, const buffer_set *buffers,
-                        const argument_block *given, const map_parameters *p, const patch *own)
+                        const argument_block *given, const patch *own)
 {
 #if IS_PLAIN && IS_WRITTEN
     global STORED *data = OWN(start)(buffers, given);
     HELD(pack) pack;
-    if (HELD(is_packed)(p, own, ACROSS)) {
+    if (HELD(is_packed)(own, ACROSS)) {
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
                 pack.at[i] = held->at[j][i];
             ((global HELD(pack) *)(data + offset_in(own, COLUMN, 0, j)))->bits = pack.bits;
         }
-    } else if (DEPTH > 1 && HELD(is_packed)(p, own, DOWN)) {
+    } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
         UNROLLED (i, PACK) {
             UNROLLED (j, DEPTH)
                 pack.at[j] = held->at[j][i];

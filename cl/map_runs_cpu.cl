@@ -1,5 +1,12 @@
 // Moving a contiguous run between memory and a map's stage.
 
+// A CPU has one address space, so a loop can read either a stage or the array itself.
+#ifdef RUNS_ON_CPU
+#define READS_IN_PLACE 1
+#else
+#define READS_IN_PLACE 0
+#endif
+
 typedef struct __attribute__((packed, may_alias)) {
     uint16 bits;
 } any_line;
@@ -17,9 +24,11 @@ INLINE long read_lines(void *stage, global const void *run, long bytes, long ahe
     return done;
 }
 
-// A streamed run must start a line. Both return how many bytes they moved: whole lines only.
+// Both return how many bytes they moved: whole lines only.
 INLINE long write_lines(global void *run, const void *stage, long bytes, bool streams)
 {
+    // A part of a line would have to be read first, and hold up the streaming stores behind it.
+    streams &= (size_t)run % LINE_BYTES == 0;
     const long whole = bytes / LINE_BYTES * LINE_BYTES;
 #pragma unroll 2
     for (long done = 0; done < (streams ? whole : 0); done += LINE_BYTES)
@@ -35,12 +44,11 @@ INLINE long write_lines(global void *run, const void *stage, long bytes, bool st
 // One parameter's part of a block: `rows` rows of `length` elements.
 typedef struct {
     long first, length, rows, step, row_step;
-    long ahead; // To the same place in a block that comes soon.
+    long ahead; // To the same place in the next block.
 } sheet;
 
 INLINE sheet sheet_of(const patch *block, const map_parameters *p, int column)
 {
-    enum { BLOCKS_AHEAD = 3 };
     const int next = p->axes[p->head.side[ACROSS].axis].length.value > 1 ? ACROSS : DOWN;
     sheet own = {block->first[column], block->left[ACROSS], block->left[DOWN],
                  block->step[ACROSS][column], block->step[DOWN][column]};
@@ -49,7 +57,6 @@ INLINE sheet sheet_of(const patch *block, const map_parameters *p, int column)
         own.length *= own.rows;
         own.rows = 1;
     }
-    if (own.rows == 1) own.ahead *= BLOCKS_AHEAD;
     return own;
 }
 

@@ -1,5 +1,7 @@
 #include "ops/map.h"
 
+#include "base/integers.h"
+#include "ops/copy.h"
 #include "plan/map.h"
 
 static bool is_unread(const argument_list *list, int output)
@@ -34,23 +36,68 @@ static void describe_map(map_request *request, const argument_list *list)
     }
 }
 
+// Replaces an input with a copy whose axes lie in the order of `model`'s strides.
+static ndcl_status copy_in_order(op_call *call, const map_request *request, int n,
+                                 const int64_t *model, operand *input)
+{
+    operand from = *input, to;
+    from.view.rank = (int32_t)request->shape.rank;
+    for (int axis = 0; axis < from.view.rank; axis++) {
+        from.view.strides[axis] = request->operands[n].strides[axis];
+        from.view.shape[axis] = from.view.strides[axis] ? request->shape.length[axis] : 1;
+    }
+    // Without room for it, the map is only slower.
+    if (take_temporary(call, from.view.type, ndcl_shape_of(from.view), &to)) return NDCL_OK;
+
+    for (int axis = 0; axis < to.view.rank; axis++) {
+        to.view.strides[axis] = 1;
+        for (int inner = 0; inner < to.view.rank; inner++) {
+            const int64_t gap = magnitude(model[axis]) - magnitude(model[inner]);
+            if (gap > 0 || (gap == 0 && inner > axis))
+                to.view.strides[axis] *= to.view.shape[inner];
+        }
+    }
+    *input = to;
+    return copy_operand(call, &to, &from);
+}
+
+static ndcl_status plan_first_round(op_call *call, argument_list *list, map_request *request,
+                                    map_plan *plan)
+{
+    describe_map(request, list);
+    plan_map(plan, request, 0, traits_of(call->stream));
+    if (!plan->better_copied) return NDCL_OK;
+
+    const int64_t *model = request->operands[plan->leader].strides;
+    for (int n = 0; n < list->kernel->declared.argument_count; n++) {
+        if (plan->better_copied >> n & 1) TRY(copy_in_order(call, request, n, model, &list->of[n]));
+    }
+    describe_map(request, list);
+    plan_map(plan, request, 0, traits_of(call->stream));
+    return NDCL_OK;
+}
+
+static ndcl_status launch_round(op_call *call, argument_list *list, map_plan *plan)
+{
+    for (int n = 0; n < list->kernel->declared.count; n++) {
+        if (is_walked(list, n))
+            list->block[list->kernel->places[n].word] = (uint64_t)plan->offset[n];
+    }
+    plan->launch.arguments = list->block;
+    return enqueue_plan(call->stream, &plan->launch, list_buffers(list));
+}
+
 ndcl_status run_map(op_call *call, argument_list *list)
 {
-    TRY(bind_arguments(call, list));
     map_request request;
-    describe_map(&request, list);
-
     map_plan plan;
-    int64_t round = 0;
-    do {
+    TRY(bind_arguments(call, list));
+    TRY(plan_first_round(call, list, &request, &plan));
+    TRY(launch_round(call, list, &plan));
+    for (int64_t round = 1; round < plan.rounds; round++) {
         plan_map(&plan, &request, round, traits_of(call->stream));
-        for (int n = 0; n < list->kernel->declared.count; n++) {
-            if (is_walked(list, n))
-                list->block[list->kernel->places[n].word] = (uint64_t)plan.offset[n];
-        }
-        plan.launch.arguments = list->block;
-        TRY(enqueue_plan(call->stream, &plan.launch, list_buffers(list)));
-    } while (++round < plan.rounds);
+        TRY(launch_round(call, list, &plan));
+    }
     return deliver_outputs(call, list);
 }
 

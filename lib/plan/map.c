@@ -102,18 +102,21 @@ static int64_t fix_spare_axes(map_problem *problem, int64_t round)
     return rounds;
 }
 
-static int find_cross(const map_problem *problem)
+static void find_crossing(map_problem *problem)
 {
-    for (int n = 0; n < problem->count; n++) {
+    problem->cross = 0;
+    problem->crossing = 0;
+    for (int n = problem->count - 1; n >= 0; n--) {
         if (!is_array(&problem->parameters[n]) || problem->axis[0].stride[n] == 0) continue;
         int inner = 0;
         for (int axis = 1; axis < problem->rank; axis++) {
             const int64_t stride = magnitude(problem->axis[axis].stride[n]);
             if (stride && stride < magnitude(problem->axis[inner].stride[n])) inner = axis;
         }
-        if (inner) return inner;
+        if (!inner) continue;
+        problem->cross = inner;
+        problem->crossing |= 1U << n;
     }
-    return 0;
 }
 
 static bool needs_wide_map(const map_problem *problem)
@@ -137,37 +140,27 @@ void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64
     problem->axis[axis].length = divide_up(cut->length, job_step);
 }
 
-static void write_axes(launch_plan *plan, const map_problem *problem)
+int64_t *write_strides(int64_t *word, const map_problem *problem, int axis)
 {
+    for (int n = 0; n < problem->count; n++) {
+        if (problem->parameters[n].is_mapped) *word++ = problem->axis[axis].stride[n];
+    }
+    return word;
+}
+
+int64_t write_axes(launch_plan *plan, const map_problem *problem)
+{
+    map_header *head = &plan->map.head;
     int64_t *word = plan->map.axes;
+    head->jobs = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
         const divisor length = make_divisor(problem->axis[axis].length);
         memcpy(word, &length, sizeof length);
-        word += sizeof length / sizeof *word;
-        for (int n = 0; n < problem->count; n++) {
-            if (problem->parameters[n].is_mapped) *word++ = problem->axis[axis].stride[n];
-        }
+        word = write_strides(word + sizeof length / sizeof *word, problem, axis);
+        head->jobs *= length.value;
+        if (length.value > 1) head->rank = axis + 1;
     }
-}
-
-static void count_jobs(launch_plan *plan, const map_problem *problem)
-{
-    map_header *head = &plan->map.head;
-    head->jobs = 1;
-    for (int axis = 0; axis < problem->rank; axis++) {
-        head->jobs *= problem->axis[axis].length;
-        if (problem->axis[axis].length > 1) head->rank = axis + 1;
-    }
-
-    const device_traits *traits = problem->traits;
-    if (traits->shape == SHAPE_CPU) {
-        const int64_t bytes = problem->elements / head->jobs * measure_map(plan->program).total;
-        head->share = share_jobs(plan, head->jobs, bytes, traits);
-    } else if (plan->kernel == MAP_ROWS) {
-        plan->groups = divide_up(head->jobs, size_kernel(plan->program, MAP_ROWS, traits).group);
-    } else {
-        plan->groups = head->jobs;
-    }
+    return head->jobs;
 }
 
 void plan_map(map_plan *plan, const map_request *request, int64_t round,
@@ -184,11 +177,11 @@ void plan_map(map_plan *plan, const map_request *request, int64_t round,
 
     begin_plan(&plan->launch, request->program, needs_wide_map(&problem), traits);
     plan->rounds = 1;
+    plan->leader = problem.leader;
+    plan->better_copied = 0;
     if (problem.elements == 0) return;
 
     plan->rounds = fix_spare_axes(&problem, round);
-    problem.cross = find_cross(&problem);
-    (traits->shape == SHAPE_GPU ? plan_gpu_map : plan_cpu_map)(&plan->launch, &problem);
-    write_axes(&plan->launch, &problem);
-    count_jobs(&plan->launch, &problem);
+    find_crossing(&problem);
+    (traits->shape == SHAPE_GPU ? plan_gpu_map : plan_cpu_map)(plan, &problem);
 }

@@ -23,6 +23,8 @@ typedef struct {
     launch_plan launch;
     int64_t offset[MAX_PARAMETERS]; // Where the launch starts in each mapped parameter.
     int64_t rounds;
+    int leader;             // The parameter whose memory is visited in order.
+    uint32_t better_copied; // Inputs that it would pay to lay out as the leader is, first.
 } map_plan;
 
 // Many operands leave room for few axes. A map with more, even after merging, takes a round for

@@ -5,7 +5,7 @@
 // Elements down a transposed operand's run. A block's rows take the rest of its volume.
 enum { CROSS_RUN = 16 };
 
-void plan_cpu_map(launch_plan *plan, map_problem *problem)
+static void cut_blocks(launch_plan *plan, map_problem *problem)
 {
     const kernel_sizes sizes = size_kernel(plan->program, MAP_ROWS, problem->traits);
     const int down = problem->cross ? problem->cross : 1;
@@ -18,7 +18,22 @@ void plan_cpu_map(launch_plan *plan, map_problem *problem)
     plan->strategy = problem->cross ? "tiles" : "rows";
     cut_side(plan, problem, ACROSS, 0, across);
     cut_side(plan, problem, DOWN, down, volume / across);
+}
 
-    const int64_t bytes = problem->elements * measure_map(plan->program).total;
-    if (bytes > problem->traits->cache_bytes) plan->map.head.streamed = problem->request->unread;
+void plan_cpu_map(map_plan *plan, map_problem *problem)
+{
+    launch_plan *launch = &plan->launch;
+    cut_blocks(launch, problem);
+    const int64_t jobs = write_axes(launch, problem);
+    const int64_t bytes = problem->elements * measure_map(launch->program).total;
+    launch->map.head.share = share_jobs(launch, jobs, bytes / jobs, problem->traits);
+    if (bytes <= problem->traits->cache_bytes) return;
+
+    launch->map.head.streamed = problem->request->unread;
+    // Past the cache, a copy's transposes are so much faster than blocks that two passes win.
+    for (int n = 0; n < problem->count; n++) {
+        const parameter *declared = &problem->parameters[n];
+        if (is_plain(declared) && !is_written(declared))
+            plan->better_copied |= problem->crossing & 1U << n;
+    }
 }

@@ -2,8 +2,12 @@
 #include "base/integers.h"
 #include "plan/map_problem.h"
 
-// With fewer elements than this along a side, most of a tile would be idle.
-enum { SHORTEST_TILE_SIDE = 24 };
+enum {
+    // With fewer elements than this along a side, most of a tile would be idle.
+    SHORTEST_TILE_SIDE = 24,
+    // A unit holds about this many work-items. Packs gain nothing until all units are full.
+    RESIDENT_ITEMS = 1024,
+};
 
 // The parameters whose every `pack` elements along the axis are one aligned vector.
 static uint32_t find_packed(const map_problem *problem, int along, int pack)
@@ -19,24 +23,43 @@ static uint32_t find_packed(const map_problem *problem, int along, int pack)
     return packed;
 }
 
-static int pack_of(const launch_plan *plan, const map_problem *problem, int kernel)
+static int pack_of(const launch_plan *plan, const map_problem *problem)
 {
-    return size_kernel(plan->program, kernel, problem->traits).pack;
+    return size_kernel(plan->program, MAP_ROWS, problem->traits).pack;
+}
+
+static int64_t count_groups(const launch_plan *plan, const map_problem *problem, int64_t items)
+{
+    return divide_up(items, size_kernel(plan->program, plan->kernel, problem->traits).group);
+}
+
+static bool plan_line(launch_plan *plan, map_problem *problem)
+{
+    const int64_t length = problem->axis[0].length;
+    if (problem->axis[1].length > 1 ||
+        length > (int64_t)problem->traits->compute_units * RESIDENT_ITEMS)
+        return false;
+    plan->kernel = MAP_LINE;
+    plan->line[0] = length;
+    write_strides(plan->line + 1, problem, 0);
+    plan->groups = count_groups(plan, problem, length);
+    return true;
 }
 
 // A work-item's elements are neighbours along the first axis.
 static bool cut_packs(launch_plan *plan, map_problem *problem)
 {
-    const int pack = pack_of(plan, problem, MAP_ROWS);
+    const int pack = pack_of(plan, problem);
     plan->map.head.side[ACROSS].packed = find_packed(problem, 0, pack);
     plan->map.head.side[ACROSS].element_step = 1;
     cut_side(plan, problem, ACROSS, 0, pack);
+    plan->groups = count_groups(plan, problem, write_axes(plan, problem));
     return true;
 }
 
 static bool plan_packs(launch_plan *plan, map_problem *problem)
 {
-    const int pack = pack_of(plan, problem, MAP_ROWS);
+    const int pack = pack_of(plan, problem);
     const int64_t length = problem->axis[0].length;
     const bool fills_packs = length % pack == 0 || length >= 8LL * pack;
     return fills_packs && find_packed(problem, 0, pack) >> problem->leader & 1 &&
@@ -50,10 +73,10 @@ static bool plan_spread(launch_plan *plan, map_problem *problem)
     for (int axis = 1; axis < problem->rank; axis++) {
         if (problem->axis[axis].length >= problem->axis[longest].length) longest = axis;
     }
-    const int64_t lanes =
-        divide_up(problem->axis[longest].length, pack_of(plan, problem, MAP_ROWS));
+    const int64_t lanes = divide_up(problem->axis[longest].length, pack_of(plan, problem));
     cut_side(plan, problem, ACROSS, longest, 1);
     plan->map.head.side[ACROSS].element_step = problem->axis[longest].length = lanes;
+    plan->groups = count_groups(plan, problem, write_axes(plan, problem));
     return true;
 }
 
@@ -80,6 +103,7 @@ static bool plan_tiles(launch_plan *plan, map_problem *problem)
         cut->element_step = cut->packed ? 1 : sizes.side[side];
         cut_side(plan, problem, side, axis, (int64_t)sizes.side[side] * sizes.pack);
     }
+    plan->groups = write_axes(plan, problem);
     return true;
 }
 
@@ -87,16 +111,14 @@ static const struct {
     const char *name;
     bool (*plan)(launch_plan *, map_problem *); // Changes nothing if it returns false.
 } strategies[] = {
-    {"tiles", plan_tiles},
-    {"channels", plan_channels},
-    {"packs", plan_packs},
-    {"spread", plan_spread},
+    {"line", plan_line},   {"tiles", plan_tiles},   {"channels", plan_channels},
+    {"packs", plan_packs}, {"spread", plan_spread},
 };
 
-void plan_gpu_map(launch_plan *plan, map_problem *problem)
+void plan_gpu_map(map_plan *plan, map_problem *problem)
 {
     int chosen = 0;
-    while (!strategies[chosen].plan(plan, problem))
+    while (!strategies[chosen].plan(&plan->launch, problem))
         chosen++;
-    plan->strategy = strategies[chosen].name;
+    plan->launch.strategy = strategies[chosen].name;
 }

@@ -16,7 +16,8 @@ typedef struct {
     int count;  // Of parameters.
     int leader; // The first output that is mapped, else the first array that is.
     int rank;
-    int cross; // The inner axis of the operands that are transposed, or 0 if none is.
+    uint32_t crossing; // A bit for each operand that is transposed,
+    int cross;         // and the inner axis of the first, or else 0.
     int64_t elements;
     int64_t *offset;
     map_axis axis[MAX_AXES];
@@ -29,8 +30,13 @@ void move_map_axis(map_problem *problem, int axis, int place);
 // Makes an axis one side of the jobs, each of which starts `job_step` further along it.
 void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64_t job_step);
 
-// Each fills in the sides, and leaves the number of jobs along each axis as its length.
-void plan_gpu_map(launch_plan *plan, map_problem *problem);
-void plan_cpu_map(launch_plan *plan, map_problem *problem);
+// Returns where the strides end.
+int64_t *write_strides(int64_t *word, const map_problem *problem, int axis);
+
+// Once the sides are cut. Returns how many jobs there are.
+int64_t write_axes(launch_plan *plan, const map_problem *problem);
+
+void plan_gpu_map(map_plan *plan, map_problem *problem);
+void plan_cpu_map(map_plan *plan, map_problem *problem);
 
 #endif

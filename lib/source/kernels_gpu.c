@@ -144,6 +144,7 @@ static kernel_sizes size_map(signature id, int kernel, const device_traits *trai
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
     if (kernel == MAP_ROWS) return (kernel_sizes){.pack = pack, .depth = 1};
+    if (kernel == MAP_LINE) return (kernel_sizes){.pack = 1, .depth = 1};
     if (kernel != MAP_TILES) return absent;
 
     while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
@@ -180,7 +181,7 @@ static int preferred_group(signature id, int kernel)
     if (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) return 256; // It has few groups.
     if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE)
         return 128;
-    if (id.family == FAMILY_MAP && kernel == MAP_ROWS) return 128;
+    if (id.family == FAMILY_MAP && kernel != MAP_TILES) return 128;
     return id.family == FAMILY_COPY && (kernel == COPY_ROWS || kernel == COPY_PLANES) ? 128 : 256;
 }
 

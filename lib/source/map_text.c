@@ -7,7 +7,13 @@
 #include "source/text.h"
 #include "source/user_text.h"
 
-static const char *const kernel_names[] = {[MAP_ROWS] = "ndcl_rows", [MAP_TILES] = "ndcl_tiles"};
+static const struct {
+    const char *name, *finder, *parameters;
+} map_kernels[] = {
+    [MAP_ROWS] = {"ndcl_rows", "find_in_rows", "map_parameters"},
+    [MAP_TILES] = {"ndcl_tiles", "find_in_tiles", "map_parameters"},
+    [MAP_LINE] = {"ndcl_line", "find_in_line", "line_parameters"},
+};
 
 map_widths measure_map(signature id)
 {
@@ -25,12 +31,13 @@ map_widths measure_map(signature id)
 kernel_list list_map_kernels(signature id, const device_traits *traits)
 {
     const bool on_cpu = traits->shape == SHAPE_CPU;
+    const size_t line_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
     kernel_list list = {0};
-    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_TILES); kernel++) {
+    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_LINE); kernel++) {
         list.kernel[kernel] = (kernel_spec){
-            .name = kernel_names[kernel],
+            .name = map_kernels[kernel].name,
             .buffers = id.kernel->buffers,
-            .parameter_bytes = map_parameter_bytes(id.kernel),
+            .parameter_bytes = kernel == MAP_LINE ? line_bytes : map_parameter_bytes(id.kernel),
             .argument_bytes = (size_t)id.kernel->words * sizeof(uint64_t),
             .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
             .small_grid = on_cpu,
@@ -42,7 +49,9 @@ kernel_list list_map_kernels(signature id, const device_traits *traits)
 static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     const kernel_sizes sizes = size_kernel(id, kernel, traits);
-    define_text(out, "NAME", kernel_names[kernel]);
+    define_text(out, "NAME", map_kernels[kernel].name);
+    define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
+    define_text(out, "PARAMETERS", map_kernels[kernel].parameters);
     define_number(out, "GROUP", sizes.group);
     define_number(out, "PACK", sizes.pack);
     define_number(out, "DEPTH", sizes.depth);
@@ -61,11 +70,11 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
 
     if (traits->shape == SHAPE_GPU) {
         write_files(out, "map_lanes_gpu.cl");
-        write_gpu_kernel(out, id, MAP_ROWS, traits);
-        write_gpu_kernel(out, id, MAP_TILES, traits);
+        for (int kernel = 0; kernel < COUNT_OF(map_kernels); kernel++)
+            write_gpu_kernel(out, id, kernel, traits);
         return;
     }
-    define_text(out, "NAME", kernel_names[MAP_ROWS]);
+    define_text(out, "NAME", map_kernels[MAP_ROWS].name);
     define_number(out, "VOLUME", size_kernel(id, MAP_ROWS, traits).volume);
     write_files(out, "map_runs_cpu.cl");
     write_for_each_parameter(out, id, "map_operand_cpu.cl");
