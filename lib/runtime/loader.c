@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/status.h"
 #include "runtime/recipe.h"
-#include "source/user_text.h"
+#include "source/build_log.h"
 #include "store/claim.h"
 #include "store/inventory.h"
 
@@ -136,7 +136,7 @@ static ndcl_status compile(loader *self, request *job)
     const recipe *wanted = &job->wanted;
     const double start = os_now_ms();
     const ndcl_status built = build_text(&self->driver, wanted->text, &wanted->specs, &job->built);
-    if (built && wanted->id.kernel) quote_failed_line(wanted->id.kernel);
+    if (built && wanted->id.kernel) quote_failed_line(wanted->id.kernel, wanted->text);
     TRY(built);
     job->compiled = true;
     job->directory = WRITABLE_DIR;

@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "base/types.h"
 #include "source/hygiene.h"
-#include "source/quote.h"
 #include "source/text.h"
 
 #include <stdlib.h>
@@ -198,31 +197,4 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
     }
     free(ours);
     return status;
-}
-
-static bool quote_part(const ndcl_kernel *kernel, const char *log_line, kernel_part part)
-{
-    char mark[32], *end;
-    const int length = snprintf(mark, sizeof mark, "%s:", part_names[part]);
-    const char *place = strstr(log_line, mark), *text = kernel->texts.part[part];
-    if (!place || !text) return false;
-    const long line = strtol(place + length, &end, 10);
-    if (line < 1) return false;
-
-    const long column = *end == ':' ? strtol(end + 1, NULL, 10) : 1;
-    set_message("%s, line %ld:\n%s\n%s", part_names[part], line,
-                quote_line(text, line, column).text, ndcl_last_error());
-    return true;
-}
-
-void quote_failed_line(const ndcl_kernel *kernel)
-{
-    saved_message log = save_message();
-    char *rest;
-    for (char *line = strtok_r(log.text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        if (!strstr(line, "error")) continue;
-        for (kernel_part part = PART_PREAMBLE; part < PART_COUNT; part++) {
-            if (quote_part(kernel, line, part)) return;
-        }
-    }
 }

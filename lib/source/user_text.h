@@ -26,7 +26,4 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
 // Statements that give each parameter its name, from `ndcl_values *ndcl_in`, and run a part.
 void write_statements(FILE *out, signature id, kernel_part part);
 
-// After a failed build, puts the user's own line before the compiler's log.
-void quote_failed_line(const ndcl_kernel *kernel);
-
 #endif

@@ -1,4 +1,5 @@
 // Maps over every kind of layout, against a host loop.
+#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
@@ -112,11 +113,23 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
     }
 }
 
+// A CPU copies such an input into the output's order first.
+TEST(a_transposed_input_larger_than_the_cache_is_paired_by_index)
+{
+    ndcl_stream *stream = variant_stream(CPU_KERNELS);
+    stream->device->physical.traits.cache_bytes = 1024;
+    for (int i = 0; i < 40; i++) {
+        begin_case(i);
+        check_swap(stream, NDCL_F32, NDCL_U32);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_pairs_elements_by_index_through_any_views),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
+        cmocka_unit_test(a_transposed_input_larger_than_the_cache_is_paired_by_index),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
