@@ -44,6 +44,31 @@ static void operate(void)
     expect_no_array_left();
 }
 
+static void do_arithmetic(void)
+{
+    enum { TERMS = 20 }; // More than one launch takes.
+    ndcl_array a = {0}, b = {0}, c = {0}, terms[TERMS];
+    float weights[TERMS];
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    ATTEMPT(ndcl_ones(stream, &b, NDCL_F32, NDCL_SHAPE(3)));
+    ATTEMPT(ndcl_apply(stream, ndcl_new(&c), NDCL_ADD, NDCL_ARGS(a, b), NULL));
+    expect_floats(&b, VALUES(1, 1, 1));
+    expect_floats(&c, VALUES(2, 3, 4, 5, 6, 7));
+
+    for (int i = 0; i < TERMS; i++) {
+        terms[i] = a;
+        weights[i] = 0.5F;
+    }
+    ATTEMPT(ndcl_weighted_sum(stream, ndcl_new(&b), TERMS, terms,
+                              ndcl_host(weights, NDCL_F32, NDCL_SHAPE(TERMS))));
+    expect_floats(&b, VALUES(10, 20, 30, 40, 50, 60));
+    ATTEMPT(ndcl_weighted_sum_stacked(stream, ndcl_new(&b), a,
+                                      ndcl_host(counting, NDCL_F32, NDCL_SHAPE(2))));
+    expect_floats(&b, VALUES(9, 12, 15));
+    expect_ok(ndcl_release(&a));
+    expect_no_array_left();
+}
+
 static void transfer_small_arrays(void)
 {
     ndcl_array a = {0}, b = {0};
@@ -94,6 +119,7 @@ TEST(transfers_and_operations_survive_any_fault)
 {
     open_scene();
     sweep(operate);
+    sweep(do_arithmetic);
     sweep(transfer_small_arrays);
     for (int route = 0; route < 2; route++) {
         device->physical.info.shares_host_memory = route;

@@ -3,7 +3,6 @@
 #include "support/harness.h"
 #include "support/literals.h"
 
-#include <ndcl_kernel.h>
 #include <ndcl_math.h>
 #include <stdio.h>
 
@@ -42,10 +41,8 @@ static void compute(mixed_round *at)
 {
     ndcl_array sums = {0};
     RUN(ndcl_reduce(at->stream, ndcl_new(&sums), NDCL_SUM, at->matrix, NDCL_AXES(1), NULL));
-    const ndcl_kernel *add;
-    expect_ok(ndcl_define_map(&add, "add(inout f32 y, f32 x)", "y += x;", NULL));
-    RUN(ndcl_call(at->stream, add,
-                  NDCL_ARGS(sums, ndcl_integer((int64_t)-at->first * at->columns))));
+    const ndcl_array excess = ndcl_integer((int64_t)-at->first * at->columns);
+    RUN(ndcl_apply(at->stream, sums, NDCL_ADD, NDCL_ARGS(sums, excess), NULL));
     RUN(ndcl_scan(at->stream, sums, NDCL_SUM, sums, 0, NULL));
     const int count = at->rows * at->columns;
     expect_element(at, &sums, (int64_t[]){-1}, count * (count - 1) / 2);

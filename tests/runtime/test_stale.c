@@ -72,6 +72,17 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_reduce_with_values(s, ndcl_new(&b), a, NDCL_ARGMAX, a, none, NULL));
     expect_refusal(ndcl_find(s, ndcl_new(&b), a, NDCL_GT, a, none, NULL));
     expect_refusal(ndcl_scan(s, a, NDCL_SUM, a, 0, NULL));
+    expect_refusal(ndcl_apply(s, a, NDCL_ADD, NDCL_ARGS(a, a), NULL));
+    expect_refusal(ndcl_weighted_sum(s, a, 2, (ndcl_array[]){a, a}, host));
+    expect_refusal(ndcl_weighted_sum_stacked(s, ndcl_new(&b), a, host));
+    expect_refusal(ndcl_fill(s, a, ndcl_integer(0)));
+    expect_refusal(ndcl_zeros(s, &b, NDCL_F32, NDCL_RANK_0));
+    expect_refusal(ndcl_ones(s, &b, NDCL_F32, NDCL_RANK_0));
+    expect_refusal(ndcl_arange(s, a, ndcl_integer(0), ndcl_integer(2), ndcl_integer(1)));
+    expect_refusal(ndcl_linspace(s, a, 0, 1, 2, NULL));
+    expect_refusal(ndcl_eye(s, ndcl_new(&b), 1, 1, 0));
+    expect_refusal(ndcl_uniform(s, a, NDCL_SHAPE(2), &(ndcl_generator){0}, 0, 1));
+    expect_refusal(ndcl_normal(s, a, NDCL_SHAPE(2), &(ndcl_generator){0}, 0, 1));
     expect_refusal(ndcl_item(s, data, NDCL_F32, a, (int64_t[]){0}));
     expect_refusal(ndcl_print(s, stdout, a));
     expect_refusal(ndcl_format(s, NULL, 0, NULL, a));
