@@ -3,6 +3,8 @@ set(packages OpenCL libxxhash)
 pkg_check_modules(NDCL_PACKAGES REQUIRED IMPORTED_TARGET ${packages})
 set(NDCL_PACKAGE_NAMES ${packages} PARENT_SCOPE)
 set(dependencies PkgConfig::NDCL_PACKAGES Threads::Threads ${CMAKE_DL_LIBS} m)
+# Only its header: the library is loaded by the first matrix product.
+pkg_check_modules(CLBLAST REQUIRED clblast)
 
 # A module includes only those before it.
 set(modules base view source plan store device runtime ops)
@@ -14,6 +16,7 @@ add_library(ndcl_internal STATIC ${sources} $<TARGET_OBJECTS:ndcl_kernels>)
 set_target_properties(ndcl_internal PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                C_VISIBILITY_PRESET hidden)
 target_include_directories(ndcl_internal PUBLIC . ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
+target_include_directories(ndcl_internal SYSTEM PUBLIC ${CLBLAST_INCLUDE_DIRS})
 target_compile_definitions(ndcl_internal PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ndcl_internal PUBLIC ${dependencies})
 
@@ -41,3 +44,5 @@ foreach(library ndcl ndcl_static)
     target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     target_link_libraries(${library} PRIVATE ${dependencies})
 endforeach()
+# At exit, CLBlast releases objects whose functions are ours.
+target_link_options(ndcl PRIVATE $<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:-z,nodelete>)

@@ -11,6 +11,7 @@ typedef struct {
     kernel_shape shape;
     bool always_wide; // Use 64-bit indices whatever the array's size.
     bool has_fp64;
+    bool has_blas;  // CLBlast's programs can be served from our cache.
     int group_size; // Work-items per group of a GPU-shaped kernel: 64, 128 or 256.
     int wave_size;  // Work-items that run in step.
     int compute_units;

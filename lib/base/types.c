@@ -70,6 +70,17 @@ int promote_types(int a, int b)
     return best;
 }
 
+bool is_blas_type(int type)
+{
+    return is_inexact(type) && type != NDCL_F16;
+}
+
+int accumulator_type(int type)
+{
+    if (is_inexact(type)) return type == NDCL_F16 ? NDCL_F32 : type;
+    return types[type].width == 8 ? NDCL_U64 : NDCL_U32;
+}
+
 bool casts_within_kind(int from, int to)
 {
     return types[from].class <= types[to].class;

@@ -35,6 +35,12 @@ int real_part_type(int type);
 // The smallest type that holds the values of both, as NumPy sees it.
 int promote_types(int a, int b);
 
+// Whether it is f32, f64, c64 or c128.
+bool is_blas_type(int type);
+
+// The type in which a matrix product keeps its sums. For integers it is unsigned, so as to wrap.
+int accumulator_type(int type);
+
 bool casts_within_kind(int from, int to);
 
 // Whether a cast keeps every bit, as between integers of one width.

@@ -70,9 +70,7 @@ static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kern
     return code;
 }
 
-// On a queue of its own, so as not to wait for the application's work.
-static ndcl_status launch_every_kernel(const compiler *driver, const kernel_list *specs,
-                                       const executable *built)
+ndcl_status on_idle_queue(const compiler *driver, idle_work *work, const void *context)
 {
     cl_int code;
     cl_command_queue queue = clCreateCommandQueue(driver->context, driver->device->id, 0, &code);
@@ -80,12 +78,26 @@ static ndcl_status launch_every_kernel(const compiler *driver, const kernel_list
 
     cl_mem scratch =
         clCreateBuffer(driver->context, CL_MEM_READ_WRITE, IDLE_BUFFER_BYTES, NULL, &code);
-    for (int i = 0; i < MAX_KERNELS && !code; i++) {
-        if (built->kernels[i])
-            code = launch_idly(queue, scratch, built->kernels[i], &specs->kernel[i]);
-    }
+    const ndcl_status status =
+        code ? driver_failure("launch a new kernel", code) : work(queue, scratch, context);
     if (scratch) clReleaseMemObject(scratch);
     clReleaseCommandQueue(queue);
+    return status;
+}
+
+typedef struct {
+    const kernel_list *specs;
+    const executable *built;
+} new_kernels;
+
+static ndcl_status launch_every_kernel(cl_command_queue queue, cl_mem scratch, const void *context)
+{
+    const new_kernels *all = context;
+    cl_int code = CL_SUCCESS;
+    for (int i = 0; i < MAX_KERNELS && !code; i++) {
+        if (all->built->kernels[i])
+            code = launch_idly(queue, scratch, all->built->kernels[i], &all->specs->kernel[i]);
+    }
     return check_cl("launch a new kernel", code);
 }
 
@@ -97,7 +109,7 @@ static ndcl_status build_text_once(const compiler *driver, const char *text,
     ndcl_status status = check_cl("create a program", code);
     if (!status) status = build_kernels(driver->device, specs, built);
     if (!status && driver->device->quirks->compiles_at_launch)
-        status = launch_every_kernel(driver, specs, built);
+        status = on_idle_queue(driver, launch_every_kernel, &(new_kernels){specs, built});
     if (status) release_executable(built);
     return status;
 }

@@ -23,6 +23,11 @@ ndcl_status build_text(const compiler *driver, const char *text, const kernel_li
 ndcl_status build_binary(const compiler *driver, blob binary, const kernel_list *specs,
                          executable *built);
 
+// For launches that only make the driver compile. They get a buffer of IDLE_BUFFER_BYTES, and a
+// queue of their own so as not to wait for the application's work.
+typedef ndcl_status idle_work(cl_command_queue queue, cl_mem scratch, const void *context);
+ndcl_status on_idle_queue(const compiler *driver, idle_work *work, const void *context);
+
 // The caller frees the data.
 ndcl_status extract_binary(const executable *built, blob *binary);
 

@@ -7,6 +7,7 @@
 #include "device/choice.h"
 #include "device/errors.h"
 #include "device/fork.h"
+#include "device/stand_in.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>
@@ -196,6 +197,7 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
     return (device_traits){
         .shape = info->kind == NDCL_DEVICE_CPU ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
+        .has_blas = accepts_stand_ins(id),
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
         .wave_size = vendor_wave_size(vendor_id),
         .compute_units = (int)larger(info->compute_units, 1),

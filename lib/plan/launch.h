@@ -25,6 +25,7 @@ typedef struct {
             int64_t axes[(1024 - sizeof(map_header)) / sizeof(int64_t)];
         } map;
         int64_t line[1 + NDCL_MAX_PARAMETERS]; // A map's count and strides, along one axis.
+        product_parameters product;
     };
 } launch_plan;
 

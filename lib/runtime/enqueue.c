@@ -1,5 +1,6 @@
 #include "runtime/enqueue.h"
 
+#include "device/clblast.h"
 #include "runtime/memory.h"
 
 static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, const launch_plan *plan,
@@ -54,5 +55,24 @@ ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_li
     if (code) return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
 
     atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+    return NDCL_OK;
+}
+
+ndcl_status enqueue_recording(ndcl_stream *stream, const program *loaded, const recording *launches,
+                              buffer_list buffers)
+{
+    cl_mem memory[STAND_IN_BUFFERS];
+    for (int i = 0; i < STAND_IN_BUFFERS; i++)
+        memory[i] = buffers.at[i] ? buffers.at[i]->memory : NULL;
+
+    for (int i = 0; i < launches->count; i++) {
+        const recorded_launch *launch = &launches->launches[i];
+        cl_int code = enqueue_recorded(stream->queue, loaded->handle, launch, memory);
+        if (code && reclaim_memory_after(stream->device, code))
+            code = enqueue_recorded(stream->queue, loaded->handle, launch, memory);
+        if (code)
+            return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
+        atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+    }
     return NDCL_OK;
 }

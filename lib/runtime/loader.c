@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/status.h"
+#include "device/clblast.h"
 #include "runtime/recipe.h"
 #include "source/build_log.h"
 #include "store/claim.h"
@@ -131,11 +132,21 @@ static ndcl_status save_built(loader *self, const request *job)
     return status;
 }
 
+// CLBlast's kernels are not in the recipe's list.
+static ndcl_status build_recipe(const compiler *driver, const recipe *wanted, executable *built)
+{
+    TRY(build_text(driver, wanted->text, &wanted->specs, built));
+    if (!is_blas_program(wanted->id)) return NDCL_OK;
+    const ndcl_status status = finish_blas_program(driver, wanted->id, built->handle);
+    if (status) release_executable(built);
+    return status;
+}
+
 static ndcl_status compile(loader *self, request *job)
 {
     const recipe *wanted = &job->wanted;
     const double start = os_now_ms();
-    const ndcl_status built = build_text(&self->driver, wanted->text, &wanted->specs, &job->built);
+    const ndcl_status built = build_recipe(&self->driver, wanted, &job->built);
     if (built && wanted->id.kernel) quote_failed_line(wanted->id.kernel, wanted->text);
     TRY(built);
     job->compiled = true;
@@ -208,7 +219,7 @@ static ndcl_status load_or_compile(loader *self, request *job)
 
 static ndcl_status obtain(loader *self, signature id, request *job)
 {
-    TRY(make_recipe(self->driver.device, id, &job->wanted));
+    TRY(blame(name_signature(id).text, make_recipe(self->driver.device, id, &job->wanted)));
     // Trouble that is overcome must not show as the caller's latest error.
     const saved_message earlier = save_message();
     const ndcl_status status = load_or_compile(self, job);

@@ -178,7 +178,8 @@ static ndcl_status add_needed(const ndcl_manifest *listed, const device_traits *
 {
     for (int i = 0; i < listed->count; i++) {
         signature id = listed->items[i].id;
-        id.wide = traits->always_wide && traits->shape == SHAPE_GPU;
+        if (is_blas_program(id) && !traits->has_blas) id = matmul_signature(OWN_KERNELS, id.type);
+        id.wide = traits->always_wide && traits->shape == SHAPE_GPU && !is_blas_program(id);
         if (traits->has_fp64 || !needs_fp64(id)) TRY(add_once(complete, id));
     }
     for (int i = 0; i < complete->count; i++) {

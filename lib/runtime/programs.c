@@ -125,6 +125,7 @@ static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
     pthread_mutex_lock(&place->loading);
     if (!place->built.handle) {
         status = load_program(&set->loader, id, &place->built);
+        place->program.handle = place->built.handle;
         memcpy(place->program.kernels, place->built.kernels, sizeof place->built.kernels);
     }
     pthread_mutex_unlock(&place->loading);

@@ -10,6 +10,7 @@
 
 typedef struct {
     kernel_list specs;
+    cl_program handle;
     cl_kernel kernels[MAX_KERNELS];
     // Held from setting a kernel's arguments until it is queued, which OpenCL leaves unguarded.
     pthread_mutex_t launching;

@@ -1,13 +1,15 @@
 #include "runtime/recipe.h"
 
 #include "base/status.h"
+#include "device/clblast.h"
 
 ndcl_status make_recipe(const physical_device *device, signature id, recipe *made)
 {
     made->id = id;
     made->name = name_signature(id);
     made->specs = list_kernels(id, &device->traits);
-    TRY(assemble_program(id, &device->traits, &made->text));
+    TRY(is_blas_program(id) ? assemble_blas_program(device, id, &made->text)
+                            : assemble_program(id, &device->traits, &made->text));
     made->key = make_key(&(key_parts){
         .signature = made->name.text,
         .device = device->info.name,

@@ -44,6 +44,12 @@ bool read_catalogue(int index, catalogue_row *row)
         return true;
     }
     rest -= LAST_SCAN - FIRST_REDUCTION + 1;
+    if (rest < BLAS_ROUTINES) {
+        const blas_routine routine = is_blas_type(type) ? (blas_routine)rest : OWN_KERNELS;
+        *row = row_of("matmul", routine_name(rest), type, matmul_signature(routine, type));
+        return true;
+    }
+    rest -= BLAS_ROUTINES;
     const int operation = FIRST_REDUCTION + rest;
     if (operation > LAST_OPERATOR)
         return read_builtin_row((operation - LAST_OPERATOR - 1) * TYPE_COUNT + type - FIRST_TYPE,
@@ -59,7 +65,7 @@ bool parse_signature(const char *name, signature *id)
     for (int index = 0; read_catalogue(index, &row); index++) {
         // Most rows are maps, whose names are slow to spell out.
         if (row.id.kernel && !strstr(name, row.id.kernel->declared.name.text)) continue;
-        for (int wide = 0; wide < 2; wide++) {
+        for (int wide = 0; wide <= !is_blas_program(row.id); wide++) {
             row.id.wide = wide;
             if (strcmp(name_signature(row.id).text, name) != 0) continue;
             *id = row.id;
@@ -105,10 +111,16 @@ static void add_argument_copies(signature_list *list, signature id)
 int list_needed(signature id, const device_traits *traits, signature needed[MAX_NEEDED])
 {
     signature_list list = {traits, needed, 0};
+    if (is_blas_program(id)) {
+        add_once(&list, id);
+        id = matmul_signature(OWN_KERNELS, id.type);
+    }
     add_both_index_widths(&list, id);
 
     if (id.kernel) {
         add_argument_copies(&list, id);
+    } else if (id.family == FAMILY_MATMUL) {
+        add_both_index_widths(&list, copy_signature(id.type, id.type));
     } else if (id.width) {
         add_both_index_widths(&list, (signature){.family = FAMILY_COPY, .width = id.width});
         // A copy onto a rearranged view of itself is done in place.
@@ -130,6 +142,7 @@ bool needs_fp64(signature id)
         if (describe_type(parameter_type(id, n))->needs_fp64) return true;
     }
     if (id.width || id.kernel) return false;
+    if (id.family == FAMILY_MATMUL) return describe_type(id.type)->needs_fp64;
     const int result = id.target ? id.target : working_type(id.operation, id.type);
     return describe_type(id.type)->needs_fp64 || describe_type(result)->needs_fp64;
 }

@@ -30,6 +30,8 @@ enum {
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
 enum { MAP_ROWS, MAP_TILES, MAP_LINE };            // So it is here.
 
+enum { MATMUL_TILED, MATMUL_SMALL_TILES, MATMUL_SUMS, MATMUL_MERGE }; // A CPU has no small tiles.
+
 typedef struct {
     int pack;    // Elements in one access. Zero where the program lacks this kernel.
     int group;   // Work-items in a group.
@@ -41,9 +43,11 @@ typedef struct {
 
 kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits);
 kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *traits);
+kernel_sizes size_matmul_kernel(signature id, int kernel, const device_traits *traits);
 
 static inline kernel_sizes size_kernel(signature id, int kernel, const device_traits *traits)
 {
+    if (id.family == FAMILY_MATMUL) return size_matmul_kernel(id, kernel, traits);
     return traits->shape == SHAPE_GPU ? size_gpu_kernel(id, kernel, traits)
                                       : size_cpu_kernel(id, kernel, traits);
 }

@@ -83,6 +83,7 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
                               .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
     case FAMILY_MAP:
         return kernel == MAP_ROWS ? size_map(id) : absent;
+    default:
+        return absent;
     }
-    return absent;
 }

@@ -170,8 +170,9 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
         return size_scan(id, kernel);
     case FAMILY_MAP:
         return size_map(id, kernel, traits);
+    default:
+        return absent;
     }
-    return absent;
 }
 
 // A small group frees its place sooner and waits for fewer at a barrier. A large one spreads the

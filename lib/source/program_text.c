@@ -33,11 +33,13 @@ typedef struct {
 #define STRIPS sizeof(strip_parameters)
 #define REDUCE sizeof(reduce_parameters)
 #define SCAN sizeof(scan_parameters)
+#define PRODUCT sizeof(product_parameters)
 
 _Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(STRIPS + 2 * sizeof(int64_t) <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
 _Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
+_Static_assert(PRODUCT + 4 * sizeof(int64_t) <= 1024, "OpenCL promises 1024 bytes of arguments");
 _Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
                    REDUCE + 4 * sizeof(int64_t) <= 1024,
                "OpenCL promises only 1024 bytes of arguments");
@@ -135,6 +137,27 @@ static const recipe scan_on_cpu = {
     {[SCAN_TILED] = {"scan_tiled", "scan_cpu.cl", SCAN}},
 };
 
+static const recipe matmul_on_gpu = {
+    4,
+    {"matmul.cl"},
+    {
+        [MATMUL_TILED] = {"matmul_tiled", "matmul_tiled_gpu.cl", PRODUCT},
+        [MATMUL_SMALL_TILES] = {"matmul_small_tiles", "matmul_tiled_gpu.cl", PRODUCT},
+        [MATMUL_SUMS] = {"matmul_sums", "matmul_sums_gpu.cl", PRODUCT},
+        [MATMUL_MERGE] = {"matmul_merge", "matmul_sums_gpu.cl", PRODUCT},
+    },
+};
+
+static const recipe matmul_on_cpu = {
+    4,
+    {"cpu.cl", "matmul.cl"},
+    {
+        [MATMUL_TILED] = {"matmul_tiled", "matmul_tiled_cpu.cl", PRODUCT},
+        [MATMUL_SUMS] = {"matmul_sums", "matmul_sums_cpu.cl", PRODUCT},
+        [MATMUL_MERGE] = {"matmul_merge", NULL, PRODUCT},
+    },
+};
+
 static const recipe *const recipes[][2] = {
     [FAMILY_COPY] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_CAST] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
@@ -142,6 +165,7 @@ static const recipe *const recipes[][2] = {
     [FAMILY_TURN] = {[SHAPE_GPU] = &turn_on_gpu, [SHAPE_CPU] = &turn_on_cpu},
     [FAMILY_REDUCE] = {[SHAPE_GPU] = &reduce_on_gpu, [SHAPE_CPU] = &reduce_on_cpu},
     [FAMILY_SCAN] = {[SHAPE_GPU] = &scan_on_gpu, [SHAPE_CPU] = &scan_on_cpu},
+    [FAMILY_MATMUL] = {[SHAPE_GPU] = &matmul_on_gpu, [SHAPE_CPU] = &matmul_on_cpu},
 };
 
 kernel_list list_kernels(signature id, const device_traits *traits)
@@ -182,6 +206,19 @@ static void write_reduction_types(FILE *out, signature id)
     define_number(out, describe_reduction(id.operation)->macro, 1);
 }
 
+static void write_product_types(FILE *out, int type)
+{
+    const int sum = accumulator_type(type);
+    write_typedef(out, "input_t", type);
+    write_typedef(out, "number", sum);
+    write_typedef(out, "real", real_part_type(sum));
+    write_conversion(out, "to_number", type, sum);
+    write_conversion(out, "to_input", sum, type);
+    define_text(out, "REAL", describe_type(sum)->real);
+    define_text(out, "NUMBER_CLASS", class_macro(sum));
+    define_number(out, "IS_BOOL", type == NDCL_BOOL);
+}
+
 static void write_types(FILE *out, signature id)
 {
     if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
@@ -192,6 +229,8 @@ static void write_types(FILE *out, signature id)
         write_typedef(out, "source_t", id.type);
         write_typedef(out, "target_t", id.target);
         write_conversion(out, "convert", id.type, id.target);
+    } else if (id.family == FAMILY_MATMUL) {
+        write_product_types(out, id.type);
     } else {
         write_reduction_types(out, id);
     }
@@ -215,7 +254,9 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     define_number(out, "VOLUME", sizes.volume);
     define_number(out, "MAX_LANES", sizes.volume);
     define_number(out, "OUTPUTS", sizes.outputs);
-    define_number(out, "MERGES", id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE);
+    define_number(out, "MERGES",
+                  (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) ||
+                      (id.family == FAMILY_MATMUL && kernel == MATMUL_MERGE));
     if (id.family == FAMILY_SCAN) {
         const int result_width = describe_type(result_type(id.operation, id.type))->width;
         define_number(out, "RESULT_PACK_BYTES", sizes.pack * result_width);

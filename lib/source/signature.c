@@ -76,6 +76,9 @@ signature_name name_signature(signature id)
         break;
     case FAMILY_MAP:
         return name_bound_kernel(id);
+    case FAMILY_MATMUL:
+        snprintf(name.text, sizeof name.text, "%s.%s%s", routine_name(id.operation), type, suffix);
+        break;
     }
     return name;
 }
@@ -108,6 +111,18 @@ signature scan_signature(ndcl_reduction reduction, int type)
 {
     return (signature){
         .family = FAMILY_SCAN, .operation = (uint8_t)reduction, .type = (uint8_t)type};
+}
+
+signature matmul_signature(blas_routine routine, int type)
+{
+    return (signature){
+        .family = FAMILY_MATMUL, .operation = (uint8_t)routine, .type = (uint8_t)type};
+}
+
+const char *routine_name(int routine)
+{
+    static const char *const names[BLAS_ROUTINES] = {"matmul", "gemm", "gemv", "dot"};
+    return names[routine];
 }
 
 int input_width(signature id)

@@ -12,7 +12,11 @@ typedef enum {
     FAMILY_REDUCE,
     FAMILY_SCAN,
     FAMILY_MAP,
+    FAMILY_MATMUL,
 } program_family;
+
+// The operations of FAMILY_MATMUL. All but the first are programs of CLBlast's.
+typedef enum { OWN_KERNELS, BLAS_GEMM, BLAS_GEMV, BLAS_DOT, BLAS_ROUTINES } blas_routine;
 
 enum { MAX_GENERICS = 4 };
 
@@ -48,6 +52,16 @@ signature reverse_signature(int type);
 signature turn_signature(int type);
 signature reduce_signature(int operation, int type);
 signature scan_signature(ndcl_reduction reduction, int type);
+signature matmul_signature(blas_routine routine, int type);
+
+// "matmul", "gemm", "gemv" or "dot".
+const char *routine_name(int routine);
+
+// Its text is CLBlast's, and it is never wide.
+static inline bool is_blas_program(signature id)
+{
+    return id.family == FAMILY_MATMUL && id.operation != OWN_KERNELS;
+}
 
 // Bytes in an element of the program's input.
 int input_width(signature id);

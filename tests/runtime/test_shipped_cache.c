@@ -1,10 +1,12 @@
 // A precompiled directory, moved and made read-only, serves every built-in operation on any view.
 #include "base/operators.h"
+#include "base/types.h"
 #include "source/catalogue.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
 #include "support/opening.h"
+#include "support/products.h"
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
@@ -208,12 +210,28 @@ static void run_create(ndcl_stream *stream, const catalogue_row *row, const spec
     expect_ok(ndcl_release(&result));
 }
 
+// The program follows from the ranks. CLBlast picks kernels by whether sides are whole tiles.
+static void run_matmul(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)source;
+    const int routine = row->id.operation;
+    if (routine == OWN_KERNELS && is_blas_type(row->type)) return; // The other rows load it.
+    product_case shapes;
+    int matrices;
+    do {
+        shapes = one_in(4) ? roll_product(one_in(4)) : roll_blas_product();
+        matrices = (shapes.a.rank > 1) + (shapes.b.rank > 1);
+    } while (routine != OWN_KERNELS && matrices != BLAS_DOT - routine);
+    check_product(stream, row->type, shapes);
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},     {"cast", run_copy}, {"reverse", run_reverse}, {"turn", run_turn},
-    {"reduce", run_reduce}, {"scan", run_scan}, {"map", run_map},         {"create", run_create},
+    {"copy", run_copy}, {"cast", run_copy},     {"reverse", run_reverse},
+    {"turn", run_turn}, {"reduce", run_reduce}, {"scan", run_scan},
+    {"map", run_map},   {"create", run_create}, {"matmul", run_matmul},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

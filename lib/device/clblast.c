@@ -1,0 +1,316 @@
+#include "device/clblast.h"
+
+#include "base/status.h"
+#include "base/types.h"
+#include "device/clblast_tuning.h"
+#include "device/errors.h"
+
+#include <clblast_c.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY "libclblast.so.1"
+
+#define EACH_FUNCTION(DO)                                                                          \
+    DO(Sgemm)                                                                                      \
+    DO(Dgemm) DO(Cgemm) DO(Zgemm) DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot)        \
+        DO(Cdotu) DO(Zdotu) DO(OverrideParameters)
+
+#define DECLARE(name) __typeof__(CLBlast##name) *(name);
+static struct {
+    EACH_FUNCTION(DECLARE)
+} clblast;
+
+// What has been settled for one type on one device. Like CLBlast's own caches, it is never freed.
+typedef struct setup {
+    cl_device_id device;
+    int type;
+    void *stand_in;
+    bool has_checked_gemm;
+    bool prefers_rows; // Its GEMM kernel takes row-major matrices as they are.
+    struct setup *next;
+} setup;
+
+static setup *setups;
+
+// Guards all above, the stand-ins and CLBlast's caches. It is never held during a compile.
+static pthread_mutex_t calling = PTHREAD_MUTEX_INITIALIZER;
+
+static ndcl_status bind_function(const char *name, void *pointer)
+{
+    void *function = os_find_function(LIBRARY, name);
+    if (!function)
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "cannot load %s from " LIBRARY "; install CLBlast",
+                    name);
+    memcpy(pointer, &function, sizeof function);
+    return NDCL_OK;
+}
+
+static ndcl_status bind_functions(void)
+{
+#define BIND(name) TRY(bind_function("CLBlast" #name, &clblast.name));
+    EACH_FUNCTION(BIND)
+    return NDCL_OK;
+}
+
+static ndcl_status check_clblast(const char *action, CLBlastStatusCode code)
+{
+    return code ? FAIL(NDCL_ERROR_DRIVER, "CLBlast cannot %s: its status is %d", action, code)
+                : NDCL_OK;
+}
+
+static ndcl_status override(const setup *self, const char *parameters)
+{
+    static const CLBlastPrecision precisions[] = {[NDCL_F32] = CLBlastPrecisionSingle,
+                                                  [NDCL_F64] = CLBlastPrecisionDouble,
+                                                  [NDCL_C64] = CLBlastPrecisionComplexSingle,
+                                                  [NDCL_C128] = CLBlastPrecisionComplexDouble};
+    enum { MAX_PARAMETERS = 16 };
+    char words[256] = "", *rest;
+    const char *names[MAX_PARAMETERS];
+    size_t values[MAX_PARAMETERS], count = 0;
+    memccpy(words, parameters, '\0', sizeof words - 1);
+    const char *kernel = strtok_r(words, " ", &rest);
+    while (count < MAX_PARAMETERS && (names[count] = strtok_r(NULL, " =", &rest)))
+        values[count++] = strtoul(rest, &rest, 10);
+    return check_clblast("be tuned",
+                         clblast.OverrideParameters(self->stand_in, kernel, precisions[self->type],
+                                                    count, names, values));
+}
+
+static ndcl_status find_setup(const physical_device *device, int type, setup **found)
+{
+    for (*found = setups; *found; *found = (*found)->next) {
+        if ((*found)->device == device->id && (*found)->type == type) return NDCL_OK;
+    }
+    if (!setups) TRY(bind_functions());
+    const setup fresh = {device->id, type, stand_in_for(device->id), .next = setups};
+    if (!fresh.stand_in) return OUT_OF_HOST_MEMORY();
+    for (const char *const *tuning = find_tunings(device, type); *tuning; tuning++)
+        TRY(override(&fresh, *tuning));
+
+    if (!(*found = malloc(sizeof fresh))) return OUT_OF_HOST_MEMORY();
+    **found = fresh;
+    setups = *found;
+    return NDCL_OK;
+}
+
+typedef union {
+    uint64_t bits[2];
+    float S;
+    double D;
+    cl_float2 C;
+    cl_double2 Z;
+} blas_number;
+
+#define NUMBER(field, letter) ((blas_number){{call->scale.field[0], call->scale.field[1]}}).letter
+#define OPERAND(column)                                                                            \
+    stand_in_buffer(column), (size_t)call->of[column].offset, (size_t)call->of[column].step
+#define BY_TYPE(CALL)                                                                              \
+    switch (self->type) {                                                                          \
+    case NDCL_F32:                                                                                 \
+        return CALL(S);                                                                            \
+    case NDCL_F64:                                                                                 \
+        return CALL(D);                                                                            \
+    case NDCL_C64:                                                                                 \
+        return CALL(C);                                                                            \
+    default:                                                                                       \
+        return CALL(Z);                                                                            \
+    }
+
+static CLBlastTranspose transpose_of(const blas_operand *matrix)
+{
+    if (matrix->is_conjugated) return CLBlastTransposeConjugate;
+    return matrix->is_column_major ? CLBlastTransposeYes : CLBlastTransposeNo;
+}
+
+// A row-major product is also the column-major one of its factors in the other order. CLBlast does
+// not make use of that, and would transpose the result.
+static CLBlastStatusCode call_gemm(const setup *self, const blas_call *call, cl_command_queue queue)
+{
+    const bool by_rows = self->prefers_rows;
+    const int a = by_rows ? LEFT : RIGHT, b = by_rows ? RIGHT : LEFT;
+    const size_t m = (size_t)(by_rows ? call->rows : call->columns);
+    const size_t n = (size_t)(by_rows ? call->columns : call->rows);
+#define GEMM(letter)                                                                               \
+    clblast.letter##gemm(by_rows ? CLBlastLayoutRowMajor : CLBlastLayoutColMajor,                  \
+                         transpose_of(&call->of[a]), transpose_of(&call->of[b]), m, n,             \
+                         (size_t)call->terms, NUMBER(alpha, letter), OPERAND(a), OPERAND(b),       \
+                         NUMBER(beta, letter), OPERAND(TARGET), &queue, NULL)
+    BY_TYPE(GEMM)
+}
+
+// BLAS has the matrix on the left, where it is the transpose of ours.
+static CLBlastStatusCode call_gemv(const setup *self, const blas_call *call, cl_command_queue queue)
+{
+    const CLBlastLayout order =
+        call->of[RIGHT].is_column_major ? CLBlastLayoutRowMajor : CLBlastLayoutColMajor;
+#define GEMV(letter)                                                                               \
+    clblast.letter##gemv(order, CLBlastTransposeNo, (size_t)call->columns, (size_t)call->terms,    \
+                         NUMBER(alpha, letter), OPERAND(RIGHT), OPERAND(LEFT),                     \
+                         NUMBER(beta, letter), OPERAND(TARGET), &queue, NULL)
+    BY_TYPE(GEMV)
+}
+
+static CLBlastStatusCode call_dot(const setup *self, const blas_call *call, cl_command_queue queue)
+{
+    __typeof__(clblast.Sdot) const dots[] = {[NDCL_F32] = clblast.Sdot,
+                                             [NDCL_F64] = clblast.Ddot,
+                                             [NDCL_C64] = clblast.Cdotu,
+                                             [NDCL_C128] = clblast.Zdotu};
+    return dots[self->type]((size_t)call->terms, stand_in_buffer(TARGET),
+                            (size_t)call->of[TARGET].offset, OPERAND(LEFT), OPERAND(RIGHT), &queue,
+                            NULL);
+}
+
+static ndcl_status record(const setup *self, const blas_call *call, recording *launches)
+{
+    static CLBlastStatusCode (*const routines[])(const setup *, const blas_call *,
+                                                 cl_command_queue) = {
+        [BLAS_GEMM] = call_gemm, [BLAS_GEMV] = call_gemv, [BLAS_DOT] = call_dot};
+
+    begin_recording(launches);
+    TRY(check_clblast("plan the product",
+                      routines[call->program.operation](self, call, self->stand_in)));
+    if (launches->count > 0 && !launches->is_incomplete) return NDCL_OK;
+    return FAIL(NDCL_ERROR_DRIVER, "CLBlast's launches cannot be recorded");
+}
+
+// Bit 0 of `orders` makes the left factor column-major, and bit 1 the right.
+static blas_call square_call(signature id, int64_t side, int orders)
+{
+    return (blas_call){id, side, side, side,
+                       .of = {{0, side, false, false},
+                              {0, side, orders & 1, false},
+                              {0, side, orders & 2, false}}};
+}
+
+static long read_parameter(const char *text, const char *definition)
+{
+    const char *found = strstr(text, definition);
+    return found ? strtol(found + strlen(definition), NULL, 10) : 0;
+}
+
+// Up to 1.6.2, the kernel that GEMMK selects is wrong unless its tiles are square.
+static ndcl_status check_gemm(setup *self, signature id, recording *launches)
+{
+    const blas_call probe = square_call(id, 1, 0);
+    TRY(record(self, &probe, launches));
+    const char *text = launches->text;
+    self->prefers_rows = read_parameter(text, "#define GEMMK ") == 1;
+    if (self->prefers_rows &&
+        read_parameter(text, "#define MWG ") != read_parameter(text, "#define NWG ")) {
+        self->prefers_rows = false;
+        TRY(override(self, portable_gemm));
+    }
+    self->has_checked_gemm = true;
+    return NDCL_OK;
+}
+
+static ndcl_status set_up_and_record(const physical_device *device, const blas_call *call,
+                                     recording *launches)
+{
+    setup *self;
+    TRY(find_setup(device, call->program.type, &self));
+    if (call->program.operation == BLAS_GEMM && !self->has_checked_gemm)
+        TRY(check_gemm(self, call->program, launches));
+    return record(self, call, launches);
+}
+
+ndcl_status record_blas_call(const physical_device *device, const blas_call *call,
+                             recording *launches)
+{
+    pthread_mutex_lock(&calling);
+    const ndcl_status status = set_up_and_record(device, call, launches);
+    pthread_mutex_unlock(&calling);
+    return status;
+}
+
+ndcl_status assemble_blas_program(const physical_device *device, signature id, char **text)
+{
+    if (!device->traits.has_blas)
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "CLBlast is used only through an ICD loader");
+    if (describe_type(id.type)->needs_fp64 && !device->traits.has_fp64)
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "%s lacks fp64", device->info.name);
+
+    const blas_call probe = square_call(id, 1, 0);
+    recording launches;
+    pthread_mutex_lock(&calling);
+    ndcl_status status = set_up_and_record(device, &probe, &launches);
+    if (!status && !(*text = strdup(launches.text))) status = OUT_OF_HOST_MEMORY();
+    pthread_mutex_unlock(&calling);
+    return status;
+}
+
+ndcl_status tune_blas(const physical_device *device, int type, const char *parameters)
+{
+    setup *self;
+    pthread_mutex_lock(&calling);
+    ndcl_status status = find_setup(device, type, &self);
+    if (!status) {
+        self->has_checked_gemm = false;
+        status = override(self, parameters);
+    }
+    pthread_mutex_unlock(&calling);
+    return status;
+}
+
+// With a kernel object of its own, a launch needs no lock.
+cl_int enqueue_recorded(cl_command_queue queue, cl_program handle, const recorded_launch *launch,
+                        const cl_mem buffers[STAND_IN_BUFFERS])
+{
+    cl_int code;
+    cl_kernel kernel = clCreateKernel(handle, launch->kernel, &code);
+    if (code) return code;
+    for (cl_uint i = 0; i < launch->argument_count && !code; i++) {
+        const recorded_argument *argument = &launch->arguments[i];
+        const void *value = argument->value;
+        if (argument->buffer != NO_BUFFER) value = &buffers[argument->buffer];
+        code = clSetKernelArg(kernel, i, argument->size, value);
+    }
+    if (!code)
+        code = clEnqueueNDRangeKernel(queue, kernel, launch->rank, NULL, launch->grid,
+                                      launch->group, 0, NULL, NULL);
+    clReleaseKernel(kernel);
+    return code;
+}
+
+// With all sizes zero, one work-group touches no more than a tile's edge.
+static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_program handle,
+                          recorded_launch *launch)
+{
+    memcpy(launch->grid, launch->group, sizeof launch->grid);
+    for (cl_uint i = 0; i < launch->argument_count; i++)
+        memset(launch->arguments[i].value, 0, sizeof launch->arguments[i].value);
+    const cl_int code =
+        enqueue_recorded(queue, handle, launch, (cl_mem[]){scratch, scratch, scratch, scratch});
+    return code ? code : clFinish(queue);
+}
+
+typedef struct {
+    const physical_device *device;
+    signature id;
+    cl_program handle;
+} rehearsal;
+
+// CLBlast chooses kernels by whether a product is small, is whole tiles, and has transposes.
+static ndcl_status rehearse(cl_command_queue queue, cl_mem scratch, const void *context)
+{
+    const rehearsal *job = context;
+    const int64_t sides[] = {1, 3 << 12, (3 << 12) + 1};
+    for (int i = 0; i < 3 * 4; i++) {
+        const blas_call call = square_call(job->id, sides[i / 4], i % 4);
+        recording launches;
+        TRY(record_blas_call(job->device, &call, &launches));
+        for (int k = 0; k < launches.count; k++)
+            TRY(check_cl("launch a new kernel",
+                         launch_idly(queue, scratch, job->handle, &launches.launches[k])));
+    }
+    return NDCL_OK;
+}
+
+ndcl_status finish_blas_program(const compiler *driver, signature id, cl_program handle)
+{
+    if (!driver->device->quirks->compiles_at_launch) return NDCL_OK;
+    return on_idle_queue(driver, rehearse, &(rehearsal){driver->device, id, handle});
+}

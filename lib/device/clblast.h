@@ -1,0 +1,29 @@
+// CLBlast, as a source of programs and of plans for launching their kernels.
+//
+// The library is loaded at the first of these calls, since that takes longer than loading one of
+// our programs. All are thread-safe, and need a device whose traits have BLAS.
+#ifndef NDCL_DEVICE_CLBLAST_H
+#define NDCL_DEVICE_CLBLAST_H
+
+#include "device/compiler.h"
+#include "device/stand_in.h"
+#include "plan/blas.h"
+
+// As assemble_program.
+ndcl_status assemble_blas_program(const physical_device *device, signature id, char **text);
+
+// The launches that make this product. Their buffers are numbered as the call's operands are.
+ndcl_status record_blas_call(const physical_device *device, const blas_call *call,
+                             recording *launches);
+
+cl_int enqueue_recorded(cl_command_queue queue, cl_program handle, const recorded_launch *launch,
+                        const cl_mem buffers[STAND_IN_BUFFERS]);
+
+// Once this succeeds on a program built from text, no planned call compiles anything.
+ndcl_status finish_blas_program(const compiler *driver, signature id, cl_program handle);
+
+// Replaces parameters of one of CLBlast's kernels, given as "Xgemm MWG=64 NWG=64 ...". All of that
+// kernel's must be there. It must come before the device's first product of that type.
+ndcl_status tune_blas(const physical_device *device, int type, const char *parameters);
+
+#endif

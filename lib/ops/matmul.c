@@ -1,0 +1,297 @@
+#include "plan/matmul.h"
+#include "base/integers.h"
+#include "base/sized.h"
+#include "base/types.h"
+#include "device/clblast.h"
+#include "ops/copy.h"
+#include "view/fault.h"
+#include "view/scalar.h"
+
+#include <inttypes.h>
+#include <ndcl_blas.h>
+
+// As the caller gave them. Without scalars, the destination is only written.
+typedef struct {
+    const ndcl_array *destination, *a, *b;
+    const ndcl_array *alpha, *beta;
+    const ndcl_matmul_options *options;
+    bool a_is_vector, b_is_vector; // Whether they must be.
+} product_arguments;
+
+static ndcl_status take_factor(op_call *call, const char *name, const ndcl_array *view,
+                               bool must_be_vector, operand *factor)
+{
+    TRY(take_input(call, name, view, factor));
+    if (must_be_vector ? view->rank == 1 : view->rank > 0) return NDCL_OK;
+    return FAIL(NDCL_ERROR_SHAPE, "%s has shape %s, but must be a vector%s", name,
+                format_shape_of(view).text, must_be_vector ? "" : " or have more axes");
+}
+
+static int64_t length_from_end(const ndcl_array *array, int back)
+{
+    return back < array->rank ? array->shape[array->rank - 1 - back] : 1;
+}
+
+static ndcl_status find_shape(const ndcl_array *a, const ndcl_array *b, ndcl_shape *shape)
+{
+    const int64_t a_terms = length_from_end(a, 0), b_terms = length_from_end(b, b->rank > 1);
+    if (a_terms != b_terms)
+        return FAIL(NDCL_ERROR_SHAPE,
+                    "a has shape %s and b has shape %s: rows of %" PRId64
+                    " elements do not match columns of %" PRId64,
+                    format_shape_of(a).text, format_shape_of(b).text, a_terms, b_terms);
+
+    *shape = (ndcl_shape){0};
+    for (int back = (int)larger(a->rank, b->rank) - 1; back >= 2; back--) {
+        const int64_t of_a = length_from_end(a, back), of_b = length_from_end(b, back);
+        if (of_a != of_b && of_a != 1 && of_b != 1)
+            return FAIL(NDCL_ERROR_SHAPE,
+                        "a has shape %s and b has shape %s: the axes before the last two do not "
+                        "broadcast",
+                        format_shape_of(a).text, format_shape_of(b).text);
+        shape->length[shape->rank++] = of_a == 1 ? of_b : of_a;
+    }
+    if (a->rank > 1) shape->length[shape->rank++] = length_from_end(a, 1);
+    if (b->rank > 1) shape->length[shape->rank++] = length_from_end(b, 0);
+    return NDCL_OK;
+}
+
+static ndcl_status promote_with(const char *name, const ndcl_array *scalar, int *type)
+{
+    if (scalar->kind == NDCL_KIND_ERROR) return blame(name, report_error_view(scalar));
+    if (scalar->kind != NDCL_KIND_SCALAR)
+        return FAIL(NDCL_ERROR_ARGUMENT, "%s is %s, but must be a scalar such as ndcl_real(1)",
+                    name, describe_kind(scalar->kind));
+    TRY(check_scalar(name, scalar));
+    *type = common_scalar_type(scalar, *type);
+    return NDCL_OK;
+}
+
+// As in NumPy's `alpha * (a @ b) + beta * c`, but with one type throughout.
+static ndcl_status find_type(const product_arguments *given, int *type)
+{
+    *type = promote_types(given->a->type, given->b->type);
+    if (!given->alpha) return NDCL_OK;
+    if (given->destination->kind == NDCL_KIND_DEVICE && is_type(given->destination->type))
+        *type = promote_types(*type, given->destination->type);
+    TRY(promote_with("alpha", given->alpha, type));
+    return promote_with("beta", given->beta, type);
+}
+
+static ndcl_status fit_factor(const char *name, scalar_value *value, int type, uint64_t bits[2])
+{
+    if (!fit_value(value, is_inexact(type) ? accumulator_type(type) : type))
+        return FAIL(NDCL_ERROR_TYPE, "%s is %Lg, which does not fit %s", name, value->real,
+                    describe_type(type)->name);
+    store_value(bits, *value, accumulator_type(type));
+    return NDCL_OK;
+}
+
+static ndcl_status find_scaling(const product_arguments *given, int type, product_request *request)
+{
+    scalar_value alpha = given->alpha ? read_scalar(given->alpha) : (scalar_value){1, 0};
+    scalar_value beta = given->beta ? read_scalar(given->beta) : (scalar_value){0, 0};
+    scaling *scale = &request->scale;
+    TRY(fit_factor("alpha", &alpha, type, scale->alpha));
+    TRY(fit_factor("beta", &beta, type, scale->beta));
+    request->skips_terms = alpha.real == 0 && alpha.imaginary == 0;
+    scale->scales = (alpha.real != 1 || alpha.imaginary != 0) && length_from_end(given->a, 0) > 0;
+    scale->adds = beta.real != 0 || beta.imaginary != 0;
+    if (!scale->adds || given->destination->kind != NDCL_KIND_NEW) return NDCL_OK;
+    return FAIL(NDCL_ERROR_ARGUMENT, "c is a new array, so beta must be zero");
+}
+
+static ndcl_status run_own_kernels(op_call *call, const product_form *job, buffer_list buffers)
+{
+    matmul_plan plan;
+    plan_matmul(&plan, job, traits_of(call->stream));
+    if (!plan.partial_bytes) return enqueue_plan(call->stream, &plan.multiply, buffers);
+
+    buffer *partials;
+    TRY(take_scratch(call, plan.partial_bytes, &partials));
+    buffers.at[SCRATCH_BUFFER] = partials;
+    TRY(enqueue_plan(call->stream, &plan.multiply, buffers));
+    return enqueue_plan(call->stream, &plan.merge, buffers);
+}
+
+// CLBlast's gemv multiplies the target by beta even if that is zero, which would keep a NaN.
+static ndcl_status clear_for_gemv(op_call *call, const product_form *job, buffer_list buffers)
+{
+    if (job->routine != BLAS_GEMV || job->scale.adds) return NDCL_OK;
+    product_form nothing = *job;
+    nothing.terms = (layout_axis){0};
+    nothing.scale.scales = false;
+    return run_own_kernels(call, &nothing, buffers);
+}
+
+// Room for CLBlast's padded copies. Returns false if there is none, with the message unchanged.
+static bool take_room(op_call *call, size_t bytes, buffer_list *buffers)
+{
+    const buffer *held = buffers->at[SCRATCH_BUFFER];
+    if ((int64_t)bytes <= (held ? held->bytes : 0)) return true;
+    if (held) drop_latest(call);
+
+    const saved_message earlier = save_message();
+    buffer *room = NULL;
+    const bool has_room = !take_scratch(call, (int64_t)bytes, &room);
+    if (!has_room) restore_message(&earlier);
+    buffers->at[SCRATCH_BUFFER] = has_room ? room : NULL;
+    return has_room;
+}
+
+// Our own kernels need no copies, so they take any matrix for which memory is short.
+static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *planned,
+                            const program *loaded, buffer_list buffers)
+{
+    TRY(clear_for_gemv(call, job, buffers));
+    for (int64_t index = 0; index < job->batch.count; index++) {
+        recording launches;
+        move_to_matrix(planned, job, index);
+        TRY(record_blas_call(&call->stream->device->physical, planned, &launches));
+        if (take_room(call, launches.scratch_bytes, &buffers)) {
+            TRY(enqueue_recording(call->stream, loaded, &launches, buffers));
+            continue;
+        }
+        product_form single = *job;
+        single.batch = (layout){.count = 1};
+        for (int column = 0; column < COLUMNS; column++)
+            single.batch.offset[column] = planned->of[column].offset;
+        TRY(run_own_kernels(call, &single, buffers));
+    }
+    return NDCL_OK;
+}
+
+// CLBlast's kernels load whole vectors, so a buffer must be aligned as a driver would have it.
+static bool are_aligned(const buffer_list *buffers)
+{
+    uintptr_t bits = 0;
+    for (int column = 0; column < COLUMNS; column++)
+        bits |= (uintptr_t)buffers->at[column]->wrapped;
+    return bits % sizeof(cl_double16) == 0;
+}
+
+static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t kernels,
+                         const device_traits *traits)
+{
+    return plan_blas(planned, job, traits) &&
+           (kernels == NDCL_MATMUL_CLBLAST || suits_blas(planned, job, traits));
+}
+
+// Both programs are loaded whichever is used, so that no later shape has to wait for one.
+static ndcl_status multiply(op_call *call, product_request *request, int64_t kernels,
+                            const operand *target, const operand *a, const operand *b)
+{
+    product_form job;
+    request->operands[TARGET] = &target->view;
+    request->operands[LEFT] = &a->view;
+    request->operands[RIGHT] = &b->view;
+    lay_out_product(&job, request);
+    const buffer_list buffers = {
+        {target->memory, (job.is_exchanged ? b : a)->memory, (job.is_exchanged ? a : b)->memory}};
+
+    const device_traits *traits = traits_of(call->stream);
+    if (job.routine == OWN_KERNELS || kernels == NDCL_MATMUL_OWN)
+        return run_own_kernels(call, &job, buffers);
+
+    program_set *programs = call->stream->device->programs;
+    const signature routine = matmul_signature(job.routine, job.type);
+    if (!traits->has_blas) {
+        foresee_program(programs, routine); // A manifest serves other devices too.
+        return run_own_kernels(call, &job, buffers);
+    }
+    program *theirs, *ours;
+    blas_call planned;
+    TRY(get_program(programs, routine, &theirs));
+    if (!are_aligned(&buffers) || !goes_to_blas(&planned, &job, kernels, traits))
+        return run_own_kernels(call, &job, buffers);
+
+    signature own = matmul_signature(OWN_KERNELS, job.type);
+    own.wide = traits->always_wide && traits->shape == SHAPE_GPU;
+    TRY(get_program(programs, own, &ours));
+    return run_blas(call, &job, &planned, theirs, buffers);
+}
+
+// A broadcast axis is converted once, not once for each repeat.
+static ndcl_status convert_factor(op_call *call, operand *factor, int type)
+{
+    const ndcl_array given = factor->view;
+    if (given.type == type) return NDCL_OK;
+    for (int axis = 0; axis < given.rank; axis++) {
+        if (given.strides[axis] == 0) factor->view.shape[axis] = smaller(given.shape[axis], 1);
+    }
+    TRY(set_aside(call, factor, type));
+    factor->view = ndcl_broadcast(factor->view, ndcl_shape_of(given));
+    return NDCL_OK;
+}
+
+static ndcl_status matmul(op_call *call, const product_arguments *given)
+{
+    ndcl_matmul_options options;
+    operand a, b, target;
+    result_spec result = {0};
+    TRY(read_sized("options", &options, sizeof options, given->options));
+    if (options.kernels < NDCL_MATMUL_DEFAULT || options.kernels > NDCL_MATMUL_OWN)
+        return FAIL(NDCL_ERROR_ARGUMENT,
+                    "kernels is %" PRId64 ", which is not an ndcl_matmul_kernels", options.kernels);
+    TRY(take_factor(call, "a", given->a, given->a_is_vector, &a));
+    TRY(take_factor(call, "b", given->b, given->b_is_vector, &b));
+    TRY(find_shape(&a.view, &b.view, &result.shape));
+    TRY(find_type(given, &result.type));
+    TRY(check_precision(call, matmul_signature(OWN_KERNELS, result.type)));
+
+    product_request request = {.conjugates = {false, options.conjugate_a, options.conjugate_b}};
+    TRY(find_scaling(given, result.type, &request));
+    TRY(take_output(call, given->alpha ? "c" : "destination", given->destination, &result,
+                    &target));
+    TRY(convert_factor(call, &a, result.type));
+    TRY(convert_factor(call, &b, result.type));
+    if (target.view.type == result.type && !operands_overlap(&target, &a) &&
+        !operands_overlap(&target, &b))
+        return multiply(call, &request, options.kernels, &target, &a, &b);
+
+    operand temporary = target;
+    if (request.scale.adds)
+        TRY(set_aside(call, &temporary, result.type));
+    else
+        TRY(take_temporary(call, result.type, result.shape, &temporary));
+    TRY(multiply(call, &request, options.kernels, &temporary, &a, &b));
+    return copy_operand(call, &target, &temporary);
+}
+
+static ndcl_status call_matmul(ndcl_stream *stream, const char *function, product_arguments given)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = matmul(&call, &given);
+    return end_call(&call, function, status);
+}
+
+ndcl_status ndcl_matmul(ndcl_stream *stream, ndcl_array destination, ndcl_array a, ndcl_array b,
+                        const ndcl_matmul_options *options)
+{
+    return call_matmul(stream, __func__,
+                       (product_arguments){&destination, &a, &b, .options = options});
+}
+
+ndcl_status ndcl_gemm(ndcl_stream *stream, ndcl_array c, ndcl_array alpha, ndcl_array a,
+                      ndcl_array b, ndcl_array beta, const ndcl_matmul_options *options)
+{
+    return call_matmul(stream, __func__,
+                       (product_arguments){&c, &a, &b, &alpha, &beta, .options = options});
+}
+
+ndcl_status ndcl_gemv(ndcl_stream *stream, ndcl_array c, ndcl_array alpha, ndcl_array a,
+                      ndcl_array b, ndcl_array beta, const ndcl_matmul_options *options)
+{
+    return call_matmul(
+        stream, __func__,
+        (product_arguments){&c, &a, &b, &alpha, &beta, options, .b_is_vector = true});
+}
+
+ndcl_status ndcl_dot(ndcl_stream *stream, ndcl_array destination, ndcl_array a, ndcl_array b,
+                     const ndcl_matmul_options *options)
+{
+    return call_matmul(stream, __func__,
+                       (product_arguments){&destination, &a, &b, .options = options,
+                                           .a_is_vector = true, .b_is_vector = true});
+}

@@ -1,0 +1,262 @@
+#include "support/dice.h"
+#include "support/literals.h"
+#include "support/opening.h"
+#include "support/products.h"
+#include "support/variants.h"
+
+#include <math.h>
+#include <ndcl_blas.h>
+
+// Each kind of arithmetic, and each width of the sums.
+static const struct {
+    ndcl_type type;
+    int variants;
+} everyday[] = {
+    {NDCL_F32, ON_CPU}, {NDCL_U16, ON_CPU},  {NDCL_F16, ON_GPU},
+    {NDCL_C64, ON_CPU}, {NDCL_BOOL, ON_CPU}, {NDCL_I64, ON_WIDE},
+};
+
+static int variants_for(ndcl_type type)
+{
+    for (int i = 0; i < LENGTH_OF(everyday); i++)
+        if (everyday[i].type == type) return everyday[i].variants;
+    return 0;
+}
+
+static const ndcl_matmul_options by_clblast = {sizeof by_clblast, .kernels = NDCL_MATMUL_CLBLAST};
+
+static ndcl_stream *native_stream(void)
+{
+    return variant_stream(NATIVE_KERNELS);
+}
+
+TEST(our_kernels_multiply_any_views_of_any_type)
+{
+    enum { CASES = 120 };
+    int seed = 0;
+    for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
+        for (EACH_VARIANT(variant)) {
+            if (!is_tested(variant, variants_for(type))) continue;
+            if (uses_doubles(type) && !variant_info(variant).has_fp64) continue;
+            for (int i = 0; i < CASES; i++) {
+                begin_case(seed++);
+                product_case shapes = roll_product(i % 8 == 0);
+                shapes.kernels = NDCL_MATMUL_OWN;
+                check_product(variant_stream(variant), type, shapes);
+            }
+        }
+    }
+}
+
+TEST(clblast_multiplies_the_views_that_it_can_express)
+{
+    enum { CASES = 200 };
+    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
+    for (int t = 0; t < (testing_in_full() ? LENGTH_OF(types) : 2); t++) {
+        if (uses_doubles(types[t]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
+        for (int i = 0; i < CASES; i++) {
+            begin_case(t * CASES + i);
+            check_product(native_stream(), types[t], roll_blas_product());
+        }
+    }
+}
+
+// A GPU's own settings choose other kernels for these than for small products.
+TEST(clblast_multiplies_large_matrices)
+{
+    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
+    const int64_t sides[][3] = {{1280, 1024, 1152}, {1100, 1101, 1203}};
+    const bool on_gpu = variant_info(NATIVE_KERNELS).kind == NDCL_DEVICE_GPU;
+    for (int i = 0; i < 2 * LENGTH_OF(types) && on_gpu && testing_in_full(); i++) {
+        const int64_t *side = sides[i % 2];
+        if (uses_doubles(types[i / 2]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
+        begin_case(i);
+        check_product(native_stream(), types[i / 2],
+                      (product_case){NDCL_SHAPE(side[0], side[1]), NDCL_SHAPE(side[1], side[2]),
+                                     i % 2 ? BLAS_VIEWS : PLAIN_VIEWS, NDCL_MATMUL_CLBLAST});
+    }
+}
+
+static void expect_product(ndcl_array a, ndcl_array b, ndcl_type type, ndcl_shape shape,
+                           value_list values)
+{
+    ndcl_array result = {0};
+    expect_ok(ndcl_matmul(native_stream(), ndcl_new(&result), a, b, NULL));
+    assert_int_equal(result.type, type);
+    expect_shape(result, shape);
+    expect_values(native_stream(), result, values);
+    expect_ok(ndcl_release(&result));
+}
+
+// Closing the device frees these.
+static ndcl_array counting(ndcl_type type, ndcl_shape shape)
+{
+    return array_counting(native_stream(), type, shape, 0);
+}
+
+static ndcl_array filled(ndcl_shape shape, double value)
+{
+    return array_filled(native_stream(), NDCL_F32, shape, value);
+}
+
+TEST(a_vector_is_a_row_on_the_left_and_a_column_on_the_right)
+{
+    const ndcl_array matrix = counting(NDCL_F32, NDCL_SHAPE(2, 3));
+    const ndcl_array two = counting(NDCL_F32, NDCL_SHAPE(2));
+    const ndcl_array three = counting(NDCL_F32, NDCL_SHAPE(3));
+    expect_product(matrix, three, NDCL_F32, NDCL_SHAPE(2), VALUES(5, 14));
+    expect_product(two, matrix, NDCL_F32, NDCL_SHAPE(3), VALUES(3, 4, 5));
+    expect_product(three, three, NDCL_F32, NDCL_RANK_0, VALUES(5));
+    expect_product(two, counting(NDCL_F32, NDCL_SHAPE(2, 2, 2)), NDCL_F32, NDCL_SHAPE(2, 2),
+                   VALUES(2, 3, 6, 7));
+}
+
+TEST(u16_arrays_give_the_integer_product_which_wraps)
+{
+    const ndcl_array a =
+        array_of(native_stream(), NDCL_U16, NDCL_SHAPE(2, 2), VALUES(1, 2, 3, 300));
+    expect_product(a, a, NDCL_U16, NDCL_SHAPE(2, 2), VALUES(7, 602, 903, 90006 - 65536));
+}
+
+TEST(mixed_types_are_promoted)
+{
+    const ndcl_array row = ndcl_broadcast(counting(NDCL_U8, NDCL_SHAPE(3)), NDCL_SHAPE(2, 3));
+    expect_product(row, filled(NDCL_SHAPE(3, 1), 0.5), NDCL_F32, NDCL_SHAPE(2, 1), VALUES(1.5));
+}
+
+TEST(f16_is_summed_as_f32)
+{
+    ndcl_stream *stream = variant_stream(GPU_KERNELS);
+    const ndcl_array ones = array_filled(stream, NDCL_F16, NDCL_SHAPE(16, 3000), 1);
+    const ndcl_array result = array_filled(stream, NDCL_F16, NDCL_SHAPE(16, 16), 0);
+    expect_ok(ndcl_matmul(stream, result, ones, ndcl_transpose(ones), NULL));
+    expect_values(stream, result, VALUES(3000));
+}
+
+TEST(a_sum_of_no_terms_is_zero_whatever_alpha_is)
+{
+    const ndcl_array a = filled(NDCL_SHAPE(40, 0), 0), c = filled(NDCL_SHAPE(40, 40), 3);
+    expect_product(a, ndcl_transpose(a), NDCL_F32, NDCL_SHAPE(40, 40), VALUES(0));
+    expect_ok(ndcl_gemm(native_stream(), c, ndcl_real(INFINITY), a, ndcl_transpose(a),
+                        ndcl_integer(2), NULL));
+    expect_values(native_stream(), c, VALUES(6));
+}
+
+TEST(a_matrix_may_be_squared_in_place)
+{
+    for (int forced = 0; forced < 2; forced++) {
+        const ndcl_array a = filled(NDCL_SHAPE(999, 999), 1);
+        expect_ok(ndcl_matmul(native_stream(), a, a, a, forced ? &by_clblast : NULL));
+        expect_values(native_stream(), a, VALUES(999));
+    }
+
+    const ndcl_array b = counting(NDCL_F32, NDCL_SHAPE(2, 2));
+    expect_ok(
+        ndcl_gemm(native_stream(), ndcl_transpose(b), ndcl_real(1), b, b, ndcl_real(10), NULL));
+    expect_values(native_stream(), b, VALUES(2, 16, 23, 41));
+}
+
+TEST(a_zero_alpha_reads_no_factor)
+{
+    const ndcl_array a = filled(NDCL_SHAPE(40, 40), NAN), c = filled(NDCL_SHAPE(40, 40), 3);
+    expect_ok(ndcl_gemm(native_stream(), c, ndcl_real(0), a, a, ndcl_real(0.5), NULL));
+    expect_values(native_stream(), c, VALUES(1.5));
+}
+
+TEST(many_tiny_matrices_take_one_launch)
+{
+    const ndcl_array a = filled(NDCL_SHAPE(70000, 1, 3, 3), 1), b = filled(NDCL_SHAPE(2, 3, 3), 2);
+    const ndcl_array c = filled(NDCL_SHAPE(70000, 2, 3, 3), 0);
+    const uint64_t before = count_launches(NATIVE_KERNELS);
+    expect_ok(ndcl_matmul(native_stream(), c, a, b, NULL));
+    assert_int_equal(count_launches(NATIVE_KERNELS), before + 1);
+    expect_values(native_stream(), c, VALUES(6));
+}
+
+TEST(a_product_succeeds_without_room_for_clblasts_copies)
+{
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_stream *stream = ndcl_default_stream(device);
+    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 1);
+    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 0);
+    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (1 << 20)));
+    expect_ok(ndcl_matmul(stream, c, a, a, &by_clblast));
+    expect_values(stream, c, VALUES(1501));
+    ndcl_close(device);
+}
+
+// Needs 8 GiB, of which it touches little.
+TEST(operands_past_32_bit_offsets_are_multiplied)
+{
+    const int64_t far = INT64_C(1) << 31, count = far + 40 * INT64_C(40);
+    if (!testing_in_full() || variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)count * 4)
+        return;
+    ndcl_array large = {0};
+    expect_ok(ndcl_allocate(native_stream(), &large, NDCL_F32, NDCL_SHAPE(count)));
+    const ndcl_array end = ndcl_reshape(ndcl_slice(large, 0, far, count, 1), NDCL_SHAPE(40, 40));
+    const ndcl_array twos = filled(NDCL_SHAPE(40, 40), 2);
+    expect_ok(ndcl_matmul(native_stream(), end, twos, twos, &by_clblast));
+    expect_product(end, twos, NDCL_F32, NDCL_SHAPE(40, 40), VALUES(160 * 80));
+
+    ndcl_array spread = end;
+    spread.offset = 0;
+    spread.strides[0] = far / 39;
+    expect_ok(ndcl_matmul(native_stream(), spread, twos, twos, &by_clblast));
+    expect_product(spread, twos, NDCL_F32, NDCL_SHAPE(40, 40), VALUES(160 * 80));
+    expect_ok(ndcl_release(&large));
+}
+
+TEST(wrong_operands_are_named)
+{
+    ndcl_stream *s = native_stream();
+    const ndcl_array a = filled(NDCL_SHAPE(2, 2, 3), 1), b = filled(NDCL_SHAPE(3, 3, 2), 1);
+    const ndcl_array vector = filled(NDCL_SHAPE(3), 1), c = filled(NDCL_SHAPE(2, 2), 7);
+    const ndcl_array bytes = counting(NDCL_U16, NDCL_SHAPE(2, 2)), one = ndcl_integer(1);
+    ndcl_array result = {0};
+    const ndcl_array fresh = ndcl_new(&result);
+    expect_error(ndcl_matmul(s, fresh, a, a, NULL), NDCL_ERROR_SHAPE,
+                 "ndcl_matmul: a has shape (2, 2, 3) and b has shape (2, 2, 3): rows of 3 elements "
+                 "do not match columns of 2");
+    expect_error(ndcl_matmul(s, fresh, a, b, NULL), NDCL_ERROR_SHAPE, "do not broadcast");
+    expect_error(ndcl_matmul(s, fresh, a, ndcl_select(vector, 0, 0), NULL), NDCL_ERROR_SHAPE,
+                 "b has shape ()");
+    expect_error(ndcl_matmul(s, fresh, one, a, NULL), NDCL_ERROR_ARGUMENT, "a is a scalar");
+    expect_error(ndcl_matmul(s, vector, c, c, NULL), NDCL_ERROR_SHAPE,
+                 "destination has shape (3,)");
+    expect_error(ndcl_dot(s, fresh, a, vector, NULL), NDCL_ERROR_SHAPE,
+                 "ndcl_dot: a has shape (2, 2, 3), but must be a vector");
+    expect_error(ndcl_gemv(s, c, one, c, c, one, NULL), NDCL_ERROR_SHAPE, "b has shape (2, 2)");
+    expect_error(ndcl_gemm(s, c, c, c, c, one, NULL), NDCL_ERROR_ARGUMENT,
+                 "alpha is a device array, but must be a scalar");
+    expect_error(ndcl_gemm(s, fresh, one, c, c, one, NULL), NDCL_ERROR_ARGUMENT,
+                 "beta must be zero");
+    expect_error(ndcl_gemm(s, c, ndcl_complex(0, 1), c, c, one, NULL), NDCL_ERROR_TYPE,
+                 "c is f32, but the result is c64");
+    expect_error(ndcl_gemm(s, bytes, one, bytes, bytes, ndcl_integer(-1), NULL), NDCL_ERROR_TYPE,
+                 "beta is -1, which does not fit u16");
+    const ndcl_matmul_options unknown = {sizeof unknown, .kernels = 3};
+    expect_error(ndcl_matmul(s, fresh, c, c, &unknown), NDCL_ERROR_ARGUMENT, "kernels is 3");
+    assert_int_equal(result.kind, NDCL_KIND_UNSET);
+    expect_values(s, c, VALUES(7));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(our_kernels_multiply_any_views_of_any_type),
+        cmocka_unit_test(clblast_multiplies_the_views_that_it_can_express),
+        cmocka_unit_test(clblast_multiplies_large_matrices),
+        cmocka_unit_test(a_vector_is_a_row_on_the_left_and_a_column_on_the_right),
+        cmocka_unit_test(u16_arrays_give_the_integer_product_which_wraps),
+        cmocka_unit_test(mixed_types_are_promoted),
+        cmocka_unit_test(f16_is_summed_as_f32),
+        cmocka_unit_test(a_sum_of_no_terms_is_zero_whatever_alpha_is),
+        cmocka_unit_test(a_matrix_may_be_squared_in_place),
+        cmocka_unit_test(a_zero_alpha_reads_no_factor),
+        cmocka_unit_test(many_tiny_matrices_take_one_launch),
+        cmocka_unit_test(a_product_succeeds_without_room_for_clblasts_copies),
+        cmocka_unit_test(operands_past_32_bit_offsets_are_multiplied),
+        cmocka_unit_test(wrong_operands_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_variants);
+}
