@@ -45,7 +45,8 @@ static void report(ndcl_device *device, int rank, float corner, float first_sum,
     check(ndcl_get_device_info(device, &info));
     check(ndcl_get_counters(device, &counters));
     printf("rank %d, device %d: corner %.0f, first sum %.0f, total %.0f; compiled %d, loaded %d\n",
-           rank, info.index, corner, first_sum, total, (int)counters.compiled, (int)counters.loaded);
+           rank, info.index, corner, first_sum, total, (int)counters.compiled,
+           (int)counters.loaded);
 }
 
 int main(int argc, char **argv)
@@ -73,7 +74,7 @@ int main(int argc, char **argv)
     const ndcl_array columns = transpose(stream, rows, ranks, data);
     check(ndcl_reduce(stream, ndcl_new(&sums), NDCL_SUM, columns, NDCL_AXES(1), NULL));
 
-    float corner, column_sums[COLUMNS];
+    float corner = 0, column_sums[COLUMNS] = {0};
     const ndcl_array last_of_first = ndcl_select(ndcl_select(columns, 0, 0), 0, -1);
     check(ndcl_download(stream, ndcl_host(&corner, NDCL_F32, NDCL_RANK_0), last_of_first));
     check(ndcl_download(stream, ndcl_host(column_sums, NDCL_F32, NDCL_SHAPE(COLUMNS)), sums));

@@ -67,6 +67,14 @@ TEST(a_given_destination_is_written_and_nothing_beside_it)
     expect_values(to, target, VALUES(0, 1, 0, 0, 2, 0, 1, 3, 3));
 }
 
+TEST(elements_are_converted_on_arrival)
+{
+    const ndcl_array source = array_of(from, NDCL_F32, NDCL_SHAPE(3), VALUES(1.5, 0, -1e9));
+    ndcl_array ends = {0};
+    expect_ok(ndcl_copy_between(to, ndcl_new_as(&ends, NDCL_I16), from, ndcl_slice(source, 0, 0, 3, 2)));
+    expect_values(to, ends, VALUES(1, INT16_MIN));
+}
+
 TEST(a_large_array_crosses_in_pieces_with_no_kernel_and_no_scratch)
 {
     enum { COUNT = RELAY_PIECE_BYTES / 4 + 1001 };
@@ -99,21 +107,21 @@ TEST(on_one_device_the_copy_falls_between_the_work_of_both_streams)
     for (int held = 0; held < 2; held++) {
         ndcl_stream *second;
         expect_ok(ndcl_create_stream(sender, &second));
-        const ndcl_array source = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 0);
+        const ndcl_array changing = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 0);
         const ndcl_array ones = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 1);
         const ndcl_array twos = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 2);
-        const ndcl_array target = array_filled(second, NDCL_F32, NDCL_SHAPE(3), 0);
-        expect_ok(ndcl_copy(from, source, target));
+        const ndcl_array snapshot = array_filled(second, NDCL_F32, NDCL_SHAPE(3), 0);
+        expect_ok(ndcl_copy(from, changing, snapshot));
         expect_ok(ndcl_wait(from));
 
         cl_event gate = hold_up(held ? second : from);
-        expect_ok(ndcl_copy(from, source, ones));
-        expect_ok(ndcl_copy_between(second, target, from, source));
-        expect_ok(ndcl_copy(from, source, twos));
+        expect_ok(ndcl_copy(from, changing, ones));
+        expect_ok(ndcl_copy_between(second, snapshot, from, changing));
+        expect_ok(ndcl_copy(from, changing, twos));
         os_sleep_ms(20);
         let_go(gate);
-        expect_values(second, target, VALUES(1));
-        expect_values(from, source, VALUES(2));
+        expect_values(second, snapshot, VALUES(1));
+        expect_values(from, changing, VALUES(2));
     }
 }
 
@@ -133,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_arrives_by_either_route),
         cmocka_unit_test(a_given_destination_is_written_and_nothing_beside_it),
+        cmocka_unit_test(elements_are_converted_on_arrival),
         cmocka_unit_test(a_large_array_crosses_in_pieces_with_no_kernel_and_no_scratch),
         cmocka_unit_test(on_one_device_the_copy_falls_between_the_work_of_both_streams),
         cmocka_unit_test(an_array_must_belong_to_its_own_stream),

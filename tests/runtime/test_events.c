@@ -46,10 +46,10 @@ static bool is_done(ndcl_event *event)
     return done;
 }
 
-static double elapsed(ndcl_event *start, ndcl_event *end)
+static double elapsed(ndcl_event *from, ndcl_event *to)
 {
     double ms;
-    expect_ok(ndcl_elapsed_ms(start, end, &ms));
+    expect_ok(ndcl_elapsed_ms(from, to, &ms));
     return ms;
 }
 
