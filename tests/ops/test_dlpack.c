@@ -48,7 +48,7 @@ static int close_both(void **state)
 // Another library's tensor of the numbers 1 to 6.
 typedef struct {
     DLManagedTensor managed;
-    int64_t shape[2];
+    int64_t shape[NDCL_MAX_RANK + 1];
     int32_t values[7];
     int deletions;
     int32_t first_when_deleted;
