@@ -57,6 +57,10 @@ NDCL_API ndcl_status ndcl_gemv(ndcl_stream *stream, ndcl_array c, ndcl_array alp
 NDCL_API ndcl_status ndcl_dot(ndcl_stream *stream, ndcl_array destination, ndcl_array a,
                               ndcl_array b, const ndcl_matmul_options *options);
 
+/** The type and shape that ndcl_matmul would give. It takes host arrays too, and reads neither. */
+NDCL_API ndcl_status ndcl_describe_matmul(ndcl_array a, ndcl_array b, ndcl_type *type,
+                                          ndcl_shape *shape);
+
 #ifdef __cplusplus
 }
 #endif

@@ -31,6 +31,10 @@ target_link_libraries(launch_overhead PRIVATE test_support)
 target_link_options(launch_overhead PRIVATE
                     LINKER:--wrap=clSetKernelArg,--wrap=clEnqueueNDRangeKernel)
 
+pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
+add_executable(blas_overhead ops/blas_overhead.c)
+target_link_libraries(blas_overhead PRIVATE test_support PkgConfig::CLBLAST)
+
 add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")

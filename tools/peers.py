@@ -70,10 +70,10 @@ class Comparison:
         ndcl, names = str(self.options.ndcl), self.options.names
         if not names:
             self.record("ndcl", *json_lines([ndcl, "bench", "--json"]))
-            names = ["transposes", "first-call"]
+            names = ["transposes", "first-call", "first-matmul", "matmul"]
         if any(name.startswith("transposes") for name in names):
             names = [*names, "--transposes", str(TOOLS / "bench/transposes57.txt")]
-        lines, succeeded = json_lines([ndcl, "bench", "--json", *names])
+        lines, succeeded = json_lines([ndcl, "bench", "--json", "copy", *names])
         known = {line["name"] for line in self.figures.get("ndcl", [])}
         self.record("ndcl", [line for line in lines if line["name"] not in known], succeeded)
         copies = [line for line in self.figures["ndcl"] if line["name"] == "copy"]
@@ -86,6 +86,7 @@ class Comparison:
     def run_peer(self, peer: str, mode: str, cases: list[Line], **environment: str) -> None:
         command = [sys.executable, "-m", "comparison.worker", peer, self.device_kind, mode]
         path = os.pathsep.join(filter(None, [str(TOOLS), os.environ.get("PYTHONPATH")]))
+        environment["NVIDIA_TF32_OVERRIDE"] = "0"  # TF32 has only 10 bits of fraction.
         self.record(
             peer, *json_lines(command, cases, self.options.limit, PYTHONPATH=path, **environment)
         )
@@ -108,8 +109,9 @@ class Comparison:
         usual = ["CuPy", "PyTorch", "JAX"] if self.device_kind == "gpu" else ["NumPy"]
         peers = self.options.peer or [peer for peer in usual if find_spec(LIBRARIES[peer].module)]
         cases = [line for line in self.figures["ndcl"] if line.get("op", "nothing") != "nothing"]
+        products = [line for line in self.figures["ndcl"] if "product" in line]
         for peer in peers:
-            self.run_peer(peer, "steady", cases)
+            self.run_peer(peer, "steady", cases + products)
         for case in cases:
             if "CuPy" in peers and case["name"] == "reverse.power":
                 self.run_first_calls(case)

@@ -13,8 +13,9 @@
 
 #define EACH_FUNCTION(DO)                                                                          \
     DO(Sgemm)                                                                                      \
-    DO(Dgemm) DO(Cgemm) DO(Zgemm) DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot)        \
-        DO(Cdotu) DO(Zdotu) DO(OverrideParameters)
+    DO(Dgemm)                                                                                      \
+    DO(Cgemm) DO(Zgemm) DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot) DO(Cdotu)        \
+        DO(Zdotu) DO(OverrideParameters)
 
 #define DECLARE(name) __typeof__(CLBlast##name) *(name);
 static struct {
@@ -65,17 +66,11 @@ static ndcl_status override(const setup *self, const char *parameters)
                                                   [NDCL_F64] = CLBlastPrecisionDouble,
                                                   [NDCL_C64] = CLBlastPrecisionComplexSingle,
                                                   [NDCL_C128] = CLBlastPrecisionComplexDouble};
-    enum { MAX_PARAMETERS = 16 };
-    char words[256] = "", *rest;
-    const char *names[MAX_PARAMETERS];
-    size_t values[MAX_PARAMETERS], count = 0;
-    memccpy(words, parameters, '\0', sizeof words - 1);
-    const char *kernel = strtok_r(words, " ", &rest);
-    while (count < MAX_PARAMETERS && (names[count] = strtok_r(NULL, " =", &rest)))
-        values[count++] = strtoul(rest, &rest, 10);
-    return check_clblast("be tuned",
-                         clblast.OverrideParameters(self->stand_in, kernel, precisions[self->type],
-                                                    count, names, values));
+    parsed_tuning parsed;
+    parse_tuning(parameters, &parsed);
+    return check_clblast("be tuned", clblast.OverrideParameters(
+                                         self->stand_in, parsed.kernel, precisions[self->type],
+                                         parsed.count, parsed.names, parsed.values));
 }
 
 static ndcl_status find_setup(const physical_device *device, int type, setup **found)

@@ -3,6 +3,9 @@
 #include "base/types.h"
 
 #include <CL/cl_ext.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 const char portable_gemm[] = "Xgemm GEMMK=0 KREG=1 KWG=8 KWI=2 MWG=64 NWG=64 MDIMC=16 NDIMC=16 "
                              "MDIMA=32 NDIMB=32 VWM=2 VWN=2 SA=1 SB=1 STRM=1 STRN=1";
@@ -80,4 +83,16 @@ const char *const *find_tunings(const physical_device *device, int type)
     static const char *const none[] = {NULL};
     if (device->info.kind == NDCL_DEVICE_CPU) return on_cpu[type];
     return is_hopper(device->id) ? on_hopper[type] : none;
+}
+
+void parse_tuning(const char *text, parsed_tuning *parsed)
+{
+    char *rest;
+    snprintf(parsed->words, sizeof parsed->words, "%s", text);
+    parsed->kernel = strtok_r(parsed->words, " ", &rest);
+    for (parsed->count = 0; parsed->count < MAX_TUNED_PARAMETERS; parsed->count++) {
+        parsed->names[parsed->count] = strtok_r(NULL, " =", &rest);
+        if (!parsed->names[parsed->count]) return;
+        parsed->values[parsed->count] = strtoul(strtok_r(NULL, " ", &rest), NULL, 10);
+    }
 }

@@ -1,9 +1,9 @@
-#include "plan/matmul.h"
+// The public matrix products: their shapes, types and scalars.
 #include "base/integers.h"
 #include "base/sized.h"
 #include "base/types.h"
-#include "device/clblast.h"
 #include "ops/copy.h"
+#include "ops/product.h"
 #include "view/fault.h"
 #include "view/scalar.h"
 
@@ -18,10 +18,8 @@ typedef struct {
     bool a_is_vector, b_is_vector; // Whether they must be.
 } product_arguments;
 
-static ndcl_status take_factor(op_call *call, const char *name, const ndcl_array *view,
-                               bool must_be_vector, operand *factor)
+static ndcl_status check_rank(const char *name, const ndcl_array *view, bool must_be_vector)
 {
-    TRY(take_input(call, name, view, factor));
     if (must_be_vector ? view->rank == 1 : view->rank > 0) return NDCL_OK;
     return FAIL(NDCL_ERROR_SHAPE, "%s has shape %s, but must be a vector%s", name,
                 format_shape_of(view).text, must_be_vector ? "" : " or have more axes");
@@ -32,8 +30,11 @@ static int64_t length_from_end(const ndcl_array *array, int back)
     return back < array->rank ? array->shape[array->rank - 1 - back] : 1;
 }
 
-static ndcl_status find_shape(const ndcl_array *a, const ndcl_array *b, ndcl_shape *shape)
+static ndcl_status find_shape(const product_arguments *given, ndcl_shape *shape)
 {
+    const ndcl_array *a = given->a, *b = given->b;
+    TRY(check_rank("a", a, given->a_is_vector));
+    TRY(check_rank("b", b, given->b_is_vector));
     const int64_t a_terms = length_from_end(a, 0), b_terms = length_from_end(b, b->rank > 1);
     if (a_terms != b_terms)
         return FAIL(NDCL_ERROR_SHAPE,
@@ -101,116 +102,6 @@ static ndcl_status find_scaling(const product_arguments *given, int type, produc
     return FAIL(NDCL_ERROR_ARGUMENT, "c is a new array, so beta must be zero");
 }
 
-static ndcl_status run_own_kernels(op_call *call, const product_form *job, buffer_list buffers)
-{
-    matmul_plan plan;
-    plan_matmul(&plan, job, traits_of(call->stream));
-    if (!plan.partial_bytes) return enqueue_plan(call->stream, &plan.multiply, buffers);
-
-    buffer *partials;
-    TRY(take_scratch(call, plan.partial_bytes, &partials));
-    buffers.at[SCRATCH_BUFFER] = partials;
-    TRY(enqueue_plan(call->stream, &plan.multiply, buffers));
-    return enqueue_plan(call->stream, &plan.merge, buffers);
-}
-
-// CLBlast's gemv multiplies the target by beta even if that is zero, which would keep a NaN.
-static ndcl_status clear_for_gemv(op_call *call, const product_form *job, buffer_list buffers)
-{
-    if (job->routine != BLAS_GEMV || job->scale.adds) return NDCL_OK;
-    product_form nothing = *job;
-    nothing.terms = (layout_axis){0};
-    nothing.scale.scales = false;
-    return run_own_kernels(call, &nothing, buffers);
-}
-
-// Room for CLBlast's padded copies. Returns false if there is none, with the message unchanged.
-static bool take_room(op_call *call, size_t bytes, buffer_list *buffers)
-{
-    const buffer *held = buffers->at[SCRATCH_BUFFER];
-    if ((int64_t)bytes <= (held ? held->bytes : 0)) return true;
-    if (held) drop_latest(call);
-
-    const saved_message earlier = save_message();
-    buffer *room = NULL;
-    const bool has_room = !take_scratch(call, (int64_t)bytes, &room);
-    if (!has_room) restore_message(&earlier);
-    buffers->at[SCRATCH_BUFFER] = has_room ? room : NULL;
-    return has_room;
-}
-
-// Our own kernels need no copies, so they take any matrix for which memory is short.
-static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *planned,
-                            const program *loaded, buffer_list buffers)
-{
-    TRY(clear_for_gemv(call, job, buffers));
-    for (int64_t index = 0; index < job->batch.count; index++) {
-        recording launches;
-        move_to_matrix(planned, job, index);
-        TRY(record_blas_call(&call->stream->device->physical, planned, &launches));
-        if (take_room(call, launches.scratch_bytes, &buffers)) {
-            TRY(enqueue_recording(call->stream, loaded, &launches, buffers));
-            continue;
-        }
-        product_form single = *job;
-        single.batch = (layout){.count = 1};
-        for (int column = 0; column < COLUMNS; column++)
-            single.batch.offset[column] = planned->of[column].offset;
-        TRY(run_own_kernels(call, &single, buffers));
-    }
-    return NDCL_OK;
-}
-
-// CLBlast's kernels load whole vectors, so a buffer must be aligned as a driver would have it.
-static bool are_aligned(const buffer_list *buffers)
-{
-    uintptr_t bits = 0;
-    for (int column = 0; column < COLUMNS; column++)
-        bits |= (uintptr_t)buffers->at[column]->wrapped;
-    return bits % sizeof(cl_double16) == 0;
-}
-
-static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t kernels,
-                         const device_traits *traits)
-{
-    return plan_blas(planned, job, traits) &&
-           (kernels == NDCL_MATMUL_CLBLAST || suits_blas(planned, job, traits));
-}
-
-// Both programs are loaded whichever is used, so that no later shape has to wait for one.
-static ndcl_status multiply(op_call *call, product_request *request, int64_t kernels,
-                            const operand *target, const operand *a, const operand *b)
-{
-    product_form job;
-    request->operands[TARGET] = &target->view;
-    request->operands[LEFT] = &a->view;
-    request->operands[RIGHT] = &b->view;
-    lay_out_product(&job, request);
-    const buffer_list buffers = {
-        {target->memory, (job.is_exchanged ? b : a)->memory, (job.is_exchanged ? a : b)->memory}};
-
-    const device_traits *traits = traits_of(call->stream);
-    if (job.routine == OWN_KERNELS || kernels == NDCL_MATMUL_OWN)
-        return run_own_kernels(call, &job, buffers);
-
-    program_set *programs = call->stream->device->programs;
-    const signature routine = matmul_signature(job.routine, job.type);
-    if (!traits->has_blas) {
-        foresee_program(programs, routine); // A manifest serves other devices too.
-        return run_own_kernels(call, &job, buffers);
-    }
-    program *theirs, *ours;
-    blas_call planned;
-    TRY(get_program(programs, routine, &theirs));
-    if (!are_aligned(&buffers) || !goes_to_blas(&planned, &job, kernels, traits))
-        return run_own_kernels(call, &job, buffers);
-
-    signature own = matmul_signature(OWN_KERNELS, job.type);
-    own.wide = traits->always_wide && traits->shape == SHAPE_GPU;
-    TRY(get_program(programs, own, &ours));
-    return run_blas(call, &job, &planned, theirs, buffers);
-}
-
 // A broadcast axis is converted once, not once for each repeat.
 static ndcl_status convert_factor(op_call *call, operand *factor, int type)
 {
@@ -233,9 +124,9 @@ static ndcl_status matmul(op_call *call, const product_arguments *given)
     if (options.kernels < NDCL_MATMUL_DEFAULT || options.kernels > NDCL_MATMUL_OWN)
         return FAIL(NDCL_ERROR_ARGUMENT,
                     "kernels is %" PRId64 ", which is not an ndcl_matmul_kernels", options.kernels);
-    TRY(take_factor(call, "a", given->a, given->a_is_vector, &a));
-    TRY(take_factor(call, "b", given->b, given->b_is_vector, &b));
-    TRY(find_shape(&a.view, &b.view, &result.shape));
+    TRY(take_input(call, "a", given->a, &a));
+    TRY(take_input(call, "b", given->b, &b));
+    TRY(find_shape(given, &result.shape));
     TRY(find_type(given, &result.type));
     TRY(check_precision(call, matmul_signature(OWN_KERNELS, result.type)));
 
@@ -247,14 +138,14 @@ static ndcl_status matmul(op_call *call, const product_arguments *given)
     TRY(convert_factor(call, &b, result.type));
     if (target.view.type == result.type && !operands_overlap(&target, &a) &&
         !operands_overlap(&target, &b))
-        return multiply(call, &request, options.kernels, &target, &a, &b);
+        return run_product(call, &request, options.kernels, &target, &a, &b);
 
     operand temporary = target;
     if (request.scale.adds)
         TRY(set_aside(call, &temporary, result.type));
     else
         TRY(take_temporary(call, result.type, result.shape, &temporary));
-    TRY(multiply(call, &request, options.kernels, &temporary, &a, &b));
+    TRY(run_product(call, &request, options.kernels, &temporary, &a, &b));
     return copy_operand(call, &target, &temporary);
 }
 
@@ -294,4 +185,19 @@ ndcl_status ndcl_dot(ndcl_stream *stream, ndcl_array destination, ndcl_array a, 
     return call_matmul(stream, __func__,
                        (product_arguments){&destination, &a, &b, .options = options,
                                            .a_is_vector = true, .b_is_vector = true});
+}
+
+static ndcl_status describe(const product_arguments *given, ndcl_type *type, ndcl_shape *shape)
+{
+    TRY(check_pointer("type", type));
+    TRY(check_pointer("shape", shape));
+    TRY(blame("a", ndcl_check(*given->a)));
+    TRY(blame("b", ndcl_check(*given->b)));
+    *type = (ndcl_type)promote_types(given->a->type, given->b->type);
+    return find_shape(given, shape);
+}
+
+ndcl_status ndcl_describe_matmul(ndcl_array a, ndcl_array b, ndcl_type *type, ndcl_shape *shape)
+{
+    return blame(__func__, describe(&(product_arguments){.a = &a, .b = &b}, type, shape));
 }

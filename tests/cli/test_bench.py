@@ -43,6 +43,12 @@ def test_the_small_map_is_timed_beside_its_loop_and_an_empty_launch(ndcl):
     assert lines["map.mixed.odd"]["bytes"] == 3 * 4 * math.prod(lines["map.mixed.odd"]["shape"])
 
 
+def test_a_product_is_timed_with_each_choice_of_kernels(ndcl):
+    (line,) = bench(ndcl, "matmul.small").values()
+    assert line["gflops"] == pytest.approx(2 * math.prod(line["product"]) / line["ms"] / 1e6, 1e-3)
+    assert line["clblast_ms"] > 0 and line["own_ms"] > 0
+
+
 def test_a_square_turned_in_place_stays_square_when_it_shrinks(ndcl):
     rows, columns = bench(ndcl, "turn.odd")["turn.odd"]["shape"]
     assert rows == columns
@@ -84,7 +90,7 @@ def test_a_missing_file_or_workload_is_refused(ndcl):
 
 
 def test_numpy_is_measured_on_the_same_workloads(ndcl):
-    names = ["reverse.power", "permute.images", "map.axpy"]
+    names = ["reverse.power", "permute.images", "map.axpy", "matmul.small"]
     options = ["--peer", "NumPy", "--ndcl", COMMAND]
     table = subprocess.check_output(
         [sys.executable, "-B", PEERS, "measure", "figures.json", *names, *options],

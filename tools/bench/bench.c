@@ -2,6 +2,7 @@
 #include "bench/catalogue.h"
 #include "bench/first_call.h"
 #include "bench/measure.h"
+#include "bench/products.h"
 #include "bench/report.h"
 #include "cli/commands.h"
 
@@ -118,6 +119,19 @@ static bool take_name(const char *name, command_line *line)
     return line->count < count;
 }
 
+// Takes their names out of the line.
+static exit_status measure_named_products(command_line *line, bool as_json)
+{
+    for (int i = 0; i < line->count;) {
+        const char *name = line->operands[i];
+        if (has_prefix(name, PRODUCTS) && take_name(name, line))
+            TRY(measure_products(&line->open, name, as_json));
+        else
+            i++;
+    }
+    return SUCCEEDED;
+}
+
 static exit_status bench(int argc, char **argv)
 {
     bool as_json = false;
@@ -126,10 +140,12 @@ static exit_status bench(int argc, char **argv)
         {"json", .flag = &as_json}, {"transposes", .value = &transposes}, {0}};
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
-    if (take_name(FIRST_CALL, &line)) {
-        TRY(measure_first_calls(&line.open, as_json));
-        if (!line.count && !transposes) return SUCCEEDED;
-    }
+    const bool has_names = line.count > 0;
+    if (take_name(FIRST_CALL, &line)) TRY(measure_first_calls(&line.open, FIRST_REVERSE, as_json));
+    if (take_name(FIRST_MATMUL_NAME, &line))
+        TRY(measure_first_calls(&line.open, FIRST_MATMUL, as_json));
+    TRY(measure_named_products(&line, as_json));
+    if (has_names && !line.count && !transposes) return SUCCEEDED;
 
     workload_list list = {0};
     ndcl_device *device = NULL;
@@ -152,6 +168,8 @@ const command bench_command = {
         "                    sum, argmax, var, nanmean, find, scan, map, transfer, or, only when "
         "named,\n"
         "                    random.permute and random.sum\n"
-        "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n",
+        "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n"
+        "  first-matmul      the same for its first product by CLBlast\n"
+        "  matmul            time matrix products, by CLBlast's kernels and by ndcl's\n",
     .run = bench,
 };

@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <ndcl_blas.h>
 #include <ndcl_cache.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@
 enum { ROWS = 100, COLUMNS = 1000, MOST_RUNS = 7 };
 
 typedef struct {
+    first_operation operation;
     const char *name;
     bool is_warm;
     bool driver_on_disk; // Else the driver's empty cache is in memory.
@@ -23,9 +25,13 @@ typedef struct {
 } scenario;
 
 static const scenario scenarios[] = {
-    {FIRST_CALL ".cold", .runs = 3},
-    {FIRST_CALL ".warm", .is_warm = true, .runs = MOST_RUNS},
-    {FIRST_CALL ".warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_REVERSE, FIRST_CALL ".cold", .runs = 3},
+    {FIRST_REVERSE, FIRST_CALL ".warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_REVERSE, FIRST_CALL ".warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_MATMUL, FIRST_MATMUL_NAME ".cold", .runs = 1},
+    {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm.disk", .is_warm = true, .driver_on_disk = true,
+     .runs = 3},
 };
 
 typedef struct {
@@ -81,6 +87,39 @@ static exit_status time_reverse(ndcl_device *device, sample *taken)
         const int source = (ROWS - 1 - i / COLUMNS) * COLUMNS + i % COLUMNS;
         if (data[i] != (float)source) return FAIL(FAILED, FIRST_CALL ": element %d is wrong", i);
     }
+    return SUCCEEDED;
+}
+
+static exit_status time_matmul(ndcl_device *device, sample *taken)
+{
+    enum { SIDE = 200 };
+    static float data[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        data[i] = (float)(i % SIDE);
+    const ndcl_array host = ndcl_host(data, NDCL_F32, NDCL_SHAPE(SIDE, SIDE));
+    const ndcl_matmul_options options = {sizeof options, .kernels = NDCL_MATMUL_CLBLAST};
+    ndcl_stream *stream = ndcl_default_stream(device);
+    ndcl_array array = {0}, square = {0};
+    TRY(checked(ndcl_upload(stream, ndcl_new(&array), host)));
+    TRY(checked(ndcl_wait(stream)));
+
+    const double start = now_ms();
+    TRY(checked(ndcl_matmul(stream, ndcl_new(&square), array, array, &options)));
+    TRY(checked(ndcl_wait(stream)));
+    taken->ms = now_ms() - start;
+
+    TRY(checked(ndcl_download(stream, host, square)));
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int right = SIDE * (SIDE - 1) / 2 * (i % SIDE);
+        if (data[i] != (float)right)
+            return FAIL(FAILED, FIRST_MATMUL_NAME ": element %d is wrong", i);
+    }
+    return SUCCEEDED;
+}
+
+static exit_status time_operation(first_operation operation, ndcl_device *device, sample *taken)
+{
+    TRY((operation == FIRST_MATMUL ? time_matmul : time_reverse)(device, taken));
     ndcl_device_info info = {.size = sizeof info};
     TRY(checked(ndcl_get_device_info(device, &info)));
     memcpy(taken->device, info.name, sizeof taken->device);
@@ -88,8 +127,8 @@ static exit_status time_reverse(ndcl_device *device, sample *taken)
     return checked(ndcl_get_counters(device, &taken->counters));
 }
 
-static exit_status run_child(const ndcl_open_options *options, const char *driver_cache,
-                             int channel)
+static exit_status run_child(const ndcl_open_options *options, first_operation operation,
+                             const char *driver_cache, int channel)
 {
     const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
@@ -98,7 +137,7 @@ static exit_status run_child(const ndcl_open_options *options, const char *drive
     ndcl_device *device;
     sample taken = {0};
     TRY(checked(ndcl_open(options, &device)));
-    const exit_status status = time_reverse(device, &taken);
+    const exit_status status = time_operation(operation, device, &taken);
     ndcl_close(device);
     return status || write(channel, &taken, sizeof taken) != sizeof taken ? FAILED : SUCCEEDED;
 }
@@ -112,7 +151,7 @@ static exit_status take_sample(const ndcl_open_options *options, const scenario 
     TRY(make_scratch(kind->driver_on_disk, &driver_cache));
     fflush(stdout);
     const pid_t child = fork();
-    if (child == 0) exit((int)run_child(options, driver_cache.path, channel[1]));
+    if (child == 0) exit((int)run_child(options, kind->operation, driver_cache.path, channel[1]));
 
     close(channel[1]);
     const bool reported = read(channel[0], taken, sizeof *taken) == sizeof *taken;
@@ -145,11 +184,13 @@ static void print_median(const scenario *kind, sample *samples, bool as_json)
 }
 
 // Each warm run uses what the last cold one saved.
-static exit_status measure_scenarios(const ndcl_open_options *options, bool as_json)
+static exit_status measure_scenarios(const ndcl_open_options *options, first_operation operation,
+                                     bool as_json)
 {
     ndcl_open_options emptying = *options;
     emptying.cache_max = "0";
     for (const scenario *kind = scenarios; kind < scenarios + COUNT_OF(scenarios); kind++) {
+        if (kind->operation != operation) continue;
         sample samples[MOST_RUNS];
         for (int run = 0; run < kind->runs; run++) {
             if (!kind->is_warm) TRY(checked(ndcl_prune_cache(&emptying, NULL)));
@@ -160,7 +201,8 @@ static exit_status measure_scenarios(const ndcl_open_options *options, bool as_j
     return SUCCEEDED;
 }
 
-exit_status measure_first_calls(const ndcl_open_options *options, bool as_json)
+exit_status measure_first_calls(const ndcl_open_options *options, first_operation operation,
+                                bool as_json)
 {
     scratch_directory cache;
     TRY(make_scratch(true, &cache));
@@ -169,7 +211,7 @@ exit_status measure_first_calls(const ndcl_open_options *options, bool as_json)
     isolated.cache_path = isolated.record = "";
     isolated.cache_max = "1G";
     isolated.cache_only = -1;
-    const exit_status status = measure_scenarios(&isolated, as_json);
+    const exit_status status = measure_scenarios(&isolated, operation, as_json);
     remove_scratch(&cache);
     return status;
 }

@@ -91,6 +91,12 @@ class NumPy:
         self.wait(u)
         return u
 
+    def multiplier(self, type_name: str) -> Call:
+        """The product of a pair of factors, in full precision. NumPy's of integers takes minutes."""
+        if type_name == "i32" and self.module != "cupy":
+            raise NotComparable
+        return lambda factors: factors[0] @ factors[1]
+
     def prepare(self, work: Workload, host: Array) -> Call:
         """The workload as a function of the stored array, whose elements are those of `host`."""
         xp = self.xp
@@ -216,6 +222,7 @@ class Jax(NumPy):
         super().__init__(on_gpu)
         self.jax, self.xp = self.xp, import_module("jax.numpy")
         self.jax.config.update("jax_enable_x64", True)
+        self.jax.config.update("jax_default_matmul_precision", "highest")  # No TF32.
         if on_gpu and self.jax.default_backend() == "cpu":
             raise RuntimeError("JAX sees no GPU")
         self.take = self.jax.jit(lambda result, indices: result.reshape(-1)[indices])

@@ -73,13 +73,17 @@ def device_shares(figures: Figures) -> Table:
     return {name: row for name, row in shares(figures).items() if name not in transfers}
 
 
+def is_timed(name: str) -> bool:
+    return name.startswith(("first-", "matmul")) or ".small" in name
+
+
 def markdown(figures: Figures) -> str:
     times, copy = milliseconds(figures), plain_copy(figures)
     rate = copy["bytes"] / min(times["copy"].values()) / 1e6
     peers = [
         f"{who} {rows[0]['version']}" for who, rows in figures.items() if who != "ndcl" and rows
     ]
-    latencies = {name: times[name] for name in times if "first-call" in name or ".small" in name}
+    latencies = {name: times[name] for name in times if is_timed(name)}
     tables = [
         ("Share of a copy", device_shares(figures), ".2f"),
         ("GB/s", transfer_rates(figures), ".1f"),

@@ -14,7 +14,7 @@ import time
 import numpy as np
 
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
-from comparison.workload import MAPS, Array, Line, Workload, agrees, expected_sample
+from comparison.workload import MAPS, TYPES, Array, Line, Workload, agrees, expected_sample
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
@@ -58,6 +58,22 @@ def measure(library: NumPy, work: Workload, pool: Array) -> float:
     return median_ms(library, call, sources)
 
 
+def measure_product(library: NumPy, line: Line) -> float:
+    """On small whole numbers, as in the bench. A factor with one row or column is a vector."""
+    batch, rows, terms, columns = line["product"]
+    generator = np.random.default_rng(0)
+    a, b = (
+        generator.integers(-3, 4, shape, "int8").astype(TYPES[line["type"]])
+        for shape in ((batch, rows, terms), (batch, terms, columns))
+    )
+    expected = np.dot(a[-1, -1].astype("f8"), b[-1, :, -1].astype("f8"))
+    factors = [library.upload(host.squeeze()) for host in (a, b)]
+    call = library.multiplier(line["type"])
+    if library.sample(call(factors), np.array([batch * rows * columns - 1]))[0] != expected:
+        raise ValueError("the result is wrong")
+    return median_ms(library, call, [factors])
+
+
 def measure_first_reverse(library: NumPy, work: Workload, pool: Array) -> float:
     """The upload makes the context, which is thus left out."""
     host = work.stored_in(pool)
@@ -76,13 +92,16 @@ def main(peer: str, device_kind: str, mode: str) -> None:
     lines: list[Line] = json.load(sys.stdin)
     library = LIBRARIES[peer](device_kind == "gpu")
     # The first workload is the largest: the bench's copy, unless it is the only one.
-    arrays = 2 if any(line["op"] in MAPS for line in lines) else 1
+    arrays = 2 if any(line.get("op") in MAPS for line in lines) else 1
     pool = random_pool(arrays * lines[0]["bytes"] // 2)
     method = measure_first_reverse if mode == "first" else measure
     for line in lines:
         outcome: Line = {"name": line["name"], "version": library.version}
         try:
-            outcome["ms"] = method(library, Workload.from_line(line), pool)
+            if "product" in line:
+                outcome["ms"] = measure_product(library, line)
+            else:
+                outcome["ms"] = method(library, Workload.from_line(line), pool)
         except NotComparable:
             continue
         except Exception as error:  # noqa: BLE001 (one workload's failure must not lose the rest)

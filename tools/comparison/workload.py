@@ -14,6 +14,7 @@ Line = dict[str, Any]  # One object of JSON output.
 
 # A move depends only on the width, and PyTorch does little with u16.
 TYPES = {"u8": "uint8", "u16": "int16", "f32": "float32", "f64": "float64", "c128": "complex128"}
+TYPES["i32"] = "int32"
 MOVES = ("copy", "rot90", "reverse", "upload", "download")
 WEIGHTS = (0.5, 0.25, 0.125, 2.0)
 # Each adds this multiple of the source to a second array, which is stored after it.

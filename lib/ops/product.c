@@ -1,0 +1,116 @@
+#include "ops/product.h"
+
+#include "device/clblast.h"
+#include "plan/matmul.h"
+
+#include <ndcl_blas.h>
+
+static ndcl_status run_own_kernels(op_call *call, const product_form *job, buffer_list buffers)
+{
+    matmul_plan plan;
+    plan_matmul(&plan, job, traits_of(call->stream));
+    if (!plan.partial_bytes) return enqueue_plan(call->stream, &plan.multiply, buffers);
+
+    buffer *partials;
+    TRY(take_scratch(call, plan.partial_bytes, &partials));
+    buffers.at[SCRATCH_BUFFER] = partials;
+    TRY(enqueue_plan(call->stream, &plan.multiply, buffers));
+    return enqueue_plan(call->stream, &plan.merge, buffers);
+}
+
+// CLBlast's gemv multiplies the target by beta even if that is zero, which would keep a NaN.
+static ndcl_status clear_for_gemv(op_call *call, const product_form *job, buffer_list buffers)
+{
+    if (job->routine != BLAS_GEMV || job->scale.adds) return NDCL_OK;
+    product_form nothing = *job;
+    nothing.terms = (layout_axis){0};
+    nothing.scale.scales = false;
+    return run_own_kernels(call, &nothing, buffers);
+}
+
+// Room for CLBlast's padded copies. Returns false if there is none, with the message unchanged.
+static bool take_room(op_call *call, size_t bytes, buffer_list *buffers)
+{
+    const buffer *held = buffers->at[SCRATCH_BUFFER];
+    if ((int64_t)bytes <= (held ? held->bytes : 0)) return true;
+    if (held) drop_latest(call);
+
+    const saved_message earlier = save_message();
+    buffer *room = NULL;
+    const bool has_room = !take_scratch(call, (int64_t)bytes, &room);
+    if (!has_room) restore_message(&earlier);
+    buffers->at[SCRATCH_BUFFER] = has_room ? room : NULL;
+    return has_room;
+}
+
+// Our own kernels need no copies, so they take any matrix for which memory is short.
+static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *planned,
+                            const program *loaded, buffer_list buffers)
+{
+    TRY(clear_for_gemv(call, job, buffers));
+    for (int64_t index = 0; index < job->batch.count; index++) {
+        recording launches;
+        move_to_matrix(planned, job, index);
+        TRY(record_blas_call(&call->stream->device->physical, planned, &launches));
+        if (take_room(call, launches.scratch_bytes, &buffers)) {
+            TRY(enqueue_recording(call->stream, loaded, &launches, buffers));
+            continue;
+        }
+        product_form single = *job;
+        single.batch = (layout){.count = 1};
+        for (int column = 0; column < COLUMNS; column++)
+            single.batch.offset[column] = planned->of[column].offset;
+        TRY(run_own_kernels(call, &single, buffers));
+    }
+    return NDCL_OK;
+}
+
+// CLBlast's kernels load whole vectors, so a buffer must be aligned as a driver would have it.
+static bool are_aligned(const buffer_list *buffers)
+{
+    uintptr_t bits = 0;
+    for (int column = 0; column < COLUMNS; column++)
+        bits |= (uintptr_t)buffers->at[column]->wrapped;
+    return bits % sizeof(cl_double16) == 0;
+}
+
+static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t kernels,
+                         const device_traits *traits)
+{
+    return plan_blas(planned, job, traits) &&
+           (kernels == NDCL_MATMUL_CLBLAST || suits_blas(planned, job, traits));
+}
+
+// Both programs are loaded whichever is used, so that no later shape has to wait for one.
+ndcl_status run_product(op_call *call, product_request *request, int64_t kernels,
+                        const operand *target, const operand *a, const operand *b)
+{
+    product_form job;
+    request->operands[TARGET] = &target->view;
+    request->operands[LEFT] = &a->view;
+    request->operands[RIGHT] = &b->view;
+    lay_out_product(&job, request);
+    const buffer_list buffers = {
+        {target->memory, (job.is_exchanged ? b : a)->memory, (job.is_exchanged ? a : b)->memory}};
+
+    const device_traits *traits = traits_of(call->stream);
+    if (job.routine == OWN_KERNELS || kernels == NDCL_MATMUL_OWN)
+        return run_own_kernels(call, &job, buffers);
+
+    program_set *programs = call->stream->device->programs;
+    const signature routine = matmul_signature(job.routine, job.type);
+    if (!traits->has_blas) {
+        foresee_program(programs, routine); // A manifest serves other devices too.
+        return run_own_kernels(call, &job, buffers);
+    }
+    program *theirs, *ours;
+    blas_call planned;
+    TRY(get_program(programs, routine, &theirs));
+    if (!are_aligned(&buffers) || !goes_to_blas(&planned, &job, kernels, traits))
+        return run_own_kernels(call, &job, buffers);
+
+    signature own = matmul_signature(OWN_KERNELS, job.type);
+    own.wide = traits->always_wide && traits->shape == SHAPE_GPU;
+    TRY(get_program(programs, own, &ours));
+    return run_blas(call, &job, &planned, theirs, buffers);
+}

@@ -1,0 +1,101 @@
+// What ndcl adds to a direct call of CLBlast's SGEMM, with the same parameters for its kernels.
+// This is a benchmark, not a test.
+#include "device/clblast_tuning.h"
+#include "runtime/handles.h"
+#include "runtime/stream.h"
+#include "support/harness.h"
+#include "support/literals.h"
+#include "support/opening.h"
+
+#include <clblast_c.h>
+#include <ndcl_blas.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { BATCHES = 15, BATCH_MS = 10 };
+
+typedef enum { DIRECT, NDCL, WAYS } way;
+
+static ndcl_stream *stream;
+
+static cl_mem memory_behind(ndcl_array array)
+{
+    buffer *held = borrow_handle(array.payload.handle);
+    cl_mem memory = held->memory;
+    release_buffer(held);
+    return memory;
+}
+
+// In CLBlast's fastest spelling of the product, which is the one that ndcl uses.
+static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
+{
+    const ndcl_matmul_options options = {sizeof options, .kernels = NDCL_MATMUL_CLBLAST};
+    const size_t n = (size_t)a.shape[0];
+    cl_mem factor = memory_behind(a), result = memory_behind(c);
+    const double start = os_now_ms();
+    for (int i = 0; i < calls; i++) {
+        if (by == NDCL)
+            expect_ok(ndcl_matmul(stream, c, a, a, &options));
+        else if (CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, n, n,
+                              n, 1, factor, 0, n, factor, 0, n, 0, result, 0, n, &stream->queue,
+                              NULL))
+            fail_case("CLBlast failed");
+    }
+    expect_ok(ndcl_wait(stream));
+    return (os_now_ms() - start) / calls;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static void measure(int64_t side)
+{
+    ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1), c[WAYS];
+    for (way by = DIRECT; by < WAYS; by++) {
+        c[by] = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 0);
+        time_calls(by, c[by], a, 1);
+        expect_values(stream, c[by], VALUES((double)side));
+    }
+    const int calls = 1 + (int)(BATCH_MS / time_calls(DIRECT, c[DIRECT], a, 1));
+
+    double ms[WAYS][BATCHES];
+    for (int i = 0; i < WAYS * BATCHES; i++)
+        ms[i % WAYS][i / WAYS] = time_calls((way)(i % WAYS), c[i % WAYS], a, calls);
+    for (way by = DIRECT; by < WAYS; by++) {
+        qsort(ms[by], BATCHES, sizeof(double), by_value);
+        expect_ok(ndcl_release(&c[by]));
+    }
+    const double direct = ms[DIRECT][BATCHES / 2], whole = ms[NDCL][BATCHES / 2];
+    printf("%6d%10.4f%10.4f%+7.1f%%\n", (int)side, direct, whole, 100 * (whole / direct - 1));
+    expect_ok(ndcl_release(&a));
+}
+
+static void tune_directly(const physical_device *device)
+{
+    for (const char *const *tuning = find_tunings(device, NDCL_F32); *tuning; tuning++) {
+        parsed_tuning parsed;
+        parse_tuning(*tuning, &parsed);
+        assert_int_equal(CLBlastOverrideParameters(device->id, parsed.kernel,
+                                                   CLBlastPrecisionSingle, parsed.count,
+                                                   parsed.names, parsed.values),
+                         CLBlastSuccess);
+    }
+}
+
+int main(void)
+{
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    const ndcl_device_info *info = &device->physical.info;
+    stream = ndcl_default_stream(device);
+    tune_directly(&device->physical);
+    printf("%s: median milliseconds a call\n%6s%10s%10s%8s\n", info->name, "side", "direct", "ndcl",
+           "added");
+    for (int64_t side = 16; side <= (info->kind == NDCL_DEVICE_CPU ? 1024 : 4096); side *= 4)
+        measure(side);
+    CLBlastClearCache();
+    ndcl_close(device);
+    return 0;
+}
