@@ -71,7 +71,8 @@ TEST(elements_are_converted_on_arrival)
 {
     const ndcl_array source = array_of(from, NDCL_F32, NDCL_SHAPE(3), VALUES(1.5, 0, -1e9));
     ndcl_array ends = {0};
-    expect_ok(ndcl_copy_between(to, ndcl_new_as(&ends, NDCL_I16), from, ndcl_slice(source, 0, 0, 3, 2)));
+    expect_ok(
+        ndcl_copy_between(to, ndcl_new_as(&ends, NDCL_I16), from, ndcl_slice(source, 0, 0, 3, 2)));
     expect_values(to, ends, VALUES(1, INT16_MIN));
 }
 
