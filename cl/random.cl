@@ -1,83 +1,80 @@
-// Random values of T, which is float or double. Only correctly rounded operations are used, and
-// none of the driver's maths functions, so every device gives the same bits.
+// Random values of T, which is float or double, a block of 16 bytes at a time. Only correctly
+// rounded operations are used, and none of the driver's maths functions, so that every device gives
+// the same bits.
 #pragma OPENCL FP_CONTRACT OFF
 
-// Not a uint4, which would keep a CPU's compiler from vectorising over elements.
-typedef struct {
-    uint a, b, c, d;
-} philox_block;
-
 // Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011). Low words come first.
-INLINE philox_block philox(ulong key, ulong counter_low, ulong counter_high)
+INLINE uint4 philox(ulong key, ulong counter_low, ulong counter_high)
 {
-    philox_block x = {counter_low, counter_low >> 32, counter_high, counter_high >> 32};
+    // Each half holds a word to multiply and a word to mix in, so a CPU does both halves at once.
+    ulong2 halves = (ulong2)(counter_low, counter_high);
     UNROLLED (step, 10) {
-        const uint key_low = (uint)key + step * 0x9E3779B9u;
-        const uint key_high = (uint)(key >> 32) + step * 0xBB67AE85u;
-        const ulong first = (ulong)x.a * 0xD2511F53u, second = (ulong)x.c * 0xCD9E8D57u;
-        x = (philox_block){(uint)(second >> 32) ^ x.b ^ key_low, second,
-                           (uint)(first >> 32) ^ x.d ^ key_high, first};
+        const uint2 keys = as_uint2(key) + (uint)step * (uint2)(0x9E3779B9u, 0xBB67AE85u);
+        const ulong2 products = (halves & UINT_MAX) * (ulong2)(0xD2511F53u, 0xCD9E8D57u);
+        halves = as_ulong2(as_uint4(products).wzyx) ^ (halves >> 32 ^ convert_ulong2(keys));
     }
-    return x;
+    return as_uint4(halves);
 }
 
 #if T_BITS == 64
 
-typedef ulong word;
-typedef long signed_word;
-#define as_word as_ulong
-#define as_real as_double
+#define REALS double2
+#define WORDS_OF_T ulong2
+#define SIGNED_WORDS long2
 #define CONSTANT(name) name
-#define WORDS_PER_BLOCK 2
+#define EVENS xx
+#define ODDS yy
+#define IS_ODD (0, 1)
 #define DIGITS 53
 #define LOG_TERMS 11
 #define SINE_TERMS 11
 
-INLINE word word_of(philox_block block, uint place)
-{
-    return place & 1 ? upsample(block.d, block.c) : upsample(block.b, block.a);
-}
+typedef ulong word;
 
 #define quotient(a, b) ((a) / (b))
 #define root sqrt
 
 #else
 
-typedef uint word;
-typedef int signed_word;
-#define as_word as_uint
-#define as_real as_float
+#define REALS float4
+#define WORDS_OF_T uint4
+#define SIGNED_WORDS int4
 #define CONSTANT(name) name##_F
-#define WORDS_PER_BLOCK 4
+#define EVENS xxzz
+#define ODDS yyww
+#define IS_ODD (0, 1, 0, 1)
 #define DIGITS 24
 #define LOG_TERMS 5
 #define SINE_TERMS 7
 
-INLINE word word_of(philox_block block, uint place)
-{
-    const uint even = place & 2 ? block.c : block.a, odd = place & 2 ? block.d : block.b;
-    return place & 1 ? odd : even;
-}
+typedef uint word;
 
 // OpenCL lets float division and square roots be a few units out, so both are Newton's iteration.
 // `b` is near 2.
-INLINE T quotient(T a, T b)
+INLINE float4 quotient(float4 a, float4 b)
 {
-    T inverse = fma(b, -0.24f, 0.98f);
+    float4 inverse = fma(b, (float4)-0.24f, (float4)0.98f);
     UNROLLED (k, 3)
-        inverse = fma(fma(-b, inverse, 1.0f), inverse, inverse);
+        inverse = fma(fma(-b, inverse, (float4)1), inverse, inverse);
     return a * inverse;
 }
 
-INLINE T root(T x)
+INLINE float4 root(float4 x)
 {
-    T inverse = as_float(0x5F375A86u - (as_uint(fabs(x)) >> 1));
+    float4 inverse = as_float4(0x5F375A86u - (as_uint4(fabs(x)) >> 1));
     UNROLLED (k, 3)
-        inverse = fma(fma(-x * inverse, inverse, 1.0f), 0.5f * inverse, inverse);
+        inverse = fma(fma(-x * inverse, inverse, (float4)1), 0.5f * inverse, inverse);
     return x * inverse;
 }
 
 #endif
+
+typedef REALS reals;
+typedef WORDS_OF_T words;
+#define to_reals JOIN(convert_, REALS)
+#define as_reals JOIN(as_, REALS)
+#define as_words JOIN(as_, WORDS_OF_T)
+#define as_signed JOIN(as_, SIGNED_WORDS)
 
 #define TWO_TO(power) ((T)((word)1 << (power)))
 
@@ -96,42 +93,43 @@ constant T sine_series[] = {1,
                             (T)-1 / 121645100408832000,
                             (T)1 / 121645100408832000 / 420};
 
-// Of a positive, normal number, taken apart as a power of two and a factor near 1.
-INLINE T logarithm(T x)
+// Of positive, normal numbers, each taken apart as a power of two and a factor near 1.
+INLINE reals logarithm(reals x)
 {
-    const signed_word exponent =
-        (signed_word)(as_word(x) - as_word(CONSTANT(M_SQRT1_2))) >> (DIGITS - 1);
-    const T factor = as_real(as_word(x) - ((word)exponent << (DIGITS - 1)));
-    const T s = quotient(factor - 1, factor + 1);
-    T sum = 0;
+    const words above = as_words(x) - as_words((reals)CONSTANT(M_SQRT1_2));
+    const SIGNED_WORDS exponent = as_signed(above) >> (DIGITS - 1);
+    const reals factor = as_reals(as_words(x) - (as_words(exponent) << (DIGITS - 1)));
+    const reals s = quotient(factor - 1, factor + 1);
+    reals sum = 0;
     UNROLLED (k, LOG_TERMS)
-        sum = fma(sum, s * s, log_series[LOG_TERMS - 1 - k]);
-    return fma((T)(int)exponent, CONSTANT(M_LN2), 2 * s * sum);
+        sum = fma(sum, s * s, (reals)log_series[LOG_TERMS - 1 - k]);
+    return fma(to_reals(exponent), (reals)CONSTANT(M_LN2), 2 * s * sum);
 }
 
 #define QUARTER_TURN ((word)1 << (T_BITS - 2))
 
 // A word is a fraction of a turn, so reducing the angle is exact.
-INLINE T cosine(word angle)
+INLINE reals cosine(words angle)
 {
-    const signed_word complement = QUARTER_TURN - min(angle, -angle);
-    const T x = (T)complement * (CONSTANT(M_PI_2) / TWO_TO(T_BITS - 2));
-    T sum = 0;
+    const reals complement = to_reals(as_signed(QUARTER_TURN - min(angle, -angle)));
+    const reals x = complement * (CONSTANT(M_PI_2) / TWO_TO(T_BITS - 2));
+    reals sum = 0;
     UNROLLED (k, SINE_TERMS)
-        sum = fma(sum, x * x, sine_series[SINE_TERMS - 1 - k]);
+        sum = fma(sum, x * x, (reals)sine_series[SINE_TERMS - 1 - k]);
     return x * sum;
 }
 
-// In [0, 1).
-INLINE T uniform_of(philox_block block, uint place)
+INLINE uint4 uniform_of(uint4 block, T low, T width, T top)
 {
-    return (T)(signed_word)(word_of(block, place) >> (T_BITS - DIGITS)) * (1 / TWO_TO(DIGITS));
+    const reals digits = to_reals(as_signed(as_words(block) >> (T_BITS - DIGITS)));
+    return as_uint4(min(fma(digits * (1 / TWO_TO(DIGITS)), (reals)width, (reals)low), top));
 }
 
-// Box and Muller's transform of two words: the even place takes the cosine, and the odd the sine.
-INLINE T normal_of(philox_block block, uint place)
+// Box and Muller's transform of each two words: the first takes the cosine, the second the sine.
+INLINE uint4 normal_of(uint4 block, T mean, T deviation)
 {
-    const T fraction = (T)(word_of(block, place & 2) | 1) * (0.5f / TWO_TO(T_BITS - 1));
-    const word angle = word_of(block, place | 1) - (place & 1) * QUARTER_TURN;
-    return root(-2 * logarithm(fraction)) * cosine(angle);
+    const reals fraction = to_reals(as_words(block).EVENS | 1) * (0.5f / TWO_TO(T_BITS - 1));
+    const words angle = as_words(block).ODDS - (words)IS_ODD * QUARTER_TURN;
+    const reals standard = root(-2 * logarithm(fraction)) * cosine(angle);
+    return as_uint4(fma(standard, (reals)deviation, (reals)mean));
 }

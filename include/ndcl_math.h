@@ -133,7 +133,7 @@ NDCL_API ndcl_status ndcl_apply(ndcl_stream *stream, ndcl_array destination, ndc
  * elements are weak: f64 weights on f32 terms give f32.
  */
 
-/** `weights[0] * terms[0] + weights[1] * terms[1] + ...`, in one launch for each eight terms. */
+/** `weights[0] * terms[0] + weights[1] * terms[1] + ...`, in one launch for each seven terms. */
 NDCL_API ndcl_status ndcl_weighted_sum(ndcl_stream *stream, ndcl_array destination, int count,
                                        const ndcl_array *terms, ndcl_array weights);
 

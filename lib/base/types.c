@@ -19,6 +19,7 @@ static const type_info types[] = {
     [NDCL_F64] = {"f64", 8, CLASS_FLOAT, "double", "double", "-INFINITY", "INFINITY", true},
     [NDCL_C64] = {"c64", 8, CLASS_COMPLEX, "float2", "float", "-INFINITY", "INFINITY", false},
     [NDCL_C128] = {"c128", 16, CLASS_COMPLEX, "double2", "double", "-INFINITY", "INFINITY", true},
+    [TYPE_BLOCK] = {"block", 16, CLASS_UNSIGNED, "uint4", "uint4", "0", "0", false},
 };
 
 bool is_type(int type)

@@ -6,6 +6,9 @@
 
 enum { FIRST_TYPE = NDCL_BOOL, LAST_TYPE = NDCL_C128 };
 
+// Sixteen bytes that a built-in map writes at once. No public call takes or gives this type.
+enum { TYPE_BLOCK = LAST_TYPE + 1 };
+
 // In the order of NumPy's same_kind rule: a cast may move forwards in this list, never back.
 typedef enum { CLASS_BOOL, CLASS_UNSIGNED, CLASS_SIGNED, CLASS_FLOAT, CLASS_COMPLEX } type_class;
 

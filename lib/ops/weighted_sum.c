@@ -1,5 +1,4 @@
 // Weighted sums. There may be any number of separate terms, so the call holds one batch at a time.
-#include "base/integers.h"
 #include "ops/builtin.h"
 #include "ops/copy.h"
 #include "view/promotion.h"
@@ -26,18 +25,13 @@ static int type_of_sum(int terms, const ndcl_array *weights)
     return common_scalar_type(&weak, terms);
 }
 
-static ndcl_status convert_weights(void *converted, int type, const ndcl_array *weights,
-                                   int64_t first, int64_t count)
+static ndcl_status read_weight(const ndcl_array *weights, int64_t index, int type,
+                               ndcl_array *weight)
 {
-    const int64_t width = describe_type(type)->width;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t place = weights->offset + (first + i) * weights->strides[0];
-        const char *element = (char *)weights->payload.host + place * element_width(weights);
-        ndcl_array weight = ndcl_scalar((ndcl_type)weights->type, element);
-        TRY(convert_scalar("a weight", &weight, type));
-        memcpy((char *)converted + i * width, weight.payload.opaque, (size_t)width);
-    }
-    return NDCL_OK;
+    const int64_t place = weights->offset + index * weights->strides[0];
+    const char *element = (char *)weights->payload.host + place * element_width(weights);
+    *weight = ndcl_scalar((ndcl_type)weights->type, element);
+    return convert_scalar("a weight", weight, type);
 }
 
 typedef struct {
@@ -70,20 +64,16 @@ static ndcl_status describe_sum(op_call *call, sum_job *sum)
 static ndcl_status add_batch(op_call *call, const sum_job *sum, int first, const operand *so_far,
                              const operand *target)
 {
-    const int type = sum->result.type, count = (int)smaller(sum->count - first, BATCH_TERMS);
-    double weights[BATCH_TERMS][2] = {{0}};
-    TRY(convert_weights(weights, type, sum->weights, first, count));
-
-    operand inputs[2 + BATCH_TERMS], *terms = inputs + 2;
-    inputs[0] = (operand){ndcl_host(weights, (ndcl_type)type, NDCL_SHAPE(BATCH_TERMS)), NULL};
-    inputs[1] = *so_far;
-    for (int i = count; i < BATCH_TERMS; i++)
-        terms[i] = zero_operand(type);
-
-    const int held = call->held_count;
-    for (int i = 0; i < count; i++) {
-        TRY(take_term(call, sum, first + i, &terms[i]));
-        TRY(convert_operand(call, &terms[i], type));
+    const int type = sum->result.type, held = call->held_count;
+    operand inputs[1 + 2 * BATCH_TERMS];
+    inputs[0] = *so_far;
+    for (int i = 0; i < BATCH_TERMS; i++) {
+        operand *weight = &inputs[1 + 2 * i], *term = weight + 1;
+        *weight = *term = zero_operand(type);
+        if (i >= sum->count - first) continue;
+        TRY(read_weight(sum->weights, first + i, type, &weight->view));
+        TRY(take_term(call, sum, first + i, term));
+        TRY(convert_operand(call, term, type));
     }
     TRY(run_builtin(call, &(builtin_job){MAP_WEIGHTED_SUM, type, type, inputs}, target));
     while (call->held_count > held)
@@ -120,6 +110,17 @@ ndcl_status ndcl_weighted_sum(ndcl_stream *stream, ndcl_array destination, int c
     return end_call(&call, __func__, status);
 }
 
+static ndcl_status convert_weights(const ndcl_array *converted, const ndcl_array *weights)
+{
+    const int64_t width = element_width(converted);
+    for (int64_t i = 0; i < weights->shape[0]; i++) {
+        ndcl_array weight;
+        TRY(read_weight(weights, i, converted->type, &weight));
+        memcpy((char *)converted->payload.host + i * width, weight.payload.opaque, (size_t)width);
+    }
+    return NDCL_OK;
+}
+
 static ndcl_status sum_stacked(op_call *call, const ndcl_array *destination,
                                const ndcl_array *stack, const ndcl_array *weights)
 {
@@ -138,7 +139,7 @@ static ndcl_status sum_stacked(op_call *call, const ndcl_array *destination,
     void *converted = calloc((size_t)count + 1, (size_t)describe_type(type)->width);
     if (!converted) return OUT_OF_HOST_MEMORY();
     inputs[0] = (operand){ndcl_host(converted, (ndcl_type)type, NDCL_SHAPE(count)), NULL};
-    ndcl_status status = convert_weights(converted, type, weights, 0, count);
+    ndcl_status status = convert_weights(&inputs[0].view, weights);
     if (!status)
         status = run_builtin(call, &(builtin_job){MAP_STACKED_SUM, type, type, inputs}, &target);
     free(converted);

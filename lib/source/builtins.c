@@ -19,10 +19,9 @@ static const char *const form_parameters[] = {
     [FORM_WHERE] = "out T z, in bool condition, in T x, in T y",
 };
 
-#define RANDOM_PARAMETERS "out T z, index i, u64 seed, u64 sequence, u64 position, T shift, T scale"
-#define DRAW(kind)                                                                                 \
-    "fma(" kind "_of(philox(seed, position + (ulong)i / WORDS_PER_BLOCK, sequence), "              \
-    "(uint)i % WORDS_PER_BLOCK), scale, shift)"
+// Their z is a TYPE_BLOCK, which a declaration cannot name.
+#define RANDOM_PARAMETERS "out c128 z, index i, u64 seed, u64 sequence, u64 position"
+#define RANDOM_BLOCK "philox(seed, position + i, sequence)"
 
 static const map_source others[MAP_COUNT] = {
     [MAP_COMPARE] = {"compare", "out bool z, in T x, in T y, u8 outcomes",
@@ -36,16 +35,17 @@ static const map_source others[MAP_COUNT] = {
                   "out T z, index i, T start, T step, T start_rest, T step_rest, i64 end, T last",
                   "z = i == end ? last : ramp(i, start, step, start_rest, step_rest);", "ramp.cl",
                   BY_INTEGER_WIDTH},
-    [MAP_UNIFORM] = {"uniform", RANDOM_PARAMETERS ", T top", "z = min(" DRAW("uniform") ", top);",
-                     "random.cl"},
-    [MAP_NORMAL] = {"normal", RANDOM_PARAMETERS, "z = " DRAW("normal") ";", "random.cl"},
-    [MAP_WEIGHTED_SUM] = {"weighted_sum",
-                          "out T z, in T w[:], in T sum, in T a, in T b, in T c, in T d, in T e, "
-                          "in T f, in T g, in T h",
-                          "const T terms[] = {a, b, c, d, e, f, g, h};\n"
-                          "z = sum;\n"
-                          "UNROLLED (n, 8) z += multiply(at(w, n), terms[n]);",
-                          "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
+    [MAP_UNIFORM] = {"uniform", RANDOM_PARAMETERS ", T low, T width, T top",
+                     "z = uniform_of(" RANDOM_BLOCK ", low, width, top);", "random.cl"},
+    [MAP_NORMAL] = {"normal", RANDOM_PARAMETERS ", T mean, T deviation",
+                    "z = normal_of(" RANDOM_BLOCK ", mean, deviation);", "random.cl"},
+    [MAP_WEIGHTED_SUM] =
+        {"weighted_sum",
+         "out T z, in T sum, T a, in T xa, T b, in T xb, T c, in T xc, "
+         "T d, in T xd, T e, in T xe, T f, in T xf, T g, in T xg",
+         "z = sum + multiply(a, xa) + multiply(b, xb) + multiply(c, xc) +\n"
+         "    multiply(d, xd) + multiply(e, xe) + multiply(f, xf) + multiply(g, xg);",
+         "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
     [MAP_STACKED_SUM] = {"stacked_sum", "out T z, in T w[:], in T x[:, ...]",
                          "z = 0;\n"
                          "for (long n = 0; n < len(w); n++) z += multiply(at(w, n), at(x, n));",
@@ -64,7 +64,7 @@ static ndcl_kernel kernels[MAP_COUNT];
 
 static void compose_all(void)
 {
-    static char declarations[MAP_COUNT][128];
+    static char declarations[MAP_COUNT][160];
     for (int map = FIRST_FUNCTION; map < MAP_COUNT; map++) {
         const map_source source = source_of(map);
         if (!source.body) continue;
@@ -76,6 +76,8 @@ static void compose_all(void)
         };
         // It allocates nothing, so only a fault in these tables could make it fail.
         (void)compose_kernel(&kernels[map], &texts);
+        if (map == MAP_UNIFORM || map == MAP_NORMAL)
+            kernels[map].declared.parameters[0].type = TYPE_BLOCK;
     }
 }
 

@@ -19,8 +19,8 @@ enum {
     MAP_COUNT
 };
 
-// The terms that MAP_WEIGHTED_SUM adds to a sum so far.
-enum { BATCH_TERMS = 8 };
+// The terms that MAP_WEIGHTED_SUM adds to a sum so far. With their weights, no more fit.
+enum { BATCH_TERMS = 7 };
 
 // The files of cl/ that come before a function's body.
 #define FUNCTION_FILES "number.cl arithmetic.cl functions.cl"

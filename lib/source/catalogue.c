@@ -102,6 +102,11 @@ static void add_argument_copies(signature_list *list, signature id)
     for (int n = 0; n < id.kernel->declared.count; n++) {
         if (!is_array(&id.kernel->declared.parameters[n])) continue;
         const int type = parameter_type(id, n);
+        if (type == TYPE_BLOCK) {
+            // Blocks are copied as the elements that they hold.
+            add_both_index_widths(list, copy_signature(id.bound[0], id.bound[0]));
+            continue;
+        }
         add_both_index_widths(list, copy_signature(type, launched_type(id, n)));
         add_both_index_widths(list, copy_signature(launched_type(id, n), type));
     }

@@ -79,7 +79,8 @@ static void check_uniform(kernel_variant variant, ndcl_type type, int seed)
 {
     begin_case(seed);
     ndcl_stream *s = variant_stream(variant);
-    specimen target = roll_specimen(s, type, roll_shape(), WRITABLE);
+    specimen target = seed % 2 ? roll_specimen(s, type, roll_shape(), WRITABLE)
+                               : plain_specimen(s, type, NDCL_SHAPE(3, 1000 + seed / 2));
     // Large draws carry into the counter's second word.
     const ndcl_generator start = {roll_bits(), roll_bits(), UINT32_MAX - 100};
     ndcl_generator state = start;

@@ -29,7 +29,7 @@ static void check_sum(kernel_variant variant, ndcl_type type, int count, bool is
     const uint64_t launches = count_launches(variant);
     expect_ok(is_stacked ? ndcl_weighted_sum_stacked(s, ndcl_new(&sum), stack, host)
                          : ndcl_weighted_sum(s, ndcl_new(&sum), count, terms, host));
-    assert_int_equal(count_launches(variant) - launches, is_stacked ? 1 : (count + 7) / 8);
+    assert_int_equal(count_launches(variant) - launches, is_stacked ? 1 : (count + 6) / 7);
     assert_int_equal(sum.type, type);
     expect_values(s, sum, (value_list){LENGTH, right});
 
@@ -45,7 +45,7 @@ static void check_sum(kernel_variant variant, ndcl_type type, int count, bool is
 
 static void check_counts(kernel_variant variant, ndcl_type type)
 {
-    static const int counts[] = {1, 2, 8, 9, 16, 23, MOST_TERMS};
+    static const int counts[] = {1, 2, 7, 8, 14, 23, MOST_TERMS};
     check_sum(variant, type, 0, true);
     for (int i = 0; i < 2 * LENGTH_OF(counts); i++)
         check_sum(variant, type, counts[i / 2], i % 2);
