@@ -6,7 +6,7 @@ enum {
     // Shorter rows of the source cost more to find than to move.
     SHORTEST_ROW_LINES = 3,
     // Shorter runs of the target have too many partial lines, unless they are aligned.
-    SHORTEST_RAGGED_LINES = 8,
+    SHORTEST_RAGGED_LINES = 16,
     // A thread reads one box while it writes another, so it should have several.
     BOXES_PER_THREAD = 8,
 };

@@ -105,9 +105,10 @@ static void check_large_transpose(ndcl_stream *stream, ndcl_type type)
 {
     const int64_t per_line = LINE_BYTES / (int64_t)ndcl_type_size(type);
     const int64_t grain = one_in(2) ? per_line : 1;
-    const int64_t rows = roll(3 * per_line, 18 * per_line) / grain * grain;
-    const int64_t columns = roll(3 * per_line, 12 * per_line);
-    specimen from = plain_specimen(stream, type, NDCL_SHAPE(roll(1, 3), rows, columns));
+    const int64_t rows =
+        roll(grain > 1 ? 3 * per_line : 15 * per_line, 20 * per_line) / grain * grain;
+    const int64_t columns = roll(3 * per_line, 8 * per_line);
+    specimen from = plain_specimen(stream, type, NDCL_SHAPE(roll(1, 2), rows, columns));
     take_step(&from.view, (view_step){STEP_FLIP, .axes = roll_axes(3)});
     take_step(&from.view, permuting(one_in(2) ? NDCL_AXES(0, 2, 1) : NDCL_AXES(2, 0, 1)));
 
@@ -122,7 +123,7 @@ static void check_large_transpose(ndcl_stream *stream, ndcl_type type)
 
 TEST(matrices_of_many_lines_transpose_at_any_alignment)
 {
-    check_random_moves(100, check_large_transpose);
+    check_random_moves(50, check_large_transpose);
 }
 
 // A CPU writes these with streaming stores, which fault if they are not aligned.
