@@ -65,8 +65,11 @@ INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(ulong)(pointer), 0, 2)
 // For a loop whose rounds are independent.
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
+// PoCL 5 vectorises only the loops that ask for it.
+#define VECTORISED_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #else
 #define STREAM(value, pointer) (*(pointer) = (value))
 #define PREFETCH(pointer)
 #define VECTORISED
+#define VECTORISED_IF_SAFE
 #endif

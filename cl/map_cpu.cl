@@ -23,6 +23,7 @@ KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 
         EACH_PARAMETER(LOAD)
         const long count = block.left[ACROSS] * block.left[DOWN];
+        VECTORISED_IF_SAFE
         for (long k = 0; k < count; k++) {
             ndcl_values values;
             EACH_PARAMETER(GET)

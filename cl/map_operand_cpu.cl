@@ -30,7 +30,9 @@ static __attribute__((noinline)) void OWN(gather)(STORED *stage, global const ST
             i = read_lines(stage, data, own.length * STORED_BYTES, own.ahead * STORED_BYTES) /
                 STORED_BYTES;
         if (own.step == 0) {
-            for (const STORED repeated = *data; i < own.length; i++)
+            const STORED repeated = *data;
+            VECTORISED
+            for (; i < own.length; i++)
                 stage[i] = repeated;
         }
 #pragma unroll 1
@@ -78,17 +80,12 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
     if (is_carried(given, NUMBER)) return stage;
     const sheet own = sheet_of(block, p, COLUMN);
     global const STORED *data = OWN(start)(buffers, given) + own.first;
-    if (READS_IN_PLACE && own.rows == 1 && own.step == 1) {
-#ifdef PF
-        for (long b = 0; b < own.length * STORED_BYTES; b += 64)
-            PREFETCH((size_t)data + b + PF);
-#endif
-        return (const STORED *)(size_t)data;
-    }
+    if (READS_IN_PLACE && own.rows == 1 && own.step == 1) return (const STORED *)(size_t)data;
     OWN(gather)(stage, data, &own);
 #elif IS_MAPPED && !IS_PLAIN
     const sheet own = sheet_of(block, p, COLUMN);
     for (long j = 0; j < own.rows; j++) {
+        VECTORISED
         for (long i = 0; i < own.length; i++)
             stage[j * own.length + i] = own.first + j * own.row_step + i * own.step;
     }

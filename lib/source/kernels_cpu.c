@@ -55,7 +55,7 @@ static int count_lanes(signature id)
 // so that reading, computing and writing overlap.
 static kernel_sizes size_map(signature id)
 {
-    enum { BLOCK_BYTES = 16384, RUN_BYTES = 512 };
+    enum { BLOCK_BYTES = 16384, RUN_BYTES = 1024 };
     const map_widths widths = measure_map(id);
     const int volume = (int)power_of_two_below(BLOCK_BYTES / widths.total);
     return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
