@@ -108,7 +108,7 @@ class Comparison:
         self.run_bench()
         usual = ["CuPy", "PyTorch", "JAX"] if self.device_kind == "gpu" else ["NumPy"]
         peers = self.options.peer or [peer for peer in usual if find_spec(LIBRARIES[peer].module)]
-        cases = [line for line in self.figures["ndcl"] if line.get("op", "nothing") != "nothing"]
+        cases = [line for line in self.figures["ndcl"] if "op" in line]
         products = [line for line in self.figures["ndcl"] if "product" in line]
         for peer in peers:
             self.run_peer(peer, "steady", cases + products)

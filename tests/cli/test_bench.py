@@ -39,7 +39,8 @@ def test_reductions_searches_and_scans_pass_their_checks(ndcl):
 
 def test_the_small_map_is_timed_beside_its_loop_and_an_empty_launch(ndcl):
     lines = bench(ndcl, "map.small", "map.mixed.odd")
-    assert list(lines)[1:] == ["map.mixed.odd", "map.small", "map.small.loop", "map.small.empty"]
+    assert list(lines)[1:] == ["map.mixed.odd", "map.small", "map.small.loop"]
+    assert lines["map.small"]["empty_ms"] > 0 and "empty_ms" not in lines["map.mixed.odd"]
     assert lines["map.mixed.odd"]["bytes"] == 3 * 4 * math.prod(lines["map.mixed.odd"]["shape"])
 
 

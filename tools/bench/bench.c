@@ -62,6 +62,22 @@ static exit_status choose_workloads(const command_line *line, const char *transp
     return SUCCEEDED;
 }
 
+static exit_status measure_figure(const pool *memory, const workload *work, const workload *copy,
+                                  figure *measured)
+{
+    timing time, latency = {0};
+    TRY(measure(memory, work, copy, &time));
+    if (work->job->waits) {
+        TRY(measure(memory, work, &empty_launch, &latency));
+        time.ms = latency.ms;
+    }
+    *measured = (figure){work, time.ms, .gbps = (double)traffic(work) / time.ms / 1e6,
+                         .copy_gbps = (double)traffic(copy) / time.other_ms / 1e6,
+                         .empty_ms = latency.other_ms};
+    measured->share = measured->gbps / measured->copy_gbps;
+    return SUCCEEDED;
+}
+
 // A workload that fails does not stop the others, but its group gets no summary.
 static exit_status measure_all(const pool *memory, const workload_list *list, figure *figures,
                                const char *device, bool as_json)
@@ -74,16 +90,12 @@ static exit_status measure_all(const pool *memory, const workload_list *list, fi
         shrink_to_fit(work, work->job->has_second_input ? memory->bytes : memory->largest);
         if (work->group != list->items[first_of_group].group) first_of_group = i;
 
-        timing time;
-        if (measure(memory, work, copy, &time)) {
+        if (measure_figure(memory, work, copy, &figures[i])) {
             if (i == 0) return FAILED;
             status = FAILED;
             last_failure = i;
             continue;
         }
-        figures[i] = (figure){work, time.ms, .gbps = (double)traffic(work) / time.ms / 1e6,
-                              .copy_gbps = (double)traffic(copy) / time.copy_ms / 1e6};
-        figures[i].share = figures[i].gbps / figures[i].copy_gbps;
         print_figure(&figures[i], device, as_json);
 
         const bool ends_group = i + 1 == list->count || list->items[i + 1].group != work->group;

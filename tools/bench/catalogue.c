@@ -13,6 +13,7 @@
 #define TRIPLES SHAPE(1 << 26, 3)
 
 const workload plain_copy = {"copy", &copy_job, NDCL_F32, FLAT};
+const workload empty_launch = {"empty", &empty_job, NDCL_F32, SHAPE(1000)};
 
 static const group each_axis = {"reverse.cube", .worst = "reverse.cube"};
 
@@ -87,7 +88,6 @@ static const workload standard[] = {
     {"map.pixels", &add_job, NDCL_F32, SHAPE(3, 1 << 26), ORDER(1, 0)},
     {"map.small", &fused_job, NDCL_F32, SHAPE(1000)},
     {"map.small.loop", &loop_job, NDCL_F32, SHAPE(1000)},
-    {"map.small.empty", &empty_job, NDCL_F32, SHAPE(1000)},
 
     {"transfer.up", &upload_job, NDCL_F32, FLAT},
     {"transfer.down", &download_job, NDCL_F32, FLAT},

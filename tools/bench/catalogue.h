@@ -11,7 +11,7 @@ typedef struct {
 } workload_list;
 
 // What every share is measured against.
-extern const workload plain_copy;
+extern const workload plain_copy, empty_launch;
 
 exit_status add_workload(workload_list *list, const workload *work);
 

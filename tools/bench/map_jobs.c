@@ -41,11 +41,13 @@ static ndcl_status mix_fused(ndcl_stream *stream, ndcl_array destination, ndcl_a
 {
     (void)work;
     static const ndcl_kernel *kernel;
+    static ndcl_array all;
     ndcl_status status = NDCL_OK;
-    if (!kernel)
+    if (!kernel) {
         status = ndcl_define_map(&kernel, "mix(inout T u, in T a[:], in T x)",
                                  "for (long i = 0; i < len(a); i++) u += at(a, i) * x;", NULL);
-    const ndcl_array all = ndcl_host(weights, NDCL_F32, NDCL_SHAPE(COUNT_OF(weights)));
+        all = ndcl_host(weights, NDCL_F32, NDCL_SHAPE(COUNT_OF(weights)));
+    }
     if (!status) status = ndcl_call(stream, kernel, NDCL_ARGS(destination, all, source));
     return status ? status : ndcl_wait(stream);
 }
@@ -60,15 +62,22 @@ static ndcl_status mix_in_a_loop(ndcl_stream *stream, ndcl_array destination, nd
     return status ? status : ndcl_wait(stream);
 }
 
-static cl_kernel build_empty_kernel(cl_command_queue queue)
+// It takes the map's buffers, for each of which a driver has work to do at a launch.
+static cl_kernel build_empty_kernel(ndcl_array destination, ndcl_array source)
 {
-    const char *text = "kernel void nothing(void) {}";
+    const char *text = "kernel void nothing(global float *u, global float *x) {}";
+    cl_mem memory[2] = {0};
     cl_context context = NULL;
-    clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    ndcl_get_cl_buffer(destination, &memory[0], NULL);
+    ndcl_get_cl_buffer(source, &memory[1], NULL);
+    clGetMemObjectInfo(memory[0], CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+
     cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
     clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
     cl_kernel kernel = clCreateKernel(program, "nothing", NULL);
     clReleaseProgram(program);
+    for (cl_uint i = 0; i < COUNT_OF(memory); i++)
+        clSetKernelArg(kernel, i, sizeof(cl_mem), &memory[i]);
     return kernel;
 }
 
@@ -76,12 +85,12 @@ static cl_kernel build_empty_kernel(cl_command_queue queue)
 static ndcl_status launch_nothing(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                                   const workload *work)
 {
-    (void)destination, (void)source, (void)work;
+    (void)work;
     static cl_kernel kernel;
     cl_command_queue queue;
     const ndcl_status status = ndcl_get_cl_queue(stream, &queue);
     if (status) return status;
-    if (!kernel) kernel = build_empty_kernel(queue);
+    if (!kernel) kernel = build_empty_kernel(destination, source);
 
     const size_t one = 1;
     cl_int code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);

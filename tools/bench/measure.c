@@ -179,24 +179,24 @@ static exit_status time_batch(const pool *memory, runner *run, double *ms)
     }
 }
 
-// A machine's speed drifts, so batches of the job alternate with batches of the copy.
-static exit_status time_in_turns(const pool *memory, runner *timed, runner *copy, timing *result)
+// A machine's speed drifts, so batches of the job alternate with those of its yardstick.
+static exit_status time_in_turns(const pool *memory, runner *timed, runner *other, timing *result)
 {
-    double ms[MOST_BATCHES], copy_ms[MOST_BATCHES];
+    double ms[MOST_BATCHES], other_ms[MOST_BATCHES];
     size_t batches = 0;
     for (const double deadline = now_ms() + PATIENCE_MS; batches < MOST_BATCHES;) {
-        TRY(time_batch(memory, copy, &copy_ms[batches]));
-        ms[batches] = copy_ms[batches];
-        if (timed->work != copy->work) TRY(time_batch(memory, timed, &ms[batches]));
+        TRY(time_batch(memory, other, &other_ms[batches]));
+        ms[batches] = other_ms[batches];
+        if (timed->work != other->work) TRY(time_batch(memory, timed, &ms[batches]));
         if (++batches >= FEWEST_BATCHES && batches % 2 && now_ms() > deadline) break;
     }
-    *result = (timing){median(ms, batches), median(copy_ms, batches)};
+    *result = (timing){median(ms, batches), median(other_ms, batches)};
     return SUCCEEDED;
 }
 
-exit_status measure(const pool *memory, const workload *work, const workload *copy, timing *result)
+exit_status measure(const pool *memory, const workload *work, const workload *other, timing *result)
 {
-    runner timed = make_runner(memory, work), yardstick = make_runner(memory, copy);
+    runner timed = make_runner(memory, work), yardstick = make_runner(memory, other);
     TRY(checked(ndcl_check(timed.placed.source)));
     TRY(checked(ndcl_check(timed.placed.destination)));
     TRY(check_result(memory, work, &timed.placed));

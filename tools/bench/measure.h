@@ -4,12 +4,12 @@
 
 #include "bench/pool.h"
 
-// The median times of one queued call, and of one of the copies that were timed in turn with it.
+// The median times of one queued call, and of one of the other workload, timed in turn with it.
 typedef struct {
-    double ms, copy_ms;
+    double ms, other_ms;
 } timing;
 
-// `copy` may be `work` itself. A wrong result is a failure, and is not timed.
-exit_status measure(const pool *memory, const workload *work, const workload *copy, timing *result);
+// `other` may be `work` itself. A wrong result is a failure, and is not timed.
+exit_status measure(const pool *memory, const workload *work, const workload *other, timing *result);
 
 #endif

@@ -64,6 +64,8 @@ void print_figure(const figure *measured, const char *device, bool as_json)
     }
     printf(as_json ? ", \"type\": \"%s\"" : "%s", ndcl_type_name(work->type));
     print_layout(work, as_json);
+    if (work->job->waits)
+        printf(as_json ? ", \"empty_ms\": %.6g" : " empty=%.4f ms", measured->empty_ms);
     end_line(as_json);
 }
 
