@@ -92,9 +92,11 @@ ndcl_status ndcl_query_event(ndcl_event *event, bool *is_done)
     return blame(__func__, query(event, is_done));
 }
 
+// NVIDIA's wait succeeds even for a user event that failed.
 static ndcl_status await(const ndcl_event *event)
 {
-    return check_cl("finish the queued work", clWaitForEvents(1, &event->handle));
+    TRY(check_cl("finish the queued work", clWaitForEvents(1, &event->handle)));
+    return query(event, &(bool){0});
 }
 
 ndcl_status ndcl_wait_event(ndcl_event *event)
