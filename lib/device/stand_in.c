@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// CLBlast prints each OpenCL error that it meets, so the functions below report none.
+// CLBlast prints each OpenCL error that it meets, so the functions below avoid reporting any.
 
 typedef struct device_stand_in {
     const cl_icd_dispatch *table;
@@ -29,11 +29,8 @@ static const cl_icd_dispatch *buffers[STAND_IN_BUFFERS] = {&table, &table, &tabl
 static device_stand_in *devices;
 static recording *current;
 
-// For what cannot be allocated. Its text is empty.
-static union {
-    program_stand_in program;
-    kernel_stand_in kernel;
-} spare = {.kernel = {.table = &table}};
+// For a kernel that cannot be allocated.
+static kernel_stand_in spare = {.table = &table};
 
 static cl_int answer(const void *value, size_t size, size_t room, void *out, size_t *size_out)
 {
@@ -104,10 +101,13 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     current->is_incomplete |= count != 1;
     const size_t length = lengths && *lengths ? *lengths : strlen(*texts);
     program_stand_in *program = calloc(1, sizeof *program + length + 1);
-    if (program) {
-        program->table = &table;
-        memcpy(program->text, *texts, length);
+    if (!program) {
+        // The one error to report, since CLBlast would keep a spare program for ever.
+        if (code) *code = CL_OUT_OF_HOST_MEMORY;
+        return NULL;
     }
+    program->table = &table;
+    memcpy(program->text, *texts, length);
     return created(program, code);
 }
 
@@ -136,7 +136,6 @@ static cl_int release_program(cl_program program)
 static cl_kernel create_kernel(cl_program program, const char *name, cl_int *code)
 {
     current->text = ((program_stand_in *)program)->text;
-    current->is_incomplete |= (void *)program == &spare;
     kernel_stand_in *kernel = calloc(1, sizeof *kernel);
     if (kernel) {
         kernel->table = &table;

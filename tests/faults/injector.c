@@ -134,7 +134,6 @@ CALL(clGetDeviceIDs,
      (cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *used),
      platform, type, room, ids, used)
 QUERY(clGetPlatformInfo, cl_platform_id)
-QUERY(clGetDeviceInfo, cl_device_id)
 QUERY(clGetContextInfo, cl_context)
 QUERY(clGetCommandQueueInfo, cl_command_queue)
 QUERY(clGetMemObjectInfo, cl_mem)
@@ -207,10 +206,30 @@ REFERENCE(clReleaseEvent, cl_event, -1)
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses,readability-function-size)
 
+WRAP(clGetDeviceInfo);
 WRAP(clCreateContext);
 WRAP(clCreateProgramWithSource);
 WRAP(clCreateProgramWithBinary);
 WRAP(clBuildProgram);
+
+static cl_device_id aliases[4096];
+
+cl_device_id make_alias(cl_device_id id)
+{
+    static int made;
+    assert_true(made < LENGTH_OF(aliases));
+    aliases[made] = id;
+    return (cl_device_id)&aliases[made++];
+}
+
+cl_int __wrap_clGetDeviceInfo(cl_device_id of, cl_device_info what, ANSWER)
+{
+    // CLBlast asks hundreds of times in each run.
+    const bool is_alias = (uintptr_t)of - (uintptr_t)aliases < sizeof aliases;
+    if ((!is_alias || testing_in_full()) && strikes("clGetDeviceInfo"))
+        return CL_OUT_OF_HOST_MEMORY;
+    return __real_clGetDeviceInfo(is_alias ? *(cl_device_id *)of : of, what, size, value, used);
+}
 
 static cl_context only_context;
 

@@ -21,6 +21,10 @@ void disarm_fault(void);
 // The function that was first made to fail since the fault was armed, or null.
 const char *struck_function(void);
 
+// A new name for the device, which only clGetDeviceInfo knows. What is set up once for each device
+// can so be set up again.
+cl_device_id make_alias(cl_device_id id);
+
 // References to OpenCL objects that were taken and not yet released.
 int count_references(void);
 

@@ -3,6 +3,7 @@
 #include "support/harness.h"
 #include "support/literals.h"
 
+#include <ndcl_blas.h>
 #include <ndcl_math.h>
 #include <stdio.h>
 
@@ -48,6 +49,15 @@ static void compute(mixed_round *at)
     expect_element(at, &sums, (int64_t[]){-1}, count * (count - 1) / 2);
 }
 
+static void multiply(mixed_round *at)
+{
+    const ndcl_matmul_options options = {sizeof options, .kernels = NDCL_MATMUL_CLBLAST};
+    ndcl_array twos = array_filled(at->stream, NDCL_F32, NDCL_SHAPE(at->columns, 2), 2), sums = {0};
+    RUN(ndcl_matmul(at->stream, ndcl_new(&sums), at->matrix, twos, &options));
+    expect_ok(ndcl_release(&twos));
+    expect_element(at, &sums, (int64_t[]){0, 1}, at->columns * (2 * at->first + at->columns - 1));
+}
+
 // Each thread must find its own message.
 static void be_refused(mixed_round *at)
 {
@@ -91,6 +101,7 @@ int run_mixed_round(ndcl_device *device, ndcl_stream *stream, int seed)
     compute(&at);
     be_refused(&at);
     if (seed % 16 == 0) visit_another_stream(&at, device);
+    if (seed % 16 == 8) multiply(&at);
     expect_ok(ndcl_release(&at.matrix));
     return at.calls;
 }

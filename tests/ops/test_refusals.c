@@ -6,6 +6,7 @@
 #include "support/variants.h"
 
 #include <inttypes.h>
+#include <ndcl_blas.h>
 #include <ndcl_math.h>
 #include <stdio.h>
 #include <string.h>
@@ -204,6 +205,7 @@ static void expect_refusal_in_each_place(ndcl_array bad, const char *words)
         expect_refusal(ndcl_scan(stream, a, NDCL_SUM, b, 0, NULL), status, words);
         expect_refusal(ndcl_apply(stream, a, NDCL_ADD, NDCL_ARGS(matrix, b), NULL), status, words);
         expect_refusal(ndcl_weighted_sum(stream, a, 1, &b, HOST(1)), status, words);
+        expect_refusal(ndcl_matmul(stream, fresh, a, ndcl_transpose(b), NULL), status, words);
         expect_refusal(ndcl_copy_between(stream, a, stream, b), status, words);
     }
 }

@@ -5,6 +5,7 @@
 #include "support/opening.h"
 #include "support/scratch.h"
 
+#include <ndcl_blas.h>
 #include <ndcl_dlpack.h>
 #include <ndcl_kernel.h>
 #include <ndcl_math.h>
@@ -83,6 +84,10 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_eye(s, ndcl_new(&b), 1, 1, 0));
     expect_refusal(ndcl_uniform(s, a, NDCL_SHAPE(2), &(ndcl_generator){0}, 0, 1));
     expect_refusal(ndcl_normal(s, a, NDCL_SHAPE(2), &(ndcl_generator){0}, 0, 1));
+    expect_refusal(ndcl_matmul(s, ndcl_new(&b), a, a, NULL));
+    expect_refusal(ndcl_dot(s, ndcl_new(&b), a, a, NULL));
+    expect_refusal(ndcl_gemm(s, a, ndcl_real(1), a, a, ndcl_real(0), NULL));
+    expect_refusal(ndcl_gemv(s, a, ndcl_real(1), a, a, ndcl_real(0), NULL));
     expect_refusal(ndcl_item(s, data, NDCL_F32, a, (int64_t[]){0}));
     expect_refusal(ndcl_print(s, stdout, a));
     expect_refusal(ndcl_format(s, NULL, 0, NULL, a));
