@@ -2,12 +2,12 @@
 
 INLINE T least(T a, T b)
 {
-    return is_less(a, b) | is_nan(a) ? a : b;
+    return (is_less(a, b) | is_nan(a)) ? a : b;
 }
 
 INLINE T greatest(T a, T b)
 {
-    return is_less(b, a) | is_nan(a) ? a : b;
+    return (is_less(b, a) | is_nan(a)) ? a : b;
 }
 
 INLINE uchar outcome_of(T x, T y)
@@ -15,6 +15,9 @@ INLINE uchar outcome_of(T x, T y)
     if (is_nan(x) | is_nan(y)) return IF_UNORDERED;
     return is_less(x, y) ? IF_LESS : is_equal(x, y) ? IF_EQUAL : IF_GREATER;
 }
+
+// Whether truncating a quotient, which left that remainder, made it larger.
+#define is_rounded_up(rest, y) (((rest) != 0) & (((rest) < 0) != ((y) < 0)))
 
 #if T_IS_COMPLEX
 
@@ -53,14 +56,14 @@ INLINE T sign_of(T x)
 INLINE T floored_remainder(T x, T y)
 {
     const T rest = fmod(x, y);
-    return copysign((rest != 0) & ((rest < 0) != (y < 0)) ? rest + y : rest, y);
+    return copysign(is_rounded_up(rest, y) ? rest + y : rest, y);
 }
 
 // Not floor(x / y), which would disagree with the remainder where the quotient rounds up.
 INLINE T floored_quotient(T x, T y)
 {
     const T rest = fmod(x, y);
-    const T nearly_whole = (x - rest) / y - ((rest != 0) & ((rest < 0) != (y < 0)));
+    const T nearly_whole = (x - rest) / y - is_rounded_up(rest, y);
     const T below = floor(nearly_whole);
     return y == 0 ? x / y : copysign(below + (nearly_whole - below > 0.5f), x / y);
 }
@@ -86,19 +89,17 @@ INLINE T truncated_remainder(T x, T y)
     return x % safe_divisor(y);
 }
 
-INLINE bool is_rounded_up(T x, T y)
-{
-    return (truncated_remainder(x, y) != 0) & ((x < 0) != (y < 0));
-}
-
 INLINE T floored_remainder(T x, T y)
 {
-    return truncated_remainder(x, y) + (is_rounded_up(x, y) ? y : 0);
+    const T rest = truncated_remainder(x, y);
+    return is_rounded_up(rest, y) ? rest + y : rest;
 }
 
 INLINE T floored_quotient(T x, T y)
 {
-    return safe_divisor(y) == y ? x / safe_divisor(y) - is_rounded_up(x, y) : multiply(x, y);
+    const T quotient = x / safe_divisor(y) - is_rounded_up(truncated_remainder(x, y), y);
+    // By 0 or -1, the product is the answer.
+    return safe_divisor(y) == y ? quotient : multiply(x, y);
 }
 
 // A negative power is truncated, which leaves something only of 1 and -1.

@@ -21,7 +21,7 @@ typedef struct {
 static ndcl_status take_inputs(op_call *call, application *work, const ndcl_array *views)
 {
     work->shape.rank = 0;
-    for (int i = 0; i < work->count; i++) {
+    for (int i = 0; i < work->count && i < MAX_FUNCTION_INPUTS; i++) {
         if (views[i].kind == NDCL_KIND_SCALAR) {
             TRY(check_scalar(input_names[i], &views[i]));
             work->inputs[i] = (operand){views[i], NULL};

@@ -25,30 +25,31 @@ static const char *const form_parameters[] = {
 
 static const map_source others[MAP_COUNT] = {
     [MAP_COMPARE] = {"compare", "out bool z, in T x, in T y, u8 outcomes",
-                     "z = outcomes & outcome_of(x, y);", FUNCTION_FILES},
+                     .body = "z = outcomes & outcome_of(x, y);", FUNCTION_FILES},
     [MAP_COMPARE_SIGNS] = {"compare_signs", "out bool z, in i64 x, in u64 y, u8 outcomes",
-                           "z = outcomes & ((x < 0) | ((ulong)x < y) ? IF_LESS\n"
-                           "                : (ulong)x == y ? IF_EQUAL : IF_GREATER);",
+                           .body = "z = outcomes & ((x < 0) | ((ulong)x < y) ? IF_LESS\n"
+                                   "                : (ulong)x == y ? IF_EQUAL : IF_GREATER);",
                            ""},
-    [MAP_FILL] = {"fill", "out T z, in T x", "z = x;", "", BY_WIDTH},
+    [MAP_FILL] = {"fill", "out T z, in T x", .body = "z = x;", "", BY_WIDTH},
     [MAP_RAMP] = {"ramp",
                   "out T z, index i, T start, T step, T start_rest, T step_rest, i64 end, T last",
-                  "z = i == end ? last : ramp(i, start, step, start_rest, step_rest);", "ramp.cl",
-                  BY_INTEGER_WIDTH},
+                  .body = "z = i == end ? last : ramp(i, start, step, start_rest, step_rest);",
+                  "ramp.cl", BY_INTEGER_WIDTH},
     [MAP_UNIFORM] = {"uniform", RANDOM_PARAMETERS ", T low, T width, T top",
-                     "z = uniform_of(" RANDOM_BLOCK ", low, width, top);", "random.cl"},
+                     .body = "z = uniform_of(" RANDOM_BLOCK ", low, width, top);", "random.cl"},
     [MAP_NORMAL] = {"normal", RANDOM_PARAMETERS ", T mean, T deviation",
-                    "z = normal_of(" RANDOM_BLOCK ", mean, deviation);", "random.cl"},
+                    .body = "z = normal_of(" RANDOM_BLOCK ", mean, deviation);", "random.cl"},
     [MAP_WEIGHTED_SUM] =
         {"weighted_sum",
          "out T z, in T sum, T a, in T xa, T b, in T xb, T c, in T xc, "
          "T d, in T xd, T e, in T xe, T f, in T xf, T g, in T xg",
-         "z = sum + multiply(a, xa) + multiply(b, xb) + multiply(c, xc) +\n"
-         "    multiply(d, xd) + multiply(e, xe) + multiply(f, xf) + multiply(g, xg);",
+         .body = "z = sum + multiply(a, xa) + multiply(b, xb) + multiply(c, xc) +\n"
+                 "    multiply(d, xd) + multiply(e, xe) + multiply(f, xf) + multiply(g, xg);",
          "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
     [MAP_STACKED_SUM] = {"stacked_sum", "out T z, in T w[:], in T x[:, ...]",
-                         "z = 0;\n"
-                         "for (long n = 0; n < len(w); n++) z += multiply(at(w, n), at(x, n));",
+                         .body =
+                             "z = 0;\n"
+                             "for (long n = 0; n < len(w); n++) z += multiply(at(w, n), at(x, n));",
                          "number.cl arithmetic.cl", BY_INTEGER_WIDTH},
 };
 

@@ -1,4 +1,5 @@
 // What ndcl_apply does around a function: types, scalars, destinations, overlap and refusals.
+#include "runtime/device.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/variants.h"
@@ -79,25 +80,25 @@ TEST(result_types_are_numpys)
 
 TEST(mixed_inputs_are_converted_and_broadcast)
 {
-    const ndcl_array column = array_of(s, NDCL_I8, NDCL_SHAPE(2, 1), VALUES(-10, 20));
+    const ndcl_array column = array_of(s, NDCL_U8, NDCL_SHAPE(2, 1), VALUES(10, 200));
     expect_result(NDCL_ADD, NDCL_ARGS(column, row_of(NDCL_F32, VALUES(0.5, 1, 2))), NDCL_F32,
-                  VALUES(-9.5, -9, -8, 20.5, 21, 22));
-    expect_result(NDCL_ADD, NDCL_ARGS(ndcl_integer(120), column), NDCL_I8, VALUES(110, -116));
+                  VALUES(10.5, 11, 12, 200.5, 201, 202));
+    expect_result(NDCL_ADD, NDCL_ARGS(ndcl_integer(120), column), NDCL_U8, VALUES(130, 64));
     expect_result(NDCL_ADD, NDCL_ARGS(ndcl_scalar(NDCL_F32, &(float){1}), ndcl_real(2)), NDCL_F32,
                   VALUES(3));
-    expect_result(NDCL_WHERE, NDCL_ARGS(ndcl_real(NAN), column, ndcl_integer(0)), NDCL_I8,
-                  VALUES(-10, 20));
+    expect_result(NDCL_WHERE, NDCL_ARGS(ndcl_real(NAN), column, ndcl_integer(0)), NDCL_U8,
+                  VALUES(10, 200));
 }
 
 TEST(a_type_can_be_asked_for_before_or_after_the_function)
 {
-    const ndcl_array x = row_of(NDCL_I8, VALUES(100, -100));
+    const ndcl_array x = row_of(NDCL_U8, VALUES(100, 200));
     const ndcl_apply_options options = {sizeof options, .type = NDCL_F32};
     ndcl_array before = {0}, after = {0};
     expect_ok(ndcl_apply(s, ndcl_new(&before), NDCL_ADD, NDCL_ARGS(x, x), &options));
     expect_ok(ndcl_apply(s, ndcl_new_as(&after, NDCL_F32), NDCL_ADD, NDCL_ARGS(x, x), NULL));
-    expect_values(s, before, VALUES(200, -200));
-    expect_values(s, after, VALUES(-56, 56));
+    expect_values(s, before, VALUES(200, 400));
+    expect_values(s, after, VALUES(200, 144));
 }
 
 TEST(integers_are_compared_by_value)
@@ -136,8 +137,11 @@ TEST(an_array_plus_its_own_transpose_reads_before_it_writes)
 
     static double right[SIDE * SIDE];
     double sum = 0;
-    for (int i = 0; i < SIDE * SIDE; i++)
-        sum += right[i] = i + (SIDE * (i % SIDE) + i / SIDE);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int mirrored = SIDE * (i % SIDE) + i / SIDE;
+        right[i] = i + mirrored;
+        sum += right[i];
+    }
     assert_true(sum == 99990000);
     expect_values(s, x, (value_list){LENGTH_OF(right), right});
 }
@@ -225,6 +229,21 @@ TEST(a_wrong_call_is_named_and_changes_nothing)
     expect_values(s, x, VALUES(1, 2, 3));
 }
 
+TEST(without_fp64_a_result_in_f64_is_refused_with_advice)
+{
+    const ndcl_array x = row_of(NDCL_I8, VALUES(1, 2, 3));
+    ndcl_array z = {0};
+    device_traits *traits = &variant_device(NATIVE_KERNELS)->physical.traits;
+    const bool has_fp64 = traits->has_fp64;
+    traits->has_fp64 = false;
+    expect_error(ndcl_apply(s, ndcl_new(&z), NDCL_DIVIDE, NDCL_ARGS(x, x), NULL),
+                 NDCL_ERROR_UNSUPPORTED, "map.divide.f64 computes in f64");
+    expect_error(ndcl_linspace(s, ndcl_new(&z), 0, 1, 3, NULL), NDCL_ERROR_UNSUPPORTED,
+                 "ask for f32");
+    traits->has_fp64 = has_fp64;
+    assert_int_equal(z.kind, NDCL_KIND_UNSET);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(elements_meet_by_index_whatever_the_layouts),
         cmocka_unit_test(every_slice_is_added_to_every_other_as_if_copied_first),
         cmocka_unit_test(a_wrong_call_is_named_and_changes_nothing),
+        cmocka_unit_test(without_fp64_a_result_in_f64_is_refused_with_advice),
     };
     return cmocka_run_group_tests(tests, open_stream, close_variants);
 }

@@ -79,7 +79,7 @@ TEST(a_range_of_integers_is_exact_across_its_type)
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
     const ndcl_array a = range_of(NDCL_NO_TYPE, ndcl_integer(INT64_MAX), ndcl_integer(INT64_MIN),
                                   ndcl_integer(-INT64_MAX));
-    int64_t found[3];
+    int64_t found[3] = {0};
     expect_ok(ndcl_download(s, ndcl_host(found, NDCL_I64, NDCL_SHAPE(3)), a));
     assert_true(a.type == NDCL_I64 && found[0] == INT64_MAX && found[1] == 0);
     assert_true(found[2] == -INT64_MAX);
@@ -105,7 +105,7 @@ TEST(a_range_of_floats_has_numpys_length_and_ends)
     expect_values(s, a, VALUES(2));
 
     enum { COUNT = 1000 };
-    float found[COUNT];
+    float found[COUNT] = {0};
     expect_ok(ndcl_linspace(s, ndcl_new_as(&a, NDCL_F32), -0.7, 0.1, COUNT, NULL));
     expect_ok(ndcl_download(s, ndcl_host(found, NDCL_F32, NDCL_SHAPE(COUNT)), a));
     assert_true(found[0] == -0.7F && found[COUNT - 1] == 0.1F);

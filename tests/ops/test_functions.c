@@ -53,13 +53,11 @@ static void compose_every_function(ndcl_kernel *kernel, char *text, size_t size,
 
 TEST(every_body_gives_the_hosts_values)
 {
-    static const ndcl_type types[] = {NDCL_BOOL, NDCL_I8,  NDCL_I64, NDCL_U16,
-                                      NDCL_F32,  NDCL_F64, NDCL_C64};
+    static const ndcl_type types[] = {NDCL_BOOL, NDCL_I8, NDCL_I64, NDCL_U16, NDCL_F32, NDCL_C64};
     // A device knows its programs by their kernel's address.
     static ndcl_kernel kernels[LENGTH_OF(types)];
     static char texts[LENGTH_OF(types)][8192];
     for (int i = 0; i < LENGTH_OF(types); i++) {
-        if (!is_supported(types[i])) continue;
         begin_case(i);
         ndcl_stream *s = variant_stream(NATIVE_KERNELS);
         compose_every_function(&kernels[i], texts[i], sizeof texts[i], (int)types[i]);

@@ -65,14 +65,14 @@ TEST(any_number_of_terms_is_summed_in_few_launches)
 TEST(terms_are_promoted_and_broadcast_while_weights_are_weak)
 {
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
-    const ndcl_array column = array_of(s, NDCL_I8, NDCL_SHAPE(2, 1), VALUES(1, -3));
+    const ndcl_array column = array_of(s, NDCL_U8, NDCL_SHAPE(2, 1), VALUES(1, 3));
     const ndcl_array row = array_of(s, NDCL_F32, NDCL_SHAPE(2), VALUES(10, 20));
     const ndcl_array weights = ndcl_host((double[]){2, 0.5}, NDCL_F64, NDCL_SHAPE(2));
     ndcl_array sum = {0};
     expect_ok(ndcl_weighted_sum(s, ndcl_new(&sum), NDCL_ARGS(column, row),
                                 ndcl_flip(weights, NDCL_ALL_AXES)));
     assert_int_equal(sum.type, NDCL_F32);
-    expect_values(s, sum, VALUES(20.5, 40.5, 18.5, 38.5));
+    expect_values(s, sum, VALUES(20.5, 40.5, 21.5, 41.5));
 }
 
 TEST(a_wrong_sum_is_named_and_changes_nothing)

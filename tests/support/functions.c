@@ -67,6 +67,11 @@ static wide floored(wide x, wide y)
     return (y > 0 ? quotient * y > x : quotient * y < x) ? quotient - 1 : quotient;
 }
 
+static uint64_t wrapped_product(wide x, wide y)
+{
+    return (uint64_t)x * (uint64_t)y;
+}
+
 static uint64_t integer_power(wide x, wide y)
 {
     if (y < 0 && x != 1 && x != -1) return 0;
@@ -79,16 +84,16 @@ static uint64_t integer_power(wide x, wide y)
 // Before it is wrapped to the type's width.
 static wide of_integers(ndcl_function function, wide x, wide y, ndcl_type type)
 {
-    const bool shifts = y >= 0 && y < 8 * (int)ndcl_type_size(type);
+    const bool shifts = y >= 0 && y < (wide)8 * ndcl_type_size(type);
     switch (function) {
     case NDCL_ADD:
         return x + y;
     case NDCL_SUBTRACT:
         return x - y;
     case NDCL_MULTIPLY:
-        return (wide)((uint64_t)x * (uint64_t)y);
+        return wrapped_product(x, y);
     case NDCL_SQUARE:
-        return (wide)((uint64_t)x * (uint64_t)x);
+        return wrapped_product(x, x);
     case NDCL_FLOOR_DIVIDE:
         return y ? floored(x, y) : 0;
     case NDCL_REMAINDER:
@@ -173,6 +178,16 @@ static long double of_floats(ndcl_function function, long double x, long double 
     }
 }
 
+// Arithmetic with I would lose the signs of zeros.
+static long double complex complex_of(long double real, long double imaginary)
+{
+    const union {
+        long double parts[2];
+        long double complex whole;
+    } z = {{real, imaginary}};
+    return z.whole;
+}
+
 static long double complex of_complexes(ndcl_function function, long double complex x,
                                         long double complex y)
 {
@@ -196,7 +211,7 @@ static long double complex of_complexes(ndcl_function function, long double comp
     case NDCL_SIGN:
         return x == 0 ? 0 : x / cabsl(x);
     case NDCL_RINT:
-        return CMPLXL(rintl(creall(x)), rintl(cimagl(x)));
+        return complex_of(rintl(creall(x)), rintl(cimagl(x)));
     case NDCL_SQRT:
         return csqrtl(x);
     case NDCL_EXP:
@@ -303,8 +318,8 @@ static number model_function(ndcl_function function, const number *x, ndcl_type 
                         .is_integer = true};
     if (kind_letter(type) == 'f')
         return (number){.real = of_floats(function, x[0].real, x[1].real)};
-    const long double complex z = of_complexes(function, CMPLXL(x[0].real, x[0].imaginary),
-                                               CMPLXL(x[1].real, x[1].imaginary));
+    const long double complex z = of_complexes(function, complex_of(x[0].real, x[0].imaginary),
+                                               complex_of(x[1].real, x[1].imaginary));
     return (number){creall(z), cimagl(z), false};
 }
 
