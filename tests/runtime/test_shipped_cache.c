@@ -1,6 +1,7 @@
 // A precompiled directory, moved and made read-only, serves every built-in operation on any view.
 #include "base/operators.h"
 #include "base/types.h"
+#include "runtime/stream.h"
 #include "source/catalogue.h"
 #include "support/dice.h"
 #include "support/guarded.h"
@@ -264,8 +265,10 @@ static void check_row(const catalogue_row *row, int seed)
 
     const uint64_t loaded = counters_of(device).loaded;
     const int driver_files = count_files("driver", "*");
-    if (loaded > 0) run_cases(ndcl_default_stream(device), row, seed); // Else it needs fp64.
-    assert_true(loaded > 0 || needs_fp64(row->id));
+    const bool is_refused = !traits_of(ndcl_default_stream(device))->has_fp64 &&
+                            (needs_fp64(row->id) || (row->cast.target && needs_fp64(row->cast)));
+    if (!is_refused) run_cases(ndcl_default_stream(device), row, seed);
+    assert_true(loaded > 0 || is_refused);
     assert_int_equal(counters_of(device).loaded, loaded);
     assert_int_equal(counters_of(device).compiled + counters_of(device).rejected, 0);
     assert_int_equal(count_files("driver", "*"), driver_files);
