@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const type_info types[] = {
+const type_info type_table[] = {
     [NDCL_BOOL] = {"bool", 1, CLASS_BOOL, "uchar", "uchar", "0", "1", false},
     [NDCL_I8] = {"i8", 1, CLASS_SIGNED, "char", "char", "CHAR_MIN", "CHAR_MAX", false},
     [NDCL_I16] = {"i16", 2, CLASS_SIGNED, "short", "short", "SHRT_MIN", "SHRT_MAX", false},
@@ -22,30 +22,20 @@ static const type_info types[] = {
     [TYPE_BLOCK] = {"block", 16, CLASS_UNSIGNED, "uint4", "uint4", "0", "0", false},
 };
 
-bool is_type(int type)
-{
-    return type >= FIRST_TYPE && type <= LAST_TYPE;
-}
-
 ndcl_status check_type(const char *name, int type)
 {
     if (is_type(type)) return NDCL_OK;
     return FAIL(NDCL_ERROR_TYPE, "%s is %d, which is not an ndcl_type", name, type);
 }
 
-const type_info *describe_type(int type)
-{
-    return &types[type];
-}
-
 bool is_inexact(int type)
 {
-    return types[type].class >= CLASS_FLOAT;
+    return type_table[type].class >= CLASS_FLOAT;
 }
 
 int real_part_type(int type)
 {
-    if (types[type].class != CLASS_COMPLEX) return type;
+    if (type_table[type].class != CLASS_COMPLEX) return type;
     return type == NDCL_C64 ? NDCL_F32 : NDCL_F64;
 }
 
@@ -55,17 +45,18 @@ static bool casts_safely(int from, int to)
     if (from == NDCL_BOOL) return true;
     if (!casts_within_kind(from, to)) return false;
 
-    const int needed = types[real_part_type(from)].width, given = types[real_part_type(to)].width;
-    if (is_inexact(from) || types[from].class == types[to].class) return given >= needed;
-    return given > needed || types[to].needs_fp64;
+    const int needed = type_table[real_part_type(from)].width,
+              given = type_table[real_part_type(to)].width;
+    if (is_inexact(from) || type_table[from].class == type_table[to].class) return given >= needed;
+    return given > needed || type_table[to].needs_fp64;
 }
 
 int promote_types(int a, int b)
 {
     int best = NDCL_C128;
     for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
-        const bool is_smaller = types[type].class < types[best].class ||
-                                (types[type].class == types[best].class && type < best);
+        const bool is_smaller = type_table[type].class < type_table[best].class ||
+                                (type_table[type].class == type_table[best].class && type < best);
         if (is_smaller && casts_safely(a, type) && casts_safely(b, type)) best = type;
     }
     return best;
@@ -79,39 +70,39 @@ bool is_blas_type(int type)
 int accumulator_type(int type)
 {
     if (is_inexact(type)) return type == NDCL_F16 ? NDCL_F32 : type;
-    return types[type].width == 8 ? NDCL_U64 : NDCL_U32;
+    return type_table[type].width == 8 ? NDCL_U64 : NDCL_U32;
 }
 
 bool casts_within_kind(int from, int to)
 {
-    return types[from].class <= types[to].class;
+    return type_table[from].class <= type_table[to].class;
 }
 
 static bool is_integer(int type)
 {
-    return types[type].class == CLASS_SIGNED || types[type].class == CLASS_UNSIGNED;
+    return type_table[type].class == CLASS_SIGNED || type_table[type].class == CLASS_UNSIGNED;
 }
 
 bool cast_is_move(int from, int to)
 {
     if (from == to) return true;
-    return is_integer(from) && is_integer(to) && types[from].width == types[to].width;
+    return is_integer(from) && is_integer(to) && type_table[from].width == type_table[to].width;
 }
 
 size_t ndcl_type_size(ndcl_type type)
 {
-    return is_type((int)type) ? (size_t)types[type].width : 0;
+    return is_type((int)type) ? (size_t)type_table[type].width : 0;
 }
 
 const char *ndcl_type_name(ndcl_type type)
 {
-    return is_type((int)type) ? types[type].name : NULL;
+    return is_type((int)type) ? type_table[type].name : NULL;
 }
 
 ndcl_type ndcl_type_named(const char *name)
 {
     for (int type = FIRST_TYPE; name && type <= LAST_TYPE; type++) {
-        if (strcmp(types[type].name, name) == 0) return (ndcl_type)type;
+        if (strcmp(type_table[type].name, name) == 0) return (ndcl_type)type;
     }
     return NDCL_NO_TYPE;
 }

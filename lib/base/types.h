@@ -23,11 +23,20 @@ typedef struct {
     bool needs_fp64; // For arithmetic. Moving the type never does.
 } type_info;
 
-bool is_type(int type);
+extern const type_info type_table[];
+
+static inline bool is_type(int type)
+{
+    return type >= FIRST_TYPE && type <= LAST_TYPE;
+}
+
 ndcl_status check_type(const char *name, int type);
 
 // `type` must be valid.
-const type_info *describe_type(int type);
+static inline const type_info *describe_type(int type)
+{
+    return &type_table[type];
+}
 
 // Whether it is a floating-point or complex type.
 bool is_inexact(int type);

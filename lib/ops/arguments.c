@@ -145,21 +145,34 @@ static ndcl_status pack_scalar(const argument_list *list, int n, uint64_t *words
     return NDCL_OK;
 }
 
+// Packs the elements, and makes the view describe them there.
+static void carry_elements(char *to, ndcl_array *host)
+{
+    const int64_t width = element_width(host), count = element_count(host);
+    const char *from = (const char *)host->payload.host + host->offset * width;
+    if (host->rank == 1 && host->strides[0] == 1) {
+        memcpy(to, from, (size_t)(count * width));
+        host->offset = 0;
+        return;
+    }
+    transfer_plan plan;
+    plan_transfer(&plan, host);
+    pack_block(&plan, to, host);
+    *host = plan.block;
+}
+
 // A host array that fits travels in the block. A larger one is uploaded.
 static ndcl_status place_host_array(op_call *call, argument_list *list, int n)
 {
     const argument_place *place = &list->kernel->places[n];
     operand *array = &list->of[n];
-    const ndcl_array host = array->view;
-    const int64_t bytes = element_count(&host) * element_width(&host);
-    if (bytes == 0) return NDCL_OK;
+    const int64_t bytes = element_count(&array->view) * element_width(&array->view);
     if (bytes <= place->carried_words * (int64_t)sizeof *list->block) {
-        transfer_plan plan;
-        plan_transfer(&plan, &host);
-        pack_block(&plan, &list->block[place->word + 1 + 2 * host.rank], &host);
-        array->view = plan.block;
+        char *room = (char *)&list->block[place->word + 1 + 2 * array->view.rank];
+        if (bytes) carry_elements(room, &array->view);
         return NDCL_OK;
     }
+    const ndcl_array host = array->view;
     TRY(take_temporary(call, host.type, ndcl_shape_of(host), array));
     return upload_operand(call, array, &host);
 }

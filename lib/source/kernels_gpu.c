@@ -141,10 +141,10 @@ static kernel_sizes size_scan(signature id, int kernel)
 static kernel_sizes size_map(signature id, int kernel, const device_traits *traits)
 {
     enum { REGISTER_BYTES = 384 };
+    if (kernel == MAP_LINE) return (kernel_sizes){.pack = 1, .depth = 1};
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
     if (kernel == MAP_ROWS) return (kernel_sizes){.pack = pack, .depth = 1};
-    if (kernel == MAP_LINE) return (kernel_sizes){.pack = 1, .depth = 1};
     if (kernel != MAP_TILES) return absent;
 
     while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))

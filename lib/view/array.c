@@ -26,7 +26,7 @@ shape_text format_shape(int64_t rank, const int64_t *lengths)
 
 static bool reaches_too_far(const ndcl_array *array)
 {
-    const int64_t limit = MAX_BYTES / element_width(array);
+    const int64_t limit = MAX_BYTES >> __builtin_ctzll((uint64_t)element_width(array));
     if (array->offset < -limit || array->offset > limit) return true;
 
     int64_t reach = 0;
@@ -75,7 +75,8 @@ ndcl_status check_array(const char *name, const ndcl_array *array, ndcl_kind kin
     if (array->kind != (int32_t)kind)
         return FAIL(NDCL_ERROR_ARGUMENT, "%s is %s, but must be %s", name,
                     describe_kind(array->kind), describe_kind((int)kind));
-    return blame(name, report_fault(array, find_fault(array)));
+    const fault found = find_fault(array);
+    return found.reason ? blame(name, report_fault(array, found)) : NDCL_OK;
 }
 
 ndcl_status ndcl_check(ndcl_array view)
@@ -101,19 +102,6 @@ ndcl_array row_major(ndcl_kind kind, int type, ndcl_shape shape)
         stride *= larger(array.shape[axis], 1);
     }
     return array;
-}
-
-int64_t element_count(const ndcl_array *array)
-{
-    int64_t count = 1;
-    for (int axis = 0; axis < array->rank; axis++)
-        count *= array->shape[axis];
-    return count;
-}
-
-int64_t element_width(const ndcl_array *array)
-{
-    return describe_type(array->type)->width;
 }
 
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape)

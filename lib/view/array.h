@@ -2,7 +2,7 @@
 #ifndef NDCL_VIEW_ARRAY_H
 #define NDCL_VIEW_ARRAY_H
 
-#include <ndcl.h>
+#include "base/types.h"
 
 // The offsets of a view's lowest and highest element.
 typedef struct {
@@ -28,8 +28,19 @@ ndcl_status check_array(const char *name, const ndcl_array *array, ndcl_kind kin
 // A row-major layout of that kind with no memory behind it yet, or an error view.
 ndcl_array row_major(ndcl_kind kind, int type, ndcl_shape shape);
 
-int64_t element_count(const ndcl_array *array);
-int64_t element_width(const ndcl_array *array);
+static inline int64_t element_count(const ndcl_array *array)
+{
+    int64_t count = 1;
+    for (int axis = 0; axis < array->rank; axis++)
+        count *= array->shape[axis];
+    return count;
+}
+
+static inline int64_t element_width(const ndcl_array *array)
+{
+    return describe_type(array->type)->width;
+}
+
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape);
 
 // Keeps `length` indices of the axis, from `start` on.
