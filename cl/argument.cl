@@ -18,7 +18,7 @@ INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
 {
 #if CARRIED_WORDS
     if (is_carried(array->ndcl_block, NUMBER)) {
-        UNPACK(STORED, carried, array->ndcl_block->word + WORD + 1 + 2 * WHOLE_AXES,
+        UNPACK(STORED, carried, array->ndcl_block->word + FIRST_CARRIED,
                (uint)(offset + (index_t)array->ndcl_block->word[WORD]) * STORED_BYTES);
         return OWN(widen)(carried.element);
     }

@@ -168,8 +168,7 @@ static ndcl_status place_host_array(op_call *call, argument_list *list, int n)
     operand *array = &list->of[n];
     const int64_t bytes = element_count(&array->view) * element_width(&array->view);
     if (bytes <= place->carried_words * (int64_t)sizeof *list->block) {
-        char *room = (char *)&list->block[place->word + 1 + 2 * array->view.rank];
-        if (bytes) carry_elements(room, &array->view);
+        if (bytes) carry_elements((char *)&list->block[place->first_carried], &array->view);
         return NDCL_OK;
     }
     const ndcl_array host = array->view;

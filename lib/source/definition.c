@@ -33,12 +33,18 @@ static void place_arguments(ndcl_kernel *kernel, int carried_words)
     kernel->buffers = kernel->columns = 0;
     for (int n = 0; n < kernel->declared.count; n++) {
         const parameter *declared = &kernel->declared.parameters[n];
-        kernel->places[n] =
-            (argument_place){kernel->words, may_be_carried(declared) ? carried_words : 0,
-                             kernel->buffers, kernel->columns};
-        kernel->words += count_words(declared) + kernel->places[n].carried_words;
+        kernel->places[n] = (argument_place){
+            .word = kernel->words, .buffer = kernel->buffers, .column = kernel->columns};
+        kernel->words += count_words(declared);
         kernel->buffers += is_array(declared);
         kernel->columns += declared->is_mapped;
+    }
+    // These go last, so that a kernel finds all offsets in a cache line or two.
+    for (int n = 0; n < kernel->declared.count; n++) {
+        if (!may_be_carried(&kernel->declared.parameters[n])) continue;
+        kernel->places[n].first_carried = kernel->words;
+        kernel->places[n].carried_words = carried_words;
+        kernel->words += carried_words;
     }
 }
 

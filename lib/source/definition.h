@@ -15,12 +15,12 @@ typedef struct {
 } kernel_texts;
 
 // Where a parameter lies in a launch. Its words in the block of arguments hold a scalar's value, or
-// an array's offset; then a length and a stride for each whole axis; then carried elements.
+// an array's offset, and then a length and a stride for each whole axis.
 typedef struct {
     int word;
-    int carried_words; // Room for a small host array.
-    int buffer;        // Among the kernel's, for an array.
-    int column;        // Among an axis's strides, for a mapped parameter.
+    int first_carried, carried_words; // Room for a small host array.
+    int buffer;                       // Among the kernel's, for an array.
+    int column;                       // Among an axis's strides, for a mapped parameter.
 } argument_place;
 
 // The block's first word has a bit for each parameter whose elements are in the block itself.

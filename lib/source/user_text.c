@@ -28,6 +28,7 @@ static void define_parameter(FILE *out, signature id, int n)
     define_number(out, "IS_WRITTEN", is_written(declared));
     define_number(out, "WHOLE_AXES", declared->whole_axes);
     define_number(out, "WORD", place->word);
+    define_number(out, "FIRST_CARRIED", place->first_carried);
     define_number(out, "CARRIED_WORDS", place->carried_words);
     define_number(out, "BUFFER", place->buffer);
     define_number(out, "COLUMN", place->column);
