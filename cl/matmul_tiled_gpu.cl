@@ -103,7 +103,9 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
         barrier(CLK_LOCAL_MEM_FENCE);
     } while (terms_left > 0);
 
-    UNROLLED (i, OUTPUTS) {
+    // Unrolled, this would take most of the compile. So the rows move up through the first.
+#pragma unroll 1
+    for (int i = 0; i < OUTPUTS; i++) {
         UNROLLED (j, OUTPUTS) {
             const index_t row = first_row + SPOT(y, i), column = first_column + SPOT(x, j);
             if (row >= (index_t)p.axes[ROW_AXIS].length.value ||
@@ -113,9 +115,11 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
                                column * (index_t)p.axes[COLUMN_AXIS].stride[TARGET];
             if (p.chunks.value > 1)
                 partials[chunk * (count_t)p.outputs.count +
-                         output_at(p.axes, matrix, row, column)] = total[i][j];
+                         output_at(p.axes, matrix, row, column)] = total[0][j];
             else
-                store_result(&target[at], total[i][j], p.scale);
+                store_result(&target[at], total[0][j], p.scale);
         }
+        UNROLLED (k, (OUTPUTS - 1) * OUTPUTS)
+            total[k / OUTPUTS][k % OUTPUTS] = total[k / OUTPUTS + 1][k % OUTPUTS];
     }
 }

@@ -4,23 +4,35 @@
 #include "base/types.h"
 #include "device/clblast_tuning.h"
 #include "device/errors.h"
+#include "device/replay.h"
 
 #include <clblast_c.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #define LIBRARY "libclblast.so.1"
 
 #define EACH_FUNCTION(DO)                                                                          \
     DO(Sgemm)                                                                                      \
     DO(Dgemm)                                                                                      \
-    DO(Cgemm) DO(Zgemm) DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot) DO(Cdotu)        \
-        DO(Zdotu) DO(OverrideParameters)
+    DO(Cgemm)                                                                                      \
+    DO(Zgemm)                                                                                      \
+    DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot) DO(Cdotu) DO(Zdotu)                  \
+        DO(OverrideParameters)
 
 #define DECLARE(name) __typeof__(CLBlast##name) *(name);
 static struct {
     EACH_FUNCTION(DECLARE)
 } clblast;
+
+// CLBlast takes several launches' time to plan a call, and loops repeat their calls.
+typedef struct {
+    blas_call call;
+    recording launches;
+} remembered_call;
+
+enum { REMEMBERED_CALLS = 16 };
 
 // What has been settled for one type on one device. Like CLBlast's own caches, it is never freed.
 typedef struct setup {
@@ -30,6 +42,7 @@ typedef struct setup {
     bool has_checked_gemm;
     bool prefers_rows; // Its GEMM kernel takes row-major matrices as they are.
     struct setup *next;
+    remembered_call recent[REMEMBERED_CALLS]; // By hash.
 } setup;
 
 static setup *setups;
@@ -79,15 +92,22 @@ static ndcl_status find_setup(const physical_device *device, int type, setup **f
         if ((*found)->device == device->id && (*found)->type == type) return NDCL_OK;
     }
     if (!setups) TRY(bind_functions());
-    const setup fresh = {device->id, type, stand_in_for(device->id), .next = setups};
-    if (!fresh.stand_in) return OUT_OF_HOST_MEMORY();
-    for (const char *const *tuning = find_tunings(device, type); *tuning; tuning++)
-        TRY(override(&fresh, *tuning));
+    void *stand_in = stand_in_for(device->id);
+    setup *fresh = stand_in ? calloc(1, sizeof *fresh) : NULL;
+    if (!fresh) return OUT_OF_HOST_MEMORY();
+    fresh->device = device->id;
+    fresh->type = type;
+    fresh->stand_in = stand_in;
+    fresh->next = setups;
 
-    if (!(*found = malloc(sizeof fresh))) return OUT_OF_HOST_MEMORY();
-    **found = fresh;
-    setups = *found;
-    return NDCL_OK;
+    ndcl_status status = NDCL_OK;
+    for (const char *const *tuning = find_tunings(device, type); *tuning && !status; tuning++)
+        status = override(fresh, *tuning);
+    if (status)
+        free(fresh);
+    else
+        *found = setups = fresh;
+    return status;
 }
 
 typedef union {
@@ -177,7 +197,14 @@ static blas_call square_call(signature id, int64_t side, int orders)
     return (blas_call){id, side, side, side,
                        .of = {{0, side, false, false},
                               {0, side, orders & 1, false},
-                              {0, side, orders & 2, false}}};
+                              {0, side, orders >> 1, false}}};
+}
+
+// Any call gives the program's text.
+static ndcl_status probe(const setup *self, signature id, recording *launches)
+{
+    const blas_call smallest = square_call(id, 1, 0);
+    return record(self, &smallest, launches);
 }
 
 static long read_parameter(const char *text, const char *definition)
@@ -187,11 +214,11 @@ static long read_parameter(const char *text, const char *definition)
 }
 
 // Up to 1.6.2, the kernel that GEMMK selects is wrong unless its tiles are square.
-static ndcl_status check_gemm(setup *self, signature id, recording *launches)
+static ndcl_status check_gemm(setup *self, signature id)
 {
-    const blas_call probe = square_call(id, 1, 0);
-    TRY(record(self, &probe, launches));
-    const char *text = launches->text;
+    recording launches;
+    TRY(probe(self, id, &launches));
+    const char *text = launches.text;
     self->prefers_rows = read_parameter(text, "#define GEMMK ") == 1;
     if (self->prefers_rows &&
         read_parameter(text, "#define MWG ") != read_parameter(text, "#define NWG ")) {
@@ -202,21 +229,47 @@ static ndcl_status check_gemm(setup *self, signature id, recording *launches)
     return NDCL_OK;
 }
 
-static ndcl_status set_up_and_record(const physical_device *device, const blas_call *call,
-                                     recording *launches)
+static ndcl_status set_up(const physical_device *device, signature id, setup **self)
+{
+    TRY(find_setup(device, id.type, self));
+    return id.operation != BLAS_GEMM || (*self)->has_checked_gemm ? NDCL_OK : check_gemm(*self, id);
+}
+
+static void copy_recording(recording *to, const recording *from)
+{
+    memcpy(to, from, offsetof(recording, launches) + (size_t)from->count * sizeof *from->launches);
+}
+
+static ndcl_status recall_or_record(const physical_device *device, const blas_call *call,
+                                    recording *launches)
 {
     setup *self;
-    TRY(find_setup(device, call->program.type, &self));
-    if (call->program.operation == BLAS_GEMM && !self->has_checked_gemm)
-        TRY(check_gemm(self, call->program, launches));
-    return record(self, call, launches);
+    TRY(set_up(device, call->program, &self));
+    remembered_call *place = &self->recent[XXH3_64bits(call, sizeof *call) % REMEMBERED_CALLS];
+    if (memcmp(&place->call, call, sizeof *call) == 0) {
+        copy_recording(launches, &place->launches);
+        return NDCL_OK;
+    }
+    TRY(record(self, call, launches));
+    place->call = *call;
+    copy_recording(&place->launches, launches);
+    return NDCL_OK;
+}
+
+static ndcl_status copy_text(const physical_device *device, signature id, char **text)
+{
+    setup *self;
+    recording launches;
+    TRY(set_up(device, id, &self));
+    TRY(probe(self, id, &launches));
+    return (*text = strdup(launches.text)) ? NDCL_OK : OUT_OF_HOST_MEMORY();
 }
 
 ndcl_status record_blas_call(const physical_device *device, const blas_call *call,
                              recording *launches)
 {
     pthread_mutex_lock(&calling);
-    const ndcl_status status = set_up_and_record(device, call, launches);
+    const ndcl_status status = recall_or_record(device, call, launches);
     pthread_mutex_unlock(&calling);
     return status;
 }
@@ -228,11 +281,8 @@ ndcl_status assemble_blas_program(const physical_device *device, signature id, c
     if (describe_type(id.type)->needs_fp64 && !device->traits.has_fp64)
         return FAIL(NDCL_ERROR_UNSUPPORTED, "%s lacks fp64", device->info.name);
 
-    const blas_call probe = square_call(id, 1, 0);
-    recording launches;
     pthread_mutex_lock(&calling);
-    ndcl_status status = set_up_and_record(device, &probe, &launches);
-    if (!status && !(*text = strdup(launches.text))) status = OUT_OF_HOST_MEMORY();
+    const ndcl_status status = copy_text(device, id, text);
     pthread_mutex_unlock(&calling);
     return status;
 }
@@ -244,48 +294,29 @@ ndcl_status tune_blas(const physical_device *device, int type, const char *param
     ndcl_status status = find_setup(device, type, &self);
     if (!status) {
         self->has_checked_gemm = false;
+        memset(self->recent, 0, sizeof self->recent);
         status = override(self, parameters);
     }
     pthread_mutex_unlock(&calling);
     return status;
 }
 
-// With a kernel object of its own, a launch needs no lock.
-cl_int enqueue_recorded(cl_command_queue queue, cl_program handle, const recorded_launch *launch,
-                        const cl_mem buffers[STAND_IN_BUFFERS])
-{
-    cl_int code;
-    cl_kernel kernel = clCreateKernel(handle, launch->kernel, &code);
-    if (code) return code;
-    for (cl_uint i = 0; i < launch->argument_count && !code; i++) {
-        const recorded_argument *argument = &launch->arguments[i];
-        const void *value = argument->value;
-        if (argument->buffer != NO_BUFFER) value = &buffers[argument->buffer];
-        code = clSetKernelArg(kernel, i, argument->size, value);
-    }
-    if (!code)
-        code = clEnqueueNDRangeKernel(queue, kernel, launch->rank, NULL, launch->grid,
-                                      launch->group, 0, NULL, NULL);
-    clReleaseKernel(kernel);
-    return code;
-}
-
 // With all sizes zero, one work-group touches no more than a tile's edge.
-static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_program handle,
+static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, named_kernels *kernels,
                           recorded_launch *launch)
 {
     memcpy(launch->grid, launch->group, sizeof launch->grid);
     for (cl_uint i = 0; i < launch->argument_count; i++)
         memset(launch->arguments[i].value, 0, sizeof launch->arguments[i].value);
     const cl_int code =
-        enqueue_recorded(queue, handle, launch, (cl_mem[]){scratch, scratch, scratch, scratch});
+        replay_launch(queue, kernels, launch, (cl_mem[]){scratch, scratch, scratch, scratch});
     return code ? code : clFinish(queue);
 }
 
 typedef struct {
     const physical_device *device;
     signature id;
-    cl_program handle;
+    named_kernels *kernels;
 } rehearsal;
 
 // CLBlast chooses kernels by whether a product is small, is whole tiles, and has transposes.
@@ -299,7 +330,7 @@ static ndcl_status rehearse(cl_command_queue queue, cl_mem scratch, const void *
         TRY(record_blas_call(job->device, &call, &launches));
         for (int k = 0; k < launches.count; k++)
             TRY(check_cl("launch a new kernel",
-                         launch_idly(queue, scratch, job->handle, &launches.launches[k])));
+                         launch_idly(queue, scratch, job->kernels, &launches.launches[k])));
     }
     return NDCL_OK;
 }
@@ -307,5 +338,9 @@ static ndcl_status rehearse(cl_command_queue queue, cl_mem scratch, const void *
 ndcl_status finish_blas_program(const compiler *driver, signature id, cl_program handle)
 {
     if (!driver->device->quirks->compiles_at_launch) return NDCL_OK;
-    return on_idle_queue(driver, rehearse, &(rehearsal){driver->device, id, handle});
+    named_kernels kernels = {.handle = handle};
+    const ndcl_status status =
+        on_idle_queue(driver, rehearse, &(rehearsal){driver->device, id, &kernels});
+    release_named_kernels(&kernels);
+    return status;
 }

@@ -16,9 +16,6 @@ ndcl_status assemble_blas_program(const physical_device *device, signature id, c
 ndcl_status record_blas_call(const physical_device *device, const blas_call *call,
                              recording *launches);
 
-cl_int enqueue_recorded(cl_command_queue queue, cl_program handle, const recorded_launch *launch,
-                        const cl_mem buffers[STAND_IN_BUFFERS]);
-
 // Once this succeeds on a program built from text, no planned call compiles anything.
 ndcl_status finish_blas_program(const compiler *driver, signature id, cl_program handle);
 

@@ -35,13 +35,14 @@ static tunings on_cpu = {
     [NDCL_C128] = {(CPU_GEMM " MWG=4 NWG=4 VWM=4 VWN=4"), CPU_OTHERS},
 };
 
-// The fastest of some hundreds of settings on an H200.
+// The fastest of some hundreds of settings on an H200. The direct kernels give up a tenth of their
+// speed to compile in half the time.
 static tunings on_hopper = {
     [NDCL_F32] = {("Xgemm GEMMK=0 KREG=1 KWG=32 KWI=8 MWG=128 NWG=128 MDIMC=16 NDIMC=8 MDIMA=16 "
                    "NDIMB=32 VWM=4 VWN=4 SA=1 SB=1 STRM=1 STRN=0"),
-                  ("XgemmDirect WGD=32 KWID=8 MDIMCD=8 NDIMCD=8 MDIMAD=32 NDIMBD=8 VWMD=1 VWND=4 "
+                  ("XgemmDirect WGD=32 KWID=2 MDIMCD=8 NDIMCD=16 MDIMAD=16 NDIMBD=32 VWMD=1 VWND=1 "
                    "PADA=1 PADB=1"),
-                  "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=1088",
+                  "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=960",
                   "Transpose TRA_DIM=16 TRA_WPT=4 TRA_PAD=1 TRA_SHUFFLE=0",
                   "Padtranspose PADTRA_TILE=16 PADTRA_WPT=2 PADTRA_PAD=1",
                   "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=2 PAD_WPTY=2", "Xdot WGS1=256 WGS2=1024"},
@@ -53,19 +54,20 @@ static tunings on_hopper = {
                   "Transpose TRA_DIM=16 TRA_WPT=2 TRA_PAD=1 TRA_SHUFFLE=0",
                   "Padtranspose PADTRA_TILE=32 PADTRA_WPT=2 PADTRA_PAD=1",
                   "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=2 PAD_WPTY=2", "Xdot WGS1=256 WGS2=256"},
-    [NDCL_C64] = {("Xgemm GEMMK=0 KREG=1 KWG=16 KWI=2 MWG=64 NWG=64 MDIMC=8 NDIMC=8 MDIMA=16 "
-                   "NDIMB=32 VWM=2 VWN=2 SA=1 SB=1 STRM=1 STRN=0"),
-                  ("XgemmDirect WGD=32 KWID=8 MDIMCD=16 NDIMCD=8 MDIMAD=8 NDIMBD=16 VWMD=1 VWND=1 "
-                   "PADA=1 PADB=1"),
-                  "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=960",
-                  "Transpose TRA_DIM=8 TRA_WPT=2 TRA_PAD=1 TRA_SHUFFLE=0",
-                  "Padtranspose PADTRA_TILE=32 PADTRA_WPT=2 PADTRA_PAD=1",
-                  "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=4"},
+    [NDCL_C64] =
+        {("Xgemm GEMMK=0 KREG=1 KWG=16 KWI=2 MWG=64 NWG=64 MDIMC=8 NDIMC=8 MDIMA=16 "
+          "NDIMB=32 VWM=2 VWN=2 SA=1 SB=1 STRM=1 STRN=0"),
+         ("XgemmDirect WGD=32 KWID=2 MDIMCD=16 NDIMCD=16 MDIMAD=16 NDIMBD=32 VWMD=1 VWND=1 "
+          "PADA=1 PADB=1"),
+         "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=960",
+         "Transpose TRA_DIM=8 TRA_WPT=2 TRA_PAD=1 TRA_SHUFFLE=0",
+         "Padtranspose PADTRA_TILE=32 PADTRA_WPT=2 PADTRA_PAD=1",
+         "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=4"},
     [NDCL_C128] = {("Xgemm GEMMK=0 KREG=1 KWG=16 KWI=8 MWG=64 NWG=64 MDIMC=16 NDIMC=16 MDIMA=32 "
                     "NDIMB=64 VWM=1 VWN=1 SA=1 SB=1 STRM=1 STRN=1"),
-                   ("XgemmDirect WGD=32 KWID=8 MDIMCD=16 NDIMCD=8 MDIMAD=32 NDIMBD=8 VWMD=1 VWND=1 "
+                   ("XgemmDirect WGD=16 KWID=2 MDIMCD=16 NDIMCD=8 MDIMAD=8 NDIMBD=16 VWMD=1 VWND=1 "
                     "PADA=1 PADB=1"),
-                   "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=896",
+                   "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=704",
                    "Transpose TRA_DIM=32 TRA_WPT=1 TRA_PAD=1 TRA_SHUFFLE=0",
                    "Padtranspose PADTRA_TILE=16 PADTRA_WPT=2 PADTRA_PAD=1",
                    "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=4"},

@@ -10,7 +10,7 @@
 #include <CL/cl.h>
 #include <stdbool.h>
 
-enum { MAX_RECORDED_LAUNCHES = 6, MAX_RECORDED_ARGUMENTS = 24 };
+enum { MAX_RECORDED_LAUNCHES = 6, MAX_RECORDED_ARGUMENTS = 24, KERNEL_NAME_CAPACITY = 48 };
 
 // The caller's buffers are numbered from 0. The library may create one more.
 enum { NO_BUFFER = -1, SCRATCH_BUFFER = 3, STAND_IN_BUFFERS };
@@ -22,7 +22,7 @@ typedef struct {
 } recorded_argument;
 
 typedef struct {
-    char kernel[48];
+    char kernel[KERNEL_NAME_CAPACITY];
     cl_uint rank, argument_count;
     size_t grid[3], group[3];
     recorded_argument arguments[MAX_RECORDED_ARGUMENTS];

@@ -45,7 +45,7 @@ static bool take_room(op_call *call, size_t bytes, buffer_list *buffers)
 
 // Our own kernels need no copies, so they take any matrix for which memory is short.
 static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *planned,
-                            const program *loaded, buffer_list buffers)
+                            program *loaded, buffer_list buffers)
 {
     TRY(clear_for_gemv(call, job, buffers));
     for (int64_t index = 0; index < job->batch.count; index++) {

@@ -8,11 +8,12 @@
 typedef struct {
     int64_t offset;
     int64_t step; // A matrix's leading dimension, or a vector's increment.
-    bool is_column_major;
-    bool is_conjugated; // Only if it is column-major.
+    int32_t is_column_major;
+    int32_t is_conjugated; // Only if it is column-major.
 } blas_operand;
 
 // The target is row-major. In gemv, LEFT and the target are vectors; in dot, both factors are.
+// There is no padding, so calls compare and hash as bytes.
 typedef struct {
     signature program;
     int64_t rows, columns, terms;

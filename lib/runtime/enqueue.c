@@ -1,6 +1,5 @@
 #include "runtime/enqueue.h"
 
-#include "device/clblast.h"
 #include "runtime/memory.h"
 
 static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, const launch_plan *plan,
@@ -58,7 +57,16 @@ ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_li
     return NDCL_OK;
 }
 
-ndcl_status enqueue_recording(ndcl_stream *stream, const program *loaded, const recording *launches,
+static cl_int replay_alone(cl_command_queue queue, program *loaded, const recorded_launch *launch,
+                           const cl_mem *buffers)
+{
+    pthread_mutex_lock(&loaded->launching);
+    const cl_int code = replay_launch(queue, &loaded->named, launch, buffers);
+    pthread_mutex_unlock(&loaded->launching);
+    return code;
+}
+
+ndcl_status enqueue_recording(ndcl_stream *stream, program *loaded, const recording *launches,
                               buffer_list buffers)
 {
     cl_mem memory[STAND_IN_BUFFERS];
@@ -67,9 +75,9 @@ ndcl_status enqueue_recording(ndcl_stream *stream, const program *loaded, const 
 
     for (int i = 0; i < launches->count; i++) {
         const recorded_launch *launch = &launches->launches[i];
-        cl_int code = enqueue_recorded(stream->queue, loaded->handle, launch, memory);
+        cl_int code = replay_alone(stream->queue, loaded, launch, memory);
         if (code && reclaim_memory_after(stream->device, code))
-            code = enqueue_recorded(stream->queue, loaded->handle, launch, memory);
+            code = replay_alone(stream->queue, loaded, launch, memory);
         if (code)
             return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
         atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);

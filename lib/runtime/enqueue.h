@@ -2,7 +2,6 @@
 #ifndef NDCL_RUNTIME_ENQUEUE_H
 #define NDCL_RUNTIME_ENQUEUE_H
 
-#include "device/stand_in.h"
 #include "plan/launch.h"
 #include "runtime/stream.h"
 
@@ -14,7 +13,7 @@ typedef struct {
 ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_list buffers);
 
 // Launches that CLBlast has planned for one of its programs.
-ndcl_status enqueue_recording(ndcl_stream *stream, const program *loaded, const recording *launches,
+ndcl_status enqueue_recording(ndcl_stream *stream, program *loaded, const recording *launches,
                               buffer_list buffers);
 
 #endif

@@ -77,6 +77,7 @@ void close_programs(program_set *set)
             next = place->next;
             // Once more, in case claims do not work here and another process overwrote the line.
             if (place->in_use || place->is_foreseen) record_use(set, place->id);
+            release_named_kernels(&place->program.named);
             release_executable(&place->built);
             pthread_mutex_destroy(&place->program.launching);
             pthread_mutex_destroy(&place->loading);
@@ -125,7 +126,7 @@ static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
     pthread_mutex_lock(&place->loading);
     if (!place->built.handle) {
         status = load_program(&set->loader, id, &place->built);
-        place->program.handle = place->built.handle;
+        place->program.named.handle = place->built.handle;
         memcpy(place->program.kernels, place->built.kernels, sizeof place->built.kernels);
     }
     pthread_mutex_unlock(&place->loading);

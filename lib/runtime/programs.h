@@ -3,6 +3,7 @@
 #define NDCL_RUNTIME_PROGRAMS_H
 
 #include "device/discovery.h"
+#include "device/replay.h"
 #include "source/program_text.h"
 
 #include <ndcl_cache.h>
@@ -10,8 +11,8 @@
 
 typedef struct {
     kernel_list specs;
-    cl_program handle;
     cl_kernel kernels[MAX_KERNELS];
+    named_kernels named; // CLBlast's, which the specs do not list.
     // Held from setting a kernel's arguments until it is queued, which OpenCL leaves unguarded.
     pthread_mutex_t launching;
 } program;

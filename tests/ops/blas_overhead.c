@@ -14,7 +14,8 @@
 
 enum { BATCHES = 15, BATCH_MS = 10 };
 
-typedef enum { DIRECT, NDCL, WAYS } way;
+// ndcl remembers CLBlast's plans for recent calls, which a changing alpha makes useless.
+typedef enum { DIRECT, CHANGING, REPEATED, WAYS } way;
 
 static ndcl_stream *stream;
 
@@ -34,8 +35,10 @@ static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
     cl_mem factor = memory_behind(a), result = memory_behind(c);
     const double start = os_now_ms();
     for (int i = 0; i < calls; i++) {
-        if (by == NDCL)
-            expect_ok(ndcl_matmul(stream, c, a, a, &options));
+        static int count;
+        const ndcl_array alpha = ndcl_integer(by == CHANGING ? 1 + count++ % 1000 : 1);
+        if (by != DIRECT)
+            expect_ok(ndcl_gemm(stream, c, alpha, a, a, ndcl_integer(0), &options));
         else if (CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, n, n,
                               n, 1, factor, 0, n, factor, 0, n, 0, result, 0, n, &stream->queue,
                               NULL))
@@ -56,7 +59,7 @@ static void measure(int64_t side)
     ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1), c[WAYS];
     for (way by = DIRECT; by < WAYS; by++) {
         c[by] = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 0);
-        time_calls(by, c[by], a, 1);
+        time_calls(by == CHANGING ? REPEATED : by, c[by], a, 1);
         expect_values(stream, c[by], VALUES((double)side));
     }
     const int calls = 1 + (int)(BATCH_MS / time_calls(DIRECT, c[DIRECT], a, 1));
@@ -68,8 +71,10 @@ static void measure(int64_t side)
         qsort(ms[by], BATCHES, sizeof(double), by_value);
         expect_ok(ndcl_release(&c[by]));
     }
-    const double direct = ms[DIRECT][BATCHES / 2], whole = ms[NDCL][BATCHES / 2];
-    printf("%6d%10.4f%10.4f%+7.1f%%\n", (int)side, direct, whole, 100 * (whole / direct - 1));
+    const double direct = ms[DIRECT][BATCHES / 2];
+    printf("%6d%10.4f%+9.1f%%%+9.1f%%\n", (int)side, direct,
+           100 * (ms[CHANGING][BATCHES / 2] / direct - 1),
+           100 * (ms[REPEATED][BATCHES / 2] / direct - 1));
     expect_ok(ndcl_release(&a));
 }
 
@@ -91,8 +96,8 @@ int main(void)
     const ndcl_device_info *info = &device->physical.info;
     stream = ndcl_default_stream(device);
     tune_directly(&device->physical);
-    printf("%s: median milliseconds a call\n%6s%10s%10s%8s\n", info->name, "side", "direct", "ndcl",
-           "added");
+    printf("%s: a direct call's median milliseconds, and what ndcl adds\n%6s%10s%10s%10s\n",
+           info->name, "side", "direct", "changing", "repeated");
     for (int64_t side = 16; side <= (info->kind == NDCL_DEVICE_CPU ? 1024 : 4096); side *= 4)
         measure(side);
     CLBlastClearCache();

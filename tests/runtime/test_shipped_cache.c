@@ -22,8 +22,9 @@ enum { CASES = 24 };
 // In a quick run, one or two rows of each family stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    static const char *const chosen[] = {"copy",   "reverse", "turn",         "sum",    "find",
-                                         "cumsum", "add",     "weighted_sum", "uniform"};
+    static const char *const chosen[] = {"copy",    "reverse", "turn", "sum",
+                                         "find",    "cumsum",  "add",  "weighted_sum",
+                                         "uniform", "gemm",    "gemv", "dot"};
     bool is_chosen = row->id.family == FAMILY_CAST && row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;

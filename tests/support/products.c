@@ -143,13 +143,16 @@ typedef struct {
     int32_t real, imaginary;
 } whole;
 
-static whole *load_factor(const specimen *factor, bool conjugates)
+// Transposes each matrix of `rows` and `columns`, so that the terms of a sum can be neighbours.
+static whole *load_factor(const specimen *factor, bool conjugates, int64_t rows, int64_t columns)
 {
     whole *values = allocate_items(factor->view.count, sizeof *values);
     for (int64_t i = 0; i < factor->view.count; i++) {
         const number value =
             load_number(factor->memory.type, factor->memory.expected, factor->view.place[i]);
-        values[i] = (whole){(int32_t)value.real, (int32_t)value.imaginary * (conjugates ? -1 : 1)};
+        const int64_t within = i % (rows * columns);
+        values[i - within + within % columns * rows + within / columns] =
+            (whole){(int32_t)value.real, (int32_t)value.imaginary * (conjugates ? -1 : 1)};
     }
     return values;
 }
@@ -168,20 +171,19 @@ static void model_product(const specimen *c, number alpha, const specimen *a, co
     const int64_t rows = from_end(shapes.a, 1), terms = from_end(shapes.a, 0);
     const int64_t columns = shapes.b.rank > 1 ? from_end(shapes.b, 0) : 1;
     const ndcl_type type = c->memory.type;
-    whole *lefts = load_factor(a, options->conjugate_a),
-          *rights = load_factor(b, options->conjugate_b);
+    whole *lefts = load_factor(a, options->conjugate_a, 1, 1),
+          *rights = load_factor(b, options->conjugate_b, terms, columns);
 
     for (int64_t i = 0; i < c->view.count; i++) {
         const int64_t matrix = i / columns / rows;
         const whole *x =
             lefts + (own_matrix(shapes.a, batch, matrix) * rows + i / columns % rows) * terms;
         const whole *y =
-            rights + own_matrix(shapes.b, batch, matrix) * terms * columns + i % columns;
+            rights + (own_matrix(shapes.b, batch, matrix) * columns + i % columns) * terms;
         whole sum = {0, 0};
         for (int64_t k = 0; k < terms; k++) {
-            sum.real += x[k].real * y[k * columns].real - x[k].imaginary * y[k * columns].imaginary;
-            sum.imaginary +=
-                x[k].real * y[k * columns].imaginary + x[k].imaginary * y[k * columns].real;
+            sum.real += x[k].real * y[k].real - x[k].imaginary * y[k].imaginary;
+            sum.imaginary += x[k].real * y[k].imaginary + x[k].imaginary * y[k].real;
         }
         number result = add_product((number){.is_integer = holds_integers(type)}, alpha,
                                     (number){sum.real, sum.imaginary, false});
