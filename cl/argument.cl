@@ -12,6 +12,10 @@ typedef struct {
     long ndcl_length[WHOLE_AXES];
     index_t ndcl_stride[WHOLE_AXES];
     const argument_block *ndcl_block;
+#if CHECKS_BOUNDS
+    global bounds_report *ndcl_report;
+    uint ndcl_number;
+#endif
 } OWN(type);
 
 INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
@@ -25,6 +29,20 @@ INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
 #endif
     return OWN(widen)(((global const STORED *)array->ndcl_first)[offset]);
 }
+
+#if CHECKS_BOUNDS
+
+INLINE SEEN OWN(checked_element)(const OWN(type) * array, long offset)
+{
+    return is_astray(offset) ? (SEEN)0 : OWN(element)(array, (index_t)offset);
+}
+
+INLINE global SEEN *OWN(checked_place)(const OWN(type) * array, long offset)
+{
+    return is_astray(offset) ? (global SEEN *)array->ndcl_report->sink : array->ndcl_first + offset;
+}
+
+#endif
 
 #else
 
@@ -48,6 +66,10 @@ INLINE OWN(type) OWN(given)(const buffer_set *buffers, const argument_block *giv
     OWN(type) array;
     array.ndcl_first = (global SEEN *)(OWN(start)(buffers, given) + offset);
     array.ndcl_block = given;
+#if CHECKS_BOUNDS
+    array.ndcl_report = buffers->of[BUFFERS - 1];
+    array.ndcl_number = NUMBER;
+#endif
     UNROLLED (axis, WHOLE_AXES) {
         array.ndcl_length[axis] = given->word[WORD + 1 + 2 * axis];
         array.ndcl_stride[axis] = (index_t)given->word[WORD + 2 + 2 * axis];

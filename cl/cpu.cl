@@ -63,8 +63,12 @@ INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
 #ifdef RUNS_ON_CPU
 #define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(ulong)(pointer), 0, 2)
-// For a loop whose rounds are independent.
+// For a loop whose rounds are independent. With a user's text in it, the compiler must prove that.
+#ifdef COMPUTED
+#define VECTORISED _Pragma("clang loop vectorize(enable) interleave(disable)")
+#else
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
+#endif
 // PoCL 5 vectorises only the loops that ask for it.
 #define VECTORISED_IF_SAFE _Pragma("clang loop vectorize(enable)")
 #else

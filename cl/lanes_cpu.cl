@@ -25,7 +25,9 @@ typedef struct {
     field totals[FIELDS][MAX_LANES];
     uchar position[MAX_LANES]; // Of each lane, along the first reduced axis.
     long step[COLUMNS];        // From lane to lane. For TARGET, from position to position.
-    global const input_t *input, *thresholds;
+    source input;
+    global const input_t *thresholds;
+    offsets origin; // Of the first output.
     const reduce_parameters *p;
 
     // Indices of 64 bits make for slow vectors. Where they can, lanes note only which row holds
@@ -116,87 +118,12 @@ INLINE void add_elements(lanes *all, long lane, const input_t *element, const ui
 #endif
 }
 
-enum { NARROW_LINES = 2 };
-
-INLINE void fetch_ahead(global const input_t *from, int lines)
-{
-    UNROLLED_UP_TO (line, lines, NARROW_LINES * MAX_CHANNELS)
-        PREFETCH((size_t)from + AHEAD_BYTES + line * LINE_BYTES);
-}
-
 // Rows to add, and how often to add them, each time `positions` further on.
 typedef struct {
     offsets row[DEPTH];
     long rounds, positions;
     bool prefetches; // For narrow rows in one stream.
 } batch;
-
-INLINE void add_even_rows(lanes *all, long count, const batch *b, int depth, long step)
-{
-    const operator_arguments given = all->p->arguments;
-    const long advance = b->positions * all->p->axes[all->p->reduced.first].stride[SOURCE];
-    global const input_t *row[DEPTH];
-    uint ticket[DEPTH];
-    UNROLLED_UP_TO (d, depth, DEPTH) {
-        row[d] = all->input + b->row[d].of[SOURCE];
-        ticket[d] = (uint)(b->row[d].of[TARGET] - all->first_index);
-    }
-
-#pragma unroll 1
-    for (long round = 0; round < b->rounds; round++) {
-        if (b->prefetches) {
-            UNROLLED_UP_TO (d, depth, DEPTH)
-                fetch_ahead(row[d] + round * advance, NARROW_LINES);
-        }
-        VECTORISED
-        for (long lane = 0; lane < count; lane++) {
-            input_t element[DEPTH];
-            UNROLLED_UP_TO (d, depth, DEPTH)
-                element[d] = row[d][round * advance + lane * step];
-            add_elements(all, lane, element, ticket, depth, &given);
-        }
-        UNROLLED_UP_TO (d, depth, DEPTH)
-            ticket[d] += (uint)b->positions;
-    }
-}
-
-// Gives each lane a pixel. With a constant count of channels, the compiler parts them by shuffles.
-INLINE void add_pixels(lanes *all, long count, int channels)
-{
-    enum { BLOCK = NARROW_LINES * LINE_BYTES / sizeof(input_t) };
-    const operator_arguments given = all->p->arguments;
-    const uint ticket[MAX_CHANNELS] = {0, 1, 2, 3};
-    global const input_t *input = all->input;
-#pragma unroll 1
-    for (long first = 0; first < count; first += BLOCK) {
-        fetch_ahead(input + first * channels, NARROW_LINES * channels);
-        const long end = min(first + BLOCK, count);
-        VECTORISED
-        for (long lane = first; lane < end; lane++) {
-            input_t element[DEPTH];
-            UNROLLED_UP_TO (c, channels, MAX_CHANNELS)
-                element[c] = input[lane * channels + c];
-            add_elements(all, lane, element, ticket, channels, &given);
-        }
-    }
-}
-
-// For indices in any order, and thresholds of their own.
-INLINE void add_any_row(lanes *all, long count, offsets row)
-{
-    const operator_arguments given = all->p->arguments;
-#pragma unroll 1
-    for (long lane = 0; lane < count; lane++) {
-        const number threshold =
-            has_thresholds(all->p)
-                ? to_number(all->thresholds[row.of[THIRD] + lane * all->step[THIRD]])
-                : CONSTANT_AS(number, &given);
-        const state element =
-            lift(all->input[row.of[SOURCE] + lane * all->step[SOURCE]],
-                 row.of[TARGET] + all->position[lane] * all->step[TARGET], threshold, &given);
-        add_to_total(all, lane, element);
-    }
-}
 
 INLINE bool lacks_tickets(const lanes *all)
 {
@@ -205,34 +132,6 @@ INLINE bool lacks_tickets(const lanes *all)
 #else
     return false;
 #endif
-}
-
-INLINE void add_rows(lanes *all, long count, const batch *b, int depth)
-{
-    if (all->step[SOURCE] == 1)
-        add_even_rows(all, count, b, depth, 1);
-    else
-        add_even_rows(all, count, b, depth, all->step[SOURCE]);
-}
-
-// Without `restrict`, every round would first test its rows against the totals.
-static __attribute__((noinline)) void add_full_batch(lanes *restrict all, long count,
-                                                     const batch *b)
-{
-    add_rows(all, count, b, DEPTH);
-}
-
-static __attribute__((noinline)) void add_row(lanes *restrict all, long count, const offsets *row)
-{
-    if (lacks_tickets(all)) {
-        add_any_row(all, count, *row);
-        return;
-    }
-    batch single;
-    single.row[0] = *row;
-    single.rounds = single.positions = 1;
-    single.prefetches = all->p->reduced_is_inner;
-    add_rows(all, count, &single, 1);
 }
 
 INLINE void clear_lanes(lanes *all, long count, long first_index)

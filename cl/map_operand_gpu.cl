@@ -1,27 +1,10 @@
 // Template: how kernel NAME holds one parameter's values, for DEPTH rows of PACK elements.
 
-#define HELD(name) JOIN(NAME, OWN(name))
-
 typedef struct {
     STORED at[DEPTH][PACK];
 } HELD(held);
 
 #if IS_PLAIN
-
-typedef union {
-    STORED at[PACK];
-#if PACK * STORED_BYTES == 16
-    bits16 bits;
-#elif PACK * STORED_BYTES == 8
-    bits8 bits;
-#elif PACK * STORED_BYTES == 4
-    bits4 bits;
-#elif PACK * STORED_BYTES == 2
-    bits2 bits;
-#else
-    bits1 bits;
-#endif
-} HELD(pack);
 
 INLINE bool HELD(is_packed)(const patch *own, int side)
 {
@@ -105,5 +88,3 @@ INLINE void HELD(store)(const HELD(held) * held, const buffer_set *buffers,
     }
 #endif
 }
-
-#undef HELD

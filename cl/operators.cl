@@ -215,6 +215,9 @@ typedef number state;
 #elif defined(COUNT_NONZERO)
 #define IDENTITY 0
 #define COMBINED (a + b)
+#elif defined(DECLARED)
+#define IDENTITY ndcl_identity()
+#define COMBINED ndcl_combine(a, b)
 #endif
 
 INLINE state identity(void)

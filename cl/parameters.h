@@ -12,8 +12,14 @@
 #include <stdint.h>
 #endif
 
+// A user's reduction may have more columns than the host's structs, and then fewer axes.
+#ifndef REDUCE_AXES
+#define MORE_COLUMNS 0
+#define REDUCE_AXES (MAX_AXES + 2)
+#endif
+
 // An axis has one stride for each of these columns. What THIRD stands for depends on the kernel.
-enum { TARGET, SOURCE, THIRD, COLUMNS };
+enum { TARGET, SOURCE, THIRD, COLUMNS = THIRD + 1 + MORE_COLUMNS };
 
 enum {
     MAX_AXES = 16,
@@ -217,7 +223,7 @@ typedef struct {
 // for one block of the outputs. Along reduced axes, TARGET is the element's index.
 // THIRD is the array of find's thresholds, or of the values that argmin and argmax pick.
 typedef struct {
-    int64_t offset[COLUMNS];
+    int64_t offset[THIRD + 1];
     int64_t first_index;
     walk kept;
     walk reduced;
@@ -231,9 +237,10 @@ typedef struct {
     int64_t channels; // and, if each output is a pixel's few channels, their count.
     int32_t has_third;
     int32_t in_index_order; // Whether a search may stop at its first match.
-    int64_t resumes;        // Whether results other than NOT_FOUND are those of an earlier stage.
+    int32_t resumes;        // Whether the results hold those of an earlier stage.
+    uint32_t packed;        // GPU: a bit for each of a user's parameters that is read in vectors.
     operator_arguments arguments;
-    walk_axis axes[MAX_AXES + 2];
+    walk_axis axes[REDUCE_AXES];
 } reduce_parameters;
 
 // The sides of a scan's tile, from the innermost in memory. Its lines run ALONG.
@@ -329,5 +336,20 @@ typedef struct {
     scaling scale;
     walk_axis axes[MAX_AXES];
 } product_parameters;
+
+enum { GRID_AXES = 3 };
+
+// The grid of a raw kernel, before it was rounded up to whole groups.
+typedef struct {
+    int64_t length[GRID_AXES];
+} raw_parameters;
+
+// The first index that a checked kernel found out of bounds.
+typedef struct {
+    uint32_t culprit; // The parameter's number, from 1.
+    int32_t axis;
+    int64_t index;
+    uint64_t sink[2]; // Stands in for each element that is out of bounds.
+} bounds_report;
 
 #endif

@@ -21,11 +21,6 @@ INLINE void split_job(const reduce_parameters *p, count_t job, count_t *block, c
     *chunk = p->reduced_is_inner ? inner : job;
 }
 
-// The arrays of a reduction. `partials` holds a state for each chunk of each output.
-#define REDUCE_ARGUMENTS                                                                           \
-    global result_t *restrict result, global const input_t *restrict input,                        \
-        global state *restrict partials, global input_t *restrict third, reduce_parameters p
-
 // Whether an earlier stage has already found this output's answer.
 INLINE bool is_settled(global const result_t *result, const reduce_parameters *p, offsets output)
 {
@@ -59,6 +54,9 @@ INLINE void store_result(global result_t *result, global input_t *third, const r
                          offsets output, state total)
 {
     if (is_settled(result, p, output)) return;
+#ifdef DECLARED
+    if (p->resumes) total = combine(result[p->offset[TARGET] + output.of[TARGET]], total);
+#endif
     result[p->offset[TARGET] + output.of[TARGET]] = finish(total, &p->arguments);
 #ifdef HAS_VALUES
     if (p->has_third) third[p->offset[THIRD] + output.of[THIRD]] = to_input(total.value);

@@ -1,6 +1,26 @@
 // A work-item's lanes cover a piece of the first kept axis, for each of a few positions of the
 // first reduced axis.
 
+// Without `restrict`, every round would first test its rows against the totals.
+static __attribute__((noinline)) void add_full_batch(lanes *restrict all, long count,
+                                                     const batch *b)
+{
+    add_rows(all, count, b, DEPTH);
+}
+
+static __attribute__((noinline)) void add_row(lanes *restrict all, long count, const offsets *row)
+{
+    if (lacks_tickets(all)) {
+        add_any_row(all, count, *row);
+        return;
+    }
+    batch single;
+    single.row[0] = *row;
+    single.rounds = single.positions = 1;
+    single.prefetches = all->p->reduced_is_inner;
+    add_rows(all, count, &single, 1);
+}
+
 // Whether a search has a match for every output, so that the rest need not be read.
 INLINE bool is_finished(const lanes *all, int outputs, int positions)
 {
@@ -117,6 +137,9 @@ INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
     const int positions = (int)all->p->reduced_lanes.value;
     const long start = chunk * all->p->chunk_length;
     clear_lanes(all, outputs * positions, all->p->first_index + start);
+#ifdef COMPUTED
+    add_chunk(all, outputs, positions, start);
+#else
     const long channels = lacks_tickets(all) ? 0 : all->p->channels;
     if (channels == 2)
         add_pixels(all, outputs, 2);
@@ -126,6 +149,7 @@ INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
         add_pixels(all, outputs, 4);
     else
         add_chunk(all, outputs, positions, start);
+#endif
     redeem_tickets(all, outputs * positions);
 
     for (long left = positions; left > 1; left = (left + 1) / 2) {
@@ -159,12 +183,14 @@ INLINE void store_results(global result_t *result, global input_t *third, const 
 
 KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
 {
+    OPEN_ARGUMENTS;
     const walk_axis kept = p.axes[p.kept.first], reduced = p.axes[p.reduced.first];
     const long width = max(p.kept_lanes.value, 1L);
     const long blocks_per_row = (kept.length.value + width - 1) / width;
 
     lanes all;
     all.p = &p;
+    all.input = input;
     all.uses_tickets = can_use_tickets(&p);
     UNROLLED (column, COLUMNS)
         all.step[column] = (width > 1 && column != TARGET ? kept : reduced).stride[column];
@@ -181,7 +207,7 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
         const long first_output = block / blocks_per_row * kept.length.value + column;
         const int outputs = (int)min(width, kept.length.value - column);
         offsets at = locate(p.axes, p.kept, first_output);
-        all.input = input + p.offset[SOURCE] + at.of[SOURCE];
+        all.origin = at;
         all.thresholds = third + p.offset[THIRD] + at.of[THIRD];
 
         offsets unsettled = at;
@@ -203,6 +229,7 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
 // Folds the chunks' states in halves, where they lie.
 KERNEL_OF(1) reduce_merge(REDUCE_ARGUMENTS)
 {
+    OPEN_ARGUMENTS;
     const long first = get_group_id(0) * p.share;
     const long outputs = min(p.share, p.kept.count - first);
     for (long left = p.reduced.count; left > 1; left = (left + 1) / 2) {

@@ -5,20 +5,29 @@
 
 #if MERGES
 #define ELEMENT state
+#define ELEMENTS global const state *
 #else
 #define ELEMENT input_t
+#define ELEMENTS source
 #endif
 #define KEPT_PACK (OUTPUTS > 1 ? PACK : 1)
 #define REDUCED_PACK (PACK / KEPT_PACK)
 #define ACCUMULATE JOIN(NAME, _accumulate)
 
+// A user's body is compiled for each element of a round, so there all rounds are of one kind.
+#if defined(COMPUTED) && !MERGES
+#define ALL_RAGGED 1
+#else
+#define ALL_RAGGED 0
+#endif
+
 // Adds one round of elements to the totals. Only a ragged round tests for `end`.
-INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT *input,
+INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
                        global const input_t *third, const reduce_parameters *p, count_t first,
                        count_t end, bool ragged)
 {
     typedef union {
-#if PACK == 1
+#if PACK == 1 || defined(COMPUTED)
         ELEMENT bits;
 #else
         BITS(PACK_BYTES) bits;
@@ -29,11 +38,27 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
     const count_t step = (count_t)p->reduced_lanes.value * REDUCED_PACK;
     count_t position[DEPTH];
     offsets at[DEPTH];
+    pack loaded[OUTPUTS / KEPT_PACK][DEPTH];
+#if defined(COMPUTED) && !MERGES
+    // Places past the end repeat the last pack, so that the user's body sees only true elements.
+    UNROLLED (d, DEPTH)
+        position[d] = min(first + d * step, end - REDUCED_PACK);
+    locate_each(p->axes, p->reduced, position, at, DEPTH);
+
+    offsets places[LOADS];
+    input_t computed[LOADS][PACK];
+    UNROLLED (j, LOADS)
+        places[j] = add_offsets(output[j / DEPTH], at[j % DEPTH]);
+    COMPUTE(computed, input, places, p, OUTPUTS > 1 ? p->kept : p->reduced);
+    UNROLLED (j, LOADS) {
+        UNROLLED (k, PACK)
+            loaded[j / DEPTH][j % DEPTH].at[k] = computed[j][k];
+    }
+#else
     UNROLLED (d, DEPTH)
         position[d] = first + d * step;
     locate_each(p->axes, p->reduced, position, at, DEPTH);
 
-    pack loaded[OUTPUTS / KEPT_PACK][DEPTH];
     UNROLLED (d, DEPTH) {
         UNROLLED (o, OUTPUTS / KEPT_PACK) {
             const index_t offset = output[o].of[SOURCE] + at[d].of[SOURCE];
@@ -41,6 +66,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
                 loaded[o][d].bits = ((global const pack *)(input + offset))->bits;
         }
     }
+#endif
 
     const long *stride = p->axes[p->reduced.first].stride;
     UNROLLED (o, OUTPUTS) {
@@ -69,6 +95,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, global const ELEMENT
 KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 {
     local state shared[OUTPUTS][GROUP];
+    OPEN_ARGUMENTS;
 
     const uint lane = get_local_id(0);
     const uint kept_lanes = p.kept_lanes.value, reduced_lanes = p.reduced_lanes.value;
@@ -93,8 +120,11 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     }
     locate_each(p.axes, p.kept, output, at, OUTPUTS);
 
-    global const ELEMENT *elements =
-        MERGES ? (global const ELEMENT *)partials : START_AT(ELEMENT, input, p.offset[SOURCE]);
+#if MERGES
+    ELEMENTS elements = partials;
+#else
+    ELEMENTS elements = input;
+#endif
     const count_t start = chunk * (count_t)p.chunk_length;
     const count_t end = min(start + (count_t)p.chunk_length, (count_t)p.reduced.count);
     const count_t step = reduced_lanes * REDUCED_PACK;
@@ -112,7 +142,7 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     if (lane == 0) last_searched = start;
 #pragma unroll 1
     for (count_t round = start;; round += DEPTH * step, first += DEPTH * step) {
-        if (searches && first + (DEPTH - 1) * step < end)
+        if (!ALL_RAGGED && searches && first + (DEPTH - 1) * step < end)
             ACCUMULATE(total, at, elements, third, &p, first, end, false);
         else if (searches && first < end)
             ACCUMULATE(total, at, elements, third, &p, first, end, true);
@@ -129,6 +159,10 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
             searches |= active && !is_found[o][kept_lane];
         if (searches) last_searched = round + DEPTH * step;
     }
+#elif ALL_RAGGED
+#pragma unroll 1
+    for (; active && first < end; first += DEPTH * step)
+        ACCUMULATE(total, at, elements, third, &p, first, end, true);
 #else
 #pragma unroll 1
     for (; active && first + (DEPTH - 1) * step < end; first += DEPTH * step)
@@ -163,6 +197,8 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 }
 
 #undef ELEMENT
+#undef ELEMENTS
 #undef KEPT_PACK
 #undef REDUCED_PACK
 #undef ACCUMULATE
+#undef ALL_RAGGED

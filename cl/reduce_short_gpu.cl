@@ -1,10 +1,10 @@
 // Reduces so few elements for each output that one work-item takes them all, for several outputs.
 
-KERNEL_OF(GROUP) reduce_short(REDUCE_ARGUMENTS)
+KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 {
     const count_t first = (count_t)get_group_id(0) * (GROUP * OUTPUTS) + (count_t)get_local_id(0);
     if (first >= (count_t)p.kept.count) return;
-    input = START_AT(input_t, input, p.offset[SOURCE]);
+    OPEN_ARGUMENTS;
 
     count_t output[OUTPUTS];
     offsets at[OUTPUTS];
@@ -18,11 +18,18 @@ KERNEL_OF(GROUP) reduce_short(REDUCE_ARGUMENTS)
 #pragma unroll 2
     for (count_t position = 0; position < (count_t)p.reduced.count; position++) {
         const offsets within = locate(p.axes, p.reduced, position);
-        input_t loaded[OUTPUTS];
+        input_t loaded[OUTPUTS][1];
+#ifdef COMPUTED
+        offsets places[OUTPUTS];
         UNROLLED (o, OUTPUTS)
-            loaded[o] = input[at[o].of[SOURCE] + within.of[SOURCE]];
+            places[o] = add_offsets(at[o], within);
+        COMPUTE(loaded, input, places, &p, p.kept);
+#else
         UNROLLED (o, OUTPUTS)
-            total[o] = combine(total[o], lift_at(loaded[o], third, &p, at[o], within));
+            loaded[o][0] = input[at[o].of[SOURCE] + within.of[SOURCE]];
+#endif
+        UNROLLED (o, OUTPUTS)
+            total[o] = combine(total[o], lift_at(loaded[o][0], third, &p, at[o], within));
     }
 
     UNROLLED (o, OUTPUTS) {

@@ -18,7 +18,7 @@ extern "C" {
 
 #define NDCL_MAX_PARAMETERS 16
 #define NDCL_MAX_DECLARATION 1024 /**< Bytes. */
-#define NDCL_MAX_SOURCE 262144    /**< Bytes in a body or a preamble. */
+#define NDCL_MAX_SOURCE 262144    /**< Bytes in any other text. */
 
 /**
  * A definition. It belongs to no device, and is compiled at the first call with each set of types.
@@ -30,6 +30,12 @@ typedef struct ndcl_kernel_options {
     size_t size;
     /** OpenCL C that comes before the body: helper functions, types, macros and constants. */
     const char *preamble;
+    /**
+     * Nonzero checks each index into a whole array. Every call then waits for its kernel, and fails
+     * with NDCL_ERROR_SHAPE if an index was out of bounds. No memory out of bounds is touched.
+     */
+    int32_t check_bounds;
+    int32_t reserved; /**< Zero. */
 } ndcl_kernel_options;
 
 /* ---- Maps --------------------------------------------------------------------------------- */
@@ -44,6 +50,55 @@ NDCL_API ndcl_status ndcl_define_map(const ndcl_kernel **kernel, const char *dec
  */
 NDCL_API ndcl_status ndcl_call(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                                const ndcl_array *arguments);
+
+/* ---- Reductions and searches -------------------------------------------------------------- */
+
+/**
+ * Defines a reduction. The first parameter is the result, as in "dot(out T total, in T x, in T y)".
+ * For each element it starts as `identity`, and the body may assign to it: "total = x * y;".
+ * `combine` is an expression in two such values, `a` and `b`, that is associative and commutative.
+ */
+NDCL_API ndcl_status ndcl_define_reduction(const ndcl_kernel **kernel, const char *declaration,
+                                           const char *body, const char *combine,
+                                           const char *identity,
+                                           const ndcl_kernel_options *options);
+
+/**
+ * Reduces along `axes` of the shape that the inputs broadcast to. The result may be
+ * ndcl_new(&result). Of the options, only `keep_axes` may be set.
+ */
+NDCL_API ndcl_status ndcl_call_reduction(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                                         const ndcl_array *arguments, ndcl_axes axes,
+                                         const ndcl_reduce_options *options);
+
+/**
+ * Defines a search. The first parameter is the result, as in "out i64 first, in T x, T limit".
+ * `test` is an expression in the others, such as "fabs(x) > limit".
+ */
+NDCL_API ndcl_status ndcl_define_search(const ndcl_kernel **kernel, const char *declaration,
+                                        const char *test, const ndcl_kernel_options *options);
+
+/** As ndcl_find: the first or last index along `axes` at which the test holds, or else -1. */
+NDCL_API ndcl_status ndcl_call_search(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                                      const ndcl_array *arguments, ndcl_axes axes,
+                                      const ndcl_find_options *options);
+
+/* ---- Raw kernels -------------------------------------------------------------------------- */
+
+/**
+ * Defines a kernel whose body is that of an OpenCL kernel, and takes whole arrays and scalars.
+ * `group` is its work-group, in 1 to 3 dimensions.
+ */
+NDCL_API ndcl_status ndcl_define_raw(const ndcl_kernel **kernel, const char *declaration,
+                                     const char *body, ndcl_shape group,
+                                     const ndcl_kernel_options *options);
+
+/**
+ * Launches a raw kernel. `grid` counts work-items, has the rank of the kernel's group, and is
+ * rounded up to whole groups. Its axis 0 is that of get_global_id(0).
+ */
+NDCL_API ndcl_status ndcl_call_raw(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                                   const ndcl_array *arguments, ndcl_shape grid);
 
 /* ---- Compiling ahead ---------------------------------------------------------------------- */
 

@@ -21,6 +21,7 @@ static const operator_info operators[] = {
     [NDCL_ARGMAX] = {"argmax", "ARGMAX", GIVES_I64, .needs_elements = true, .needs_indices = true},
     [OPERATOR_FIND] = {"find", "FIND", GIVES_I64, .needs_indices = true},
     [OPERATOR_FIND_BY_ARRAY] = {"find-by-array", "FIND_BY_ARRAY", GIVES_I64, .needs_indices = true},
+    [OPERATOR_DECLARED] = {"declared", "DECLARED", .result = GIVES_SAME},
 };
 
 bool is_reduction(int reduction)
@@ -86,6 +87,7 @@ int working_type(int operation, int input)
 
 bool accumulates_rounding(int operation, int input)
 {
+    if (operation == OPERATOR_DECLARED) return is_inexact(input);
     return gives_values(operation) && operators[operation].result != GIVES_SAME &&
            is_inexact(working_type(operation, input));
 }

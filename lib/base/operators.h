@@ -11,7 +11,8 @@ enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_ARGMAX };
 enum {
     OPERATOR_FIND = LAST_REDUCTION + 1,
     OPERATOR_FIND_BY_ARRAY,
-    LAST_OPERATOR = OPERATOR_FIND_BY_ARRAY
+    LAST_OPERATOR = OPERATOR_FIND_BY_ARRAY,
+    OPERATOR_DECLARED // A user's, which is in no list of built-in programs.
 };
 
 // How a result's type follows from the input's.

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/status.h"
 #include "device/errors.h"
+#include "device/grid.h"
 
 #include <stdlib.h>
 
@@ -45,6 +46,7 @@ static ndcl_status build_kernels(const physical_device *device, const kernel_lis
         if (!name) continue;
         built->kernels[i] = clCreateKernel(built->handle, name, &code);
         TRY(blame(name, check_cl("create the kernel", code)));
+        TRY(check_local_memory(device, &specs->kernel[i], built->kernels[i]));
     }
     return NDCL_OK;
 }
@@ -60,11 +62,10 @@ static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kern
         code = clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem), &scratch);
 
     // The small grid goes first, or the version for large grids would serve it too.
-    const size_t grids[] = {spec->group_size,
-                            (size_t)round_up(LARGE_GRID, (int64_t)spec->group_size)};
+    const int64_t grids[][GRID_AXES] = {{1, 1, 1},
+                                        {divide_up(LARGE_GRID, (int64_t)spec->group_size), 1, 1}};
     for (int i = 0; i < (spec->small_grid ? 1 : 2) && !code; i++) {
-        code = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &grids[i], &spec->group_size, 0, NULL,
-                                      NULL);
+        code = enqueue_groups(queue, kernel, spec, grids[i]);
         if (!code) code = clFinish(queue);
     }
     return code;
@@ -117,6 +118,8 @@ static ndcl_status build_text_once(const compiler *driver, const char *text,
 ndcl_status build_text(const compiler *driver, const char *text, const kernel_list *specs,
                        executable *built)
 {
+    *built = (executable){0};
+    TRY(check_group_size(driver->device, &specs->kernel[0]));
     const ndcl_status status = build_text_once(driver, text, specs, built);
     if (!status || !driver->device->quirks->builds_can_race) return status;
     return build_text_once(driver, text, specs, built);

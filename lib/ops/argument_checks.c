@@ -154,11 +154,11 @@ ndcl_status bind_shape(argument_list *list)
     broadcast common;
     common.rank = 0;
     for (int n = 0; n < all->argument_count; n++) {
-        if (!has_axes(&list->of[n].view)) continue;
+        if (!has_axes(&list->of[n].view) || is_total(list->kernel, n)) continue;
         TRY(check_rank(&all->parameters[n], &list->of[n].view));
         TRY(widen_shape(list, n, &common));
     }
-    for (int n = 0; n < all->argument_count; n++) {
+    for (int n = 0; n < all->argument_count && !reduces(list->kernel); n++) {
         const parameter *declared = &all->parameters[n];
         if (has_axes(&list->of[n].view) && declared->is_mapped && is_written(declared))
             TRY(check_output_shape(list, n, &common));

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/types.h"
 #include "ops/argument_checks.h"
+#include "ops/bounds.h"
 #include "ops/copy.h"
 #include "ops/transfer.h"
 #include "view/fault.h"
@@ -31,13 +32,19 @@ static ndcl_status take_argument(op_call *call, const parameter *declared, const
     return NDCL_OK;
 }
 
-ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
-                           program_family family, int count, const ndcl_array *arguments)
+static const char *const callers[] = {
+    [FAMILY_MAP] = "ndcl_call",
+    [FAMILY_MAP_REDUCE] = "ndcl_call_reduction",
+    [FAMILY_SEARCH] = "ndcl_call_search",
+    [FAMILY_RAW] = "ndcl_call_raw",
+};
+
+static ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
+                                  program_family family, int count, const ndcl_array *arguments)
 {
     const kernel_declaration *all = &kernel->declared;
     if (kernel->texts.family != family)
-        return FAIL(NDCL_ERROR_ARGUMENT, "%s is another kind of kernel than this call takes",
-                    name_kernel(kernel).text);
+        return FAIL(NDCL_ERROR_ARGUMENT, "this kernel is run by %s", callers[kernel->texts.family]);
     if (count >= 0 && count < all->argument_count)
         return FAIL(NDCL_ERROR_ARGUMENT, "%s is missing: the kernel takes %d",
                     all->parameters[count].label, all->argument_count);
@@ -50,6 +57,20 @@ ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel
     for (int n = 0; n < count; n++)
         TRY(take_argument(call, &all->parameters[n], &arguments[n], &list->of[n]));
     return NDCL_OK;
+}
+
+ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                        const ndcl_array *arguments, kernel_call how)
+{
+    op_call call;
+    argument_list list;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = check_pointer("kernel", kernel);
+    if (status) return end_call(&call, callers[how.family], status);
+
+    status = take_arguments(&call, &list, kernel, how.family, count, arguments);
+    if (!status) status = how.run(&call, &list, how.context);
+    return end_call(&call, kernel->declared.name.text, status);
 }
 
 void broadcast_strides(const argument_list *list, int n, int64_t strides[NDCL_MAX_RANK])
@@ -212,7 +233,8 @@ ndcl_status bind_arguments(op_call *call, argument_list *list)
     memset(list->block, 0, (size_t)kernel->words * sizeof *list->block);
     for (int n = 0; n < count; n++) {
         list->deferred[n].memory = NULL;
-        if (is_written(&kernel->declared.parameters[n])) TRY(prepare_output(call, list, n));
+        if (is_written(&kernel->declared.parameters[n]) && !is_total(kernel, n))
+            TRY(prepare_output(call, list, n));
     }
     for (int n = 0; n < count; n++) {
         uint64_t *words = &list->block[kernel->places[n].word];
@@ -223,7 +245,7 @@ ndcl_status bind_arguments(op_call *call, argument_list *list)
         else
             pack_array(list, n, words);
     }
-    return NDCL_OK;
+    return kernel->checks_bounds ? begin_report(call, list) : NDCL_OK;
 }
 
 int64_t whole_reach(const argument_list *list)
@@ -244,11 +266,13 @@ buffer_list list_buffers(const argument_list *list)
     for (int n = 0; n < list->kernel->declared.argument_count; n++) {
         if (list->of[n].memory) buffers.at[list->kernel->places[n].buffer] = list->of[n].memory;
     }
+    if (list->kernel->checks_bounds) buffers.at[list->kernel->buffers - 1] = list->report;
     return buffers;
 }
 
 ndcl_status deliver_outputs(op_call *call, const argument_list *list)
 {
+    if (list->kernel->checks_bounds) TRY(read_report(call, list));
     for (int n = 0; n < list->kernel->declared.argument_count; n++) {
         if (list->deferred[n].memory) TRY(copy_operand(call, &list->deferred[n], &list->of[n]));
     }

@@ -13,14 +13,23 @@ typedef struct {
     ndcl_shape shape; // That the mapped parameters are broadcast to.
     uint64_t block[MAX_ARGUMENT_WORDS];
     operand deferred[MAX_PARAMETERS]; // Outputs that go through a temporary array.
+    buffer *report;                   // If the kernel checks bounds.
 } argument_list;
 
-// Fills `kernel` and `of`, for a kernel that must be of that family.
-ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
-                           program_family family, int count, const ndcl_array *arguments);
+// The whole of a public call: takes the arguments, runs them, and blames the kernel by its name.
+typedef ndcl_status kernel_runner(op_call *call, argument_list *list, const void *context);
+
+typedef struct {
+    program_family family;
+    kernel_runner *run;
+    const void *context;
+} kernel_call;
+
+ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                        const ndcl_array *arguments, kernel_call how);
 
 // Binds the generic types, finds the shape, allocates new outputs, sets aside the inputs that an
-// output overlaps, and fills the block.
+// output overlaps, and fills the block. The result of a reduction is left to the caller.
 ndcl_status bind_arguments(op_call *call, argument_list *list);
 
 // The strides of a mapped parameter, along the axes of the list's shape.
@@ -31,7 +40,7 @@ int64_t whole_reach(const argument_list *list);
 
 buffer_list list_buffers(const argument_list *list);
 
-// After the last launch.
+// After the last launch. Fails if a checked kernel went out of bounds.
 ndcl_status deliver_outputs(op_call *call, const argument_list *list);
 
 #endif

@@ -10,8 +10,9 @@ typedef struct {
     buffer *memory;
 } operand;
 
-// An argument of a declared kernel may need a buffer, a copy of it, and scratch to make that.
-enum { MAX_HELD = 4 * NDCL_MAX_PARAMETERS, MAX_RESULTS = NDCL_MAX_PARAMETERS };
+// An argument of a declared kernel may need a buffer, a copy of it, and scratch to make that. A
+// few more serve a reduction and a check of bounds.
+enum { MAX_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMETERS };
 
 typedef struct {
     ndcl_stream *stream;

@@ -2,7 +2,6 @@
 
 #include "base/integers.h"
 #include "ops/copy.h"
-#include "plan/map.h"
 
 static bool is_unread(const argument_list *list, int output)
 {
@@ -20,7 +19,7 @@ static bool is_walked(const argument_list *list, int n)
     return declared->role == ROLE_INDEX || (declared->is_mapped && list->of[n].memory);
 }
 
-static void describe_map(map_request *request, const argument_list *list)
+void describe_map(map_request *request, const argument_list *list)
 {
     const kernel_declaration *all = &list->kernel->declared;
     request->program = list->program;
@@ -77,12 +76,16 @@ static ndcl_status plan_first_round(op_call *call, argument_list *list, map_requ
     return NDCL_OK;
 }
 
-static ndcl_status launch_round(op_call *call, argument_list *list, map_plan *plan)
+void start_operands_at(argument_list *list, const int64_t *offset)
 {
     for (int n = 0; n < list->kernel->declared.count; n++) {
-        if (is_walked(list, n))
-            list->block[list->kernel->places[n].word] = (uint64_t)plan->offset[n];
+        if (is_walked(list, n)) list->block[list->kernel->places[n].word] = (uint64_t)offset[n];
     }
+}
+
+static ndcl_status launch_round(op_call *call, argument_list *list, map_plan *plan)
+{
+    start_operands_at(list, plan->offset);
     plan->launch.arguments = list->block;
     return enqueue_plan(call->stream, &plan->launch, list_buffers(list));
 }
@@ -101,16 +104,15 @@ ndcl_status run_map(op_call *call, argument_list *list)
     return deliver_outputs(call, list);
 }
 
+static ndcl_status run_users_map(op_call *call, argument_list *list, const void *unused)
+{
+    (void)unused;
+    return run_map(call, list);
+}
+
 ndcl_status ndcl_call(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                       const ndcl_array *arguments)
 {
-    op_call call;
-    argument_list list;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = check_pointer("kernel", kernel);
-    if (status) return end_call(&call, __func__, status);
-
-    status = take_arguments(&call, &list, kernel, FAMILY_MAP, count, arguments);
-    if (!status) status = run_map(&call, &list);
-    return end_call(&call, kernel->declared.name.text, status);
+    return call_kernel(stream, kernel, count, arguments,
+                       (kernel_call){FAMILY_MAP, run_users_map, NULL});
 }

@@ -3,8 +3,15 @@
 #define NDCL_OPS_MAP_H
 
 #include "ops/arguments.h"
+#include "plan/map.h"
 
-// The list's kernel and operands are set, by take_arguments or by the caller.
+// What a planner needs of arguments that are bound.
+void describe_map(map_request *request, const argument_list *list);
+
+// Puts the offsets that a planner chose into the block.
+void start_operands_at(argument_list *list, const int64_t *offset);
+
+// The list's kernel and operands are set.
 ndcl_status run_map(op_call *call, argument_list *list);
 
 #endif

@@ -4,10 +4,9 @@
 #include "base/sized.h"
 #include "base/types.h"
 #include "ops/copy.h"
-#include "plan/reduce.h"
 #include "view/scalar.h"
 
-static ndcl_shape reduced_shape(const reduction_job *job)
+ndcl_shape reduced_shape(const reduction_job *job)
 {
     ndcl_shape shape = {0};
     for (int axis = 0; axis < job->source.view.rank; axis++) {
@@ -25,6 +24,15 @@ int64_t reduced_count(const reduction_job *job)
     for (int axis = 0; axis < job->source.view.rank; axis++)
         count *= has_axis(job->axes, axis) ? job->source.view.shape[axis] : 1;
     return count;
+}
+
+void align_strides(const reduction_job *job, const ndcl_array *result, int64_t *strides)
+{
+    for (int axis = 0, own = 0; axis < job->source.view.rank; axis++) {
+        const bool is_kept = !has_axis(job->axes, axis);
+        strides[axis] = is_kept ? result->strides[own] : 0;
+        own += is_kept || job->keeps_axes;
+    }
 }
 
 // A destination, and where the kernel writes: the same, unless its type or an overlap forbids it.
@@ -47,9 +55,7 @@ static ndcl_status take_reduced(op_call *call, const reduction_job *job, const c
         (job->thresholds && operands_overlap(&out->target, job->thresholds)))
         TRY(take_temporary(call, written, result.shape, &out->written));
     out->aligned = out->written.view;
-    for (int axis = 0, kept = 0; axis < job->source.view.rank && !job->keeps_axes; axis++)
-        out->aligned.strides[axis] =
-            has_axis(job->axes, axis) ? 0 : out->written.view.strides[kept++];
+    align_strides(job, &out->written.view, out->aligned.strides);
     return NDCL_OK;
 }
 
@@ -71,18 +77,24 @@ static ndcl_status rehearse_delivery(op_call *call, const output *out, int promi
     return rehearse_copy(call, &out->target.view, &converted);
 }
 
+ndcl_status launch_stage(op_call *call, const reduce_plan *plan, buffer_list *buffers, int partials)
+{
+    if (plan->partial_bytes > (buffers->at[partials] ? buffers->at[partials]->bytes : 0)) {
+        buffer *scratch;
+        TRY(take_scratch(call, plan->partial_bytes, &scratch));
+        buffers->at[partials] = scratch;
+    }
+    TRY(enqueue_plan(call->stream, &plan->first, *buffers));
+    return plan->merge.groups ? enqueue_plan(call->stream, &plan->merge, *buffers) : NDCL_OK;
+}
+
 static ndcl_status launch_stages(op_call *call, const reduce_request *request, buffer_list buffers)
 {
     reduce_plan plan;
     int64_t stage = 0;
-    buffer *partials = NULL;
     do {
         plan_reduce(&plan, request, stage, traits_of(call->stream));
-        if (plan.partial_bytes > (partials ? partials->bytes : 0))
-            TRY(take_scratch(call, plan.partial_bytes, &partials));
-        buffers.at[2] = partials;
-        TRY(enqueue_plan(call->stream, &plan.first, buffers));
-        if (plan.merge.groups) TRY(enqueue_plan(call->stream, &plan.merge, buffers));
+        TRY(launch_stage(call, &plan, &buffers, 2));
         stage = plan.next_stage;
     } while (stage);
     return NDCL_OK;

@@ -1,8 +1,9 @@
-// What ndcl_find and ndcl_scan share with the reductions.
+// What scans, searches and users' kernels share with the reductions.
 #ifndef NDCL_OPS_REDUCE_H
 #define NDCL_OPS_REDUCE_H
 
 #include "ops/call.h"
+#include "plan/reduce.h"
 
 typedef struct {
     int operation;
@@ -13,6 +14,15 @@ typedef struct {
     const operand *thresholds; // Null, or of the source's shape and type.
     operator_arguments arguments;
 } reduction_job;
+
+ndcl_shape reduced_shape(const reduction_job *job);
+
+// The strides of a result of that shape, along the source's axes.
+void align_strides(const reduction_job *job, const ndcl_array *result, int64_t *strides);
+
+// `partials` is the place of their buffer in the list. A larger one is put there if it is needed.
+ndcl_status launch_stage(op_call *call, const reduce_plan *plan, buffer_list *buffers,
+                         int partials);
 
 // How many elements go into each result.
 int64_t reduced_count(const reduction_job *job);

@@ -10,6 +10,7 @@ typedef struct {
     signature program;
     int kernel;
     int64_t groups;            // With none, the program is only loaded.
+    int64_t outer_groups[2];   // Along a raw kernel's second and third axes.
     const uint64_t *arguments; // The block that a declared kernel takes after its parameters.
     union {
         flat_parameters flat;
@@ -20,6 +21,7 @@ typedef struct {
         strip_parameters strips;
         reduce_parameters reduce;
         scan_parameters scan;
+        raw_parameters raw;
         struct {
             map_header head;
             int64_t axes[(1024 - sizeof(map_header)) / sizeof(int64_t)];

@@ -47,24 +47,24 @@ static void insert_axis(map_problem *problem, int axis)
     move_map_axis(problem, problem->rank++, place);
 }
 
-static bool continues(const map_problem *problem, const map_axis *inner, const map_axis *outer)
+static bool continues(const map_axis *inner, const map_axis *outer, int count)
 {
-    for (int n = 0; n < problem->count; n++) {
+    for (int n = 0; n < count; n++) {
         if (outer->stride[n] != inner->stride[n] * inner->length) return false;
     }
     return true;
 }
 
-static void merge_axes(map_problem *problem)
+int merge_map_axes(map_axis *axes, int rank, int count)
 {
     int kept = 0;
-    for (int axis = 0; axis < problem->rank; axis++) {
-        if (kept > 0 && continues(problem, &problem->axis[kept - 1], &problem->axis[axis]))
-            problem->axis[kept - 1].length *= problem->axis[axis].length;
+    for (int axis = 0; axis < rank; axis++) {
+        if (kept > 0 && continues(&axes[kept - 1], &axes[axis], count))
+            axes[kept - 1].length *= axes[axis].length;
         else if (kept++ != axis)
-            problem->axis[kept - 1] = problem->axis[axis];
+            axes[kept - 1] = axes[axis];
     }
-    problem->rank = kept;
+    return kept;
 }
 
 static void lay_out(map_problem *problem)
@@ -78,7 +78,7 @@ static void lay_out(map_problem *problem)
         problem->elements *= request->shape.length[axis];
         if (request->shape.length[axis] > 1) insert_axis(problem, axis);
     }
-    merge_axes(problem);
+    problem->rank = merge_map_axes(problem->axis, problem->rank, problem->count);
     while (problem->rank < MAP_SIDES)
         problem->axis[problem->rank++] = (map_axis){.length = 1};
 }
@@ -119,16 +119,24 @@ static void find_crossing(map_problem *problem)
     }
 }
 
-static bool needs_wide_map(const map_problem *problem)
+int64_t largest_map_index(const map_axis *axes, int rank, int count)
 {
-    int64_t largest = problem->elements;
-    for (int n = 0; n < problem->count; n++) {
-        int64_t reach = problem->request->reach;
-        for (int axis = 0; axis < problem->rank; axis++)
-            reach += (problem->axis[axis].length - 1) * magnitude(problem->axis[axis].stride[n]);
+    int64_t largest = 1;
+    for (int axis = 0; axis < rank; axis++)
+        largest *= axes[axis].length;
+    for (int n = 0; n < count; n++) {
+        int64_t reach = 0;
+        for (int axis = 0; axis < rank; axis++)
+            reach += (axes[axis].length - 1) * magnitude(axes[axis].stride[n]);
         largest = larger(largest, reach);
     }
-    return largest > NARROW_LIMIT;
+    return largest;
+}
+
+static bool needs_wide_map(const map_problem *problem)
+{
+    const int64_t largest = largest_map_index(problem->axis, problem->rank, problem->count);
+    return largest > NARROW_LIMIT - problem->request->reach;
 }
 
 void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64_t job_step)

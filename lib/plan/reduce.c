@@ -106,6 +106,10 @@ static void lay_out(reduce_problem *problem)
     memset(problem->reduced.offset, 0, sizeof problem->reduced.offset);
     if (!searches) face_forwards(&problem->reduced, SOURCE);
     canonicalise(&problem->reduced, SOURCE);
+
+    const layout_axis kept = problem->kept.axis[0], reduced = problem->reduced.axis[0];
+    problem->rows_adjoin = reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE] &&
+                           (!searches || reduced.stride[THIRD] == kept.length * kept.stride[THIRD]);
 }
 
 // Narrows the axis along which the index grows slowest to the stage that starts there. Returns
@@ -137,6 +141,28 @@ static void plan_first(launch_plan *plan, const reduce_problem *problem, bool wi
     (problem->traits->shape == SHAPE_GPU ? plan_gpu_reduce : plan_cpu_reduce)(plan, problem);
 }
 
+void plan_stage(reduce_plan *plan, reduce_problem *problem, int64_t stage, bool wide)
+{
+    const reduce_parameters *p = &plan->first.reduce;
+    plan_first(&plan->first, problem, wide);
+    plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;
+    const bool stops_alone = p->in_index_order && p->chunks.value == 1;
+    if (problem->request->operation == OPERATOR_FIND && p->reduced.count > 0 && !stops_alone) {
+        plan->next_stage = cut_stage(problem, stage);
+        plan_first(&plan->first, problem, wide);
+    }
+    plan->first.reduce.resumes = stage > 0;
+    if (p->chunks.value <= 1) return;
+
+    // The two launches share states, so they must agree on the width of an index.
+    const int64_t states = p->chunks.value * problem->kept.count;
+    plan->first.program.wide |= problem->traits->shape == SHAPE_GPU && states > INT32_MAX / 2;
+    plan->partial_bytes = states * state_bytes(problem->program.operation, problem->program.type);
+    begin_plan(&plan->merge, problem->program, plan->first.program.wide, problem->traits);
+    plan_merge(&plan->merge, problem, p->chunks.value);
+    plan->merge.reduce.resumes = stage > 0;
+}
+
 void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
                  const device_traits *traits)
 {
@@ -148,24 +174,5 @@ void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage
     problem.width = input_width(problem.program);
     problem.traits = traits;
     lay_out(&problem);
-
-    const bool wide = needs_wide_sum(&problem.kept, &problem.reduced);
-    const reduce_parameters *p = &plan->first.reduce;
-    plan_first(&plan->first, &problem, wide);
-    plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;
-    const bool stops_alone = p->in_index_order && p->chunks.value == 1;
-    if (request->operation == OPERATOR_FIND && p->reduced.count > 0 && !stops_alone) {
-        plan->next_stage = cut_stage(&problem, stage);
-        plan_first(&plan->first, &problem, wide);
-    }
-    plan->first.reduce.resumes = stage > 0;
-    if (p->chunks.value <= 1) return;
-
-    // The two launches share states, so they must agree on the width of an index.
-    const int64_t states = p->chunks.value * problem.kept.count;
-    plan->first.program.wide |= traits->shape == SHAPE_GPU && states > INT32_MAX / 2;
-    plan->partial_bytes = states * state_bytes(request->operation, request->source->type);
-    begin_plan(&plan->merge, problem.program, plan->first.program.wide, traits);
-    plan_merge(&plan->merge, &problem, p->chunks.value);
-    plan->merge.reduce.resumes = stage > 0;
+    plan_stage(plan, &problem, stage, needs_wide_sum(&problem.kept, &problem.reduced));
 }

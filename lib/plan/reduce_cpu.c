@@ -26,9 +26,7 @@ static lane_split choose_lanes(const reduce_parameters *p, const reduce_problem 
                                     SHORT_ROW, REDUCED_LANES);
         return (lane_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};
     }
-    if (kept.length < FEW_OUTPUTS && reduced.stride[SOURCE] == kept.length * kept.stride[SOURCE] &&
-        (problem->request->operation != OPERATOR_FIND ||
-         reduced.stride[THIRD] == kept.length * kept.stride[THIRD])) {
+    if (kept.length < FEW_OUTPUTS && problem->rows_adjoin) {
         const int64_t lanes = larger(power_of_two_below(PIXEL_LANES / kept.length), VECTOR_LANES);
         return (lane_split){"few outputs", REDUCE_ALONG, kept.length,
                             clamp(reduced.length / 8, 1, lanes)};

@@ -11,8 +11,12 @@ typedef struct {
     layout reduced;
     signature program;
     int width;
+    bool rows_adjoin; // In all that is read, the first reduced axis continues the first kept one.
     const device_traits *traits;
 } reduce_problem;
+
+// Plans one stage of a problem whose fields are all set.
+void plan_stage(reduce_plan *plan, reduce_problem *problem, int64_t stage, bool wide);
 
 // How a work-group's lanes are split.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "runtime/enqueue.h"
 
+#include "device/grid.h"
 #include "runtime/memory.h"
 
 static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, const launch_plan *plan,
@@ -20,8 +21,8 @@ static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, cons
                               plan->arguments);
     if (code) return code;
 
-    const size_t items = (size_t)plan->groups * spec->group_size;
-    return clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &spec->group_size, 0, NULL, NULL);
+    const int64_t groups[] = {plan->groups, plan->outer_groups[0], plan->outer_groups[1]};
+    return enqueue_groups(queue, kernel, spec, groups);
 }
 
 // A kernel's arguments are shared by all threads.

@@ -1,18 +1,22 @@
 #include "source/definition.h"
 
 #include "base/integers.h"
+#include "base/operators.h"
 #include "base/status.h"
-#include "cl/parameters.h"
+#include "base/types.h"
+#include "source/family_rules.h"
+
+#include <stddef.h>
 
 const char *const part_names[PART_COUNT] = {
-    [PART_DECLARATION] = "declaration",
-    [PART_PREAMBLE] = "preamble",
-    [PART_BODY] = "body",
+    [PART_DECLARATION] = "declaration", [PART_PREAMBLE] = "preamble", [PART_BODY] = "body",
+    [PART_COMBINE] = "combine",         [PART_IDENTITY] = "identity", [PART_GROUP] = "group",
+    [PART_CHECKS] = "checks",
 };
 
 enum {
     CARRIED_WORDS = 32, // Shared by a kernel's whole inputs.
-    LEAST_AXES = 2,     // A tile has two.
+    LEAST_AXES = 2,     // A tile has two, and a reduction one of each kind.
     USUAL_AXES = 4,     // Nothing is carried at the expense of these.
 };
 
@@ -46,22 +50,37 @@ static void place_arguments(ndcl_kernel *kernel, int carried_words)
         kernel->places[n].carried_words = carried_words;
         kernel->words += carried_words;
     }
+    kernel->buffers += kernel->checks_bounds;
+}
+
+int count_columns(const ndcl_kernel *kernel)
+{
+    return reduces(kernel) ? (int)larger(kernel->columns, COLUMNS) : kernel->columns;
 }
 
 static int axis_bytes(const ndcl_kernel *kernel)
 {
-    return (int)sizeof(divisor) + kernel->columns * (int)sizeof(int64_t);
+    if (kernel->texts.family == FAMILY_RAW) return 0;
+    return (int)sizeof(divisor) + count_columns(kernel) * (int)sizeof(int64_t);
 }
 
-size_t map_parameter_bytes(const ndcl_kernel *kernel)
+static int header_bytes(const ndcl_kernel *kernel)
 {
-    return sizeof(map_header) + (size_t)(kernel->most_axes * axis_bytes(kernel));
+    if (reduces(kernel)) return offsetof(reduce_parameters, axes);
+    return kernel->texts.family == FAMILY_RAW ? sizeof(raw_parameters) : sizeof(map_header);
 }
 
+size_t parameter_bytes_of(const ndcl_kernel *kernel)
+{
+    return (size_t)header_bytes(kernel) + (size_t)(kernel->most_axes * axis_bytes(kernel));
+}
+
+// A reduction also has a buffer of partial results.
 static int spare_bytes(const ndcl_kernel *kernel, int axes)
 {
-    return MAX_ARGUMENT_BYTES - (kernel->words + kernel->buffers) * (int)sizeof(int64_t) -
-           (int)sizeof(map_header) - axes * axis_bytes(kernel);
+    const int words = kernel->words + kernel->buffers + reduces(kernel);
+    return MAX_ARGUMENT_BYTES - words * (int)sizeof(int64_t) - header_bytes(kernel) -
+           axes * axis_bytes(kernel);
 }
 
 // All that a launch passes must fit in the bytes that OpenCL promises.
@@ -80,30 +99,16 @@ static ndcl_status share_out_bytes(ndcl_kernel *kernel)
         carriers += may_be_carried(&kernel->declared.parameters[n]);
     const int64_t words = clamp(spare_bytes(kernel, USUAL_AXES) / 8, 0, CARRIED_WORDS);
     place_arguments(kernel, (int)(words / larger(carriers, 1)));
-    kernel->most_axes = (int)smaller(spare_bytes(kernel, 0) / axis_bytes(kernel), MAX_AXES);
+    if (axis_bytes(kernel))
+        kernel->most_axes = (int)smaller(spare_bytes(kernel, 0) / axis_bytes(kernel), MAX_AXES);
     return NDCL_OK;
-}
-
-static ndcl_status check_map(const ndcl_kernel *kernel)
-{
-    bool writes = false, maps_an_array = false;
-    for (int n = 0; n < kernel->declared.count; n++) {
-        const parameter *declared = &kernel->declared.parameters[n];
-        writes |= is_written(declared);
-        maps_an_array |= is_array(declared) && declared->is_mapped;
-    }
-    if (writes && maps_an_array) return NDCL_OK;
-    set_message(writes ? "a map needs an array to run over, declared without [:] or with ..."
-                       : "a map needs an out or inout parameter");
-    return blame_declaration(kernel->texts.part[PART_DECLARATION],
-                             kernel->declared.parameters[0].position);
 }
 
 ndcl_status compose_kernel(ndcl_kernel *kernel, const kernel_texts *texts)
 {
     *kernel = (ndcl_kernel){.texts = *texts};
     TRY(parse_declaration(texts->part[PART_DECLARATION], &kernel->declared));
-    TRY(check_map(kernel));
+    TRY(apply_family_rules(kernel));
     return share_out_bytes(kernel);
 }
 
@@ -112,5 +117,25 @@ signature kernel_signature(const ndcl_kernel *kernel, const int *types)
     signature id = {.family = (uint8_t)kernel->texts.family, .kernel = kernel};
     for (int generic = 0; generic < kernel->declared.generic_count; generic++)
         id.bound[generic] = (uint8_t)types[generic];
+
+    // The skeleton reduces the values of the body, or looks for one that is true.
+    if (reduces(kernel)) {
+        const bool searches = id.family == FAMILY_SEARCH;
+        id.operation = searches ? OPERATOR_FIND : OPERATOR_DECLARED;
+        id.type = (uint8_t)(searches ? NDCL_BOOL : launched_type(id, 0));
+    }
     return id;
+}
+
+input_widths measure_inputs(signature id)
+{
+    input_widths widths = {0};
+    for (int n = 0; n < id.kernel->declared.count; n++) {
+        const parameter *declared = &id.kernel->declared.parameters[n];
+        if (declared->role != ROLE_IN || !declared->is_mapped) continue;
+        const int width = describe_type(parameter_type(id, n))->width;
+        widths.widest = (int)larger(widths.widest, width);
+        widths.total += width;
+    }
+    return widths;
 }

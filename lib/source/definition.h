@@ -2,10 +2,23 @@
 #ifndef NDCL_SOURCE_DEFINITION_H
 #define NDCL_SOURCE_DEFINITION_H
 
+#include "cl/parameters.h"
 #include "source/declaration.h"
 
 // The texts that make a definition. Their names appear in manifests and in the compiler's errors.
-typedef enum { PART_DECLARATION, PART_PREAMBLE, PART_BODY, PART_COUNT } kernel_part;
+typedef enum {
+    PART_DECLARATION,
+    PART_PREAMBLE,
+    PART_BODY,
+    PART_COMBINE,
+    PART_IDENTITY,
+    PART_GROUP,  // A raw kernel's work-group, as in "16 16".
+    PART_CHECKS, // CHECKS_BOUNDS, or nothing.
+    PART_COUNT
+} kernel_part;
+
+#define CHECKS_BOUNDS "bounds"
+
 extern const char *const part_names[PART_COUNT];
 
 typedef struct {
@@ -31,7 +44,10 @@ struct ndcl_kernel {
     kernel_declaration declared;
     argument_place places[MAX_PARAMETERS];
     int words, buffers, columns;
-    int most_axes; // That fit in one launch beside all the rest.
+    int most_axes;            // That fit in one launch beside all the rest.
+    bool checks_bounds;       // Its last buffer is then a bounds_report.
+    int grid_rank;            // Of a raw kernel,
+    int64_t group[GRID_AXES]; // with a 1 for each further axis.
 
     char *listing; // Of a user's kernel: all its texts, as a manifest holds them.
     uint64_t digest;
@@ -43,6 +59,17 @@ ndcl_status compose_kernel(ndcl_kernel *kernel, const kernel_texts *texts);
 
 // `types` has one for each generic type.
 signature kernel_signature(const ndcl_kernel *kernel, const int *types);
+
+// Whether the first parameter is a result that lacks some axes of the others.
+static inline bool reduces(const ndcl_kernel *kernel)
+{
+    return kernel->texts.family == FAMILY_MAP_REDUCE || kernel->texts.family == FAMILY_SEARCH;
+}
+
+static inline bool is_total(const ndcl_kernel *kernel, int n)
+{
+    return n == 0 && reduces(kernel);
+}
 
 // Null unless the program is a user's.
 static inline const char *listing_of(signature id)
@@ -63,16 +90,27 @@ static inline int seen_type(int type)
     return type == NDCL_F16 ? NDCL_F32 : type;
 }
 
-// An element that the body assigns to in memory must be stored as it is seen. So an f16 array goes
-// through a temporary one.
+// An element that the body assigns to in memory, or a total, must be stored as it is seen. So an
+// f16 array goes through a temporary one.
 static inline int launched_type(signature id, int n)
 {
     const parameter *declared = &id.kernel->declared.parameters[n];
     const int type = parameter_type(id, n);
-    return is_written(declared) && declared->whole_axes ? seen_type(type) : type;
+    const bool is_assigned = is_written(declared) && declared->whole_axes;
+    return is_assigned || is_total(id.kernel, n) ? seen_type(type) : type;
 }
 
-// Of the struct that a map's planner fills.
-size_t map_parameter_bytes(const ndcl_kernel *kernel);
+// The bytes in an element of the widest mapped array that is only read, and in one of each.
+typedef struct {
+    int widest, total;
+} input_widths;
+
+input_widths measure_inputs(signature id);
+
+// The strides that each axis has in a launch.
+int count_columns(const ndcl_kernel *kernel);
+
+// Of the struct that the kernel's planner fills.
+size_t parameter_bytes_of(const ndcl_kernel *kernel);
 
 #endif

@@ -75,6 +75,8 @@ kernel_sizes size_cpu_kernel(signature id, int kernel, const device_traits *trai
     case FAMILY_TURN:
         return kernel == TURN_ELEMENTS ? size_turn(id.width, traits) : absent;
     case FAMILY_REDUCE:
+    case FAMILY_MAP_REDUCE:
+    case FAMILY_SEARCH:
         if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return absent;
         return (kernel_sizes){.pack = 1, .depth = 8, .volume = count_lanes(id)};
     case FAMILY_SCAN:

@@ -4,7 +4,7 @@
 #include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
-#include "cl/parameters.h"
+#include "source/definition.h"
 
 typedef struct {
     int pack, read_side, write_side;
@@ -110,6 +110,16 @@ static kernel_sizes size_reduce(signature id, int kernel)
     }
 }
 
+// The loads of many inputs need no depth to keep memory busy, and take many registers.
+static kernel_sizes size_map_reduce(signature id, int kernel)
+{
+    kernel_sizes sizes = size_reduce(id, kernel);
+    const input_widths widths = measure_inputs(id);
+    const int64_t pairs = power_of_two_above(divide_up(widths.total, INT64_C(2) * widths.widest));
+    if (kernel != REDUCE_MERGE) sizes.depth = (int)larger(sizes.depth / pairs, 1);
+    return sizes;
+}
+
 enum {
     SCAN_LANE_ELEMENTS = 16, // A lane's share of a tile,
     SCAN_LANE_BYTES = 64,    // unless their states would take more local memory than this.
@@ -170,6 +180,9 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
         return size_scan(id, kernel);
     case FAMILY_MAP:
         return size_map(id, kernel, traits);
+    case FAMILY_MAP_REDUCE:
+    case FAMILY_SEARCH:
+        return size_map_reduce(id, kernel);
     default:
         return absent;
     }
@@ -179,9 +192,9 @@ static kernel_sizes size_for_family(signature id, int kernel, const device_trait
 // cost of setting up a tile.
 static int preferred_group(signature id, int kernel)
 {
-    if (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) return 256; // It has few groups.
-    if (id.family == FAMILY_REDUCE || id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE)
-        return 128;
+    if (id.family == FAMILY_REDUCE || (id.kernel && reduces(id.kernel)))
+        return kernel == REDUCE_MERGE ? 256 : 128; // A merge has few groups.
+    if (id.family == FAMILY_SCAN || id.family == FAMILY_REVERSE) return 128;
     if (id.family == FAMILY_MAP && kernel != MAP_TILES) return 128;
     return id.family == FAMILY_COPY && (kernel == COPY_ROWS || kernel == COPY_PLANES) ? 128 : 256;
 }

@@ -31,18 +31,10 @@ map_widths measure_map(signature id)
 kernel_list list_map_kernels(signature id, const device_traits *traits)
 {
     const bool on_cpu = traits->shape == SHAPE_CPU;
-    const size_t line_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
     kernel_list list = {0};
-    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_LINE); kernel++) {
-        list.kernel[kernel] = (kernel_spec){
-            .name = map_kernels[kernel].name,
-            .buffers = id.kernel->buffers,
-            .parameter_bytes = kernel == MAP_LINE ? line_bytes : map_parameter_bytes(id.kernel),
-            .argument_bytes = (size_t)id.kernel->words * sizeof(uint64_t),
-            .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
-            .small_grid = on_cpu,
-        };
-    }
+    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_LINE); kernel++)
+        list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
+    list.kernel[MAP_LINE].parameter_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
     return list;
 }
 
@@ -56,7 +48,7 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
     define_number(out, "PACK", sizes.pack);
     define_number(out, "DEPTH", sizes.depth);
     define_number(out, "TILE_LANES", sizes.side[ACROSS]);
-    write_for_each_parameter(out, id, "map_operand_gpu.cl");
+    write_for_each_parameter(out, id, "argument_pack_gpu.cl map_operand_gpu.cl");
     write_files(out, "map_gpu.cl");
 }
 

@@ -7,7 +7,9 @@
 #include "cl/parameters.h"
 #include "source/catalogue.h"
 #include "source/kernels.h"
+#include "source/map_reduce_text.h"
 #include "source/map_text.h"
+#include "source/raw_text.h"
 #include "source/text.h"
 
 enum { MAX_SHARED_FILES = 5 };
@@ -101,7 +103,7 @@ static const recipe turn_on_cpu = {
 
 static const recipe reduce_on_gpu = {
     4,
-    {"arithmetic.cl", "operators.cl", "reduce.cl"},
+    {"arithmetic.cl", "operators.cl", "reduce_input.cl", "reduce.cl"},
     {
         [REDUCE_ALONG] = {"reduce_along", "reduce_gpu.cl", REDUCE},
         [REDUCE_ALONG_PACKS] = {"reduce_along_packs", "reduce_gpu.cl", REDUCE},
@@ -114,9 +116,9 @@ static const recipe reduce_on_gpu = {
 
 static const recipe reduce_on_cpu = {
     4,
-    {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce.cl"},
+    {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce_input.cl", "reduce.cl"},
     {
-        [REDUCE_ALONG] = {"reduce_lanes", "lanes_cpu.cl reduce_cpu.cl", REDUCE},
+        [REDUCE_ALONG] = {"reduce_lanes", "lanes_cpu.cl lanes_input_cpu.cl reduce_cpu.cl", REDUCE},
         [REDUCE_MERGE] = {"reduce_merge", NULL, REDUCE},
     },
 };
@@ -171,6 +173,8 @@ static const recipe *const recipes[][2] = {
 kernel_list list_kernels(signature id, const device_traits *traits)
 {
     if (id.family == FAMILY_MAP) return list_map_kernels(id, traits);
+    if (id.family == FAMILY_RAW) return list_raw_kernels(id, traits);
+    if (id.kernel) return list_map_reduce_kernels(id, traits);
 
     const recipe *parts = recipes[id.family][traits->shape];
     const bool on_cpu = traits->shape == SHAPE_CPU;
@@ -186,24 +190,6 @@ kernel_list list_kernels(signature id, const device_traits *traits)
         };
     }
     return list;
-}
-
-static void write_reduction_types(FILE *out, signature id)
-{
-    const int working = working_type(id.operation, id.type);
-    const int result = result_type(id.operation, id.type);
-    write_typedef(out, "input_t", id.type);
-    write_typedef(out, "number", working);
-    write_typedef(out, "result_t", result);
-    write_conversion(out, "to_number", id.type, working);
-    fprintf(out, "typedef %s real;\n", describe_type(working)->real);
-    write_conversion(out, "to_input", working, id.type);
-    const bool is_spread = describe_reduction(id.operation)->result == GIVES_REAL;
-    write_conversion(out, "to_result", is_spread ? real_part_type(working) : working, result);
-    define_text(out, "NUMBER_CLASS", class_macro(working));
-    define_text(out, "LOWEST", describe_type(working)->lowest);
-    define_text(out, "HIGHEST", describe_type(working)->highest);
-    define_number(out, describe_reduction(id.operation)->macro, 1);
 }
 
 static void write_product_types(FILE *out, int type)
@@ -232,7 +218,7 @@ static void write_types(FILE *out, signature id)
     } else if (id.family == FAMILY_MATMUL) {
         write_product_types(out, id.type);
     } else {
-        write_reduction_types(out, id);
+        write_reduction_types(out, id.operation, id.type);
     }
 }
 
@@ -279,6 +265,8 @@ static void write_recipe(FILE *out, signature id, const device_traits *traits)
 ndcl_status assemble_program(signature id, const device_traits *traits, char **text)
 {
     if (id.family == FAMILY_MAP) return assemble_map(id, traits, text);
+    if (id.family == FAMILY_RAW) return assemble_raw(id, traits, text);
+    if (id.kernel) return assemble_map_reduce(id, traits, text);
 
     text_buffer buffer;
     TRY(begin_text(&buffer));

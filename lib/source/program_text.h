@@ -5,17 +5,19 @@
 #include "base/traits.h"
 #include "source/signature.h"
 
-enum { MAX_KERNELS = 8, MAX_KERNEL_BUFFERS = NDCL_MAX_PARAMETERS };
+// Beside its arguments, a declared kernel may have a report of bounds and partial results.
+enum { MAX_KERNELS = 8, MAX_KERNEL_BUFFERS = NDCL_MAX_PARAMETERS + 2 };
 
-// A kernel takes some buffers and then one struct, and runs on a one-dimensional grid. Given a
-// zeroed struct it touches at most the first IDLE_BUFFER_BYTES of each buffer, on any grid.
+// A kernel takes some buffers and then one struct. Given a zeroed struct it touches at most the
+// first IDLE_BUFFER_BYTES of each buffer, on any grid.
 typedef struct {
     const char *name; // Null where the program lacks this kernel.
     int buffers;
     size_t parameter_bytes;
     size_t argument_bytes; // Of a second struct, for a kernel that is made from a declaration.
     size_t group_size;
-    bool small_grid; // The planner never asks for more than SMALL_GRID work-items.
+    size_t outer_group[2]; // Along a raw kernel's second and third axes. All others have zeros.
+    bool small_grid;       // The planner never asks for more than SMALL_GRID work-items.
 } kernel_spec;
 
 enum { IDLE_BUFFER_BYTES = 1 << 16, SMALL_GRID = 1 << 15 };

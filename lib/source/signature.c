@@ -9,7 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const kernel_families[] = {[FAMILY_MAP] = "map."};
+static const char *const kernel_families[] = {[FAMILY_MAP] = "map.",
+                                              [FAMILY_MAP_REDUCE] = "map-reduce.",
+                                              [FAMILY_SEARCH] = "search.",
+                                              [FAMILY_RAW] = "raw."};
 
 bool parse_kernel_family(const char *name, program_family *family)
 {
@@ -75,6 +78,9 @@ signature_name name_signature(signature id)
                  describe_reduction(id.operation)->name, type, suffix);
         break;
     case FAMILY_MAP:
+    case FAMILY_MAP_REDUCE:
+    case FAMILY_SEARCH:
+    case FAMILY_RAW:
         return name_bound_kernel(id);
     case FAMILY_MATMUL:
         snprintf(name.text, sizeof name.text, "%s.%s%s", routine_name(id.operation), type, suffix);
@@ -127,5 +133,6 @@ const char *routine_name(int routine)
 
 int input_width(signature id)
 {
+    if (id.kernel) return measure_inputs(id).widest;
     return id.width ? id.width : describe_type(id.type)->width;
 }

@@ -12,6 +12,9 @@ typedef enum {
     FAMILY_REDUCE,
     FAMILY_SCAN,
     FAMILY_MAP,
+    FAMILY_MAP_REDUCE,
+    FAMILY_SEARCH,
+    FAMILY_RAW,
     FAMILY_MATMUL,
 } program_family;
 
@@ -63,7 +66,7 @@ static inline bool is_blas_program(signature id)
     return id.family == FAMILY_MATMUL && id.operation != OWN_KERNELS;
 }
 
-// Bytes in an element of the program's input.
+// Bytes in an element of the program's input, or of the widest that is mapped.
 int input_width(signature id);
 
 #endif

@@ -1,5 +1,6 @@
 #include "source/text.h"
 
+#include "base/operators.h"
 #include "base/status.h"
 #include "base/types.h"
 #include "source/embedded.h"
@@ -76,6 +77,24 @@ void write_conversion(FILE *out, const char *name, int from, int to)
 void write_typedef(FILE *out, const char *name, int type)
 {
     fprintf(out, "typedef %s %s;\n", describe_type(type)->stored, name);
+}
+
+void write_reduction_types(FILE *out, int operation, int input)
+{
+    const int working = working_type(operation, input);
+    const int result = result_type(operation, input);
+    write_typedef(out, "input_t", input);
+    write_typedef(out, "number", working);
+    write_typedef(out, "result_t", result);
+    write_conversion(out, "to_number", input, working);
+    fprintf(out, "typedef %s real;\n", describe_type(working)->real);
+    write_conversion(out, "to_input", working, input);
+    const bool is_spread = describe_reduction(operation)->result == GIVES_REAL;
+    write_conversion(out, "to_result", is_spread ? real_part_type(working) : working, result);
+    define_text(out, "NUMBER_CLASS", class_macro(working));
+    define_text(out, "LOWEST", describe_type(working)->lowest);
+    define_text(out, "HIGHEST", describe_type(working)->highest);
+    define_number(out, describe_reduction(operation)->macro, 1);
 }
 
 void write_common(FILE *out, bool wide)

@@ -32,4 +32,7 @@ void write_conversion(FILE *out, const char *name, int from, int to);
 
 void write_typedef(FILE *out, const char *name, int type);
 
+// The types, conversions and macros that cl/operators.cl needs.
+void write_reduction_types(FILE *out, int operation, int input);
+
 #endif

@@ -3,10 +3,24 @@
 #include "base/status.h"
 #include "base/types.h"
 #include "source/hygiene.h"
+#include "source/kernels.h"
 #include "source/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+kernel_spec specify_kernel(signature id, const char *name, int kernel, const device_traits *traits)
+{
+    const bool on_cpu = traits->shape == SHAPE_CPU;
+    return (kernel_spec){
+        .name = name,
+        .buffers = id.kernel->buffers,
+        .parameter_bytes = parameter_bytes_of(id.kernel),
+        .argument_bytes = (size_t)id.kernel->words * sizeof(uint64_t),
+        .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
+        .small_grid = on_cpu,
+    };
+}
 
 static const char *seen_type_name(int type)
 {
@@ -56,7 +70,8 @@ void write_arguments(FILE *out, signature id)
     define_number(out, "BUFFERS", id.kernel->buffers);
     define_list(out, "EACH_PARAMETER", id.kernel->declared.count);
     define_list(out, "EACH_BUFFER", id.kernel->buffers);
-    write_files(out, "arguments.cl");
+    define_number(out, "CHECKS_BOUNDS", id.kernel->checks_bounds);
+    write_files(out, id.kernel->checks_bounds ? "arguments.cl bounds.cl" : "arguments.cl");
 
     for (int n = 0; n < id.kernel->declared.count; n++) {
         const int type = launched_type(id, n);
@@ -97,9 +112,10 @@ static void write_at(FILE *out, int rank)
     fputs(")\n", out);
 }
 
-static void write_accessors(FILE *out, const kernel_declaration *declared)
+static void write_accessors(FILE *out, const ndcl_kernel *kernel)
 {
     enum { USUAL_RANK = 4 };
+    const kernel_declaration *declared = &kernel->declared;
     int highest = 0;
     for (int n = 0; n < declared->count; n++) {
         const parameter *array = &declared->parameters[n];
@@ -111,26 +127,31 @@ static void write_accessors(FILE *out, const kernel_declaration *declared)
                 array->name.text, n);
     }
     if (highest == 0) return;
-    write_files(out, "accessors.cl");
+    write_files(out, kernel->checks_bounds ? "accessors.cl accessors_checked.cl" : "accessors.cl");
     for (int rank = 1; rank <= highest || rank <= USUAL_RANK; rank++)
         write_at(out, rank);
 }
 
 // The blank line ends a macro that the user's last line may continue.
-static void write_part(FILE *out, const ndcl_kernel *kernel, kernel_part part)
+void write_part(FILE *out, const ndcl_kernel *kernel, kernel_part part)
 {
     const char *text = kernel->texts.part[part];
     fprintf(out, "#line 1 \"%s\"\n%s\n\n", part_names[part], text ? text : "");
 }
 
-void write_statements(FILE *out, signature id, kernel_part part)
+void write_names(FILE *out, const ndcl_kernel *kernel, int first)
 {
-    const kernel_declaration *declared = &id.kernel->declared;
-    for (int n = 0; n < declared->count; n++) {
-        const parameter *named = &declared->parameters[n];
+    for (int n = first; n < kernel->declared.count; n++) {
+        const parameter *named = &kernel->declared.parameters[n];
         fprintf(out, "#line %d \"parameter\"\n%sndcl_type%d %s = ndcl_in->ndcl_%d;\n", n + 1,
                 is_plain(named) && is_written(named) ? "" : "const ", n, named->name.text, n);
     }
+}
+
+void write_statements(FILE *out, signature id, kernel_part part)
+{
+    const kernel_declaration *declared = &id.kernel->declared;
+    write_names(out, id.kernel, 0);
     fputs("#define return goto ndcl_done\n{\n", out);
     write_part(out, id.kernel, part);
     fputs("}\n#undef return\nndcl_done:;\n", out);
@@ -168,7 +189,7 @@ static void write_user_scope(FILE *out, signature id)
     const ndcl_kernel *kernel = id.kernel;
     for (int generic = 0; generic < kernel->declared.generic_count; generic++)
         write_generic(out, kernel->declared.generics[generic].text, id.bound[generic]);
-    write_accessors(out, &kernel->declared);
+    write_accessors(out, kernel);
     if (kernel->texts.files) write_files(out, kernel->texts.files);
     write_part(out, kernel, PART_PREAMBLE);
 }
@@ -179,6 +200,10 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
     text_buffer buffer;
     char *ours;
     TRY(begin_text(&buffer));
+    if (reduces(id.kernel)) {
+        define_number(buffer.out, "MORE_COLUMNS", count_columns(id.kernel) - COLUMNS);
+        define_number(buffer.out, "REDUCE_AXES", id.kernel->most_axes);
+    }
     write_common(buffer.out, id.wide || traits->shape == SHAPE_CPU);
     skeleton(buffer.out, id, traits);
     TRY(end_text(&buffer, &ours));

@@ -2,10 +2,13 @@
 #ifndef NDCL_SOURCE_USER_TEXT_H
 #define NDCL_SOURCE_USER_TEXT_H
 
-#include "base/traits.h"
 #include "source/definition.h"
+#include "source/program_text.h"
 
 #include <stdio.h>
+
+// How one of the family's kernels (kernels.h) is launched.
+kernel_spec specify_kernel(signature id, const char *name, int kernel, const device_traits *traits);
 
 // Writes cl/arguments.cl, and cl/argument.cl for each parameter.
 void write_arguments(FILE *out, signature id);
@@ -23,7 +26,13 @@ typedef void functions_writer(FILE *out, signature id);
 ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_writer *skeleton,
                             functions_writer *functions, char **text);
 
-// Statements that give each parameter its name, from `ndcl_values *ndcl_in`, and run a part.
+// The user's text, under its own name and line numbers.
+void write_part(FILE *out, const ndcl_kernel *kernel, kernel_part part);
+
+// Statements that name the parameters from `first` on, whose values are in `ndcl_values *ndcl_in`.
+void write_names(FILE *out, const ndcl_kernel *kernel, int first);
+
+// Statements that name all parameters, run a part, and put the outputs back.
 void write_statements(FILE *out, signature id, kernel_part part);
 
 #endif

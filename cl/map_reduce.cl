@@ -1,0 +1,27 @@
+// Where the elements of a user's reduction or search come from: each is computed from the mapped
+// parameters, which have a column each. The first parameter is the result, so its column is TARGET.
+
+ndcl_inline ndcl_type0 ndcl_identity(void);
+ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);
+#ifdef FIND
+ndcl_inline bool ndcl_compute(ndcl_values *ndcl_in);
+#else
+ndcl_inline ndcl_type0 ndcl_compute(ndcl_values *ndcl_in);
+#endif
+
+typedef struct {
+    buffer_set buffers;
+    const argument_block *given;
+} operands;
+
+typedef const operands *source;
+
+#define REDUCE_ARGUMENTS                                                                           \
+    EACH_BUFFER(DECLARE_BUFFER)                                                                    \
+    global state *restrict partials, reduce_parameters p, argument_block given
+
+#define OPEN_ARGUMENTS                                                                             \
+    const operands opened = {{{EACH_BUFFER(NAME_BUFFER)}}, &given};                                \
+    const source input = &opened;                                                                  \
+    global result_t *const result = buffer0;                                                       \
+    global input_t *const third = 0

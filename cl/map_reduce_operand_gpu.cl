@@ -1,0 +1,31 @@
+// Template: how kernel NAME reads one parameter for LOADS packs. A pack lies along `stride`.
+
+INLINE void HELD(load)(HELD(pack) * held, source input, const offsets *at, const long *stride,
+                       uint packed)
+{
+#if IS_PLAIN && IS_READ
+    if (is_carried(input->given, NUMBER)) return;
+    global const STORED *data = OWN(start)(&input->buffers, input->given);
+    if (PACK > 1 && packed >> NUMBER & 1) {
+        UNROLLED (j, LOADS)
+            held[j].bits = ((global const HELD(pack) *)(data + at[j].of[COLUMN]))->bits;
+        return;
+    }
+    UNROLLED (j, LOADS) {
+        UNROLLED (k, PACK)
+            held[j].at[k] = data[at[j].of[COLUMN] + k * (index_t)stride[COLUMN]];
+    }
+#endif
+}
+
+INLINE OWN(type)
+    HELD(get)(const HELD(pack) * held, source input, const offsets *at, const long *stride, int k)
+{
+    index_t offset = 0;
+#if IS_PLAIN && IS_READ
+    if (!is_carried(input->given, NUMBER)) return OWN(widen)(held->at[k]);
+#elif IS_MAPPED
+    offset = at->of[COLUMN] + k * (index_t)stride[COLUMN];
+#endif
+    return OWN(given)(&input->buffers, input->given, offset);
+}
