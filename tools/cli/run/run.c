@@ -183,6 +183,7 @@ const command run_command = {
         "  reverse[=AXES]    np.flip, moving the data in place\n"
         "  rot90=K[,A,B]     np.rot90(a, K, (A, B))\n"
         "  cast=f32          a.astype\n"
+        "  map=EXPRESSION    an OpenCL C expression in x, such as 'fmax(x, 0) * 2'\n"
         "  matmul=FILE       a @ np.load(FILE)\n"
         "  sum[=AXES]        np.sum; likewise prod min max mean var std any all count-nonzero\n"
         "                    nansum nanmin nanmax nanmean argmin argmax\n"

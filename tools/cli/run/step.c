@@ -1,6 +1,7 @@
 #include "cli/run/step.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/map_step.h"
 #include "cli/run/matmul_step.h"
 #include "cli/run/reduction_steps.h"
 #include "cli/run/view_steps.h"
@@ -65,6 +66,7 @@ static const step_kind kinds[] = {
     {"reshape", "=SHAPE", .apply = apply_reshape},
     {"reverse", "[=AXES]", .apply = apply_reverse},
     {"cast", "=TYPE", .apply = apply_cast},
+    {"map", "=EXPRESSION", .apply = apply_map},
     {"matmul", "=FILE", .apply = apply_matmul},
     {"find-first", "=AXIS,TEST,VALUE", .apply = apply_find_first},
     {"find-last", "=AXIS,TEST,VALUE", .apply = apply_find_last},
