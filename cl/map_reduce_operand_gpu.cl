@@ -18,14 +18,14 @@ INLINE void HELD(load)(HELD(pack) * held, source input, const offsets *at, const
 #endif
 }
 
-INLINE OWN(type)
-    HELD(get)(const HELD(pack) * held, source input, const offsets *at, const long *stride, int k)
+// `value` holds what needs no load, at offset 0.
+INLINE void HELD(get)(OWN(type) * value, const HELD(pack) * held, source input, const offsets *at,
+                      const long *stride, int k)
 {
-    index_t offset = 0;
 #if IS_PLAIN && IS_READ
-    if (!is_carried(input->given, NUMBER)) return OWN(widen)(held->at[k]);
-#elif IS_MAPPED
-    offset = at->of[COLUMN] + k * (index_t)stride[COLUMN];
+    if (!is_carried(input->given, NUMBER)) *value = OWN(widen)(held->at[k]);
+#elif IS_MAPPED && !IS_PLAIN
+    *value =
+        OWN(given)(&input->buffers, input->given, at->of[COLUMN] + k * (index_t)stride[COLUMN]);
 #endif
-    return OWN(given)(&input->buffers, input->given, offset);
 }
