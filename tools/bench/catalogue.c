@@ -89,6 +89,14 @@ static const workload standard[] = {
     {"map.small", &fused_job, NDCL_F32, SHAPE(1000)},
     {"map.small.loop", &loop_job, NDCL_F32, SHAPE(1000)},
 
+    {"dot.all", &dot_job, NDCL_F32, FLAT, .axes = AXIS(0)},
+    {"dot.rows", &dot_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"dot.columns", &dot_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"dot.short", &dot_job, NDCL_F32, TRIPLES, .axes = AXIS(1)},
+    {"search.columns", &search_job, NDCL_F32, SQUARE, .axes = AXIS(0), .threshold = 2},
+    {"search.rows", &search_job, NDCL_F32, SQUARE, .axes = AXIS(1), .threshold = 2},
+    {"search.rows.early", &search_job, NDCL_F32, SQUARE, .axes = AXIS(1), .threshold = 0.75},
+
     {"transfer.up", &upload_job, NDCL_F32, FLAT},
     {"transfer.down", &download_job, NDCL_F32, FLAT},
 };

@@ -225,6 +225,20 @@ bool is_summed(const workload *work, const void *stored, int64_t index, const vo
     return is_sum(element, moments_of(stored, reduced_part(work, index)));
 }
 
+bool is_dot_product(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    layout part = reduced_part(work, index);
+    const int64_t stride = part.stride[part.shape.rank - 1], length = take_run(&part, stride);
+    moments total = {0};
+    for (int64_t run = 0; run < count_elements(part.shape); run++) {
+        const float *x = (const float *)stored + place_of(&part, run);
+        const float *y = x + count_elements(work->shape);
+        for (int64_t i = 0; i < length; i++)
+            add_value(&total, (double)x[i * stride] * y[i * stride]);
+    }
+    return is_sum(element, total);
+}
+
 bool is_mean(const workload *work, const void *stored, int64_t index, const void *element)
 {
     const float sum = *(const float *)element * (float)elements_per_result(work);

@@ -23,7 +23,8 @@ typedef struct {
     ndcl_type result_type; // If it is not the source's.
     bool combines;         // An element of the result depends on those along all of the job's axes.
     ndcl_reduction reduction;
-    bool has_second_input; // It follows the source in memory, and is laid out as the destination.
+    bool has_second_input; // It follows the source in memory, laid out as the destination unless
+                           // combined.
     bool waits;            // Each call does, and all use the same operands: latency is measured.
     double weight;         // Of the source, in what is accumulated.
 } job;
@@ -31,7 +32,7 @@ typedef struct {
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
 extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
 extern const job copy_in_place_job, rot90_in_place_job;
-extern const job add_job, axpy_job, fused_job, loop_job, empty_job;
+extern const job add_job, axpy_job, fused_job, loop_job, empty_job, dot_job, search_job;
 
 // Workloads that are also judged together.
 typedef struct {

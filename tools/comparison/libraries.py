@@ -91,6 +91,10 @@ class NumPy:
         self.wait(u)
         return u
 
+    def dot(self, work: Workload, stored: Array) -> Array:
+        x, y = stored[0], stored[1]
+        return self.xp.dot(x, y) if x.ndim == 1 else self.xp.sum(x * y, work.axes)
+
     def multiplier(self, type_name: str) -> Call:
         """The product of a pair of factors, in full precision. NumPy's of integers takes minutes."""
         if type_name == "i32" and self.module != "cupy":
@@ -104,6 +108,8 @@ class NumPy:
             return self.transfer(work, host)
         if work.op in MAPS:
             return lambda stored: self.map(work, stored)
+        if work.op == "dot":
+            return lambda stored: self.dot(work, stored)
         if work.op == "reverse":
             return lambda stored: self.reverse(work, stored)
         if work.op == "copy":

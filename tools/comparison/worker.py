@@ -14,7 +14,7 @@ import time
 import numpy as np
 
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
-from comparison.workload import MAPS, TYPES, Array, Line, Workload, agrees, expected_sample
+from comparison.workload import PAIRED, TYPES, Array, Line, Workload, agrees, expected_sample
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
@@ -92,7 +92,7 @@ def main(peer: str, device_kind: str, mode: str) -> None:
     lines: list[Line] = json.load(sys.stdin)
     library = LIBRARIES[peer](device_kind == "gpu")
     # The first workload is the largest: the bench's copy, unless it is the only one.
-    arrays = 2 if any(line.get("op") in MAPS for line in lines) else 1
+    arrays = 2 if any(line.get("op") in PAIRED for line in lines) else 1
     pool = random_pool(arrays * lines[0]["bytes"] // 2)
     method = measure_first_reverse if mode == "first" else measure
     for line in lines:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ MOVES = ("copy", "rot90", "reverse", "upload", "download")
 WEIGHTS = (0.5, 0.25, 0.125, 2.0)
 # Each adds this multiple of the source to a second array, which is stored after it.
 MAPS = {"add": 1.0, "axpy": 0.5, "mix": sum(WEIGHTS), "mix-loop": sum(WEIGHTS)}
+PAIRED = (*MAPS, "dot")  # These take two arrays.
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Workload:
         return self.axes[0] if len(self.axes) == 1 else None
 
     def stored_in(self, pool: Array) -> Array:
-        shape = (2, *self.shape) if self.op in MAPS else self.shape
+        shape = (2, *self.shape) if self.op in PAIRED else self.shape
         return pool.view(self.dtype)[: math.prod(shape)].reshape(shape)
 
 
@@ -76,6 +77,9 @@ def expected_sample(work: Workload, stored: Array) -> tuple[tuple[int, ...], Arr
         indices = sample_indices(view.size, 4096)
         scaled = MAPS[work.op] * view[np.unravel_index(indices, view.shape)]
         return view.shape, indices, stored[1].reshape(-1)[indices] + scaled
+
+    if work.op == "dot":
+        return expected_sample(replace(work, op="sum"), stored[0] * stored[1])
 
     view = np.flip(stored, work.flips).transpose(work.order)
     if work.op == "reverse":
