@@ -39,6 +39,9 @@ add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")
 
+add_dependencies(runtime.shipped_kernels ndcl_command)
+target_compile_definitions(runtime.shipped_kernels PRIVATE NDCL_COMMAND="$<TARGET_FILE:ndcl_command>")
+
 add_subdirectory(cli)
 add_subdirectory(faults)
 add_subdirectory(fuzz)

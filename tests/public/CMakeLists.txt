@@ -17,9 +17,18 @@ configure_file(header.c header.cpp COPYONLY)
 add_user_program(public.header_cpp header.cpp)
 set_target_properties(public.header_cpp PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
 
-add_user_program(example.reverse ${PROJECT_SOURCE_DIR}/docs/examples/reverse.c)
-set_tests_properties(example.reverse PROPERTIES PASS_REGULAR_EXPRESSION
-                                                "^999 998 \\.\\.\\. 0\n999\\.25 998\\.25 \\.\\.\\. 0\\.25\n$")
+# An example must print exactly `output`.
+function(add_example name output)
+    add_user_program(example.${name} ${PROJECT_SOURCE_DIR}/docs/examples/${name}.c)
+    string(REGEX REPLACE "([][.])" "\\\\\\1" pattern "${output}")
+    set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${pattern}\n$")
+endfunction()
+
+add_example(reverse "999 998 ... 0\n999.25 998.25 ... 0.25")
+add_example(cube "990000 990001 ... 999999, then 980000 ... 9999")
+add_example(fused "[3. 6. 9.]\n42.0")
+add_example(find "[ 1  0 -1  2]\n[ 1  0 -1  2]\n[ 1  0 -1  2]")
+add_example(rotate "[[92 88 84 80]\n [93 89 85 81]\n [94 90 86 82]\n [95 91 87 83]]")
 
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 add_user_program(example.opencl ${PROJECT_SOURCE_DIR}/docs/examples/opencl.c)

@@ -1,5 +1,6 @@
-// Built as pedantic C11 and as C++11, with nothing but <ndcl.h> and the shared library.
+// Built as pedantic C11 and as C++11, with nothing but public headers and the shared library.
 #include <ndcl.h>
+#include <ndcl_kernel.h>
 
 #include <assert.h>
 #include <stdio.h>
@@ -25,6 +26,14 @@ static void expect(bool holds, const char *claim)
 
 #define EXPECT(claim) expect(claim, #claim)
 
+static int64_t count_all(int count, const ndcl_array *arguments)
+{
+    int64_t total = 0;
+    for (int n = 0; n < count; n++)
+        total += ndcl_count(arguments[n]);
+    return total;
+}
+
 int main(void)
 {
     static const float data[6] = {0};
@@ -40,6 +49,9 @@ int main(void)
     EXPECT(ndcl_flip(view, NDCL_ALL_AXES).offset == 5);
     EXPECT(ndcl_flip(view, NDCL_NO_AXES).offset == 0);
     EXPECT(ndcl_count(ndcl_host(data, NDCL_F32, NDCL_RANK_0)) == 1);
+    EXPECT(count_all(NDCL_ARGS(view)) == 6);
+    EXPECT(count_all(NDCL_ARGS(view, ndcl_host(data, NDCL_F32, NDCL_SHAPE(++calls, 1)))) == 9);
+    EXPECT(calls == 3);
     EXPECT(strcmp(ndcl_version(), NDCL_VERSION) == 0);
     return failures;
 }
