@@ -18,3 +18,11 @@ INLINE long ndcl_grid_size(const raw_parameters *grid, uint axis)
 {
     return axis < GRID_AXES ? grid->length[axis] : 1;
 }
+
+// Ends a body that has barriers. An idle launch skips them, and PoCL 3.1 then has all work-items
+// branch as the first one does after the last, unless they meet again at another.
+#ifdef RUNS_ON_CPU
+#define ndcl_meet_again() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define ndcl_meet_again()
+#endif

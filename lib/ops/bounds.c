@@ -23,6 +23,9 @@ ndcl_status read_report(op_call *call, const argument_list *list)
     bounds_report report;
     TRY(move_report(call, list, DOWNLOAD, &report));
     if (!report.culprit) return NDCL_OK;
+    // Arithmetic on the address of a stray element can reach the report.
+    if (report.culprit > (uint32_t)list->kernel->declared.argument_count)
+        return FAIL(NDCL_ERROR_SHAPE, "the kernel wrote out of bounds through a pointer");
 
     const parameter *declared = &list->kernel->declared.parameters[report.culprit - 1];
     const ndcl_array *view = &list->of[report.culprit - 1].view;

@@ -3,6 +3,8 @@
 #include "source/text.h"
 #include "source/user_text.h"
 
+#include <string.h>
+
 #define KERNEL_NAME "ndcl_raw"
 
 kernel_list list_raw_kernels(signature id, const device_traits *traits)
@@ -21,6 +23,11 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
     (void)traits;
     write_arguments(out, id);
     write_files(out, "raw.cl");
+}
+
+static bool may_have_barriers(const ndcl_kernel *kernel)
+{
+    return strstr(kernel->listing, "barrier") || strstr(kernel->listing, "wait_group_events");
 }
 
 static void write_kernel(FILE *out, signature id)
@@ -42,8 +49,9 @@ static void write_kernel(FILE *out, signature id)
           "const ndcl_values *const ndcl_in = &ndcl_unpacked;\n",
           out);
     write_names(out, kernel, 0);
+    fputs("#define return goto ndcl_done\n", out);
     write_part(out, kernel, PART_BODY);
-    fputs("}\n", out);
+    fprintf(out, "ndcl_done: %s;\n}\n", may_have_barriers(kernel) ? "ndcl_meet_again()" : "");
 }
 
 ndcl_status assemble_raw(signature id, const device_traits *traits, char **text)

@@ -168,7 +168,8 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
         for (int i = 0; i < 45 && is_tested(variant, ON_CPU); i++) {
             begin_case(i);
             const ndcl_shape shape = NDCL_SHAPE(roll(1, 3), 2, roll(1, 12), 3, roll(1, 30));
-            check_scores(variant_stream(variant), &most_inputs, shape, (task)(i % 3));
+            const task wanted = testing_in_full() ? (task)(i % 3) : ADD_UP;
+            check_scores(variant_stream(variant), &most_inputs, shape, wanted);
         }
     }
 }

@@ -51,7 +51,6 @@ TEST(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides)
     }
 }
 
-// Work-items part ways just after each barrier, which PoCL 3.1 can get wrong.
 TEST(a_group_shares_local_memory_across_barriers)
 {
     const ndcl_kernel *sums = raw("out T totals[:], out T mirrored[:], in T x[:]",
@@ -78,6 +77,23 @@ TEST(a_group_shares_local_memory_across_barriers)
     expect_ok(ndcl_release(&x));
     expect_ok(ndcl_release(&totals));
     expect_ok(ndcl_release(&mirrored));
+}
+
+TEST(work_items_may_part_ways_after_the_last_barrier)
+{
+    const ndcl_kernel *kernel = raw("inout i32 z[:]",
+                                    "local int held[8];\n"
+                                    "const int lane = get_local_id(0), i = get_global_id(0);\n"
+                                    "held[lane] = i + 1;\n"
+                                    "barrier(CLK_LOCAL_MEM_FENCE);\n"
+                                    "if (i >= len(z)) return;\n"
+                                    "for (int k = 0; k < lane; k++) at(z, i) += held[k];",
+                                    NDCL_SHAPE(8), NULL);
+    ndcl_stream *s = native();
+    ndcl_array z = array_filled(s, NDCL_I32, NDCL_SHAPE(13), 0);
+    expect_ok(ndcl_call_raw(s, kernel, NDCL_ARGS(ndcl_slice(z, 0, 0, 11, 1)), NDCL_SHAPE(11)));
+    expect_values(s, z, VALUES(0, 1, 3, 6, 10, 15, 21, 28, 0, 9, 19, 0, 0));
+    expect_ok(ndcl_release(&z));
 }
 
 // With the zeroed arguments of an idle launch, this body would never end.
@@ -191,6 +207,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides),
         cmocka_unit_test(a_group_shares_local_memory_across_barriers),
+        cmocka_unit_test(work_items_may_part_ways_after_the_last_barrier),
         cmocka_unit_test(the_body_runs_only_when_it_is_called),
         cmocka_unit_test(a_grid_or_group_that_cannot_run_is_refused),
         cmocka_unit_test(a_checked_kernel_reports_its_first_stray_index_and_touches_nothing_else),
