@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "base/types.h"
+#include "device/binding.h"
 #include "device/clblast_tuning.h"
 #include "device/errors.h"
 #include "device/replay.h"
@@ -13,17 +14,21 @@
 
 #define LIBRARY "libclblast.so.1"
 
-#define EACH_FUNCTION(DO)                                                                          \
-    DO(Sgemm)                                                                                      \
-    DO(Dgemm)                                                                                      \
-    DO(Cgemm)                                                                                      \
-    DO(Zgemm)                                                                                      \
-    DO(Sgemv) DO(Dgemv) DO(Cgemv) DO(Zgemv) DO(Sdot) DO(Ddot) DO(Cdotu) DO(Zdotu)                  \
-        DO(OverrideParameters)
-
-#define DECLARE(name) __typeof__(CLBlast##name) *(name);
+#define POINTER_TO(name) __typeof__(CLBlast##name) *(name)
 static struct {
-    EACH_FUNCTION(DECLARE)
+    POINTER_TO(Sgemm);
+    POINTER_TO(Dgemm);
+    POINTER_TO(Cgemm);
+    POINTER_TO(Zgemm);
+    POINTER_TO(Sgemv);
+    POINTER_TO(Dgemv);
+    POINTER_TO(Cgemv);
+    POINTER_TO(Zgemv);
+    POINTER_TO(Sdot);
+    POINTER_TO(Ddot);
+    POINTER_TO(Cdotu);
+    POINTER_TO(Zdotu);
+    POINTER_TO(OverrideParameters);
 } clblast;
 
 // CLBlast takes several launches' time to plan a call, and loops repeat their calls.
@@ -50,21 +55,23 @@ static setup *setups;
 // Guards all above, the stand-ins and CLBlast's caches. It is never held during a compile.
 static pthread_mutex_t calling = PTHREAD_MUTEX_INITIALIZER;
 
-static ndcl_status bind_function(const char *name, void *pointer)
-{
-    void *function = os_find_function(LIBRARY, name);
-    if (!function)
-        return FAIL(NDCL_ERROR_UNSUPPORTED, "cannot load %s from " LIBRARY "; install CLBlast",
-                    name);
-    memcpy(pointer, &function, sizeof function);
-    return NDCL_OK;
-}
+#define BIND(name) bind_function(LIBRARY, "CLBlast" #name, &clblast.name)
 
 static ndcl_status bind_functions(void)
 {
-#define BIND(name) TRY(bind_function("CLBlast" #name, &clblast.name));
-    EACH_FUNCTION(BIND)
-    return NDCL_OK;
+    TRY(BIND(Sgemm));
+    TRY(BIND(Dgemm));
+    TRY(BIND(Cgemm));
+    TRY(BIND(Zgemm));
+    TRY(BIND(Sgemv));
+    TRY(BIND(Dgemv));
+    TRY(BIND(Cgemv));
+    TRY(BIND(Zgemv));
+    TRY(BIND(Sdot));
+    TRY(BIND(Ddot));
+    TRY(BIND(Cdotu));
+    TRY(BIND(Zdotu));
+    return BIND(OverrideParameters);
 }
 
 static ndcl_status check_clblast(const char *action, CLBlastStatusCode code)

@@ -1,6 +1,7 @@
 #include "device/cuda.h"
 
 #include "base/status.h"
+#include "device/binding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,14 +29,6 @@ struct cuda_linker {
 static ndcl_status check_cuda(const char *function, int code)
 {
     return code ? FAIL(NDCL_ERROR_DRIVER, "%s gave CUDA error %d", function, code) : NDCL_OK;
-}
-
-static ndcl_status bind_function(const char *library, const char *name, void *pointer)
-{
-    void *function = os_find_function(library, name);
-    if (!function) return FAIL(NDCL_ERROR_UNSUPPORTED, "cannot load %s from %s", name, library);
-    memcpy(pointer, &function, sizeof function);
-    return NDCL_OK;
 }
 
 #define BIND(function) bind_function(library, #function, &cuda->function)
