@@ -14,21 +14,21 @@
 
 #define LIBRARY "libclblast.so.1"
 
-#define POINTER_TO(name) __typeof__(CLBlast##name) *(name)
+#define TYPE_OF(name) __typeof__(&CLBlast##name)
 static struct {
-    POINTER_TO(Sgemm);
-    POINTER_TO(Dgemm);
-    POINTER_TO(Cgemm);
-    POINTER_TO(Zgemm);
-    POINTER_TO(Sgemv);
-    POINTER_TO(Dgemv);
-    POINTER_TO(Cgemv);
-    POINTER_TO(Zgemv);
-    POINTER_TO(Sdot);
-    POINTER_TO(Ddot);
-    POINTER_TO(Cdotu);
-    POINTER_TO(Zdotu);
-    POINTER_TO(OverrideParameters);
+    TYPE_OF(Sgemm) Sgemm;
+    TYPE_OF(Dgemm) Dgemm;
+    TYPE_OF(Cgemm) Cgemm;
+    TYPE_OF(Zgemm) Zgemm;
+    TYPE_OF(Sgemv) Sgemv;
+    TYPE_OF(Dgemv) Dgemv;
+    TYPE_OF(Cgemv) Cgemv;
+    TYPE_OF(Zgemv) Zgemv;
+    TYPE_OF(Sdot) Sdot;
+    TYPE_OF(Ddot) Ddot;
+    TYPE_OF(Cdotu) Cdotu;
+    TYPE_OF(Zdotu) Zdotu;
+    TYPE_OF(OverrideParameters) OverrideParameters;
 } clblast;
 
 // CLBlast takes several launches' time to plan a call, and loops repeat their calls.

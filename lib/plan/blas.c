@@ -12,11 +12,11 @@ static bool as_vector(blas_operand *vector, const layout_axis *axis, int column)
     return vector->step > 0;
 }
 
-static bool as_rows(blas_operand *matrix, const layout_axis *down, const layout_axis *across,
+static bool as_rows(blas_operand *matrix, const layout_axis *outer, const layout_axis *inner,
                     int column)
 {
-    matrix->step = down->length > 1 ? down->stride[column] : across->length;
-    return (across->length == 1 || across->stride[column] == 1) && matrix->step >= across->length;
+    matrix->step = outer->length > 1 ? outer->stride[column] : inner->length;
+    return (inner->length == 1 || inner->stride[column] == 1) && matrix->step >= inner->length;
 }
 
 // BLAS conjugates only what it transposes.
@@ -99,13 +99,15 @@ bool plan_blas(blas_call *call, const product_form *job, const device_traits *tr
 // neighbours must read neighbouring elements.
 static bool suits_gpu(const blas_call *call, int64_t units)
 {
+    enum { MIN_GEMV_TERMS = 512 }; // Fewer would not repay the launch that clears the target.
     const int64_t outputs = call->rows * call->columns, enough = units * TILE * TILE;
     switch (call->program.operation) {
     case BLAS_GEMM:
         return outputs >= enough &&
                smaller(smaller(call->rows, call->columns), call->terms) >= TILE;
     case BLAS_GEMV:
-        return outputs >= enough / 8 && call->terms >= 4 * TILE && !call->of[RIGHT].is_column_major;
+        return outputs >= enough / 8 && call->terms >= MIN_GEMV_TERMS &&
+               !call->of[RIGHT].is_column_major;
     default:
         return call->terms >= 8 * enough;
     }

@@ -3,6 +3,7 @@
 #include "bench/random.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <ndcl_blas.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,7 +117,7 @@ static exit_status check_output(const operands *all, int64_t index)
         float f32;
         double f64;
         int32_t i32;
-    } stored;
+    } stored = {.f64 = NAN};
     const ndcl_type type = all->job.type;
     TRY(checked(ndcl_download(all->stream, ndcl_host(&stored, type, NDCL_RANK_0),
                               ndcl_select(all->c, 0, index))));
