@@ -21,8 +21,9 @@ target_compile_definitions(ndcl_internal PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ndcl_internal PUBLIC ${dependencies})
 
 # GCC copies an ndcl_array with `rep movs`, whose start-up was a fifth of a small call's time.
+# Only a release gets the flag, since clang-tidy refuses it in the other builds' commands.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    target_compile_options(ndcl_internal PRIVATE -mstringop-strategy=libcall)
+    target_compile_options(ndcl_internal PRIVATE $<$<CONFIG:Release>:-mstringop-strategy=libcall>)
 endif()
 
 add_library(ndcl SHARED $<TARGET_OBJECTS:ndcl_internal> $<TARGET_OBJECTS:ndcl_kernels>)
