@@ -22,8 +22,12 @@ INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
 {
 #if CARRIED_WORDS
     if (is_carried(array->ndcl_block, NUMBER)) {
-        UNPACK(STORED, carried, array->ndcl_block->word + FIRST_CARRIED,
-               (uint)(offset + (index_t)array->ndcl_block->word[WORD]) * STORED_BYTES);
+        const ulong *words = array->ndcl_block->word + FIRST_CARRIED;
+        const uint byte = (uint)(offset + (index_t)array->ndcl_block->word[WORD]) * STORED_BYTES;
+        LOOK_UP(ulong, low, words, CARRIED_WORDS, byte / 8);
+        LOOK_UP(ulong, high, words, CARRIED_WORDS, byte / 8 + 1);
+        const ulong both[] = {*low, STORED_BYTES > 8 ? *high : 0};
+        UNPACK(STORED, carried, both, byte % 8);
         return OWN(widen)(carried.element);
     }
 #endif

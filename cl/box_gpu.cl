@@ -26,7 +26,7 @@ INLINE void move_to_piece(offsets *at, const cut_axis *cut, count_t piece)
 
 INLINE box_position locate_box(const packed_parameters *p)
 {
-    count_t rest = (count_t)get_group_id(0);
+    count_t rest = GROUP_INDEX;
     const count_t in_band = take_digit(&rest, p->band);
     const count_t target_piece = take_digit(&rest, p->cuts[TARGET].pieces);
     const count_t inner = take_digit(&rest, p->inner_boxes);

@@ -20,6 +20,49 @@ typedef uint count_t;
 #define RUNS_ON_CPU
 #endif
 
+// For a count of at most 16 that is constant only once its function is inlined. By then AMD's
+// compiler has given up on the loop, and leaves its arrays in memory.
+#ifdef __AMDGCN__
+#define UNROLLED_LATE(k, count)                                                                    \
+    UNROLLED (k, 16)                                                                               \
+        if (k < (count))
+#else
+#define UNROLLED_LATE(k, count) UNROLLED (k, count)
+#endif
+
+// Where a grid may be split over several launches, each has its first group as its offset.
+#if SPLITS_GRIDS
+#define GROUP_INDEX ((count_t)get_group_id(0) + (count_t)get_global_offset(0))
+#else
+#define GROUP_INDEX ((count_t)get_group_id(0))
+#endif
+
+// Declares `name`, a pointer to item `index` of the `count` in an array of a kernel's parameters.
+// Some compilers can index those only by first copying them all to each work-item's own memory. It
+// costs far less to pick the item from the registers that they arrive in.
+#define LENGTH_OF(array) (int)(sizeof(array) / sizeof((array)[0]))
+#if PICKS_PARAMETERS
+#define USUAL_ITEMS 4
+#define PICK_AMONG(name, array, start, end, index)                                                 \
+    UNROLLED (other, end) {                                                                        \
+        if (other < (start)) continue;                                                             \
+        name##_other.item = (array)[other];                                                        \
+        UNROLLED (w, LENGTH_OF(name##_picked.word))                                                \
+            name##_picked.word[w] =                                                                \
+                select(name##_picked.word[w], name##_other.word[w], (uint)(other == (index)));     \
+    }
+#define LOOK_UP(type, name, array, count, index)                                                   \
+    union {                                                                                        \
+        type item;                                                                                 \
+        uint word[sizeof(type) / 4];                                                               \
+    } name##_picked = {(array)[0]}, name##_other;                                                  \
+    PICK_AMONG(name, array, 1, (count) < USUAL_ITEMS ? (count) : USUAL_ITEMS, index);              \
+    if ((index) >= USUAL_ITEMS) PICK_AMONG(name, array, USUAL_ITEMS, count, index);                \
+    const type *name = &name##_picked.item
+#else
+#define LOOK_UP(type, name, array, count, index) const type *name = &(array)[index]
+#endif
+
 // Classes of element types, in an order that the preprocessor can compare.
 #define CLASS_BOOL 1
 #define CLASS_INTEGER 2
@@ -68,28 +111,36 @@ INLINE offsets add_offsets(offsets a, offsets b)
     return a;
 }
 
-// Locates several indices at once, so that each axis is fetched once for all of them.
-INLINE void locate_each(const walk_axis *axes, walk along, count_t *index, offsets *at, int count)
+INLINE void locate_each_in(const walk_axis *axes, int held, walk along, count_t *index, offsets *at,
+                           int count)
 {
-    UNROLLED (k, count)
+    UNROLLED_LATE (k, count)
         at[k] = (offsets){{0}};
 
     const int last = along.first + max(along.rank - 1, 0);
 #pragma unroll 1
-    for (int axis = along.first; axis < last; axis++) {
-        UNROLLED (k, count)
-            move_along(&at[k], axes[axis].stride, take_digit(&index[k], axes[axis].length));
+    for (int next = along.first; next < last; next++) {
+        LOOK_UP(walk_axis, axis, axes, held, next);
+        UNROLLED_LATE (k, count)
+            move_along(&at[k], axis->stride, take_digit(&index[k], axis->length));
     }
-    UNROLLED (k, count)
-        move_along(&at[k], axes[last].stride, index[k]);
+    LOOK_UP(walk_axis, outermost, axes, held, last);
+    UNROLLED_LATE (k, count)
+        move_along(&at[k], outermost->stride, index[k]);
 }
 
-INLINE offsets locate(const walk_axis *axes, walk along, count_t index)
+INLINE offsets locate_in(const walk_axis *axes, int held, walk along, count_t index)
 {
     offsets at;
-    locate_each(axes, along, &index, &at, 1);
+    locate_each_in(axes, held, along, &index, &at, 1);
     return at;
 }
+
+// `axes` is the array itself, not a pointer. Locating several indices at once fetches each axis
+// once for all of them.
+#define locate(axes, along, index) locate_in(axes, LENGTH_OF(axes), along, index)
+#define locate_each(axes, along, index, at, count)                                                 \
+    locate_each_in(axes, LENGTH_OF(axes), along, index, at, count)
 
 // The nearest index at which a pack of `pack` elements lies inside the walk.
 INLINE count_t inside(walk along, count_t index, int pack)

@@ -4,7 +4,7 @@ KERNEL_OF(GROUP)
 copy_general(global target_t *restrict target, global const source_t *restrict source,
              flat_parameters p)
 {
-    const count_t first = (count_t)get_group_id(0) * (GROUP * DEPTH) + (count_t)get_local_id(0);
+    const count_t first = GROUP_INDEX * (GROUP * DEPTH) + (count_t)get_local_id(0);
     if (first >= (count_t)p.all.count) return;
     target = START_AT(target_t, target, p.offset[TARGET]);
     source = START_AT(source_t, source, p.offset[SOURCE]);

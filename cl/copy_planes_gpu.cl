@@ -23,7 +23,7 @@ KERNEL_OF(GROUP)
 copy_planes(global target_t *restrict target, global const source_t *restrict source,
             flat_parameters p)
 {
-    const count_t index = (count_t)get_group_id(0) * GROUP + (count_t)get_local_id(0);
+    const count_t index = GROUP_INDEX * GROUP + (count_t)get_local_id(0);
     if (index >= (count_t)p.all.count) return;
 
     const offsets at = locate(p.axes, p.all, index);

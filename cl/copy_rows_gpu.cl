@@ -5,7 +5,7 @@ KERNEL_OF(GROUP)
 copy_rows(global target_t *restrict target, global const source_t *restrict source,
           flat_parameters p)
 {
-    count_t index = (count_t)get_group_id(0) * GROUP + (count_t)get_local_id(0);
+    count_t index = GROUP_INDEX * GROUP + (count_t)get_local_id(0);
     if (index >= (count_t)p.all.count) return;
     target = START_AT(target_t, target, p.offset[TARGET]);
     source = START_AT(source_t, source, p.offset[SOURCE]);

@@ -28,7 +28,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     local index_t write_side[2][WRITE_SIDE] __attribute__((aligned(16)));
 
     const uint lane = get_local_id(0);
-    count_t rest = (count_t)get_group_id(0);
+    count_t rest = GROUP_INDEX;
     count_t write_tile = take_digit(&rest, p.stretch[TARGET]);
     count_t read_tile = take_digit(&rest, p.stretch[SOURCE]);
     write_tile += take_digit(&rest, p.target_stretches) * (count_t)p.stretch[TARGET].value;

@@ -22,26 +22,33 @@ typedef struct {
     uint packed[MAP_SIDES];
 } patch;
 
+INLINE void begin_side(patch *own, const map_parameters *p, int side, int sides)
+{
+    own->left[side] = side < sides ? (index_t)p->head.side[side].length : 1;
+    LOOK_UP(map_axis, along, p->axes, MAP_AXES, p->head.side[side].axis);
+    UNROLLED (column, MAP_COLUMNS)
+        own->step[side][column] = (index_t)along->stride[column];
+}
+
 INLINE void locate_job(patch *own, const map_parameters *p, count_t job, int sides)
 {
     UNROLLED (column, MAP_COLUMNS)
         own->first[column] = 0;
-    UNROLLED (side, MAP_SIDES) {
-        own->left[side] = side < sides ? (index_t)p->head.side[side].length : 1;
-        UNROLLED (column, MAP_COLUMNS)
-            own->step[side][column] = (index_t)p->axes[p->head.side[side].axis].stride[column];
-    }
+    // Intel's compiler would not unroll a loop around these.
+    begin_side(own, p, ACROSS, sides);
+    begin_side(own, p, DOWN, sides);
 
 #pragma unroll 1
     for (int axis = 0; axis < p->head.rank; axis++) {
-        index_t digit = take_digit(&job, p->axes[axis].length);
+        LOOK_UP(map_axis, along, p->axes, MAP_AXES, axis);
+        index_t digit = take_digit(&job, along->length);
         UNROLLED (side, MAP_SIDES) {
             if (side >= sides || axis != p->head.side[side].axis) continue;
             digit *= p->head.side[side].job_step;
             own->left[side] -= digit;
         }
         UNROLLED (column, MAP_COLUMNS)
-            own->first[column] += digit * (index_t)p->axes[axis].stride[column];
+            own->first[column] += digit * (index_t)along->stride[column];
     }
 }
 

@@ -21,7 +21,7 @@ INLINE bool enter_side(patch *own, const map_parameters *p, int side, uint place
 
 INLINE bool find_in_rows(patch *own, const map_parameters *p, int group, int pack, int tile_lanes)
 {
-    const count_t job = (count_t)get_group_id(0) * group + (count_t)get_local_id(0);
+    const count_t job = GROUP_INDEX * group + (count_t)get_local_id(0);
     if (job >= (count_t)p->head.jobs) return false;
     locate_job(own, p, job, 1);
     enter_side(own, p, ACROSS, 0, pack);
@@ -31,8 +31,8 @@ INLINE bool find_in_rows(patch *own, const map_parameters *p, int group, int pac
 INLINE bool find_in_tiles(patch *own, const map_parameters *p, int group, int pack, int tile_lanes)
 {
     enum { WAVE_ACROSS = 8, WAVE_DOWN = 4 };
-    if ((count_t)get_group_id(0) >= (count_t)p->head.jobs) return false;
-    locate_job(own, p, (count_t)get_group_id(0), MAP_SIDES);
+    if (GROUP_INDEX >= (count_t)p->head.jobs) return false;
+    locate_job(own, p, GROUP_INDEX, MAP_SIDES);
 
     const uint lane = get_local_id(0), wave = lane / (WAVE_ACROSS * WAVE_DOWN);
     const uint waves_across = tile_lanes / WAVE_ACROSS;
@@ -50,7 +50,7 @@ typedef struct {
 
 INLINE bool find_in_line(patch *own, const line_parameters *p, int group, int pack, int tile_lanes)
 {
-    const index_t index = (index_t)get_group_id(0) * group + (index_t)get_local_id(0);
+    const index_t index = (index_t)GROUP_INDEX * group + (index_t)get_local_id(0);
     *own = (patch){.left = {1, 1}};
     UNROLLED (column, MAP_COLUMNS)
         own->first[column] = index * (index_t)p->stride[column];

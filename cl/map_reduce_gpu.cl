@@ -11,7 +11,8 @@
 INLINE void COMPUTE(input_t (*computed)[PACK], source input, const offsets *at,
                     const reduce_parameters *p, walk packed)
 {
-    const long *stride = p->axes[packed.first].stride;
+    LOOK_UP(walk_axis, innermost, p->axes, LENGTH_OF(p->axes), packed.first);
+    const long *stride = innermost->stride;
     EACH_PARAMETER(DECLARE)
     EACH_PARAMETER(LOAD)
     ndcl_values values;

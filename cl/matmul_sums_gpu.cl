@@ -9,7 +9,7 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
     const int item = (int)get_local_id(0);
     count_t job = (count_t)item;
     const index_t lane = take_digit(&job, p.lanes), lanes = (index_t)p.lanes.value;
-    job += (count_t)get_group_id(0) * (count_t)p.share;
+    job += GROUP_INDEX * (count_t)p.share;
     const bool has_job = job < (count_t)p.jobs;
 
     count_t chunk = job;

@@ -46,7 +46,7 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
     local number rights[DEPTH][MAX_SIDE + QUAD] __attribute__((aligned(VECTOR_BYTES)));
 
     START_OPERANDS();
-    count_t matrix = (count_t)get_group_id(0);
+    count_t matrix = GROUP_INDEX;
     const index_t first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * MAX_SIDE;
     const index_t first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * MAX_SIDE;
     const count_t chunk = take_digit(&matrix, p.chunks);

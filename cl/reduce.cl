@@ -1,12 +1,12 @@
 // What the reduction kernels of both shapes share.
 
 // A tree keeps rounding errors small and leaves the additions independent. `count` is a constant
-// power of two.
+// power of two, up to 16.
 INLINE state combine_tree(state *states, int count)
 {
-#pragma unroll
-    for (int span = 1; span < count; span *= 2) {
-        UNROLLED (pair, count / span / 2)
+    UNROLLED (level, 4) {
+        const int span = 1 << level;
+        UNROLLED_LATE (pair, count / span / 2)
             states[2 * pair * span] =
                 combine(states[2 * pair * span], states[(2 * pair + 1) * span]);
     }

@@ -68,7 +68,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
     }
 #endif
 
-    const long *stride = p->axes[p->reduced.first].stride;
+    LOOK_UP(walk_axis, innermost, p->axes, LENGTH_OF(p->axes), p->reduced.first);
     UNROLLED (o, OUTPUTS) {
         state states[DEPTH];
         UNROLLED (d, DEPTH) {
@@ -80,7 +80,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
                 lifted[k] = element;
 #else
                 offsets here = at[d];
-                move_along(&here, stride, k);
+                move_along(&here, innermost->stride, k);
                 lifted[k] = has_thresholds(p) && !exists
                                 ? identity()
                                 : lift_at(element, third, p, output[o], here);
@@ -106,7 +106,7 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     const uint reduced_lane = p.reduced_is_inner ? inner_lane : outer_lane;
 
     count_t block, chunk;
-    split_job(&p, (count_t)get_group_id(0), &block, &chunk);
+    split_job(&p, GROUP_INDEX, &block, &chunk);
     const count_t first_output = block * kept_lanes * OUTPUTS + kept_lane * KEPT_PACK;
     const count_t output_step = KEPT_PACK > 1 ? 1 : kept_lanes;
     const bool active = lane < kept_lanes * reduced_lanes && first_output < (count_t)p.kept.count;

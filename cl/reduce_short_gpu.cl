@@ -2,7 +2,7 @@
 
 KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 {
-    const count_t first = (count_t)get_group_id(0) * (GROUP * OUTPUTS) + (count_t)get_local_id(0);
+    const count_t first = GROUP_INDEX * (GROUP * OUTPUTS) + (count_t)get_local_id(0);
     if (first >= (count_t)p.kept.count) return;
     OPEN_ARGUMENTS;
 

@@ -5,7 +5,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, flat_parameters p)
 {
     typedef BITS(PACK_BYTES) pack;
 
-    const count_t first = (count_t)get_group_id(0) * (GROUP * DEPTH) + (count_t)get_local_id(0);
+    const count_t first = GROUP_INDEX * (GROUP * DEPTH) + (count_t)get_local_id(0);
     if (first >= (count_t)p.all.count) return;
     array = START_AT(source_t, array, p.offset[TARGET]);
     const index_t mirror = (index_t)(p.offset[SOURCE] - p.offset[TARGET]);

@@ -46,8 +46,7 @@ KERNEL_OF(GROUP) reverse_ragged_rows(global source_t *array, flat_parameters p)
     const int lanes = max((int)p.row_grain, 1), step = p.row_step < 0 ? -1 : 1;
     const int lane_bits = popcount(lanes - 1);
     const int longest = lanes * PER_VECTOR;
-    count_t index =
-        (count_t)get_group_id(0) * (GROUP >> lane_bits) + ((uint)get_local_id(0) >> lane_bits);
+    count_t index = GROUP_INDEX * (GROUP >> lane_bits) + ((uint)get_local_id(0) >> lane_bits);
     const bool exists = index < (count_t)p.all.count;
     const index_t start = take_digit(&index, p.axes[0].length) * longest;
     const offsets row = locate(p.axes, without_first_axis(p.all), exists ? index : 0);

@@ -4,7 +4,7 @@ KERNEL_OF(GROUP)
 scan_lines(global result_t *result, global const input_t *input, global state *totals,
            scan_parameters p)
 {
-    const count_t line = (count_t)get_group_id(0) * GROUP + (count_t)get_local_id(0);
+    const count_t line = GROUP_INDEX * GROUP + (count_t)get_local_id(0);
     const offsets at = locate(p.axes, p.rest, inside(p.rest, line, 1));
     input += p.offset[SOURCE] + at.of[SOURCE];
     result += p.offset[TARGET] + at.of[TARGET];

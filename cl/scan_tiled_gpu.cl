@@ -47,7 +47,7 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
     input = START_AT(const input_t, input, p.offset[SOURCE]);
     result = START_AT(result_t, result, p.offset[TARGET]);
 
-    const scan_job job = find_job(&p, (count_t)get_group_id(0));
+    const scan_job job = find_job(&p, GROUP_INDEX);
     const int height = p.side[ALONG].tile.value;
     mover lane = find_mover(&p, &job, get_local_id(0) * PACK);
     INPUT_PACK loaded[DEPTH];

@@ -34,7 +34,7 @@ INLINE void store_block(global source_t *lowest, index_t step, local const PACK_
 KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
 {
     local PACK_BITS tile[PACK * BOX_ROOM];
-    const corner at = locate_box(p.grid, p.order, (count_t)get_group_id(0));
+    const corner at = locate_box(p.grid, p.order, GROUP_INDEX);
     const index_t load_step = (index_t)p.row_step[SOURCE], store_step = (index_t)p.row_step[TARGET];
     array = START_AT(source_t, array, p.offset);
 
@@ -56,21 +56,25 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
     offsets base[DEPTH];
     locate_each(p.axes, p.batch, matrix, base, DEPTH);
 #define BLOCK_AT(member, kind)                                                                     \
-    (array + (base[s].of[TARGET] + place_in(p.members[member], kind[s].u, kind[s].v)))
+    (array + (base[s].of[TARGET] + place_in(member, kind[s].u, kind[s].v)))
 
     // The first round overwrites the first member, which the last round needs.
     PACK_BITS first[DEPTH][PACK];
     UNROLLED (s, DEPTH)
-        if (even[s].members > 1) load_block(first[s], BLOCK_AT(0, even), load_step);
+        if (even[s].members > 1) load_block(first[s], BLOCK_AT(p.members[0], even), load_step);
 
 #pragma unroll 1
     for (int k = 0; k < p.order; k += 2) {
+        LOOK_UP(turn_member, current, p.members, MAX_ORBIT, k);
+        LOOK_UP(turn_member, next, p.members, MAX_ORBIT, k + 1);
+        LOOK_UP(turn_member, after_next, p.members, MAX_ORBIT, k + 2);
         PACK_BITS for_even[DEPTH][PACK], for_odd[DEPTH][PACK];
         UNROLLED (s, DEPTH) {
             UNROLLED (i, PACK)
                 for_odd[s][i] = first[s][i];
-            if (k < odd[s].members) load_block(for_even[s], BLOCK_AT(k + 1, odd), load_step);
-            if (k + 2 < even[s].members) load_block(for_odd[s], BLOCK_AT(k + 2, even), load_step);
+            if (k < odd[s].members) load_block(for_even[s], BLOCK_AT(*next, odd), load_step);
+            if (k + 2 < even[s].members)
+                load_block(for_odd[s], BLOCK_AT(*after_next, even), load_step);
         }
         UNROLLED (s, DEPTH) {
             if (k >= odd[s].members) continue;
@@ -81,7 +85,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
 
         UNROLLED (s, DEPTH) {
             if (k >= even[s].members) continue;
-            store_block(BLOCK_AT(k, even), store_step, &tile[even[s].in_tile]);
+            store_block(BLOCK_AT(*current, even), store_step, &tile[even[s].in_tile]);
             UNROLLED (i, PACK)
                 tile[i * BOX_ROOM + even[s].in_tile] = for_odd[s][i];
         }
@@ -89,6 +93,6 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
 
         UNROLLED (s, DEPTH)
             if (k + 1 < odd[s].members)
-                store_block(BLOCK_AT(k + 1, odd), store_step, &tile[odd[s].in_tile]);
+                store_block(BLOCK_AT(*next, odd), store_step, &tile[odd[s].in_tile]);
     }
 }

@@ -86,6 +86,28 @@ typedef struct ndcl_precompiled {
 NDCL_API ndcl_status ndcl_precompile(ndcl_device *device, const ndcl_manifest *manifest, int index,
                                      ndcl_precompiled *outcome);
 
+/* ---- Programs' text ----------------------------------------------------------------------- */
+
+/** Set either `device` or `vendor`. */
+typedef struct ndcl_source_options {
+    size_t size;
+    ndcl_device *device;
+    /** "amd", "intel" or "nvidia", for a GPU that need not be present. */
+    const char *vendor;
+    /** Nonzero gives the text for such a device that has no fp64. */
+    int32_t without_fp64;
+    int32_t reserved; /**< Zero. */
+} ndcl_source_options;
+
+/**
+ * The OpenCL C that the driver is given for one program, after a line of comment with the build
+ * options. As with snprintf, it is cut to fit `capacity` bytes, and `*length` is that of the whole
+ * text. `length` may be null, and so may `text` if `capacity` is 0.
+ */
+NDCL_API ndcl_status ndcl_format_source(const ndcl_manifest *manifest, int index, char *text,
+                                        size_t capacity, size_t *length,
+                                        const ndcl_source_options *options);
+
 /* ---- Maintenance -------------------------------------------------------------------------- */
 
 /* These need no device. They find the cache as ndcl_open would, and `options` may be null. */

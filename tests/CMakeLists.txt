@@ -20,6 +20,8 @@ foreach(source IN LISTS programs)
     endif()
 endforeach()
 
+target_link_options(device.vendors PRIVATE
+                    LINKER:--wrap=clGetPlatformInfo,--wrap=clGetDeviceInfo,--wrap=clCreateBuffer)
 target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)
 target_link_options(runtime.full_device PRIVATE
                     LINKER:--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel
@@ -43,6 +45,7 @@ add_dependencies(runtime.shipped_kernels ndcl_command)
 target_compile_definitions(runtime.shipped_kernels PRIVATE NDCL_COMMAND="$<TARGET_FILE:ndcl_command>")
 
 add_subdirectory(cli)
+add_subdirectory(doctor)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(load)

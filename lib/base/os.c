@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -223,6 +224,21 @@ int os_examine(const char *path, file_facts *facts)
 bool os_may_write(const char *path)
 {
     return access(path, W_OK) == 0;
+}
+
+// Claiming the space also meets a quota, which the file system's free space would not show.
+int os_try_room(const char *directory, int64_t bytes)
+{
+    struct rlimit limit; // To pass it raises a signal.
+    if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < (rlim_t)bytes) return EFBIG;
+
+    file_path trial = os_path("%s/XXXXXX", directory);
+    const int file = mkstemp(trial.text);
+    if (file < 0) return errno;
+    unlink(trial.text);
+    const int error = posix_fallocate(file, 0, bytes);
+    close(file);
+    return error == ENOSPC || error == EDQUOT ? error : 0;
 }
 
 static int read_whole(int file, blob *contents)

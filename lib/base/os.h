@@ -87,6 +87,9 @@ int os_examine(const char *path, file_facts *facts);
 
 bool os_may_write(const char *path);
 
+// Whether a file of this size could be written in the directory now. It leaves none behind.
+int os_try_room(const char *directory, int64_t bytes);
+
 // Reads a regular file whole, and puts a zero byte after it. The caller frees the data.
 int os_read_file(const char *path, blob *contents);
 

@@ -36,8 +36,16 @@ static bool matches(const ndcl_device_info *device, const char *selector)
            contains_in_any_case(device->platform_version, selector); // Where "PoCL" stands.
 }
 
+// Mesa's Clover offers OpenCL 1.1 on a GPU that a newer driver may serve too.
+static bool is_too_old(const ndcl_device_info *device)
+{
+    return strncmp(device->version, "OpenCL 1.0", 10) == 0 ||
+           strncmp(device->version, "OpenCL 1.1", 10) == 0;
+}
+
 static int standing(const ndcl_device_info *device)
 {
+    if (is_too_old(device)) return -1;
     if (device->kind == NDCL_DEVICE_GPU) return device->shares_host_memory ? 2 : 3;
     return device->kind == NDCL_DEVICE_CPU;
 }

@@ -65,7 +65,7 @@ static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kern
     const int64_t grids[][GRID_AXES] = {{1, 1, 1},
                                         {divide_up(LARGE_GRID, (int64_t)spec->group_size), 1, 1}};
     for (int i = 0; i < (spec->small_grid ? 1 : 2) && !code; i++) {
-        code = enqueue_groups(queue, kernel, spec, grids[i]);
+        code = enqueue_groups(queue, kernel, spec, grids[i], 0);
         if (!code) code = clFinish(queue);
     }
     return code;
@@ -120,6 +120,7 @@ ndcl_status build_text(const compiler *driver, const char *text, const kernel_li
 {
     *built = (executable){0};
     TRY(check_group_size(driver->device, &specs->kernel[0]));
+    if (driver->device->quirks->check_can_build) TRY(driver->device->quirks->check_can_build());
     const ndcl_status status = build_text_once(driver, text, specs, built);
     if (!status || !driver->device->quirks->builds_can_race) return status;
     return build_text_once(driver, text, specs, built);

@@ -104,6 +104,8 @@ static void query_info(cl_platform_id platform, cl_device_id id, int index, ndcl
     QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, info->max_allocation);
     QUERY(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, info->cache);
     QUERY(id, CL_DEVICE_MAX_COMPUTE_UNITS, info->compute_units);
+    if (info->kind == NDCL_DEVICE_GPU && find_quirks(info->platform)->large_buffers.flag)
+        info->max_allocation = info->memory;
 }
 
 static void add_device(cl_platform_id platform, cl_device_id id)
@@ -187,6 +189,7 @@ ndcl_status ndcl_describe_device(int index, ndcl_device_info *info)
 
 static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
 {
+    const driver_quirks *quirks = find_quirks(info->platform);
     size_t largest_group = 0;
     cl_ulong local_bytes = 0;
     cl_uint vendor_id = 0;
@@ -194,13 +197,18 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
     QUERY(id, CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
     // A CPU driver's vendor id says nothing of how it runs a group.
     if (info->kind != NDCL_DEVICE_CPU) QUERY(id, CL_DEVICE_VENDOR_ID, vendor_id);
+    // AMD's is 32 or 64, by the generation.
+    cl_uint wave_size = (cl_uint)vendor_wave_size(vendor_id);
+    if (vendor_id == VENDOR_AMD) QUERY(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD, wave_size);
     return (device_traits){
         .shape = info->kind == NDCL_DEVICE_CPU ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
+        .picks_parameters = quirks->copies_parameters,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
-        .wave_size = vendor_wave_size(vendor_id),
+        .wave_size = (int)clamp(wave_size, 16, 64),
         .compute_units = (int)larger(info->compute_units, 1),
+        .max_items = largest_launch(quirks),
         .local_bytes = (int64_t)local_bytes,
         .cache_bytes = (int64_t)info->cache,
     };
@@ -209,13 +217,18 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
 // Without -w, some drivers count their warnings on the application's standard error.
 #define COMMON_OPTIONS "-cl-std=CL1.2 -w"
 
-static const char *query_build_options(cl_device_id id)
+// Asking for correct rounding where the device does not report it fails the build.
+void choose_build_options(physical_device *device, bool rounds_correctly, bool has_large_buffers)
 {
-    cl_device_fp_config fp32 = 0;
-    QUERY(id, CL_DEVICE_SINGLE_FP_CONFIG, fp32);
-    if (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
-        return COMMON_OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt";
-    return COMMON_OPTIONS;
+    snprintf(device->build_options, sizeof device->build_options, COMMON_OPTIONS "%s%s%s",
+             rounds_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             has_large_buffers ? " " : "",
+             has_large_buffers ? device->quirks->large_buffers.option : "");
+}
+
+cl_mem_flags size_flags(const physical_device *device, size_t bytes)
+{
+    return bytes > device->plain_allocation ? device->quirks->large_buffers.flag : 0;
 }
 
 // Only tests run a GPU's kernels on PoCL, and optimising them would take most of their time.
@@ -223,7 +236,8 @@ void force_kernel_shape(physical_device *device, kernel_shape shape)
 {
     if (shape == SHAPE_GPU && device->traits.shape == SHAPE_CPU &&
         device->quirks->compiles_at_launch)
-        device->build_options = COMMON_OPTIONS " -cl-opt-disable";
+        snprintf(device->build_options, sizeof device->build_options,
+                 COMMON_OPTIONS " -cl-opt-disable");
     device->traits.shape = shape;
 }
 
@@ -235,8 +249,12 @@ static void query_physical(cl_device_id id, const ndcl_device_info *info, physic
         .info = *info,
         .traits = query_traits(id, info),
         .quirks = find_quirks(info->platform),
-        .build_options = query_build_options(id),
     };
+    cl_device_fp_config fp32 = 0;
+    QUERY(id, CL_DEVICE_SINGLE_FP_CONFIG, fp32);
+    QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, chosen->plain_allocation);
+    choose_build_options(chosen, fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+                         size_flags(chosen, info->max_allocation) != 0);
     chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
     QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
 }

@@ -16,7 +16,8 @@ typedef struct {
     ndcl_device_info info;
     device_traits traits;
     const driver_quirks *quirks;
-    const char *build_options;
+    char build_options[128];
+    uint64_t plain_allocation; // Bytes in the largest buffer that needs no flag.
     compiler_variables variables;
     unsigned char uuid[16]; // Zero where the driver reports none.
 } physical_device;
@@ -29,6 +30,12 @@ cl_device_id whole_device(cl_device_id id);
 
 // One that the application chose. A sub-device has the index of the device that it is part of.
 ndcl_status recognise_device(cl_device_id id, physical_device *chosen);
+
+// From the device's quirks, and what it can do.
+void choose_build_options(physical_device *device, bool rounds_correctly, bool has_large_buffers);
+
+// The flags that a buffer of this size needs.
+cl_mem_flags size_flags(const physical_device *device, size_t bytes);
 
 void force_kernel_shape(physical_device *device, kernel_shape shape);
 

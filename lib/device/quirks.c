@@ -1,10 +1,14 @@
 #include "device/quirks.h"
 
 #include "base/integers.h"
+#include "device/pocl.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
+
+// Khronos's headers lack it.
+enum { ALLOW_UNRESTRICTED_SIZE_INTEL = 1 << 23 };
 
 static const driver_quirks drivers[] = {
     {"Portable Computing Language",
@@ -12,12 +16,16 @@ static const driver_quirks drivers[] = {
       "POCL_FULL_REPLICATION_THRESHOLD=", "POCL_WILOOPS_MAX_UNROLL_COUNT=", "POCL_LLVM_CPU_NAME=",
       "POCL_KERNELLIB_NAME=", "POCL_FORCE_PARALLEL_OUTER_LOOP="},
      .compiles_at_launch = true,
-     .builds_can_race = true},
-    {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1"},
-    {"AMD Accelerated Parallel Processing",
-     .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"}},
-    {"Intel",
-     .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE="}},
+     .builds_can_race = true,
+     .check_can_build = check_pocl_cache},
+    {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1", .takes_any_grid = true},
+    {"AMD Accelerated Parallel Processing", .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"},
+     .copies_parameters = true},
+    {"Intel(R)",
+     .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE="},
+     .copies_parameters = true,
+     .large_buffers = {ALLOW_UNRESTRICTED_SIZE_INTEL,
+                       "-cl-intel-greater-than-4GB-buffer-required"}},
     {"rusticl", .variables = {"RUSTICL_FEATURES="}},
 };
 
@@ -30,13 +38,18 @@ const driver_quirks *find_quirks(const char *platform_name)
     return &none;
 }
 
+// AMD's driver refuses more, and OpenCL has no query for it. Others get the same caution.
+int64_t largest_launch(const driver_quirks *quirks)
+{
+    return quirks->takes_any_grid ? 0 : UINT32_MAX;
+}
+
 int vendor_wave_size(uint32_t vendor_id)
 {
-    enum { AMD = 0x1002, INTEL = 0x8086 };
     switch (vendor_id) {
-    case AMD:
+    case VENDOR_AMD:
         return 64;
-    case INTEL:
+    case VENDOR_INTEL:
         return 16;
     default:
         return 32; // NVIDIA's and Apple's.

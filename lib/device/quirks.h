@@ -16,10 +16,26 @@ typedef struct {
     // Its binaries are PTX, which is compiled again when loaded. This library makes machine code
     // of them.
     const char *ptx_linker;
+    // One launch may have more than 2^32 work-items.
+    bool takes_any_grid;
+    // To index a struct that a kernel takes by value, each work-item first copies all of it.
+    bool copies_parameters;
+    // What lets a GPU's buffer pass the largest size that it reports.
+    struct {
+        uint64_t flag;      // For the buffer,
+        const char *option; // and for every program that may touch it.
+    } large_buffers;
+    // Fails if a build would now end the process.
+    ndcl_status (*check_can_build)(void);
 } driver_quirks;
 
 // Never null.
 const driver_quirks *find_quirks(const char *platform_name);
+
+// As device_traits has it.
+int64_t largest_launch(const driver_quirks *quirks);
+
+enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
 // Work-items that run in step on a GPU with this PCI vendor id.
 int vendor_wave_size(uint32_t vendor_id);

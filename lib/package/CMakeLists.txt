@@ -11,9 +11,11 @@ install(TARGETS ndcl_static EXPORT ndcl_static INCLUDES DESTINATION ${CMAKE_INST
 if(NDCL_BUILD_TOOLS)
     file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_target_properties(ndcl_command PROPERTIES EXPORT_NAME command
-                                                  INSTALL_RPATH $ORIGIN/${libraries})
+                                                  INSTALL_RPATH $ORIGIN/${libraries}/ndcl)
+    set_target_properties(ndcl_commands PROPERTIES INSTALL_RPATH $ORIGIN/..)
     add_executable(ndcl::command ALIAS ndcl_command)
     install(TARGETS ndcl_command EXPORT ndcl)
+    install(TARGETS ndcl_commands DESTINATION ${CMAKE_INSTALL_LIBDIR}/ndcl)
 endif()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/ndcl)

@@ -1,10 +1,16 @@
 #include "runtime/enqueue.h"
 
+#include "base/integers.h"
 #include "device/grid.h"
 #include "runtime/memory.h"
 
+// The groups of one launch: all of the plan's, unless the device takes fewer at once.
+typedef struct {
+    int64_t first, count;
+} group_range;
+
 static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, const launch_plan *plan,
-                             const buffer_list *buffers)
+                             const buffer_list *buffers, group_range part)
 {
     const kernel_spec *spec = &loaded->specs.kernel[plan->kernel];
     cl_kernel kernel = loaded->kernels[plan->kernel];
@@ -21,16 +27,16 @@ static cl_int enqueue_kernel(cl_command_queue queue, const program *loaded, cons
                               plan->arguments);
     if (code) return code;
 
-    const int64_t groups[] = {plan->groups, plan->outer_groups[0], plan->outer_groups[1]};
-    return enqueue_groups(queue, kernel, spec, groups);
+    const int64_t groups[] = {part.count, plan->outer_groups[0], plan->outer_groups[1]};
+    return enqueue_groups(queue, kernel, spec, groups, part.first);
 }
 
 // A kernel's arguments are shared by all threads.
 static cl_int enqueue_alone(cl_command_queue queue, program *loaded, const launch_plan *plan,
-                            const buffer_list *buffers)
+                            const buffer_list *buffers, group_range part)
 {
     pthread_mutex_lock(&loaded->launching);
-    const cl_int code = enqueue_kernel(queue, loaded, plan, buffers);
+    const cl_int code = enqueue_kernel(queue, loaded, plan, buffers, part);
     pthread_mutex_unlock(&loaded->launching);
     return code;
 }
@@ -43,18 +49,29 @@ static int64_t total_bytes(const buffer_list *buffers)
     return bytes;
 }
 
+static ndcl_status enqueue_part(ndcl_stream *stream, program *loaded, const launch_plan *plan,
+                                const buffer_list *buffers, group_range part)
+{
+    cl_int code = enqueue_alone(stream->queue, loaded, plan, buffers, part);
+    if (code && reclaim_memory_after(stream->device, code))
+        code = enqueue_alone(stream->queue, loaded, plan, buffers, part);
+    if (code) return memory_failure(stream->device, "launch a kernel", total_bytes(buffers), code);
+
+    atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+    return NDCL_OK;
+}
+
 ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_list buffers)
 {
     program *loaded;
     TRY(get_program(stream->device->programs, plan->program, &loaded));
-    if (plan->groups == 0) return NDCL_OK;
 
-    cl_int code = enqueue_alone(stream->queue, loaded, plan, &buffers);
-    if (code && reclaim_memory_after(stream->device, code))
-        code = enqueue_alone(stream->queue, loaded, plan, &buffers);
-    if (code) return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
-
-    atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+    const int64_t most = groups_at_once(&stream->device->physical,
+                                        &loaded->specs.kernel[plan->kernel], plan->groups);
+    for (int64_t first = 0; first < plan->groups; first += most) {
+        const group_range part = {first, smaller(most, plan->groups - first)};
+        TRY(enqueue_part(stream, loaded, plan, &buffers, part));
+    }
     return NDCL_OK;
 }
 

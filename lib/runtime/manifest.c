@@ -32,6 +32,14 @@ const char *ndcl_signature_at(const ndcl_manifest *manifest, int index)
     return manifest->items[index].name.text;
 }
 
+ndcl_status check_manifest_index(const ndcl_manifest *manifest, int index)
+{
+    TRY(check_pointer("manifest", manifest));
+    if (ndcl_signature_at(manifest, index)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_ARGUMENT, "index %d is out of range for %d signatures", index,
+                manifest->count);
+}
+
 static ndcl_status add_once(ndcl_manifest *manifest, signature id)
 {
     for (int i = 0; i < manifest->count; i++) {

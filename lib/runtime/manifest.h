@@ -17,6 +17,8 @@ struct ndcl_manifest {
     int count, capacity;
 };
 
+ndcl_status check_manifest_index(const ndcl_manifest *manifest, int index);
+
 // As ndcl_complete_manifest, into a new manifest.
 ndcl_status complete_manifest(const ndcl_manifest *listed, const device_traits *traits,
                               ndcl_manifest **complete);

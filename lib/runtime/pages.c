@@ -19,7 +19,8 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 cl_mem create_pages(const ndcl_device *device, size_t bytes, cl_int *code)
 {
     if (device->physical.info.kind != NDCL_DEVICE_CPU || bytes < LEAST_HUGE_BYTES)
-        return clCreateBuffer(device->context, 0, bytes, NULL, code);
+        return clCreateBuffer(device->context, size_flags(&device->physical, bytes), bytes, NULL,
+                              code);
 
     *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     void *pages = os_allocate_huge_pages(bytes);

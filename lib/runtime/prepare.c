@@ -55,10 +55,8 @@ ndcl_status ndcl_wait_prepared(ndcl_device *device)
 ndcl_status ndcl_precompile(ndcl_device *device, const ndcl_manifest *manifest, int index,
                             ndcl_precompiled *outcome)
 {
-    TRY(blame(__func__, check_arguments(device, manifest)));
-    if (!ndcl_signature_at(manifest, index))
-        return FAIL(NDCL_ERROR_ARGUMENT, "%s: index %d is out of range for %d signatures", __func__,
-                    index, manifest->count);
+    TRY(blame(__func__, check_device(device)));
+    TRY(blame(__func__, check_manifest_index(manifest, index)));
     ndcl_precompiled ours;
     TRY(precompile_program(device->programs, manifest->items[index].id, &ours));
     return outcome ? blame(__func__, write_sized("outcome", outcome, &ours, sizeof ours)) : NDCL_OK;

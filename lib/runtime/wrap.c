@@ -56,9 +56,10 @@ ndcl_status wrap_memory(ndcl_stream *stream, char *first, int64_t bytes, buffer 
                       .references = 1,
                       .stream = SEVERAL_STREAMS};
 
+    const cl_mem_flags flags =
+        CL_MEM_USE_HOST_PTR | size_flags(&device->physical, (size_t)capacity);
     cl_int code;
-    fresh->memory =
-        clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, (size_t)capacity, first - lead, &code);
+    fresh->memory = clCreateBuffer(device->context, flags, (size_t)capacity, first - lead, &code);
     if (code) {
         free(fresh);
         return driver_failure("share memory with the device", code);

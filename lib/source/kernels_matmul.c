@@ -12,12 +12,14 @@ enum { MAX_BLOCKS_BYTES = 320 << 10 };
 enum { STRIP_ROWS = 6 };
 
 // A tile's work-items form a square. Each needs many totals to outweigh its reads of local memory,
-// unless a product takes several instructions.
+// unless a product takes several instructions. Intel's GPUs, whose waves are the narrowest, have
+// too few registers for so many.
 static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *traits)
 {
     const bool is_large = kernel == MATMUL_TILED && traits->group_size >= 256;
     const bool is_cheap = type != NDCL_U64 && describe_type(type)->class != CLASS_COMPLEX;
-    const int across = is_large ? 16 : 8, outputs = is_large && is_cheap ? 8 : 4;
+    const int across = is_large ? 16 : 8,
+              outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
         return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
     return (kernel_sizes){.pack = 1,

@@ -252,7 +252,7 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
 
 static void write_recipe(FILE *out, signature id, const device_traits *traits)
 {
-    write_common(out, id.wide || traits->shape == SHAPE_CPU);
+    write_common(out, id.wide, traits);
     write_types(out, id);
 
     const recipe *parts = recipes[id.family][traits->shape];

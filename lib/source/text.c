@@ -97,8 +97,11 @@ void write_reduction_types(FILE *out, int operation, int input)
     define_number(out, describe_reduction(operation)->macro, 1);
 }
 
-void write_common(FILE *out, bool wide)
+void write_common(FILE *out, bool wide, const device_traits *traits)
 {
-    define_number(out, "WIDE", wide);
+    const bool on_gpu = traits->shape == SHAPE_GPU;
+    define_number(out, "WIDE", wide || !on_gpu);
+    define_number(out, "SPLITS_GRIDS", on_gpu && traits->max_items);
+    define_number(out, "PICKS_PARAMETERS", on_gpu && traits->picks_parameters);
     write_files(out, "parameters.h common.cl");
 }

@@ -3,6 +3,7 @@
 #define NDCL_SOURCE_TEXT_H
 
 #include "base/os.h"
+#include "base/traits.h"
 
 #include <ndcl.h>
 
@@ -22,7 +23,7 @@ void define_text(FILE *out, const char *name, const char *value);
 void define_number(FILE *out, const char *name, int value);
 
 // What every program begins with.
-void write_common(FILE *out, bool wide);
+void write_common(FILE *out, bool wide, const device_traits *traits);
 
 // The type's class, as cl/common.cl names it.
 const char *class_macro(int type);

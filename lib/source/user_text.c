@@ -204,7 +204,7 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
         define_number(buffer.out, "MORE_COLUMNS", count_columns(id.kernel) - COLUMNS);
         define_number(buffer.out, "REDUCE_AXES", id.kernel->most_axes);
     }
-    write_common(buffer.out, id.wide || traits->shape == SHAPE_CPU);
+    write_common(buffer.out, id.wide, traits);
     skeleton(buffer.out, id, traits);
     TRY(end_text(&buffer, &ours));
 

@@ -30,6 +30,19 @@ static int chosen(int count, const char *selector)
     return index;
 }
 
+TEST(a_driver_older_than_opencl_1_2_is_the_last_choice)
+{
+    const ndcl_device_info pair[] = {
+        {.index = 0, NDCL_DEVICE_GPU, "AMD Radeon", .version = "OpenCL 1.1 Mesa 22.3.6"},
+        {.index = 1, NDCL_DEVICE_CPU, "pthread", .version = "OpenCL 1.2 PoCL"},
+    };
+    int index;
+    expect_ok(select_device(pair, 2, NULL, &index));
+    assert_int_equal(index, 1);
+    expect_ok(select_device(pair, 2, "gpu", &index));
+    assert_int_equal(index, 0);
+}
+
 TEST(the_default_is_the_largest_discrete_gpu_then_any_gpu_then_a_cpu)
 {
     const int best_of_first[] = {0, 1, 2, 3, 4, 4};
@@ -101,6 +114,7 @@ TEST(each_launcher_is_heard_over_the_batch_system_around_it)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_driver_older_than_opencl_1_2_is_the_last_choice),
         cmocka_unit_test(the_default_is_the_largest_discrete_gpu_then_any_gpu_then_a_cpu),
         cmocka_unit_test(a_selector_gives_the_best_device_that_it_matches),
         cmocka_unit_test(a_selector_that_matches_nothing_never_falls_back),

@@ -23,9 +23,9 @@ TEST(a_variable_too_long_to_list_still_counts_to_its_last_letter)
 {
     char variable[3000] = "IGC_a=";
     memset(variable + 6, 'x', sizeof variable - 7);
-    const compiler_variables before = VARIABLES("Intel", variable);
+    const compiler_variables before = VARIABLES("Intel(R) OpenCL", variable);
     variable[sizeof variable - 2] = 'y';
-    const compiler_variables after = VARIABLES("Intel", variable);
+    const compiler_variables after = VARIABLES("Intel(R) OpenCL", variable);
     assert_string_not_equal(before.text, after.text);
 }
 

@@ -1,4 +1,4 @@
-// The commands, each defined beside its code. main.c lists them.
+// The commands, each defined beside its code. entry.c lists them.
 #ifndef NDCL_CLI_COMMANDS_H
 #define NDCL_CLI_COMMANDS_H
 
@@ -6,8 +6,10 @@
 
 extern const command run_command;
 extern const command devices_command;
+extern const command doctor_command;
 extern const command precompile_command;
 extern const command cache_command;
+extern const command source_command;
 extern const command bench_command;
 
 #endif

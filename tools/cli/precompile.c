@@ -1,6 +1,7 @@
 // ndcl precompile: worker processes take programs from one list, and report to the parent.
 // Processes rather than threads, since drivers compile one program at a time.
 #include "cli/commands.h"
+#include "cli/selection.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -164,26 +165,15 @@ static exit_status parse_jobs(const char *text, int *jobs)
     return SUCCEEDED;
 }
 
-static exit_status choose_programs(const command_line *line, const char *types,
-                                   const char *operations, const char *file,
-                                   ndcl_manifest *manifest)
-{
-    ndcl_status status = NDCL_OK;
-    if (types || operations || (!file && !line->count))
-        status = ndcl_add_builtins(manifest, types, operations);
-    for (int i = 0; i < line->count && !status; i++)
-        status = ndcl_add_signature(manifest, line->operands[i]);
-    if (status) return FAIL(WRONG_CALL, "%s", ndcl_last_error());
-    return file ? checked(ndcl_add_manifest_file(manifest, file)) : SUCCEEDED;
-}
-
 static exit_status precompile(int argc, char **argv)
 {
-    const char *types = NULL, *operations = NULL, *file = NULL, *jobs = NULL;
+    selection wanted = {0};
+    const char *jobs = NULL;
     bool only_checks = false;
     const command_option options[] = {
-        {"types", .value = &types}, {"ops", .value = &operations},   {"manifest", .value = &file},
-        {"jobs", .value = &jobs},   {"check", .flag = &only_checks}, {0}};
+        {"types", .value = &wanted.types},   {"ops", .value = &wanted.operations},
+        {"manifest", .value = &wanted.file}, {"jobs", .value = &jobs},
+        {"check", .flag = &only_checks},     {0}};
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
 
@@ -196,7 +186,7 @@ static exit_status precompile(int argc, char **argv)
     umask((umask(0) & S_IWGRP) | S_IWOTH);
 
     TRY(checked(ndcl_create_manifest(&job.manifest)));
-    exit_status status = choose_programs(&line, types, operations, file, job.manifest);
+    exit_status status = select_programs(&wanted, &line, job.manifest);
     if (!status) status = precompile_all(&job);
     ndcl_destroy_manifest(job.manifest);
     return status;

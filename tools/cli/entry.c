@@ -1,3 +1,4 @@
+#include "cli/entry.h"
 #include "cli/commands.h"
 
 #include <errno.h>
@@ -5,7 +6,8 @@
 #include <string.h>
 
 static const command *const commands[] = {
-    &run_command, &devices_command, &precompile_command, &cache_command, &bench_command,
+    &run_command,   &devices_command, &doctor_command, &precompile_command,
+    &cache_command, &source_command,  &bench_command,
 };
 
 static void print_usage(FILE *file)
@@ -43,7 +45,7 @@ static exit_status dispatch(int argc, char **argv)
     return FAIL(WRONG_CALL, "unknown command \"%s\"; see `ndcl --help`", argv[optind]);
 }
 
-int main(int argc, char **argv)
+int ndcl_run_command(int argc, char **argv)
 {
     const exit_status status = dispatch(argc, argv);
     if (!status && (fflush(stdout) || ferror(stdout)))

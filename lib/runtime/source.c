@@ -1,0 +1,54 @@
+// The public call that shows a program's text.
+#include "base/sized.h"
+#include "base/status.h"
+#include "device/models.h"
+#include "runtime/device.h"
+#include "runtime/manifest.h"
+#include "source/catalogue.h"
+#include "source/program_text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static ndcl_status describe_target(const ndcl_source_options *given, physical_device *target)
+{
+    ndcl_source_options options;
+    TRY(read_sized("options", &options, sizeof options, given));
+    if (!options.device == !options.vendor)
+        return FAIL(NDCL_ERROR_ARGUMENT, "the options must give a device or a vendor, not %s",
+                    options.device ? "both" : "neither");
+    if (options.vendor) return model_gpu(options.vendor, !options.without_fp64, target);
+
+    TRY(check_device(options.device));
+    *target = options.device->physical;
+    if (options.without_fp64) target->traits.has_fp64 = false;
+    return NDCL_OK;
+}
+
+static ndcl_status format_source(const ndcl_manifest *manifest, int index, char *text,
+                                 size_t capacity, size_t *length,
+                                 const ndcl_source_options *options)
+{
+    physical_device target;
+    TRY(check_manifest_index(manifest, index));
+    if (capacity) TRY(check_pointer("text", text));
+    TRY(describe_target(options, &target));
+
+    const listed_signature *listed = &manifest->items[index];
+    if (needs_fp64(listed->id) && !target.traits.has_fp64)
+        return FAIL(NDCL_ERROR_UNSUPPORTED, "%s needs fp64", listed->name.text);
+
+    char *whole;
+    TRY(assemble_program(listed->id, &target.traits, &whole));
+    const int written = snprintf(text, capacity, "// %s, built with %s\n%s", listed->name.text,
+                                 target.build_options, whole);
+    free(whole);
+    if (length) *length = (size_t)written;
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_format_source(const ndcl_manifest *manifest, int index, char *text,
+                               size_t capacity, size_t *length, const ndcl_source_options *options)
+{
+    return blame(__func__, format_source(manifest, index, text, capacity, length, options));
+}

@@ -1,0 +1,263 @@
+#include "cli/doctor/kernels.h"
+
+#include "cli/command.h"
+
+#include <ndcl_blas.h>
+#include <ndcl_math.h>
+
+// Every check works on one square of f32. Its side is odd and spans several tiles, and its values
+// are small whole numbers, so that each answer is exact in any order of summing.
+enum { SIDE = 131, THRESHOLD = 95 };
+
+static int input(int i, int j)
+{
+    return (i * 7 + j * j * 3 + i * j) % 101;
+}
+
+// `run` is given the square, which it may overwrite, and makes `*result` an owner.
+typedef struct {
+    const char *name;
+    ndcl_status (*run)(ndcl_stream *s, ndcl_array *result, ndcl_array x);
+    int (*expected)(int i, int j); // A vector's elements have `i` = 0.
+} check;
+
+static ndcl_status keep(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    (void)s;
+    return ndcl_retain(result, x);
+}
+
+static ndcl_status transpose(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_copy(s, ndcl_new(result), ndcl_transpose(x));
+}
+
+static int transposed(int i, int j)
+{
+    return input(j, i);
+}
+
+static ndcl_status cast(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_copy(s, ndcl_new_as(result, NDCL_I16), x);
+}
+
+static ndcl_status reverse(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_status status = ndcl_reverse(s, x, NDCL_AXES(1));
+    return status ? status : ndcl_retain(result, x);
+}
+
+static int reversed(int i, int j)
+{
+    return input(i, SIDE - 1 - j);
+}
+
+static ndcl_status turn(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_status status = ndcl_copy(s, x, ndcl_rot90(x, 1, 0, 1));
+    return status ? status : ndcl_retain(result, x);
+}
+
+static int turned(int i, int j)
+{
+    return input(j, SIDE - 1 - i);
+}
+
+static ndcl_status scan(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_scan(s, ndcl_new(result), NDCL_SUM, x, 1, NULL);
+}
+
+static int running_sum(int i, int j)
+{
+    int total = 0;
+    for (int k = 0; k <= j; k++)
+        total += input(i, k);
+    return total;
+}
+
+static ndcl_status sum(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_reduce(s, ndcl_new(result), NDCL_SUM, x, NDCL_AXES(1), NULL);
+}
+
+static int row_sum(int i, int j)
+{
+    return running_sum(i + j, SIDE - 1);
+}
+
+static ndcl_status find(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_find(s, ndcl_new(result), x, NDCL_GT, ndcl_real(THRESHOLD), NDCL_AXES(0), NULL);
+}
+
+static int first_above(int i, int j)
+{
+    while (i < SIDE && input(i, j) <= THRESHOLD)
+        i++;
+    return i < SIDE ? i : -1;
+}
+
+static ndcl_status add(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_apply(s, ndcl_new(result), NDCL_ADD, NDCL_ARGS(x, ndcl_transpose(x)), NULL);
+}
+
+static int symmetric(int i, int j)
+{
+    return input(i, j) + input(j, i);
+}
+
+static ndcl_status map(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_kernel *kernel;
+    const ndcl_status status =
+        ndcl_define_map(&kernel, "doctor(out T z, in T x, in T y)", "z = x + y;", NULL);
+    return status ? status
+                  : ndcl_call(s, kernel, NDCL_ARGS(ndcl_new(result), x, ndcl_transpose(x)));
+}
+
+static ndcl_status reduction(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_kernel *kernel;
+    const ndcl_status status = ndcl_define_reduction(&kernel, "dot(out T total, in T x, in T y)",
+                                                     "total = x * y;", "a + b", "0", NULL);
+    if (status) return status;
+    return ndcl_call_reduction(s, kernel, NDCL_ARGS(ndcl_new(result), x, ndcl_transpose(x)),
+                               NDCL_AXES(1), NULL);
+}
+
+static ndcl_status search(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_kernel *kernel;
+    const ndcl_status status =
+        ndcl_define_search(&kernel, "above(out i64 first, in T x, T limit)", "x > limit", NULL);
+    if (status) return status;
+    return ndcl_call_search(s, kernel, NDCL_ARGS(ndcl_new(result), x, ndcl_real(THRESHOLD)),
+                            NDCL_AXES(0), NULL);
+}
+
+static ndcl_status raw(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_kernel *kernel;
+    ndcl_status status = ndcl_define_raw(
+        &kernel, "flip(out T to[:, :], in T from[:, :])",
+        "const long j = get_global_id(0), i = get_global_id(1);\n"
+        "if (i < shape(to, 0) && j < shape(to, 1)) at2(to, i, j) = at2(from, j, i);",
+        NDCL_SHAPE(8, 8), NULL);
+    if (!status) status = ndcl_allocate(s, result, NDCL_F32, NDCL_SHAPE(SIDE, SIDE));
+    return status ? status
+                  : ndcl_call_raw(s, kernel, NDCL_ARGS(*result, x), NDCL_SHAPE(SIDE, SIDE));
+}
+
+static ndcl_status multiply(ndcl_stream *s, ndcl_array *result, ndcl_array x,
+                            ndcl_matmul_kernels kernels)
+{
+    const ndcl_matmul_options options = {sizeof options, .kernels = kernels};
+    return ndcl_matmul(s, ndcl_new(result), x, x, &options);
+}
+
+static ndcl_status own_product(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return multiply(s, result, x, NDCL_MATMUL_OWN);
+}
+
+static ndcl_status clblast_product(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return multiply(s, result, x, NDCL_MATMUL_CLBLAST);
+}
+
+static int product(int i, int j)
+{
+    int total = 0;
+    for (int k = 0; k < SIDE; k++)
+        total += input(i, k) * input(k, j);
+    return total;
+}
+
+static int diagonal_of_product(int i, int j)
+{
+    return product(i + j, i + j);
+}
+
+static const check checks[] = {
+    {"upload and download", keep, input},
+    {"transpose", transpose, transposed},
+    {"cast", cast, input},
+    {"reverse in place", reverse, reversed},
+    {"rot90 in place", turn, turned},
+    {"sum", sum, row_sum},
+    {"find", find, first_above},
+    {"scan", scan, running_sum},
+    {"elementwise add", add, symmetric},
+    {"a user's map", map, symmetric},
+    {"a user's reduction", reduction, diagonal_of_product},
+    {"a user's search", search, first_above},
+    {"a user's raw kernel", raw, transposed},
+    {"matrix product", own_product, product},
+};
+
+typedef union {
+    float f32[SIDE * SIDE];
+    int16_t i16[SIDE * SIDE];
+    int64_t i64[SIDE * SIDE];
+} square;
+
+// Gives the result as a view of `values`.
+static ndcl_status compute(ndcl_stream *s, const check *which, square *values, ndcl_array *host)
+{
+    for (int n = 0; n < SIDE * SIDE; n++)
+        values->f32[n] = (float)input(n / SIDE, n % SIDE);
+
+    ndcl_array x = {0}, result = {0};
+    ndcl_status status =
+        ndcl_upload(s, ndcl_new(&x), ndcl_host(values, NDCL_F32, NDCL_SHAPE(SIDE, SIDE)));
+    if (!status) status = which->run(s, &result, x);
+    if (!status) {
+        *values = (square){0};
+        *host = ndcl_host(values, (ndcl_type)result.type, ndcl_shape_of(result));
+        status = ndcl_download(s, *host, result);
+    }
+    ndcl_release(&x);
+    ndcl_release(&result);
+    return status;
+}
+
+static double value_at(const square *values, int32_t type, int n)
+{
+    if (type == NDCL_I16) return values->i16[n];
+    return type == NDCL_I64 ? (double)values->i64[n] : values->f32[n];
+}
+
+static void run_check(report *to, ndcl_stream *s, const check *which)
+{
+    static square values;
+    ndcl_array host;
+    const double start = now_ms();
+    if (compute(s, which, &values, &host)) {
+        add_line(to, PROBLEM, "%s: %s", which->name, ndcl_last_error());
+        return;
+    }
+    const double ms = now_ms() - start;
+    for (int n = 0; n < ndcl_count(host); n++) {
+        const int expected = which->expected(n / SIDE, n % SIDE);
+        if (value_at(&values, host.type, n) == expected) continue;
+        add_line(to, PROBLEM, "%s: element %d is %.9g, not %d", which->name, n,
+                 value_at(&values, host.type, n), expected);
+        return;
+    }
+    add_line(to, FINE, "%-28s%6.0f ms", which->name, ms);
+}
+
+void examine_kernels(report *to, ndcl_device *device)
+{
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        run_check(to, ndcl_default_stream(device), &checks[i]);
+}
+
+void examine_clblast(report *to, ndcl_device *device)
+{
+    run_check(to, ndcl_default_stream(device),
+              &(check){"matrix product by CLBlast", clblast_product, product});
+}

@@ -1,0 +1,12 @@
+// Each family of kernels, checked against the host.
+#ifndef NDCL_CLI_DOCTOR_KERNELS_H
+#define NDCL_CLI_DOCTOR_KERNELS_H
+
+#include "cli/doctor/report.h"
+
+#include <ndcl.h>
+
+void examine_kernels(report *to, ndcl_device *device);
+void examine_clblast(report *to, ndcl_device *device);
+
+#endif
