@@ -26,7 +26,7 @@ INLINE const STORED *OWN(line_up)(STORED *stage, source input, const offsets *at
         for (long lane = 0; lane < count; lane++)
             stage[lane] = repeated;
     } else {
-#pragma unroll 4
+#pragma unroll 2
         for (long lane = 0; lane < count; lane++)
             stage[lane] = data[lane * own_step];
     }
@@ -45,5 +45,45 @@ INLINE OWN(type)
     return OWN(given)(&input->buffers, input->given, at->of[COLUMN] + lane * step[COLUMN]);
 #else
     return OWN(given)(&input->buffers, input->given, 0);
+#endif
+}
+
+INLINE bool OWN(is_contiguous)(source input, const long *step)
+{
+#if IS_PLAIN && IS_READ
+    return !is_carried(input->given, NUMBER) && step[COLUMN] == 1;
+#else
+    return true;
+#endif
+}
+
+// The rest are for a parameter that is contiguous.
+INLINE global const STORED *OWN(row)(source input, const offsets *at)
+{
+#if IS_PLAIN && IS_READ
+    return OWN(start)(&input->buffers, input->given) + at->of[COLUMN];
+#else
+    return 0;
+#endif
+}
+
+INLINE OWN(type) OWN(read)(global const STORED *row, source input, const offsets *at,
+                           const long *advance, long round, const long *step, long lane)
+{
+#if IS_PLAIN && IS_READ
+    return OWN(widen)(row[round * advance[COLUMN] + lane]);
+#elif IS_MAPPED
+    return OWN(given)(&input->buffers, input->given,
+                      at->of[COLUMN] + round * advance[COLUMN] + lane * step[COLUMN]);
+#else
+    return OWN(given)(&input->buffers, input->given, 0);
+#endif
+}
+
+INLINE void OWN(fetch_ahead)(global const STORED *row, const long *advance, long round)
+{
+#if IS_PLAIN && IS_READ
+    PREFETCH((size_t)(row + round * advance[COLUMN]) + AHEAD_BYTES);
+    PREFETCH((size_t)(row + round * advance[COLUMN]) + AHEAD_BYTES + LINE_BYTES);
 #endif
 }

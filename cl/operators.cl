@@ -141,6 +141,9 @@ INLINE state identity(void)
 
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
+#ifdef COMPUTED
+    return element ? index : NO_INDEX; // The element is the outcome of a user's test.
+#else
     // Elements that fare otherwise than an equal one lie outside one interval. With a scalar
     // threshold, the interval and the masks are worked out once.
     const bool if_equal = given->outcomes & IF_EQUAL;
@@ -153,6 +156,7 @@ INLINE state lift(input_t element, index_t index, number threshold, const operat
     const number x = to_number(element);
     const index_t mask = is_less(x, low) | is_less(high, x) ? outside_mask : inside_mask;
     return index | (is_nan(x) | is_nan(threshold) ? unordered_mask : mask);
+#endif
 }
 
 INLINE state combine(state a, state b)

@@ -137,9 +137,6 @@ INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
     const int positions = (int)all->p->reduced_lanes.value;
     const long start = chunk * all->p->chunk_length;
     clear_lanes(all, outputs * positions, all->p->first_index + start);
-#ifdef COMPUTED
-    add_chunk(all, outputs, positions, start);
-#else
     const long channels = lacks_tickets(all) ? 0 : all->p->channels;
     if (channels == 2)
         add_pixels(all, outputs, 2);
@@ -149,7 +146,6 @@ INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
         add_pixels(all, outputs, 4);
     else
         add_chunk(all, outputs, positions, start);
-#endif
     redeem_tickets(all, outputs * positions);
 
     for (long left = positions; left > 1; left = (left + 1) / 2) {

@@ -167,11 +167,12 @@ static bool fix_spare_axes(full_problem *problem, int64_t round, int64_t *rounds
     return resumes || (!is_kept && digit > 0);
 }
 
-static bool rows_adjoin(const full_problem *problem)
+// Whether the first axis of `outer` goes on where that of `inner` ends, in every input.
+static bool adjoins(const full_problem *problem, const axis_list *inner, const axis_list *outer)
 {
-    const map_axis *kept = &problem->kept.axis[0], *reduced = &problem->reduced.axis[0];
     for (int n = RESULT + 1; n < problem->count; n++) {
-        if (reduced->stride[n] != kept->length * kept->stride[n]) return false;
+        if (outer->axis[0].stride[n] != inner->axis[0].length * inner->axis[0].stride[n])
+            return false;
     }
     return true;
 }
@@ -220,6 +221,7 @@ static void complete_launch(launch_plan *plan, const full_problem *problem, bool
     if (plan->groups == 0) return;
     const int pack = size_kernel(plan->program, plan->kernel, traits).pack;
     plan->reduce.resumes |= resumes;
+    if (!adjoins(problem, &problem->reduced, &problem->kept)) plan->reduce.channels = 0;
     if (pack > 1) plan->reduce.packed = find_packed(problem, plan->kernel, pack);
     widen_axes(plan, problem, plan->kernel == REDUCE_MERGE);
 }
@@ -260,15 +262,16 @@ void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, i
     const bool resumes =
         lead_layout(&full, &full.kept).count > 0 && fix_spare_axes(&full, round, &plan->rounds);
 
-    // A search looks for a value of its test that is greater than false.
-    const reduce_request lead = {
-        .operation = program.operation,
-        .arguments = {.outcomes = IF_GREATER,
-                      .mirrored_count = request->finds_last ? reduced_count : 0}};
-    reduce_problem problem = {
-        &lead,   lead_layout(&full, &full.kept), lead_layout(&full, &full.reduced),
-        program, input_width(program),           rows_adjoin(&full),
-        traits};
+    const reduce_request lead = {.operation = program.operation,
+                                 .arguments.mirrored_count =
+                                     request->finds_last ? reduced_count : 0};
+    reduce_problem problem = {.request = &lead,
+                              .kept = lead_layout(&full, &full.kept),
+                              .reduced = lead_layout(&full, &full.reduced),
+                              .program = program,
+                              .width = input_width(program),
+                              .rows_adjoin = adjoins(&full, &full.kept, &full.reduced),
+                              .traits = traits};
     problem.kept.offset[SOURCE] = plan->offset[full.leader];
     plan_stage(&plan->launches, &problem, stage, wide);
 

@@ -52,6 +52,10 @@ static void write_cpu_kernels(FILE *out, signature id, const device_traits *trai
     define_number(out, "MAX_LANES", sizes.volume);
     define_number(out, "PIECE",
                   PIECE_BYTES / (int)larger(input_width(id), describe_type(id.type)->width));
+    // The rows of all inputs that are read at once should not outnumber the ways of a cache.
+    const input_widths widths = measure_inputs(id);
+    const int64_t inputs = power_of_two_above(divide_up(widths.total, widths.widest));
+    define_number(out, "JOINT_ROWS", (int)larger(sizes.depth / inputs, 1));
     write_for_each_parameter(out, id, "map_reduce_operand_cpu.cl");
     write_files(out, "lanes_cpu.cl map_reduce_cpu.cl reduce_cpu.cl");
 }

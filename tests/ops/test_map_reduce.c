@@ -162,6 +162,15 @@ TEST(a_search_finds_the_first_or_last_match_through_any_views)
     }
 }
 
+TEST(the_channels_of_pixels_are_reduced_and_searched)
+{
+    for (int i = 0; i < 120; i++) {
+        begin_case(i);
+        const ndcl_shape shape = NDCL_SHAPE(roll(1, 700), roll(2, 4));
+        check_scores(variant_stream(CPU_KERNELS), &few_inputs, shape, (task)(i % 3));
+    }
+}
+
 TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
 {
     for (EACH_VARIANT(variant)) {
@@ -291,6 +300,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reduction_pairs_elements_by_index_through_any_views),
         cmocka_unit_test(a_search_finds_the_first_or_last_match_through_any_views),
+        cmocka_unit_test(the_channels_of_pixels_are_reduced_and_searched),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
         cmocka_unit_test(a_search_goes_in_stages_and_stops_soon_after_its_match),
         cmocka_unit_test(a_dot_product_broadcasts_stays_accurate_and_may_overwrite_an_input),
