@@ -33,8 +33,10 @@ def test_the_result_keeps_its_type_and_the_metadata_of_a_cast(ndcl):
 )
 def test_a_bad_expression_is_shown_and_nothing_is_written(ndcl, expression, words):
     np.save("in.npy", ramp(3))
-    message = ndcl.refusal(2, "run", "in.npy", f"map={expression}", "-o", "out.npy")
-    assert message == f"ndcl run: map={expression}: not an OpenCL C expression in x: {words}\n"
+    done = ndcl.call("run", "in.npy", f"map={expression}", "-o", "out.npy")
+    message = done.stderr.splitlines()[-1]  # Some drivers first print a count of errors.
+    assert done.returncode == 2
+    assert message == f"ndcl run: map={expression}: not an OpenCL C expression in x: {words}"
     assert not Path("out.npy").exists()
 
 

@@ -14,7 +14,15 @@ import time
 import numpy as np
 
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
-from comparison.workload import PAIRED, TYPES, Array, Line, Workload, agrees, expected_sample
+from comparison.workload import (
+    PAIRED,
+    TYPES,
+    Array,
+    Line,
+    Workload,
+    agrees,
+    expected_sample,
+)
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
