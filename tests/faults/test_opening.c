@@ -17,7 +17,8 @@ static void open_for_run(ndcl_open_options options)
     stream = ndcl_default_stream(device);
 }
 
-// A driver that cannot list its devices is passed over, so with one driver there are none.
+// A driver that cannot list its devices is passed over. The fault lasts, so that a later driver
+// does not make the search succeed.
 static int find_devices_despite_faults(void *unused)
 {
     (void)unused;
@@ -25,7 +26,7 @@ static int find_devices_despite_faults(void *unused)
     int count, spared = 0;
     do {
         assert_true(spared < MOST_REQUESTS);
-        arm_fault(spared++, (fault_kind){CL_OUT_OF_HOST_MEMORY, false});
+        arm_fault(spared++, (fault_kind){CL_OUT_OF_HOST_MEMORY, true});
     } while (ndcl_count_devices(&count));
     disarm_fault();
     if (struck_function()) assert_string_equal(struck_function(), "clGetDeviceIDs");
