@@ -15,6 +15,9 @@ enum { MOST_RUNS = 32, LONGEST_RUN = 256, HOST_READS = 1 << 18 };
 // A batch is long enough to hide its wait. Slow workloads stop early, at the fewest batches.
 enum { BATCH_MS = 5, FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
 
+// Latencies differ by a tenth of themselves, so telling two apart takes many more.
+enum { MOST_LATENCY_BATCHES = 41 };
+
 // The operands in the first slot of their blocks. Calls take the slots in turn, so that none finds
 // its data in a cache.
 typedef struct {
@@ -182,9 +185,10 @@ static exit_status time_batch(const pool *memory, runner *run, double *ms)
 // A machine's speed drifts, so batches of the job alternate with those of its yardstick.
 static exit_status time_in_turns(const pool *memory, runner *timed, runner *other, timing *result)
 {
-    double ms[MOST_BATCHES], other_ms[MOST_BATCHES];
+    const size_t most = other->work->job->waits ? MOST_LATENCY_BATCHES : MOST_BATCHES;
+    double ms[MOST_LATENCY_BATCHES], other_ms[MOST_LATENCY_BATCHES];
     size_t batches = 0;
-    for (const double deadline = now_ms() + PATIENCE_MS; batches < MOST_BATCHES;) {
+    for (const double deadline = now_ms() + PATIENCE_MS; batches < most;) {
         TRY(time_batch(memory, other, &other_ms[batches]));
         ms[batches] = other_ms[batches];
         if (timed->work != other->work) TRY(time_batch(memory, timed, &ms[batches]));
