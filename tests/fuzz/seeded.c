@@ -70,7 +70,7 @@ TEST(each_sample_is_accepted)
 
 TEST(mutations_are_read_soundly_or_refused)
 {
-    const int cases = testing_in_full() ? 100000 : 2000;
+    const int cases = testing_in_full() ? 100000 : case_count(2000);
     int accepted = 0;
     for (int seed = 0; seed < cases; seed++) {
         begin_case(seed);

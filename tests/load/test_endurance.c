@@ -1,6 +1,7 @@
 // Long runs leave the heap, the resident memory, the threads and the open files as they were.
 #include "load/mixed.h"
 #include "runtime/lifetime.h"
+#include "support/dice.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -92,7 +93,7 @@ TEST(mixed_operations_leave_memory_flat)
     run_calls(device, 10000);
 
     const footprint before = measure();
-    run_calls(device, testing_in_full() ? 1000000 : 50000);
+    run_calls(device, testing_in_full() ? 1000000 : case_count(50000));
     expect_flat(before, 64 << 10);
     ndcl_close(device);
 }
@@ -122,7 +123,8 @@ TEST(opening_and_closing_leave_memory_flat)
     ndcl_close(device);
 
     // A GPU's context takes a quarter of a second.
-    const int times = (testing_in_full() ? 1000 : 100) / (info.kind == NDCL_DEVICE_CPU ? 1 : 20);
+    const int times =
+        (testing_in_full() ? 1000 : case_count(100)) / (info.kind == NDCL_DEVICE_CPU ? 1 : 20);
     open_and_close(3);
     const footprint before = measure();
     open_and_close(times);
