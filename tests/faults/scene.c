@@ -12,7 +12,7 @@ void open_scene(void)
 
 void expect_floats(ndcl_array *array, value_list values)
 {
-    float found[16];
+    float found[16] = {0};
     assert_int_equal(ndcl_count(*array), values.count);
     ATTEMPT(ndcl_download(stream, ndcl_host(found, NDCL_F32, ndcl_shape_of(*array)), *array));
     for (int i = 0; i < values.count; i++) {

@@ -71,7 +71,8 @@ static void fill_the_memory_of_stale_pointers(ndcl_device *device)
         ndcl_event *event;
         const ndcl_open_options nowhere = {sizeof nowhere, .device = "no such device"};
         expect_error(ndcl_open(&nowhere, &none), NDCL_ERROR_NO_DEVICE, "");
-        expect_ok(ndcl_create_stream(device, &stream) || ndcl_record_event(stream, &event, NULL));
+        expect_ok(ndcl_create_stream(device, &stream));
+        expect_ok(ndcl_record_event(stream, &event, NULL));
         ndcl_destroy_event(event);
         ndcl_destroy_stream(stream);
     }
