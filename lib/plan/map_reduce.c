@@ -152,19 +152,28 @@ static int shortest_outer(const axis_list *list)
 // outputs.
 static bool fix_spare_axes(full_problem *problem, int64_t round, int64_t *rounds)
 {
-    if (problem->kept.rank + problem->reduced.rank <= problem->kernel->most_axes) return false;
+    struct {
+        axis_list *list;
+        map_axis axis;
+    } fixed[MAX_AXES];
+    int count = 0;
+    for (; problem->kept.rank + problem->reduced.rank > problem->kernel->most_axes; count++) {
+        const bool is_kept = problem->kept.rank > 1;
+        axis_list *list = is_kept ? &problem->kept : &problem->reduced;
+        const int i = problem->searches && !is_kept ? slowest_in_index(list) : shortest_outer(list);
+        fixed[count].list = list;
+        fixed[count].axis = list->axis[i];
+        memmove(&list->axis[i], &list->axis[i + 1], (size_t)(--list->rank - i) * sizeof(map_axis));
+    }
 
-    const bool is_kept = problem->kept.rank > 1;
-    axis_list *list = is_kept ? &problem->kept : &problem->reduced;
-    const int i = problem->searches && !is_kept ? slowest_in_index(list) : shortest_outer(list);
-    const map_axis fixed = list->axis[i];
-    memmove(&list->axis[i], &list->axis[i + 1], (size_t)(--list->rank - i) * sizeof fixed);
-
-    const bool resumes = fix_spare_axes(problem, round, rounds);
-    const int64_t digit = round / *rounds % fixed.length;
-    *rounds *= fixed.length;
-    move_along(problem, list, &fixed, digit);
-    return resumes || (!is_kept && digit > 0);
+    bool resumes = false;
+    while (count-- > 0) {
+        const int64_t digit = round / *rounds % fixed[count].axis.length;
+        *rounds *= fixed[count].axis.length;
+        move_along(problem, fixed[count].list, &fixed[count].axis, digit);
+        resumes |= fixed[count].list == &problem->reduced && digit > 0;
+    }
+    return resumes;
 }
 
 // Whether the first axis of `outer` goes on where that of `inner` ends, in every input.

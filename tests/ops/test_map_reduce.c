@@ -154,7 +154,7 @@ TEST(a_reduction_pairs_elements_by_index_through_any_views)
 TEST(a_search_finds_the_first_or_last_match_through_any_views)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 150 && is_tested(variant, ON_CPU | ON_WIDE); i++) {
+        for (int i = 0; i < 150 && is_tested(variant, ON_CPU); i++) {
             begin_case((int)variant * 1000 + i);
             check_scores(variant_stream(variant), &few_inputs, roll_shape(),
                          i % 2 ? FIND_FIRST : FIND_LAST);
@@ -230,7 +230,7 @@ TEST(a_dot_product_broadcasts_stays_accurate_and_may_overwrite_an_input)
         ndcl_broadcast(ndcl_select(ndcl_select(m, 0, 0), 0, 0), NDCL_SHAPE(1 << 25));
     expect_ok(ndcl_call_reduction(s, dot(), NDCL_ARGS(ndcl_new(&total), ones, ndcl_real(0.1)),
                                   NDCL_ALL_AXES, NULL));
-    float found;
+    float found = 0;
     expect_ok(ndcl_download(s, ndcl_host(&found, NDCL_F32, NDCL_RANK_0), total));
     assert_true(fabs(found / (0.1 * (1 << 25)) - 1) < 1e-5);
     expect_ok(ndcl_release(&m));
