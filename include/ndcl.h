@@ -27,6 +27,7 @@
 #include <stdint.h>
 
 #if defined(__GNUC__)
+/** Marks the functions that the library exports. */
 #define NDCL_API __attribute__((visibility("default")))
 #else
 #define NDCL_API
@@ -36,6 +37,7 @@
 extern "C" {
 #endif
 
+/** The version of these headers. */
 #define NDCL_VERSION "0.1.0"
 
 /** The version of the library in use, which may be later than NDCL_VERSION. */
@@ -98,6 +100,7 @@ NDCL_API ndcl_type ndcl_type_named(const char *name);
 
 #define NDCL_MAX_RANK 16
 
+/** The lengths of an array's axes. Rank 0 stands for one element. */
 typedef struct ndcl_shape {
     int64_t rank;
     int64_t length[NDCL_MAX_RANK];
@@ -115,13 +118,14 @@ NDCL_API ndcl_shape ndcl_make_shape(int rank, const int64_t *lengths);
 NDCL_API ndcl_axes ndcl_make_axes(int count, const int *axes);
 NDCL_API ndcl_axes ndcl_all_axes(void);
 
-/* NDCL_SHAPE(2, 3) and NDCL_AXES(0, -1) are defined at the end of this file. */
+/** The cases that NDCL_SHAPE(2, 3) and NDCL_AXES(0, -1), further below, cannot spell. */
 #define NDCL_RANK_0 ndcl_make_shape(0, NULL)
 #define NDCL_NO_AXES ndcl_make_axes(0, NULL)
 #define NDCL_ALL_AXES ndcl_all_axes()
 
 /* ---- Arrays ------------------------------------------------------------------------------- */
 
+/** What an ndcl_array holds. */
 typedef enum ndcl_kind {
     NDCL_KIND_UNSET = 0,  /**< Zeroed or released. */
     NDCL_KIND_DEVICE = 1, /**< Elements in a device's buffer. */
@@ -133,6 +137,7 @@ typedef enum ndcl_kind {
 
 /** Set on an array that must be released, and clear on its views. */
 #define NDCL_FLAG_OWNER 1U
+
 /** Set on a scalar that adapts to the type of the array that it meets. */
 #define NDCL_FLAG_WEAK 2U
 
@@ -196,6 +201,7 @@ NDCL_API ndcl_status ndcl_retain(ndcl_array *owner, ndcl_array view);
  */
 NDCL_API ndcl_status ndcl_release(ndcl_array *owner);
 
+/** For making another array of the same shape. */
 NDCL_API ndcl_shape ndcl_shape_of(ndcl_array array);
 
 /** The number of elements, or -1 if `array` is not a sound array. */
@@ -212,6 +218,7 @@ NDCL_API int64_t ndcl_count(ndcl_array array);
 /** Fails, with the message that an operation would give, if `view` could not be made. */
 NDCL_API ndcl_status ndcl_check(ndcl_array view);
 
+/** Runs backwards along `axes`. To move the elements themselves, see ndcl_reverse. */
 NDCL_API ndcl_array ndcl_flip(ndcl_array array, ndcl_axes axes);
 
 /** Axis i of the view is axis `order[i]` of the array. */
@@ -241,6 +248,7 @@ NDCL_API ndcl_array ndcl_reshape(ndcl_array array, ndcl_shape shape);
 
 /* ---- Devices ------------------------------------------------------------------------------ */
 
+/** An open device, with its own context, pool of memory and loaded programs. */
 typedef struct ndcl_device ndcl_device;
 
 typedef enum ndcl_device_kind {
@@ -249,6 +257,7 @@ typedef enum ndcl_device_kind {
     NDCL_DEVICE_CPU = 2
 } ndcl_device_kind;
 
+/** The strings are the driver's own. */
 typedef struct ndcl_device_info {
     size_t size;
     int32_t index; /**< Its place among the devices of all platforms. */
@@ -282,6 +291,7 @@ typedef enum ndcl_kernel_shape {
     NDCL_KERNELS_CPU = 2
 } ndcl_kernel_shape;
 
+/** Info has each hit, miss and compile, with its reason and time. Debug adds each path tried. */
 typedef enum ndcl_log_level {
     NDCL_LOG_DEFAULT = 0,
     NDCL_LOG_OFF = 1,
@@ -333,6 +343,7 @@ NDCL_API ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **d
  */
 NDCL_API void ndcl_close(ndcl_device *device);
 
+/** As ndcl_describe_device, for one that is open. */
 NDCL_API ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info);
 
 /** Totals since the device was opened. */
@@ -392,6 +403,7 @@ typedef struct ndcl_stream ndcl_stream;
 /** The stream that lives as long as the device. */
 NDCL_API ndcl_stream *ndcl_default_stream(ndcl_device *device);
 
+/** Makes a further stream, which lasts until ndcl_destroy_stream or ndcl_close. */
 NDCL_API ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream);
 
 /** Waits for the stream and frees it. Null, a stale stream and the default one are ignored. */
@@ -455,7 +467,7 @@ NDCL_API ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, nd
 /** Device to host. Waits for the stream's earlier work, and for the data to arrive. */
 NDCL_API ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source);
 
-/*
+/**
  * These two may return before the transfer ends: leave the host's elements alone until the stream
  * has been waited for. They are sure not to wait if those are pinned and have no gaps.
  */
@@ -595,6 +607,8 @@ NDCL_API ndcl_status ndcl_scan(ndcl_stream *stream, ndcl_array destination,
                                ndcl_reduction reduction, ndcl_array source, int axis,
                                const ndcl_scan_options *options);
 
+/* ---- Literals ----------------------------------------------------------------------------- */
+
 #ifdef __cplusplus
 }
 
@@ -618,9 +632,11 @@ template <typename... Axes> inline ndcl_axes ndcl_axes_from(Axes... axes)
 
 #else
 
-/* Expands to a count and an array, evaluating each item once. */
+/** Expands to a count and an array, evaluating each item once. Only C has it. */
 #define NDCL_LIST(type, ...)                                                                       \
     (int)(sizeof((type[]){__VA_ARGS__}) / sizeof(type)), ((type[]){__VA_ARGS__})
+
+/** A shape or axes from one or more integers, which need not be constants. They work in C++ too. */
 #define NDCL_SHAPE(...) ndcl_make_shape(NDCL_LIST(int64_t, __VA_ARGS__))
 #define NDCL_AXES(...) ndcl_make_axes(NDCL_LIST(int, __VA_ARGS__))
 

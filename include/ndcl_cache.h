@@ -25,11 +25,13 @@ extern "C" {
  */
 typedef struct ndcl_manifest ndcl_manifest;
 
+/** Makes an empty one. */
 NDCL_API ndcl_status ndcl_create_manifest(ndcl_manifest **manifest);
 
 /** Null is ignored. */
 NDCL_API void ndcl_destroy_manifest(ndcl_manifest *manifest);
 
+/** Fails if the name is neither built in nor that of a kernel which has been defined. */
 NDCL_API ndcl_status ndcl_add_signature(ndcl_manifest *manifest, const char *name);
 
 /**
@@ -118,6 +120,7 @@ typedef struct ndcl_cache_info {
     uint64_t limit;       /**< Bytes. */
 } ndcl_cache_info;
 
+/** Tells where programs would be saved, and how much room they would have. */
 NDCL_API ndcl_status ndcl_describe_cache(const ndcl_open_options *options, ndcl_cache_info *info);
 
 typedef enum ndcl_entry_state {

@@ -109,6 +109,8 @@ NDCL_API ndcl_status ndcl_call_raw(ndcl_stream *stream, const ndcl_kernel *kerne
 NDCL_API ndcl_status ndcl_add_kernel(ndcl_manifest *manifest, const ndcl_kernel *kernel,
                                      const char *types);
 
+/* ---- Literals ----------------------------------------------------------------------------- */
+
 #ifdef __cplusplus
 }
 
@@ -134,6 +136,7 @@ inline ndcl_argument_list<sizeof...(Arrays)> ndcl_arguments_from(Arrays... array
 
 #else
 
+/** Spells a count and a list of arrays, in C and in C++. */
 #define NDCL_ARGS(...) NDCL_LIST(ndcl_array, __VA_ARGS__)
 
 #endif

@@ -188,6 +188,7 @@ typedef struct ndcl_generator {
 NDCL_API ndcl_status ndcl_uniform(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
                                   ndcl_generator *generator, double low, double high);
 
+/** Floats from the normal distribution with that mean and standard deviation. */
 NDCL_API ndcl_status ndcl_normal(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
                                  ndcl_generator *generator, double mean, double deviation);
 

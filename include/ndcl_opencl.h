@@ -54,6 +54,7 @@ NDCL_API ndcl_status ndcl_adopt_event(ndcl_event **event, cl_event handle);
 NDCL_API ndcl_status ndcl_get_cl_context(ndcl_device *device, cl_context *context,
                                          cl_device_id *id);
 
+/** An in-order queue. Commands added to it keep their place among ndcl's. */
 NDCL_API ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *queue);
 
 /**
@@ -63,6 +64,7 @@ NDCL_API ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *qu
  */
 NDCL_API ndcl_status ndcl_get_cl_buffer(ndcl_array view, cl_mem *memory, size_t *offset);
 
+/** For the wait list of one of the application's commands. */
 NDCL_API ndcl_status ndcl_get_cl_event(ndcl_event *event, cl_event *handle);
 
 #ifdef __cplusplus
