@@ -174,14 +174,15 @@ const command bench_command = {
     .synopsis = "[--json] [--transposes FILE] [NAME...]",
     .summary = "Measure operations as shares of a plain copy's speed",
     .details =
-        "  --json            print one JSON object a line\n"
-        "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n"
-        "  NAME              measure the workloads whose names begin so: reverse, permute, rot90,\n"
-        "                    sum, argmax, var, nanmean, find, scan, map, transfer, or, only when "
-        "named,\n"
-        "                    random.permute and random.sum\n"
+        "A NAME selects the workloads whose names begin so.\n"
+        "  reverse           run by default; likewise permute rot90 turn sum argmax var nanmean\n"
+        "                    find scan map dot search transfer\n"
+        "  random.permute    200 seeded layouts; likewise random.sum\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n"
         "  first-matmul      the same for its first product by CLBlast\n"
-        "  matmul            time matrix products, by CLBlast's kernels and by ndcl's\n",
+        "  matmul            time matrix products, by CLBlast's kernels and by ndcl's\n"
+        "\n"
+        "  --json            print one JSON object a line\n"
+        "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n",
     .run = bench,
 };

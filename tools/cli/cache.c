@@ -130,6 +130,9 @@ const command cache_command = {
         "  list              show each entry's signature, size, last use, device and driver\n"
         "  verify            check every entry, and fail if one is unusable\n"
         "  prune             remove the least recently used, down to SIZE or NDCL_CACHE_MAX\n"
-        "  clear             remove every entry of the writable cache\n",
+        "  clear             remove every entry of the writable cache\n"
+        "\n"
+        "  --json            list as a JSON array\n"
+        "  --max SIZE        prune to this size, such as 500M\n",
     .run = run_action,
 };
