@@ -1,10 +1,11 @@
-# What `cmake --install` puts in place: the libraries, their headers, the command, and the files by
-# which CMake and pkg-config find them.
+# What `cmake --install` puts in place: the libraries, their headers, the command, the manual, and
+# the files by which CMake and pkg-config find them.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 include(ndclPrecompile.cmake)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/ndcl)
 install(TARGETS ndcl EXPORT ndcl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS ndcl_static EXPORT ndcl_static INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
@@ -16,6 +17,16 @@ if(NDCL_BUILD_TOOLS)
     add_executable(ndcl::command ALIAS ndcl_command)
     install(TARGETS ndcl_command EXPORT ndcl)
     install(TARGETS ndcl_commands DESTINATION ${CMAKE_INSTALL_LIBDIR}/ndcl)
+
+    set(share ${PROJECT_SOURCE_DIR}/tools/cli/share)
+    set(data ${CMAKE_INSTALL_DATAROOTDIR})
+    install(FILES ${share}/ndcl.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${share}/ndcl.bash DESTINATION ${data}/bash-completion/completions RENAME ndcl)
+    install(FILES ${share}/ndcl.fish DESTINATION ${data}/fish/vendor_completions.d)
+    # Under /usr, Debian's zsh looks only in the second.
+    foreach(directory site-functions vendor-completions)
+        install(FILES ${share}/ndcl.zsh DESTINATION ${data}/zsh/${directory} RENAME _ndcl)
+    endforeach()
 endif()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/ndcl)

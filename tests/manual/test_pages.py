@@ -1,0 +1,51 @@
+"""The pages name only what exists."""
+
+import re
+
+import pytest
+from manual.reference import anchor
+from package.conftest import SOURCE
+from pages import PAGES
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", PAGES[0].read_text(), re.MULTILINE)
+    assert sorted(listed) == [page.name for page in PAGES[1:]]
+
+
+def test_each_example_is_linked_from_a_page():
+    text = "".join(page.read_text() for page in PAGES)
+    examples = [f"examples/{file.name}" for file in SOURCE.glob("docs/examples/*")]
+    assert [name for name in examples if name not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
+    for path, place in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if place:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert place in map(anchor, headings), f"{path}#{place}"
+
+
+def names_in(*patterns):
+    files = (file for pattern in patterns for file in SOURCE.glob(pattern))
+    return {
+        name
+        for file in files
+        for name in re.findall(r"(?<![\w#])(?:ndcl|NDCL)_\w+", file.read_text())
+    }
+
+
+def test_functions_constants_and_variables_are_those_of_the_code():
+    code = names_in(
+        "include/*",
+        "lib/**/*.c",
+        "CMakeLists.txt",
+        "tools/CMakeLists.txt",
+        "tools/check",
+        "tests/support/*",
+    )
+    assert names_in("README.md", "docs/*.md") - code == set()

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Written by tools/manual from `ndcl --help`. Edit that, not this file.
+
+# Offers those of $1 that continue the word, or its last item if it is a list.
+_ndcl_offer() {
+    mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*,}"}" -W "$1" -- "${word##*,}")
+    if [[ ${COMPREPLY[*]} == *= ]]; then compopt -o nospace; fi
+}
+
+_ndcl() {
+    local word=$2 before=$3 command='' each
+    COMPREPLY=()
+    for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        case $each in run | devices | doctor | precompile | cache | source | bench) command=$each && break ;; esac
+    done
+    # Within "--types=f32" or "cast=f32", what comes before is "--types" or "cast=".
+    if [[ ${COMP_LINE:0:COMP_POINT} =~ \ ((--[^\ =]+)=|([^\ =]+=))[^\ ]*$ ]]; then
+        before=${BASH_REMATCH[2]}${BASH_REMATCH[3]}
+    fi
+
+    # Where nothing is offered, `-o default` offers files.
+    case $command:$before:$word in
+    *:-o:*) ;;
+    *:--output:*) ;;
+    *:--stats:*) ;;
+    *:--device:*) _ndcl_offer 'gpu cpu rank' ;;
+    *:--cache-dir:*) ;;
+    *:--types:*) _ndcl_offer 'bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' ;;
+    *:--ops:*) _ndcl_offer 'copy cast reverse turn scan cumsum cumprod cummin cummax matmul gemm gemv dot reduce sum prod min max any all count-nonzero mean var std nansum nanmin nanmax nanmean argmin argmax find map add multiply divide floor_divide remainder fmod power absolute square equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift minimum maximum fmin fmax clip where isnan isinf isfinite signbit copysign floor ceil trunc rint sqrt cbrt hypot exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh real imag conj angle create fill eye subtract negative sign weighted_sum stacked_sum arange linspace uniform normal' ;;
+    *:--manifest:*) ;;
+    *:--jobs:*) compopt +o default ;;
+    *:--max:*) compopt +o default ;;
+    *:--vendor:*) _ndcl_offer 'amd intel nvidia' ;;
+    *:--transposes:*) ;;
+    *:cast=:*) _ndcl_offer 'bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' ;;
+    *:matmul=:*) ;;
+    *:*=:*) compopt +o default ;;
+    :*:-*) _ndcl_offer '--device --cache-dir --help --version' ;;
+    :*) _ndcl_offer 'run devices doctor precompile cache source bench' ;;
+    run:*:-*) _ndcl_offer '-o --output --stats --raw --device --cache-dir --help' ;;
+    run:run:*) ;;
+    run:*) _ndcl_offer 'slice= permute= transpose reshape= flip reverse rot90= cast= map= matmul= sum prod min max mean var std any all count-nonzero nansum nanmin nanmax nanmean argmin argmax cumsum= cumprod= cummin= cummax= find-first= find-last=' ;;
+    devices:*:-*) _ndcl_offer '--json --device --cache-dir --help' ;;
+    devices:*) compopt +o default ;;
+    doctor:*:-*) _ndcl_offer '--device --cache-dir --help' ;;
+    doctor:*) compopt +o default ;;
+    precompile:*:-*) _ndcl_offer '--types --ops --manifest --jobs --check --device --cache-dir --help' ;;
+    precompile:*) compopt +o default ;;
+    cache:*:-*) _ndcl_offer '--json --max --device --cache-dir --help' ;;
+    cache:*) _ndcl_offer 'path list verify prune clear' ;;
+    source:*:-*) _ndcl_offer '--vendor --no-fp64 --manifest --list --types --ops --device --cache-dir --help' ;;
+    source:*) compopt +o default ;;
+    bench:*:-*) _ndcl_offer '--json --transposes --device --cache-dir --help' ;;
+    bench:*) _ndcl_offer 'reverse permute rot90 turn sum argmax var nanmean find scan map dot search transfer random.permute random.sum first-call first-matmul matmul' ;;
+    esac
+}
+
+complete -o default -F _ndcl ndcl

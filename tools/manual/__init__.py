@@ -1,0 +1,1 @@
+"""Derives the API reference from the headers, and the man page and completions from `--help`."""
