@@ -114,8 +114,11 @@ INLINE offsets add_offsets(offsets a, offsets b)
 INLINE void locate_each_in(const walk_axis *axes, int held, walk along, count_t *index, offsets *at,
                            int count)
 {
-    UNROLLED_LATE (k, count)
-        at[k] = (offsets){{0}};
+    // One by one, since the rusticl of Mesa 22.3 crashes on a whole struct here.
+    UNROLLED_LATE (k, count) {
+        UNROLLED (column, COLUMNS)
+            at[k].of[column] = 0;
+    }
 
     const int last = along.first + max(along.rank - 1, 0);
 #pragma unroll 1
