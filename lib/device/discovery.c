@@ -256,7 +256,7 @@ static void query_physical(cl_device_id id, const ndcl_device_info *info, physic
     choose_build_options(chosen, fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
                          size_flags(chosen, info->max_allocation) != 0);
     chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
-    QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
+    if (chosen->quirks->ptx_linker) QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
 }
 
 ndcl_status choose_device(const char *selector, physical_device *chosen)

@@ -19,7 +19,7 @@ typedef struct {
     char build_options[128];
     uint64_t plain_allocation; // Bytes in the largest buffer that needs no flag.
     compiler_variables variables;
-    unsigned char uuid[16]; // Zero where the driver reports none.
+    unsigned char uuid[16]; // Only on NVIDIA, whose CUDA driver knows a device by it.
 } physical_device;
 
 // `selector` is as NDCL_DEVICE. Null or empty takes the best GPU, else a CPU.

@@ -26,6 +26,7 @@ static const driver_quirks drivers[] = {
      .copies_parameters = true,
      .large_buffers = {ALLOW_UNRESTRICTED_SIZE_INTEL,
                        "-cl-intel-greater-than-4GB-buffer-required"}},
+    {"Oclgrind", .variables = {"OCLGRIND_BUILD_OPTIONS="}},
     {"rusticl", .variables = {"RUSTICL_FEATURES="}},
 };
 
