@@ -37,6 +37,12 @@ pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
 add_executable(blas_overhead ops/blas_overhead.c)
 target_link_libraries(blas_overhead PRIVATE test_support PkgConfig::CLBLAST)
 
+# For tools/check-drivers.
+add_library(llvmpipe_shim MODULE device/llvmpipe_shim.c)
+target_include_directories(llvmpipe_shim PRIVATE ${OPENCL_INCLUDE_DIRS})
+add_executable(misbehave device/misbehave.c)
+target_link_libraries(misbehave PRIVATE test_support)
+
 add_library(fake_cuda MODULE runtime/fake_cuda.c)
 add_dependencies(runtime.native fake_cuda)
 target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")

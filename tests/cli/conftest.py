@@ -16,7 +16,7 @@ class Ndcl:
         self.environment = {"NDCL_CACHE_DIR": str(cache), **os.environ, "NDCL_LOG": ""}
 
     def call(self, *arguments, env=None, **options):
-        return subprocess.run(
+        done = subprocess.run(
             [COMMAND, *map(str, arguments)],
             env=self.environment | (env or {}),
             capture_output=True,
@@ -25,6 +25,8 @@ class Ndcl:
             check=False,
             **options,
         )
+        print(done.stderr, end="")  # A driver may report a fault there, and carry on.
+        return done
 
     def __call__(self, *arguments, **options):
         """The standard output of a call that succeeds."""

@@ -24,6 +24,7 @@ static float element_of(const matrix *m, int64_t line, int64_t index)
 // Each shape has one line, two, or as many as they are long.
 static void check_shapes(void (*check)(const matrix *), int most_bits, float least, float range)
 {
+    need_elements(1 << most_bits);
     matrix m = {.elements = allocate_items(1 << most_bits, sizeof(float))};
     begin_case(0);
     for (int64_t i = 0; i < 1 << most_bits; i++)

@@ -146,7 +146,7 @@ TEST(an_array_plus_its_own_transpose_reads_before_it_writes)
     expect_values(s, x, (value_list){LENGTH_OF(right), right});
 }
 
-TEST(elements_meet_by_index_whatever_the_layouts)
+TEST(elements_meet_by_index_in_any_layouts)
 {
     const ndcl_array r = array_counting(s, NDCL_F32, NDCL_SHAPE(6), 0);
     const ndcl_array out = array_filled(s, NDCL_F32, NDCL_SHAPE(6), -1);
@@ -253,7 +253,7 @@ int main(void)
         cmocka_unit_test(integers_are_compared_by_value),
         cmocka_unit_test(a_bound_beyond_the_types_range_clips_nothing),
         cmocka_unit_test(an_array_plus_its_own_transpose_reads_before_it_writes),
-        cmocka_unit_test(elements_meet_by_index_whatever_the_layouts),
+        cmocka_unit_test(elements_meet_by_index_in_any_layouts),
         cmocka_unit_test(every_slice_is_added_to_every_other_as_if_copied_first),
         cmocka_unit_test(a_wrong_call_is_named_and_changes_nothing),
         cmocka_unit_test(without_fp64_a_result_in_f64_is_refused_with_advice),

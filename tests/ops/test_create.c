@@ -17,7 +17,7 @@ static bool is_tried(ndcl_type type)
 
 TEST(a_fill_writes_its_view_and_nothing_else)
 {
-    for (int seed = 0; seed < 60; seed++) {
+    for (int seed = 0; seed < case_count(60); seed++) {
         begin_case(seed);
         const ndcl_type type = (ndcl_type)roll(FIRST_TESTED_TYPE, LAST_TESTED_TYPE);
         if (!is_tried(type)) continue;

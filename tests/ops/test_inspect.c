@@ -68,7 +68,7 @@ static void expect_text_of_whole_download(ndcl_stream *stream, ndcl_array view)
 
 TEST(a_device_array_prints_as_its_download_does)
 {
-    for (int seed = 0; seed < 40; seed++) {
+    for (int seed = 0; seed < case_count(40); seed++) {
         begin_case(seed);
         ndcl_stream *s = variant_stream(NATIVE_KERNELS);
         specimen sample = roll_specimen(s, NDCL_I32, roll_shape(), WRITABLE);

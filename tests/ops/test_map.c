@@ -63,7 +63,7 @@ TEST(a_map_pairs_elements_by_index_through_any_views)
         {NDCL_F16, NDCL_U16, ON_CPU},  {NDCL_BOOL, NDCL_I64, 0},    {NDCL_C128, NDCL_U8, 0},
     };
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 100 * LENGTH_OF(programs); i++) {
+        for (int i = 0; i < case_count(100) * LENGTH_OF(programs); i++) {
             const int chosen = i % LENGTH_OF(programs);
             if (!is_tested(variant, programs[chosen].variants)) continue;
             if (uses_doubles(programs[chosen].type) && !variant_info(variant).has_fp64) continue;

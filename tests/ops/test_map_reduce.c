@@ -144,7 +144,7 @@ static void check_scores(ndcl_stream *stream, const scoring *rule, ndcl_shape sh
 TEST(a_reduction_pairs_elements_by_index_through_any_views)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 150 && is_tested(variant, ON_BOTH); i++) {
+        for (int i = 0; i < case_count(150) && is_tested(variant, ON_BOTH); i++) {
             begin_case((int)variant * 1000 + i);
             check_scores(variant_stream(variant), &few_inputs, roll_shape(), ADD_UP);
         }
@@ -154,7 +154,7 @@ TEST(a_reduction_pairs_elements_by_index_through_any_views)
 TEST(a_search_finds_the_first_or_last_match_through_any_views)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 150 && is_tested(variant, ON_CPU); i++) {
+        for (int i = 0; i < case_count(150) && is_tested(variant, ON_CPU); i++) {
             begin_case((int)variant * 1000 + i);
             check_scores(variant_stream(variant), &few_inputs, roll_shape(),
                          i % 2 ? FIND_FIRST : FIND_LAST);
@@ -174,7 +174,7 @@ TEST(the_channels_of_pixels_are_reduced_and_searched)
 TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 45 && is_tested(variant, ON_CPU); i++) {
+        for (int i = 0; i < case_count(45) && is_tested(variant, ON_CPU); i++) {
             begin_case(i);
             const ndcl_shape shape = NDCL_SHAPE(roll(1, 3), 2, roll(1, 12), 3, roll(1, 30));
             const task wanted = testing_in_full() ? (task)(i % 3) : ADD_UP;

@@ -38,7 +38,7 @@ TEST(our_kernels_multiply_any_views_of_any_type)
         for (EACH_VARIANT(variant)) {
             if (!is_tested(variant, variants_for(type))) continue;
             if (uses_doubles(type) && !variant_info(variant).has_fp64) continue;
-            for (int i = 0; i < CASES; i++) {
+            for (int i = 0; i < case_count(CASES); i++) {
                 begin_case(seed++);
                 product_case shapes = roll_product(i % 8 == 0);
                 shapes.kernels = NDCL_MATMUL_OWN;
@@ -54,7 +54,7 @@ TEST(clblast_multiplies_the_views_that_it_can_express)
     const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
     for (int t = 0; t < (testing_in_full() ? LENGTH_OF(types) : 2); t++) {
         if (uses_doubles(types[t]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
-        for (int i = 0; i < CASES; i++) {
+        for (int i = 0; i < case_count(CASES); i++) {
             begin_case(t * CASES + i);
             check_product(native_stream(), types[t], roll_blas_product());
         }

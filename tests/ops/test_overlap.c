@@ -63,12 +63,13 @@ static uint64_t buffers_taken(ndcl_stream *stream)
 
 static ndcl_shape roll_squares(ndcl_axes *plane)
 {
-    const int64_t rank = roll(2, 4), most = rank == 2 ? 600 : 130;
+    const int64_t rank = roll(2, 4), longest = rank == 2 ? 600 : 130;
+    const int64_t most = longest * longest <= most_elements() ? longest : 40;
     const int64_t side = one_in(2) ? roll(1, one_in(3) ? 9 : most) : 8 * roll(1, most / 8);
     *plane = one_in(2) ? NDCL_AXES((int)rank - 2, (int)rank - 1) : roll_order(rank);
     ndcl_shape shape = {.rank = rank};
     for (int axis = 0; axis < rank; axis++)
-        shape.length[axis] = roll(1, side < 10 ? 70 : 3);
+        shape.length[axis] = roll(1, side < 10 && most == longest ? 70 : 3);
     shape.length[plane->axis[0]] = shape.length[plane->axis[1]] = side;
     return shape;
 }
@@ -100,7 +101,7 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
     free_specimen(&target);
 }
 
-TEST(squares_are_transposed_and_turned_in_one_launch_with_no_second_buffer)
+TEST(any_square_is_transposed_and_turned_in_one_launch_with_no_second_buffer)
 {
     check_random_moves(400, check_square);
     expect_every_kernel_reached(FAMILY_TURN);
@@ -188,7 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_two_views_of_one_buffer_may_overlap),
         cmocka_unit_test(a_view_takes_a_flip_of_itself),
-        cmocka_unit_test(squares_are_transposed_and_turned_in_one_launch_with_no_second_buffer),
+        cmocka_unit_test(any_square_is_transposed_and_turned_in_one_launch_with_no_second_buffer),
         cmocka_unit_test(a_turn_may_come_with_a_flip_of_the_batch),
         cmocka_unit_test(every_pair_of_slices_of_a_short_array_may_overlap),
         cmocka_unit_test(an_array_takes_its_own_rows_backwards),

@@ -94,9 +94,9 @@ static void check_uniform(kernel_variant variant, ndcl_type type, int seed)
     free_specimen(&target);
 }
 
-TEST(uniform_values_depend_on_neither_layout_nor_kernels)
+TEST(uniform_values_are_the_same_in_any_layout_and_kernels)
 {
-    for (int seed = 0; seed < 20; seed++) {
+    for (int seed = 0; seed < case_count(20); seed++) {
         check_uniform(NATIVE_KERNELS, widest_float(), seed);
         for (EACH_VARIANT(variant)) {
             if (is_tested(variant, ON_BOTH)) check_uniform(variant, NDCL_F32, seed);
@@ -180,7 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_published_vectors_come_out),
-        cmocka_unit_test(uniform_values_depend_on_neither_layout_nor_kernels),
+        cmocka_unit_test(uniform_values_are_the_same_in_any_layout_and_kernels),
         cmocka_unit_test(rounding_never_reaches_the_upper_bound),
         cmocka_unit_test(normal_values_are_box_and_mullers_to_the_same_bits_everywhere),
         cmocka_unit_test(a_refused_draw_leaves_the_generator_alone),

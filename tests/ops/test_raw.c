@@ -34,7 +34,7 @@ static const ndcl_kernel *copier(void)
 TEST(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < 40 && is_tested(variant, ON_CPU); i++) {
+        for (int i = 0; i < case_count(40) && is_tested(variant, ON_CPU); i++) {
             begin_case(i);
             ndcl_stream *s = variant_stream(variant);
             const ndcl_shape shape = NDCL_SHAPE(roll(0, 9), roll(0, 9), i ? roll(0, 9) : 70000);
@@ -51,7 +51,7 @@ TEST(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides)
     }
 }
 
-TEST(a_group_shares_local_memory_across_barriers)
+TEST(any_group_shares_local_memory_across_barriers)
 {
     const ndcl_kernel *sums = raw("out T totals[:], out T mirrored[:], in T x[:]",
                                   "local T held[8];\n"
@@ -206,7 +206,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides),
-        cmocka_unit_test(a_group_shares_local_memory_across_barriers),
+        cmocka_unit_test(any_group_shares_local_memory_across_barriers),
         cmocka_unit_test(work_items_may_part_ways_after_the_last_barrier),
         cmocka_unit_test(the_body_runs_only_when_it_is_called),
         cmocka_unit_test(a_grid_or_group_that_cannot_run_is_refused),

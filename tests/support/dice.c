@@ -1,9 +1,9 @@
 #include "support/dice.h"
 
 #include "support/harness.h"
+#include "support/model.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static uint64_t dice;
 
@@ -20,27 +20,21 @@ uint64_t roll_bits(void)
     return high << 32 | roll_word();
 }
 
-static long setting(const char *name, long usual)
-{
-    const char *value = getenv(name);
-    return value && *value ? strtol(value, NULL, 10) : usual;
-}
-
 int case_count(int all)
 {
-    const long percent = setting("NDCL_TEST_PERCENT", 100);
+    const long percent = test_setting("NDCL_TEST_PERCENT", 100);
     assert_true(percent > 0);
     return (int)((all * percent + 99) / 100);
 }
 
 bool runs_every_case(void)
 {
-    return case_count(100) >= 100;
+    return case_count(100) >= 100 && most_elements() == INT64_MAX;
 }
 
 void begin_case(int seed)
 {
-    const long chosen = seed + setting("NDCL_TEST_SEED", 0);
+    const long chosen = seed + test_setting("NDCL_TEST_SEED", 0);
     // Neighbouring seeds would otherwise give related rolls.
     dice = (uint64_t)chosen;
     dice = roll_bits();
@@ -130,7 +124,7 @@ static ndcl_shape roll_long_beside_short(void)
     return shape;
 }
 
-ndcl_shape roll_shape(void)
+static ndcl_shape roll_any_shape(void)
 {
     const int64_t family = roll(1, 20);
     if (family == 1) return roll_lengths(roll(1, 4), 0, 2);
@@ -139,4 +133,15 @@ ndcl_shape roll_shape(void)
     if (family <= 8) return roll_ragged(roll(1, 7), roll(6, 16));
     if (family <= 11) return roll_ragged(roll(1, 3), roll(13, 18));
     return family <= 16 ? roll_round() : roll_long_beside_short();
+}
+
+// Axes are halved, the short ones seldom, which keeps most of a shape's character.
+ndcl_shape roll_shape(void)
+{
+    ndcl_shape shape = roll_any_shape();
+    while (shape_count(shape) > most_elements()) {
+        int64_t *length = &shape.length[roll_axis(shape.rank)];
+        *length = *length > 4 || one_in(20) ? (*length + 1) / 2 : *length;
+    }
+    return shape;
 }

@@ -15,6 +15,7 @@ static size_t bytes_of(const guarded_memory *memory)
 
 guarded_memory make_guarded(ndcl_stream *stream, ndcl_type type, int64_t capacity)
 {
+    need_elements(capacity);
     guarded_memory memory = {stream, type, .capacity = capacity};
     const int64_t words = (int64_t)(bytes_of(&memory) + 7) / 8;
     uint64_t *bits = allocate_items(words, sizeof *bits);

@@ -1,6 +1,7 @@
 #include "support/harness.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,29 @@ bool testing_in_full(void)
 {
     const char *value = getenv("NDCL_TEST_FULL");
     return value && strcmp(value, "1") == 0;
+}
+
+long test_setting(const char *variable, long usual)
+{
+    const char *value = getenv(variable);
+    return value && *value ? strtol(value, NULL, 10) : usual;
+}
+
+int64_t most_elements(void)
+{
+    return test_setting("NDCL_TEST_ELEMENTS", LONG_MAX);
+}
+
+void need_elements(int64_t count)
+{
+    if (count / 32 > most_elements()) skip();
+}
+
+void begin_test(const char *name)
+{
+    static int begun;
+    clear_story();
+    if (begun++ && !strstr(name, "any_") && test_setting("NDCL_TEST_SAMPLE", 0)) skip();
 }
 
 void clear_story(void)

@@ -17,13 +17,24 @@
     static void name(void **state)                                                                 \
     {                                                                                              \
         (void)state;                                                                               \
-        clear_story();                                                                             \
+        begin_test(#name);                                                                         \
         name##_body();                                                                             \
     }                                                                                              \
     static void name##_body(void)
 
+// NDCL_TEST_SAMPLE=1 leaves out all but a program's first test and those with "any_" in their name.
+void begin_test(const char *name);
+
 // Whether NDCL_TEST_FULL=1 asks for every signature and for the slow cases.
 bool testing_in_full(void);
+
+// The number in an environment variable.
+long test_setting(const char *variable, long usual);
+
+// NDCL_TEST_ELEMENTS limits the random shapes, for a simulator. It also leaves out any test that
+// needs an array of many times as many elements.
+int64_t most_elements(void);
+void need_elements(int64_t count);
 
 // A case's story is printed if it fails.
 void clear_story(void);

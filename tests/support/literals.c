@@ -13,6 +13,7 @@ static ndcl_array upload_values(ndcl_stream *stream, ndcl_type type, ndcl_shape 
                                 value_list values, int64_t slope)
 {
     const int64_t count = shape_count(shape);
+    need_elements(count);
     const int64_t period = slope || count == 0 ? count : values.count;
     const size_t width = ndcl_type_size(type), bytes = (size_t)count * width;
     char *elements = allocate_items(count, width);

@@ -40,9 +40,10 @@ static product_case roll_large_product(void)
 product_case roll_product(bool is_large)
 {
     const int64_t most = one_in(2) ? 5 : 40;
-    product_case made = is_large ? roll_large_product()
-                                 : with_lengths(roll(-2, most), roll(0, most), roll(-2, most),
-                                                (int)roll(0, most > 5 ? 2 : 4));
+    product_case made = is_large && most_elements() > 1 << 18
+                            ? roll_large_product()
+                            : with_lengths(roll(-2, most), roll(0, most), roll(-2, most),
+                                           (int)roll(0, most > 5 ? 2 : 4));
     made.views = one_in(3) ? PLAIN_VIEWS : one_in(2) ? BLAS_VIEWS : ANY_VIEWS;
     return made;
 }

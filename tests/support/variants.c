@@ -2,6 +2,9 @@
 
 #include "support/harness.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static struct {
     const char *name;
     ndcl_open_options options;
@@ -15,22 +18,37 @@ static struct {
     [NATIVE_KERNELS] = {"the device's own kernels", {0}, NULL},
 };
 
+static bool kernels_are(const char *choice)
+{
+    const char *value = getenv("NDCL_TEST_KERNELS");
+    return value && strcmp(value, choice) == 0;
+}
+
+static const ndcl_open_options *options_of(kernel_variant variant)
+{
+    const bool forced =
+        variant == NATIVE_KERNELS && (kernels_are("gpu") || kernels_are("only-gpu"));
+    ndcl_open_options *options = &variants[forced ? GPU_KERNELS : variant].options;
+    options->size = sizeof *options;
+    return options;
+}
+
 bool is_tested(kernel_variant variant, int chosen)
 {
+    if (variant == CPU_KERNELS && kernels_are("only-gpu")) return false;
     return chosen & 1 << variant || testing_in_full();
 }
 
 bool takes_large_arrays(kernel_variant variant)
 {
-    return variants[variant].options.kernel_shape != NDCL_KERNELS_GPU ||
+    return options_of(variant)->kernel_shape != NDCL_KERNELS_GPU ||
            variant_info(variant).kind != NDCL_DEVICE_CPU || testing_in_full();
 }
 
 ndcl_device *variant_device(kernel_variant variant)
 {
-    variants[variant].options.size = sizeof(ndcl_open_options);
     if (!variants[variant].device)
-        expect_ok(ndcl_open(&variants[variant].options, &variants[variant].device));
+        expect_ok(ndcl_open(options_of(variant), &variants[variant].device));
     return variants[variant].device;
 }
 
