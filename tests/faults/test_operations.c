@@ -166,11 +166,32 @@ static void call_map(void)
     expect_no_array_left();
 }
 
+static void call_reduction_and_checked_kernel(void)
+{
+    const ndcl_kernel *squares, *corner;
+    const ndcl_kernel_options checked = {sizeof checked, .check_bounds = 1};
+    ATTEMPT(
+        ndcl_define_reduction(&squares, "out f32 y, in f32 x", "y = x * x;", "a + b", "0", NULL));
+    ATTEMPT(
+        ndcl_define_raw(&corner, "out f32 m[:, :]", "at2(m, 1, 2) = 0;", NDCL_SHAPE(1), &checked));
+
+    ndcl_array a = {0}, b = {0};
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    ATTEMPT(ndcl_call_raw(stream, corner, NDCL_ARGS(a), NDCL_SHAPE(1)));
+    const ndcl_array many = ndcl_broadcast(a, NDCL_SHAPE(1 << 16, 2, 3));
+    ATTEMPT(
+        ndcl_call_reduction(stream, squares, NDCL_ARGS(ndcl_new(&b), many), NDCL_ALL_AXES, NULL));
+    expect_floats(&b, VALUES(55 << 16));
+    expect_ok(ndcl_release(&a));
+    expect_no_array_left();
+}
+
 TEST(users_kernels_survive_any_fault)
 {
     sweep(define_record_and_read_back);
     open_scene();
     sweep(call_map);
+    sweep(call_reduction_and_checked_kernel);
     ndcl_close(device);
 }
 

@@ -1,5 +1,7 @@
 // The parser of kernels' declarations, and the text that is made from one. An input is a
-// declaration, a preamble and a body, with zero bytes between them.
+// byte that picks the family, and then the parts of a definition, with zero bytes between them.
+#include "base/integers.h"
+#include "base/status.h"
 #include "fuzz/target.h"
 #include "source/program_text.h"
 #include "source/registry.h"
@@ -8,13 +10,19 @@
 #include <string.h>
 #include <xxhash.h>
 
+static const program_family families[] = {FAMILY_MAP, FAMILY_MAP_REDUCE, FAMILY_SEARCH, FAMILY_RAW};
+
+// clang-format off
 const blob samples[] = {
-    SAMPLE("out f32 y\0\0y = 1;"),
-    SAMPLE("mix(inout T u, in T a[:], in T x)\0#define A \\\n 1 \r\n\0u += at(a, 0) * x;\n\n"),
-    SAMPLE("f (\n\tin c128 m[..., :, :], out U y[:, ...], i64 n, index[-1] i, index k, V v\n)"),
-    SAMPLE("in f16 a, out f16 b[:, :], inout bool c, u8 d, index[15] e, in Long_name _f[:]"),
+    SAMPLE("0" "mix(inout T u, in T a[:], in T x)\0#define A \\\n 1 \r\n\0u += at(a, 0) * x;\n\n"),
+    SAMPLE("0" "f (\n\tin c128 m[..., :, :], out U y[:, ...], i64 n, index[-1] i, index k, V v\n)"),
+    SAMPLE("0" "in f16 a, out f16 b[:, :], inout bool c, u8 d, index[15] e, in Long_name _f[:]"),
+    SAMPLE("1" "dot(out T total, in T x, in T y[..., :], index i)\0\0total = x;\0a + b\0" "0"),
+    SAMPLE("2" "out i64 first, in T x, T limit, in u8 w[:]\0\0x > limit\0\0\0\0bounds"),
+    SAMPLE("3" "inout f32 m[:, :], in T w[:], i32 n\0\0at2(m, 0, 0) = n;\0\0\0" "16 4\0bounds"),
     {0},
 };
+// clang-format on
 
 static void require_sound(const ndcl_kernel *kernel)
 {
@@ -65,26 +73,27 @@ static void require_round_trip(const kernel_texts *texts, uint64_t chance)
 
 bool try_input(blob bytes)
 {
-    kernel_texts texts = {.family = FAMILY_MAP};
-    const kernel_part order[] = {PART_DECLARATION, PART_PREAMBLE, PART_BODY};
-    char *parts[3];
-    for (size_t i = 0, used = 0; i < 3; i++) {
-        texts.part[order[i]] = parts[i] = strndup((char *)bytes.data + used, bytes.size - used);
+    if (bytes.size == 0) return false;
+    kernel_texts texts = {.family = families[*(uint8_t *)bytes.data % COUNT_OF(families)]};
+    char *parts[PART_COUNT];
+    for (size_t i = 0, used = 1; i < PART_COUNT; i++) {
+        texts.part[i] = parts[i] = strndup((char *)bytes.data + used, bytes.size - used);
         REQUIRE(parts[i]);
         used += strlen(parts[i]);
         used += used < bytes.size;
     }
 
     ndcl_kernel kernel;
+    set_message("%s", "");
     const bool is_accepted = !compose_kernel(&kernel, &texts);
-    REQUIRE(is_accepted || strchr(ndcl_last_error(), '^') || strstr(ndcl_last_error(), " bytes"));
+    REQUIRE(is_accepted || *ndcl_last_error());
     if (is_accepted) require_sound(&kernel);
 
     // A definition is never freed, so only some are made.
     enum { RARITY = 16 };
     const uint64_t chance = XXH3_64bits(bytes.data, bytes.size);
     if (is_accepted && chance % RARITY == 0) require_round_trip(&texts, chance / RARITY);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < PART_COUNT; i++)
         free(parts[i]);
     return is_accepted;
 }

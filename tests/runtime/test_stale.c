@@ -92,6 +92,9 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_print(s, stdout, a));
     expect_refusal(ndcl_format(s, NULL, 0, NULL, a));
     expect_refusal(ndcl_call(s, NULL, NDCL_ARGS(a)));
+    expect_refusal(ndcl_call_reduction(s, NULL, NDCL_ARGS(a), none, NULL));
+    expect_refusal(ndcl_call_search(s, NULL, NDCL_ARGS(a), none, NULL));
+    expect_refusal(ndcl_call_raw(s, NULL, NDCL_ARGS(a), NDCL_SHAPE(1)));
 
     ndcl_event *event = NULL;
     cl_command_queue queue;
