@@ -6,7 +6,7 @@ INLINE void deal_channels(global target_t *target, index_t plane, global const s
 {
     vector_t mixed[MAX_CHANNELS];
     UNROLLED (k, MAX_CHANNELS) {
-        if (k < channels) mixed[k].bits = ((global const uint4 *)source)[k];
+        if (k < channels) mixed[k] = to_elements(((global const uint4 *)source)[k]);
     }
     UNROLLED (channel, MAX_CHANNELS) {
         if (channel >= channels) continue;
@@ -15,7 +15,7 @@ INLINE void deal_channels(global target_t *target, index_t plane, global const s
             const int place = k * channels + channel;
             own.at[k] = mixed[place / PER_VECTOR].at[place % PER_VECTOR];
         }
-        *(global uint4 *)(target + channel * plane) = own.bits;
+        *(global uint4 *)(target + channel * plane) = to_bits(&own);
     }
 }
 

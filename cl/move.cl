@@ -6,11 +6,6 @@ typedef BITS(WIDTH) target_t;
 
 #define PER_VECTOR (VECTOR_BYTES / WIDTH)
 
-typedef union {
-    uint4 bits;
-    source_t at[PER_VECTOR];
-} vector_t;
-
 INLINE uint4 reversed(uint4 bits)
 {
 #if WIDTH == 16

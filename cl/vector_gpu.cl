@@ -1,6 +1,22 @@
 // Loads of a whole word or vector from any address, for the programs that only move elements.
 #ifdef WIDTH
 
+// With a uint4 in place of the words, AMD's and Intel's compilers keep narrow elements in memory.
+typedef union {
+    uint word[4];
+    source_t at[PER_VECTOR];
+} vector_t;
+
+INLINE vector_t to_elements(uint4 bits)
+{
+    return (vector_t){{bits.x, bits.y, bits.z, bits.w}};
+}
+
+INLINE uint4 to_bits(const vector_t *vector)
+{
+    return (uint4)(vector->word[0], vector->word[1], vector->word[2], vector->word[3]);
+}
+
 // The word's worth of elements from element `at` on. The second word is read only if it holds some.
 INLINE uint load_word(global const uint *words, index_t at)
 {
@@ -14,7 +30,7 @@ INLINE uint4 load_strided(global const source_t *first, index_t step)
     vector_t vector;
     UNROLLED (k, PER_VECTOR)
         vector.at[k] = first[k * step];
-    return vector.bits;
+    return to_bits(&vector);
 }
 
 INLINE uint4 load_contiguous(global const source_t *first)
