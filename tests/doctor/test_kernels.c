@@ -105,6 +105,26 @@ TEST(a_kernel_that_picks_its_parameters_finds_all_sixteen_axes)
     ndcl_close(device);
 }
 
+TEST(a_kernel_that_picks_its_parameters_finds_each_element_of_a_host_array)
+{
+    enum { COUNT = 25 };
+    ndcl_device *device = open_gpu_shaped(UINT32_MAX, true);
+    ndcl_stream *s = ndcl_default_stream(device);
+    float table[COUNT];
+    double expected[COUNT];
+    for (int n = 0; n < COUNT; n++)
+        expected[n] = table[n] = (float)(n * n + 1);
+
+    const ndcl_kernel *kernel;
+    expect_ok(
+        ndcl_define_map(&kernel, "inout f32 x, in f32 table[:]", "x = at(table, (int)x);", NULL));
+    const ndcl_array array = array_counting(s, NDCL_F32, NDCL_SHAPE(COUNT), 0);
+    expect_ok(
+        ndcl_call(s, kernel, NDCL_ARGS(array, ndcl_host(table, NDCL_F32, NDCL_SHAPE(COUNT)))));
+    expect_values(s, array, (value_list){COUNT, expected});
+    ndcl_close(device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +132,7 @@ int main(void)
         cmocka_unit_test(a_grid_past_the_devices_limit_is_split),
         cmocka_unit_test(no_gpu_kernel_asks_for_its_place_in_a_way_that_a_split_would_change),
         cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_all_sixteen_axes),
+        cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_each_element_of_a_host_array),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
