@@ -92,7 +92,7 @@ def after_tabs(shell, setup, cases):
     keyboard, terminal = pty.openpty()
     environment = {"PATH": os.environ["PATH"], "HOME": str(Path.cwd()), "TERM": "dumb"}
     with subprocess.Popen(
-        shell,
+        ["timeout", "--foreground", "--signal=KILL", "300", *shell],
         stdin=terminal,
         stdout=terminal,
         stderr=terminal,
