@@ -142,6 +142,9 @@ QUERY(clGetEventInfo, cl_event)
 QUERY(clGetEventProfilingInfo, cl_event)
 CALL(clGetProgramBuildInfo, (cl_program of, cl_device_id id, cl_program_build_info what, ANSWER),
      of, id, what, size, value, used)
+REFUSABLE(clGetKernelWorkGroupInfo, cl_int, CL_OUT_OF_HOST_MEMORY,
+          (cl_kernel of, cl_device_id id, cl_kernel_work_group_info what, ANSWER),
+          of, id, what, size, value, used)
 CALL(clSetKernelArg, (cl_kernel kernel, cl_uint index, size_t size, const void *value),
      kernel, index, size, value)
 CALL(clSetMemObjectDestructorCallback,
