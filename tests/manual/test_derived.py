@@ -10,7 +10,7 @@ import pytest
 from manual.__main__ import derived_files
 from manual.commands import Interface
 from package.conftest import BUILD, SOURCE, run
-from pages import HEADERS, NDCL
+from pages import HEADERS, NDCL, snippets_in
 
 INTERFACE = Interface(NDCL)
 DERIVED = derived_files(INTERFACE)
@@ -43,6 +43,12 @@ def test_help_has_an_entry_for_each_option_that_a_command_parses_and_no_other():
             parsed = re.findall(r"""\{"([\w-]+)",(?: '(.)',)? \.(?:value|flag) =""", text)
             expected = [[f"-{letter}"] * len(letter) + [f"--{name}"] for name, letter in parsed]
             assert sorted(e.options for e in command.entries if e.options) == sorted(expected)
+
+
+def test_the_synopses_in_the_manual_are_those_of_help():
+    shown = next(snippets_in(SOURCE / "docs/cli.md")).text.splitlines()
+    usages = [f"ndcl {command.name} {command.synopsis}".strip() for command in INTERFACE.commands]
+    assert shown and set(shown) - set(usages) == set()
 
 
 def words_of(name):
