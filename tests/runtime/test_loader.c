@@ -47,7 +47,7 @@ TEST(a_new_driver_text_option_or_variable_is_a_miss_with_that_reason)
                                    "(build options changed", "(environment changed"};
     changed[0].info.driver[0] ^= 1;
     changed[1].traits.shape = usual->traits.shape == SHAPE_GPU ? SHAPE_CPU : SHAPE_GPU;
-    changed[2].build_options = "-cl-opt-disable";
+    strcpy(changed[2].build_options, "-cl-opt-disable");
     changed[3].variables = (compiler_variables){"FLAGS=-g"};
     for (int i = 0; i < LENGTH_OF(changed); i++)
         expect_error(load(&changed[i], true, &source), NDCL_ERROR_NOT_CACHED, reasons[i]);
