@@ -91,7 +91,7 @@ def test_a_missing_file_or_workload_is_refused(ndcl):
 
 
 def test_numpy_is_measured_on_the_same_workloads(ndcl):
-    names = ["reverse.power", "permute.images", "map.axpy", "matmul.small"]
+    names = ["reverse.power", "permute.images", "map.axpy", "search.rows.early", "matmul.small"]
     options = ["--peer", "NumPy", "--ndcl", COMMAND]
     table = subprocess.check_output(
         [sys.executable, "-B", PEERS, "measure", "figures.json", *names, *options],

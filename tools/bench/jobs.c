@@ -73,6 +73,5 @@ const job var_job = {"var", reduce, shape_reduced, is_variance, COMBINES(NDCL_VA
 const job nanmean_job = {"nanmean", reduce, shape_reduced, is_mean, COMBINES(NDCL_NANMEAN)};
 const job argmax_job = {
     "argmax", reduce, shape_reduced, is_argmax, COMBINES(NDCL_ARGMAX), .result_type = NDCL_I64};
-const job find_job = {"find-first",           find, shape_reduced, is_first_match, .combines = true,
-                      .result_type = NDCL_I64};
+const job find_job = {"find-first", find, SEARCHES};
 const job cumsum_job = {"cumsum", cumsum, shape_of_source, is_running_sum, COMBINES(NDCL_SUM)};

@@ -34,5 +34,4 @@ static ndcl_status search(ndcl_stream *stream, ndcl_array destination, ndcl_arra
 
 const job dot_job = {
     "dot", dot, shape_reduced, is_dot_product, .combines = true, .has_second_input = true};
-const job search_job = {"find-first",   search,           shape_reduced,
-                        is_first_match, .combines = true, .result_type = NDCL_I64};
+const job search_job = {"find-first", search, SEARCHES};

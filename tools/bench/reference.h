@@ -22,4 +22,8 @@ bool is_argmax(const workload *work, const void *stored, int64_t index, const vo
 bool is_first_match(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_running_sum(const workload *work, const void *stored, int64_t index, const void *element);
 
+// The rest of a job that finds the first element above the threshold, by whatever call.
+#define SEARCHES                                                                                   \
+    shape_reduced, is_first_match, .result_type = NDCL_I64, .combines = true, .searches = true
+
 #endif

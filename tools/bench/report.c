@@ -28,7 +28,7 @@ static void print_layout(const workload *work, bool as_json)
     print_axes(as_json, "destination_flips", list_axes(work->destination_flips));
     if (work->offset || work->destination_offset)
         print_list(as_json, "offsets", (int64_t[]){work->offset, work->destination_offset}, 2);
-    if (work->job == &find_job)
+    if (work->job->searches)
         printf(as_json ? ", \"threshold\": %g" : " threshold=%g", work->threshold);
 }
 

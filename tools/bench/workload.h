@@ -23,8 +23,8 @@ typedef struct {
     ndcl_type result_type; // If it is not the source's.
     bool combines;         // An element of the result depends on those along all of the job's axes.
     ndcl_reduction reduction;
-    bool has_second_input; // It follows the source in memory, laid out as the destination unless
-                           // combined.
+    bool searches;         // It uses the workload's threshold.
+    bool has_second_input; // A row-major array as large as the source, which it follows in memory.
     bool waits;            // Each call does, and all use the same operands: latency is measured.
     double weight;         // Of the source, in what is accumulated.
 } job;
