@@ -101,3 +101,19 @@ def test_numpy_is_measured_on_the_same_workloads(ndcl):
     figures = json.loads(Path("figures.json").read_text())
     assert [line["name"] for line in figures["NumPy"] if line["ms"] > 0] == ["copy", *names]
     assert "| ndcl | NumPy |" in table and "| `permute.images` | " in table
+
+
+def test_a_peer_has_room_for_a_workload_that_is_larger_than_the_copy():
+    """Halving to fit a device can leave the copy the smaller."""
+    lines = [
+        {"name": "copy", "op": "copy", "type": "f32", "shape": [256], "bytes": 2048},
+        {"name": "bytes", "op": "copy", "type": "u8", "shape": [3, 1001], "bytes": 6006},
+        {"name": "add", "op": "add", "type": "f32", "shape": [300], "bytes": 3600},
+    ]
+    output = subprocess.check_output(
+        [sys.executable, "-B", "-m", "comparison.worker", "NumPy", "cpu", "steady"],
+        input=json.dumps(lines),
+        cwd=PEERS.parent,
+        text=True,
+    )
+    assert [json.loads(line).get("error") for line in output.splitlines()] == [None] * len(lines)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import math
 import statistics
 import sys
 import time
@@ -14,22 +15,14 @@ import time
 import numpy as np
 
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
-from comparison.workload import (
-    PAIRED,
-    TYPES,
-    Array,
-    Line,
-    Workload,
-    agrees,
-    expected_sample,
-)
+from comparison.workload import TYPES, Array, Line, Workload, agrees, expected_sample
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
 
 
 def random_pool(size: int) -> Array:
-    pool = np.random.default_rng(0).random(size // 4, dtype=np.float32)
+    pool = np.random.default_rng(0).random(math.ceil(size / 4), dtype=np.float32)
     pool *= 2
     pool -= 1
     return pool
@@ -99,9 +92,7 @@ def measure_first_reverse(library: NumPy, work: Workload, pool: Array) -> float:
 def main(peer: str, device_kind: str, mode: str) -> None:
     lines: list[Line] = json.load(sys.stdin)
     library = LIBRARIES[peer](device_kind == "gpu")
-    # The first workload is the largest: the bench's copy, unless it is the only one.
-    arrays = 2 if any(line.get("op") in PAIRED for line in lines) else 1
-    pool = random_pool(arrays * lines[0]["bytes"] // 2)
+    pool = random_pool(max(Workload.from_line(line).stored_bytes for line in lines if "op" in line))
     method = measure_first_reverse if mode == "first" else measure
     for line in lines:
         outcome: Line = {"name": line["name"], "version": library.version}

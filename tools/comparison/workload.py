@@ -13,8 +13,14 @@ Array = Any  # Of NumPy or of a peer.
 Line = dict[str, Any]  # One object of JSON output.
 
 # A move depends only on the width, and PyTorch does little with u16.
-TYPES = {"u8": "uint8", "u16": "int16", "f32": "float32", "f64": "float64", "c128": "complex128"}
-TYPES["i32"] = "int32"
+TYPES = {
+    "u8": "uint8",
+    "u16": "int16",
+    "i32": "int32",
+    "f32": "float32",
+    "f64": "float64",
+    "c128": "complex128",
+}
 MOVES = ("copy", "rot90", "reverse", "upload", "download")
 WEIGHTS = (0.5, 0.25, 0.125, 2.0)
 # Each adds this multiple of the source to a second array, which is stored after it.
@@ -60,9 +66,16 @@ class Workload:
         """For the functions that take a single axis, or None for all."""
         return self.axes[0] if len(self.axes) == 1 else None
 
+    @property
+    def stored_shape(self) -> tuple[int, ...]:
+        return (2, *self.shape) if self.op in PAIRED else self.shape
+
+    @property
+    def stored_bytes(self) -> int:
+        return math.prod(self.stored_shape) * int(np.dtype(self.dtype).itemsize)
+
     def stored_in(self, pool: Array) -> Array:
-        shape = (2, *self.shape) if self.op in PAIRED else self.shape
-        return pool.view(self.dtype)[: math.prod(shape)].reshape(shape)
+        return pool.view(np.uint8)[: self.stored_bytes].view(self.dtype).reshape(self.stored_shape)
 
 
 def first_above(lane: Array, threshold: float) -> int:
