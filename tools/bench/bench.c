@@ -153,7 +153,8 @@ static exit_status bench(int argc, char **argv)
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
     const bool has_names = line.count > 0;
-    if (take_name(FIRST_CALL, &line)) TRY(measure_first_calls(&line.open, FIRST_REVERSE, as_json));
+    if (take_name(FIRST_REVERSE_NAME, &line))
+        TRY(measure_first_calls(&line.open, FIRST_REVERSE, as_json));
     if (take_name(FIRST_MATMUL_NAME, &line))
         TRY(measure_first_calls(&line.open, FIRST_MATMUL, as_json));
     TRY(measure_named_products(&line, as_json));

@@ -10,7 +10,7 @@ typedef struct {
     int count;
 } workload_list;
 
-// What every share is measured against.
+// What shares, and latencies, are measured against.
 extern const workload plain_copy, empty_launch;
 
 exit_status add_workload(workload_list *list, const workload *work);

@@ -25,9 +25,10 @@ typedef struct {
 } scenario;
 
 static const scenario scenarios[] = {
-    {FIRST_REVERSE, FIRST_CALL ".cold", .runs = 3},
-    {FIRST_REVERSE, FIRST_CALL ".warm", .is_warm = true, .runs = MOST_RUNS},
-    {FIRST_REVERSE, FIRST_CALL ".warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_REVERSE, FIRST_REVERSE_NAME ".cold", .runs = 3},
+    {FIRST_REVERSE, FIRST_REVERSE_NAME ".warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_REVERSE, FIRST_REVERSE_NAME ".warm.disk", .is_warm = true, .driver_on_disk = true,
+     .runs = 3},
     {FIRST_MATMUL, FIRST_MATMUL_NAME ".cold", .runs = 1},
     {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm", .is_warm = true, .runs = MOST_RUNS},
     {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm.disk", .is_warm = true, .driver_on_disk = true,
@@ -85,7 +86,8 @@ static exit_status time_reverse(ndcl_device *device, sample *taken)
     TRY(checked(ndcl_download(stream, host, array)));
     for (int i = 0; i < ROWS * COLUMNS; i++) {
         const int source = (ROWS - 1 - i / COLUMNS) * COLUMNS + i % COLUMNS;
-        if (data[i] != (float)source) return FAIL(FAILED, FIRST_CALL ": element %d is wrong", i);
+        if (data[i] != (float)source)
+            return FAIL(FAILED, FIRST_REVERSE_NAME ": element %d is wrong", i);
     }
     return SUCCEEDED;
 }

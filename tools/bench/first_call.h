@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-#define FIRST_CALL "first-call"
+#define FIRST_REVERSE_NAME "first-call"
 #define FIRST_MATMUL_NAME "first-matmul"
 
 typedef enum { FIRST_REVERSE, FIRST_MATMUL } first_operation;

@@ -1,9 +1,9 @@
 #include "bench/measure.h"
 
 #include "bench/random.h"
+#include "bench/timing.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { PAGE = 4096, WIDEST_ELEMENT = 16 };
@@ -12,8 +12,8 @@ enum { PAGE = 4096, WIDEST_ELEMENT = 16 };
 // longer than the timing does.
 enum { MOST_RUNS = 32, LONGEST_RUN = 256, HOST_READS = 1 << 18 };
 
-// A batch is long enough to hide its wait. Slow workloads stop early, at the fewest batches.
-enum { BATCH_MS = 5, FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
+// Slow workloads stop early, at the fewest batches.
+enum { FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
 
 // Latencies differ by a tenth of themselves, so telling two apart takes many more.
 enum { MOST_LATENCY_BATCHES = 41 };
@@ -140,18 +140,6 @@ static exit_status check_result(const pool *memory, const workload *work, const 
         }
     }
     return SUCCEEDED;
-}
-
-static int by_value(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, by_value);
-    return values[count / 2];
 }
 
 // A workload that is being timed.

@@ -10,6 +10,7 @@ typedef struct {
 } timing;
 
 // `other` may be `work` itself. A wrong result is a failure, and is not timed.
-exit_status measure(const pool *memory, const workload *work, const workload *other, timing *result);
+exit_status measure(const pool *memory, const workload *work, const workload *other,
+                    timing *result);
 
 #endif

@@ -7,7 +7,7 @@
 typedef struct {
     ndcl_stream *stream;
     int64_t bytes;   // The size of each block below.
-    int64_t largest; // The greatest footprint that a workload may have.
+    int64_t largest; // The greatest footprint that a workload of one input may have.
     // Random f32 in [-1, 1) on the host, and the same on the device. Jobs never write to them.
     ndcl_array host_source, source;
     ndcl_array host_destination, destination;

@@ -1,6 +1,7 @@
 #include "bench/products.h"
 
 #include "bench/random.h"
+#include "bench/timing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,7 +33,7 @@ static const product products[] = {
     {PRODUCTS ".i32", NDCL_I32, {1, 4096, 4096, 4096}},
 };
 
-enum { BATCH_MS = 5, BATCHES = 5, SAMPLES = 4 };
+enum { BATCHES = 5, SAMPLES = 4 };
 
 typedef struct {
     ndcl_stream *stream;
@@ -127,12 +128,6 @@ static exit_status check_output(const operands *all, int64_t index)
                 right);
 }
 
-static int by_value(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 // The median time of one queued call, after a check of the result.
 static exit_status time_product(operands *all, ndcl_matmul_kernels kernels, double *ms)
 {
@@ -153,8 +148,7 @@ static exit_status time_product(operands *all, ndcl_matmul_kernels kernels, doub
         else
             times[done++] = elapsed / calls;
     }
-    qsort(times, BATCHES, sizeof *times, by_value);
-    *ms = times[BATCHES / 2];
+    *ms = median(times, BATCHES);
     return SUCCEEDED;
 }
 
