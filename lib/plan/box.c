@@ -3,7 +3,6 @@
 #include "base/integers.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum {
     // A ragged end costs the target a read from memory, but the source only one from the cache.
@@ -87,14 +86,6 @@ static int64_t steps_to_align(int64_t stride, int64_t unit)
 int64_t word_grain(const layout_axis *axis, int pack)
 {
     return magnitude(axis->stride[SOURCE]) < pack ? steps_to_align(axis->stride[SOURCE], pack) : 1;
-}
-
-cut_axis cut_into_pieces(const layout_axis *axis, int64_t size, int64_t overlap)
-{
-    const int64_t pieces = divide_up(axis->length - overlap, size);
-    cut_axis result = {make_divisor(pieces), size, axis->length - size - overlap, {0}};
-    memcpy(result.stride, axis->stride, sizeof axis->stride);
-    return result;
 }
 
 // Cuts an axis into boxes that overlap by `overlap`, and shrinks the box to even them out.

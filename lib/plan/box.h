@@ -17,8 +17,6 @@ typedef struct {
     kernel_sizes sizes;
 } box;
 
-#define UNCUT ((cut_axis){.pieces = {1, 1, 0}})
-
 static inline bool is_whole(const box *shape, int axis)
 {
     return shape->extent[axis] == shape->all.axis[axis].length;
@@ -33,8 +31,5 @@ int64_t even_piece(int64_t length, int64_t limit, int64_t grain);
 
 // Pieces along the source's innermost axes keep to whole words, which saves a second load.
 int64_t word_grain(const layout_axis *axis, int pack);
-
-// Pieces start `size` apart, and are longer than that by `overlap`.
-cut_axis cut_into_pieces(const layout_axis *axis, int64_t size, int64_t overlap);
 
 #endif

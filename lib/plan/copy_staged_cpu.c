@@ -2,8 +2,6 @@
 #include "base/integers.h"
 #include "plan/copy_problem.h"
 
-#include <string.h>
-
 // Longer runs gain less from memory than their larger box loses in the cache. A box this large
 // hides its own overhead.
 static const int64_t ample_run_bytes[] = {[TARGET] = 512, [SOURCE] = 256};
@@ -248,18 +246,14 @@ static bool choose_box(staged_parameters *p, box *shape, kernel_sizes sizes)
 static cut_axis cut_run(const box *shape, int side, axis_set *taken)
 {
     const layout *all = &shape->problem->all;
-    cut_axis cut = {.pieces = make_divisor(1)};
     for (int i = 0; i < all->rank; i++) {
         const int axis = shape->problem->order[side][i];
-        const int64_t length = all->axis[axis].length, size = shape->extent[axis];
-        if (size == length) continue;
+        if (shape->extent[axis] == all->axis[axis].length) continue;
         if (has_axis(*taken, axis)) break;
         *taken |= only_axis(axis);
-        cut = (cut_axis){make_divisor(divide_up(length, size)), size, length - size, {0}};
-        memcpy(cut.stride, all->axis[axis].stride, sizeof cut.stride);
-        break;
+        return cut_into_pieces(&all->axis[axis], shape->extent[axis], 0);
     }
-    return cut;
+    return UNCUT;
 }
 
 static void number_boxes(staged_parameters *p, const box *shape)

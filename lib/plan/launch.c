@@ -46,6 +46,14 @@ walk walk_layout(axis_store *store, const layout *all)
     return along;
 }
 
+cut_axis cut_into_pieces(const layout_axis *axis, int64_t size, int64_t overlap)
+{
+    const int64_t pieces = divide_up(axis->length - overlap, size);
+    cut_axis result = {make_divisor(pieces), size, axis->length - size - overlap, {0}};
+    memcpy(result.stride, axis->stride, sizeof axis->stride);
+    return result;
+}
+
 flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all)
 {
     plan->kernel = kernel;

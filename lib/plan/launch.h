@@ -49,6 +49,11 @@ void extend_walk(axis_store *store, walk *along, layout_axis axis);
 
 walk walk_layout(axis_store *store, const layout *all);
 
+#define UNCUT ((cut_axis){.pieces = {1, 1, 0}})
+
+// Pieces start `size` apart, and are longer than that by `overlap`.
+cut_axis cut_into_pieces(const layout_axis *axis, int64_t size, int64_t overlap);
+
 // Begins the parameters of a kernel that visits the elements in one order.
 flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all);
 
