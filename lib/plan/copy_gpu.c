@@ -5,8 +5,7 @@
 enum {
     // A GPU reads and writes runs of these many bytes at close to full speed:
     ALIGNED_RUN_BYTES = 64,     // if they are whole sectors,
-    UNALIGNED_RUN_BYTES = 2048, // if each has two ragged ends,
-    TILE_RUN_BYTES = 64,        // and as the rows of a tile.
+    UNALIGNED_RUN_BYTES = 2048, // or if each has two ragged ends.
     // A wave that fills this much of the target finds all its sources in a few cache lines.
     SHUFFLE_BYTES = 256,
     // Rows shorter than this are visited so that their neighbours in both arrays follow soon.
@@ -42,18 +41,6 @@ static bool shuffles_small_blocks(const copy_problem *problem)
         if (outermost == axis && problem->order[SOURCE][axis + 1] == axis + 1) return true;
     }
     return false;
-}
-
-static bool has_two_long_runs(const copy_problem *problem)
-{
-    if (!transposes(problem)) return false;
-    const axis_deal deal = deal_axes(problem, 0);
-    const int width = problem->width[SOURCE];
-    const int64_t ends = (problem->all.offset[TARGET] | deal.run[TARGET]) * problem->width[TARGET];
-    const int64_t most_of_a_side = width == 1 ? 96 : 48;
-    return smaller(deal.run[SOURCE], deal.run[TARGET]) * width >= TILE_RUN_BYTES &&
-           smaller(deal.elements[SOURCE], deal.elements[TARGET]) >= most_of_a_side &&
-           ends % SECTOR_BYTES == 0;
 }
 
 // A row that starts off a multiple of `grain` may touch more vectors than its length needs.
@@ -144,9 +131,9 @@ const copy_strategy gpu_copy_strategies[] = {
     {"general", shares_long_rows, plan_general},
     {"shuffle", shuffles_small_blocks, plan_rows},
     {"planes", separates_channels, plan_planes},
-    {"tiled", has_two_long_runs, plan_tiled},
+    {"tiled", transposes, plan_full_tiles},
     {"packed", NULL, plan_packed},
-    {"tiled", transposes, plan_tiled},
+    {"tiled", transposes, plan_any_tiles},
     {"general", NULL, plan_general},
 };
 

@@ -25,6 +25,7 @@ extern const copy_strategy gpu_copy_strategies[], cpu_copy_strategies[];
 extern const int gpu_copy_strategy_count, cpu_copy_strategy_count;
 
 bool is_one_row(const copy_problem *problem);
+// Whether the source has another inner axis than the target, and is not just broadcast along that.
 bool transposes(const copy_problem *problem);
 
 // Bytes along the target's first axis.
@@ -33,7 +34,10 @@ int64_t row_bytes(const copy_problem *problem);
 // Whether the target is too large to be worth keeping in a CPU's cache.
 bool should_stream(const copy_problem *problem);
 
-bool plan_tiled(launch_plan *plan, const copy_problem *problem);
+// The first serves only where each array has a long run of its own.
+bool plan_full_tiles(launch_plan *plan, const copy_problem *problem);
+bool plan_any_tiles(launch_plan *plan, const copy_problem *problem);
+
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
 bool plan_strips(launch_plan *plan, const copy_problem *problem);
 bool plan_staged(launch_plan *plan, const copy_problem *problem);

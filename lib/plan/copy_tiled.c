@@ -2,18 +2,20 @@
 #include "base/integers.h"
 #include "plan/deal.h"
 
+// A tile's rows move at close to full speed if they have this many bytes.
+enum { TILE_RUN_BYTES = 64 };
+
 // Each side of the matrix runs forwards through the array that it leads.
-static void fill_matrix(tiled_parameters *p, const copy_problem *problem)
+static void fill_matrix(tiled_parameters *p, const copy_problem *problem, const axis_deal *deal)
 {
-    const axis_deal deal = deal_axes(problem, 0);
     layout all = problem->all;
     axis_store store = {p->axes, 0};
     for (int side = TARGET; side <= SOURCE; side++) {
         p->along[side] = EMPTY_WALK;
-        for (int i = 0; i < deal.count; i++) {
-            if (deal.side[i] != side) continue;
-            if (all.axis[deal.axis[i]].stride[side] < 0) flip_layout_axis(&all, deal.axis[i]);
-            extend_walk(&store, &p->along[side], all.axis[deal.axis[i]]);
+        for (int i = 0; i < deal->count; i++) {
+            if (deal->side[i] != side) continue;
+            if (all.axis[deal->axis[i]].stride[side] < 0) flip_layout_axis(&all, deal->axis[i]);
+            extend_walk(&store, &p->along[side], all.axis[deal->axis[i]]);
         }
     }
     p->offset[TARGET] = all.offset[TARGET];
@@ -67,14 +69,36 @@ static int64_t order_tiles(tiled_parameters *p, const int side[2])
            p->target_stretches.value * p->stretch[SOURCE].value * p->stretch[TARGET].value;
 }
 
-bool plan_tiled(launch_plan *plan, const copy_problem *problem)
+static bool plan_tiles(launch_plan *plan, const copy_problem *problem, const axis_deal *deal)
 {
     tiled_parameters *p = &plan->tiled;
-    fill_matrix(p, problem);
+    fill_matrix(p, problem, deal);
 
     const int pack = size_kernel(problem->program, COPY_TILED_PACKS, problem->traits).pack;
     plan->kernel = pack && moves_in_packs(p, pack) ? COPY_TILED_PACKS : COPY_TILED;
     const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, problem->traits);
     plan->groups = order_tiles(p, sizes.side);
     return true;
+}
+
+static bool has_two_long_runs(const copy_problem *problem, const axis_deal *deal)
+{
+    const int width = problem->width[SOURCE];
+    const int64_t ends = (problem->all.offset[TARGET] | deal->run[TARGET]) * problem->width[TARGET];
+    const int64_t most_of_a_side = width == 1 ? 96 : 48;
+    return smaller(deal->run[SOURCE], deal->run[TARGET]) * width >= TILE_RUN_BYTES &&
+           smaller(deal->elements[SOURCE], deal->elements[TARGET]) >= most_of_a_side &&
+           ends % SECTOR_BYTES == 0;
+}
+
+bool plan_full_tiles(launch_plan *plan, const copy_problem *problem)
+{
+    const axis_deal deal = deal_axes(problem, 0);
+    return has_two_long_runs(problem, &deal) && plan_tiles(plan, problem, &deal);
+}
+
+bool plan_any_tiles(launch_plan *plan, const copy_problem *problem)
+{
+    const axis_deal deal = deal_axes(problem, 0);
+    return plan_tiles(plan, problem, &deal);
 }
