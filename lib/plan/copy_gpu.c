@@ -98,7 +98,7 @@ static bool plan_planes(launch_plan *plan, const copy_problem *problem)
 
     layout all = problem->all;
     const int channels = problem->order[SOURCE][0];
-    if (all.axis[channels].stride[SOURCE] < 0) flip_layout_axis(&all, channels);
+    if (all.axis[channels].stride[SOURCE] < 0) flip_layout_axis(&all.axis[channels], all.offset);
     flat_parameters *p = begin_flat(plan, COPY_PLANES, &all);
     p->row_step = all.axis[channels].length;
     p->row_length = all.axis[channels].stride[TARGET];

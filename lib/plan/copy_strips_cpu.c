@@ -59,7 +59,7 @@ static void walk_matrix(strip_parameters *p, const copy_problem *problem, run co
     p->columns = p->rows = EMPTY_WALK;
     for (int i = 0; i < columns.rank; i++) {
         const int axis = problem->order[SOURCE][i];
-        if (all.axis[axis].stride[SOURCE] < 0) flip_layout_axis(&all, axis);
+        if (all.axis[axis].stride[SOURCE] < 0) flip_layout_axis(&all.axis[axis], all.offset);
         extend_walk(&store, &p->columns, all.axis[axis]);
         taken |= only_axis(axis);
     }

@@ -14,7 +14,8 @@ static void fill_matrix(tiled_parameters *p, const copy_problem *problem, const 
         p->along[side] = EMPTY_WALK;
         for (int i = 0; i < deal->count; i++) {
             if (deal->side[i] != side) continue;
-            if (all.axis[deal->axis[i]].stride[side] < 0) flip_layout_axis(&all, deal->axis[i]);
+            if (all.axis[deal->axis[i]].stride[side] < 0)
+                flip_layout_axis(&all.axis[deal->axis[i]], all.offset);
             extend_walk(&store, &p->along[side], all.axis[deal->axis[i]]);
         }
     }

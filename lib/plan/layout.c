@@ -24,19 +24,18 @@ void gather_axes(layout *out, const ndcl_array *const operands[COLUMNS], axis_se
     }
 }
 
-void flip_layout_axis(layout *all, int axis)
+void flip_layout_axis(layout_axis *axis, int64_t offset[COLUMNS])
 {
-    layout_axis *flipped = &all->axis[axis];
     for (int column = 0; column < COLUMNS; column++) {
-        all->offset[column] += (flipped->length - 1) * flipped->stride[column];
-        flipped->stride[column] = -flipped->stride[column];
+        offset[column] += (axis->length - 1) * axis->stride[column];
+        axis->stride[column] = -axis->stride[column];
     }
 }
 
 void face_forwards(layout *all, int column)
 {
     for (int axis = 0; axis < all->rank; axis++) {
-        if (all->axis[axis].stride[column] < 0) flip_layout_axis(all, axis);
+        if (all->axis[axis].stride[column] < 0) flip_layout_axis(&all->axis[axis], all->offset);
     }
 }
 

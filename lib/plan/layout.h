@@ -21,8 +21,8 @@ typedef struct {
 // The chosen axes of the operands, less those of length 1. A null operand has zero strides.
 void gather_axes(layout *out, const ndcl_array *const operands[COLUMNS], axis_set axes);
 
-// Walks the axis the other way, in every column.
-void flip_layout_axis(layout *all, int axis);
+// Walks the axis the other way, in every column, and moves the offsets to its other end.
+void flip_layout_axis(layout_axis *axis, int64_t offset[COLUMNS]);
 
 // Flips the axes that run backwards in `column`.
 void face_forwards(layout *all, int column);

@@ -36,14 +36,6 @@ static void gather_product(product_form *out, const ndcl_array *c, const ndcl_ar
     }
 }
 
-static void flip_if(bool runs_backwards, layout_axis *axis, int64_t offset[COLUMNS])
-{
-    for (int column = 0; column < COLUMNS && runs_backwards; column++) {
-        offset[column] += (axis->length - 1) * axis->stride[column];
-        axis->stride[column] = -axis->stride[column];
-    }
-}
-
 // A stack of matrices that all meet the same `other` factor may be one longer matrix.
 static bool absorbs(layout_axis *side, const layout_axis *stack, int other)
 {
@@ -110,9 +102,10 @@ void lay_out_product(product_form *out, const product_request *request)
     if (request->skips_terms || out->terms.length == 0) out->terms = (layout_axis){0};
 
     layout_axis *rows = &out->rows, *columns = &out->columns, *terms = &out->terms;
-    flip_if(rows->stride[TARGET] < 0, rows, out->batch.offset);
-    flip_if(columns->stride[TARGET] < 0, columns, out->batch.offset);
-    flip_if(terms->stride[LEFT] < 0 && terms->stride[RIGHT] < 0, terms, out->batch.offset);
+    if (rows->stride[TARGET] < 0) flip_layout_axis(rows, out->batch.offset);
+    if (columns->stride[TARGET] < 0) flip_layout_axis(columns, out->batch.offset);
+    if (terms->stride[LEFT] < 0 && terms->stride[RIGHT] < 0)
+        flip_layout_axis(terms, out->batch.offset);
     if (out->batch.rank > 0) {
         face_forwards(&out->batch, TARGET);
         canonicalise(&out->batch, TARGET);
