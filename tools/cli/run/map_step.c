@@ -36,12 +36,11 @@ exit_status apply_map(const step *s, workpiece *work)
     TRY(define(s, &kernel));
     trace_values(&work->trace, VALUES_CONVERTED);
     if (!work->stream)
-        return pretend_result(work, (ndcl_type)work->view.type, ndcl_shape_of(work->view));
+        return pretend_result(s, work, (ndcl_type)work->view.type, ndcl_shape_of(work->view));
 
     ndcl_array result = {0};
     const ndcl_status status =
         ndcl_call(work->stream, kernel, NDCL_ARGS(ndcl_new(&result), work->view));
     if (status == NDCL_ERROR_COMPILE) return refuse_expression(s);
-    if (status) return FAIL(FAILED, "%s: %s", s->text, library_reason());
-    return take_result(work, result);
+    return take_result(s, work, status, &result);
 }

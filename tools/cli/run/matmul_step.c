@@ -38,18 +38,17 @@ static exit_status multiply(const step *s, workpiece *work, const input *file)
     ndcl_shape shape;
     if (ndcl_describe_matmul(work->view, factor, &type, &shape))
         return REFUSE(s, "%s", library_reason());
-    if (!is_addressable(type, shape)) return REFUSE(s, "%s", "the result's size overflows");
     trace_product(work, factor.rank, shape);
     if (!work->stream) {
         if (bytes_of(factor) > work->largest) work->largest = bytes_of(factor);
-        return pretend_result(work, type, shape);
+        return pretend_result(s, work, type, shape);
     }
 
     TRY(upload_whole(file, work->stream, &factor));
-    if (ndcl_matmul(work->stream, ndcl_new(&result), work->view, factor, NULL))
-        return FAIL(FAILED, "%s: %s", s->text, library_reason());
-    TRY(checked(ndcl_release(&factor)));
-    return take_result(work, result);
+    const ndcl_status status =
+        ndcl_matmul(work->stream, ndcl_new(&result), work->view, factor, NULL);
+    TRY(take_result(s, work, status, &result));
+    return checked(ndcl_release(&factor));
 }
 
 exit_status apply_matmul(const step *s, workpiece *work)

@@ -37,19 +37,6 @@ static value_change change_of(ndcl_reduction reduction)
     }
 }
 
-static exit_status rehearse(const step *s, workpiece *work, ndcl_type type, ndcl_shape shape)
-{
-    if (is_addressable(type, shape)) return pretend_result(work, type, shape);
-    return REFUSE(s, "the result's size overflows as %s", ndcl_type_name(type));
-}
-
-static exit_status conclude(const step *s, workpiece *work, ndcl_status status,
-                            const ndcl_array *result)
-{
-    if (status) return FAIL(FAILED, "%s: %s", s->text, library_reason());
-    return take_result(work, *result);
-}
-
 static ndcl_type result_type(const step *s, const workpiece *work)
 {
     return ndcl_reduction_type(s->reduction, (ndcl_type)work->view.type);
@@ -61,12 +48,12 @@ exit_status apply_reduction(const step *s, workpiece *work)
     TRY(parse_axes(s, work, &axes));
     const ndcl_shape shape = lose_axes(work, axes);
     trace_values(&work->trace, change_of(s->reduction));
-    if (!work->stream) return rehearse(s, work, result_type(s, work), shape);
+    if (!work->stream) return pretend_result(s, work, result_type(s, work), shape);
 
     ndcl_array result = {0};
     const ndcl_status status =
         ndcl_reduce(work->stream, ndcl_new(&result), s->reduction, work->view, axes, NULL);
-    return conclude(s, work, status, &result);
+    return take_result(s, work, status, &result);
 }
 
 exit_status apply_scan(const step *s, workpiece *work)
@@ -75,12 +62,13 @@ exit_status apply_scan(const step *s, workpiece *work)
     TRY(parse_axes(s, work, &axes));
     if (axes.count != 1) return REFUSE(s, "a scan takes one axis, not %d", axes.count);
     trace_values(&work->trace, change_of(s->reduction));
-    if (!work->stream) return rehearse(s, work, result_type(s, work), ndcl_shape_of(work->view));
+    if (!work->stream)
+        return pretend_result(s, work, result_type(s, work), ndcl_shape_of(work->view));
 
     ndcl_array result = {0};
     const ndcl_status status =
         ndcl_scan(work->stream, ndcl_new(&result), s->reduction, work->view, axes.axis[0], NULL);
-    return conclude(s, work, status, &result);
+    return take_result(s, work, status, &result);
 }
 
 static exit_status parse_comparison(const step *s, item piece, ndcl_comparison *comparison)
@@ -108,13 +96,13 @@ static exit_status apply_find(const step *s, workpiece *work, bool last)
     const ndcl_axes axes = NDCL_AXES(axis);
     const ndcl_shape shape = lose_axes(work, axes);
     trace_values(&work->trace, VALUES_REPLACED);
-    if (!work->stream) return rehearse(s, work, NDCL_I64, shape);
+    if (!work->stream) return pretend_result(s, work, NDCL_I64, shape);
 
     ndcl_array result = {0};
     const ndcl_find_options options = {sizeof options, .last = last};
     const ndcl_status status = ndcl_find(work->stream, ndcl_new(&result), work->view, comparison,
                                          threshold, axes, &options);
-    return conclude(s, work, status, &result);
+    return take_result(s, work, status, &result);
 }
 
 exit_status apply_find_first(const step *s, workpiece *work)

@@ -8,26 +8,39 @@
 
 #include <string.h>
 
-exit_status pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape)
+static exit_status pretend(workpiece *work, ndcl_type type, ndcl_shape shape)
 {
     work->view = stand_in(type, shape);
     if (bytes_of(work->view) > work->largest) work->largest = bytes_of(work->view);
     return SUCCEEDED;
 }
 
-exit_status take_result(workpiece *work, ndcl_array result)
+static exit_status take(workpiece *work, ndcl_array result)
 {
     const exit_status status = checked(ndcl_release(&work->owner));
     work->view = work->owner = result;
     return status;
 }
 
+exit_status pretend_result(const step *s, workpiece *work, ndcl_type type, ndcl_shape shape)
+{
+    if (is_addressable(type, shape)) return pretend(work, type, shape);
+    return REFUSE(s, "the result's size overflows as %s", ndcl_type_name(type));
+}
+
+exit_status take_result(const step *s, workpiece *work, ndcl_status status,
+                        const ndcl_array *result)
+{
+    if (status) return FAIL(FAILED, "%s: %s", s->text, library_reason());
+    return take(work, *result);
+}
+
 exit_status copy_workpiece(workpiece *work, ndcl_type type)
 {
-    if (!work->stream) return pretend_result(work, type, ndcl_shape_of(work->view));
+    if (!work->stream) return pretend(work, type, ndcl_shape_of(work->view));
     ndcl_array copy = {0};
     TRY(checked(ndcl_copy(work->stream, ndcl_new_as(&copy, type), work->view)));
-    return take_result(work, copy);
+    return take(work, copy);
 }
 
 static exit_status refuse_type(const step *s)

@@ -28,9 +28,11 @@ struct step {
 // Checks the step's name, and that it has an argument if and only if it may.
 exit_status parse_step(const char *text, step *s);
 
-// A step ends with the first in a rehearsal, and with the second on the device.
-exit_status pretend_result(workpiece *work, ndcl_type type, ndcl_shape shape);
-exit_status take_result(workpiece *work, ndcl_array result);
+// A step ends with the first in a rehearsal, and on the device with the second, which takes the
+// status of the call that was to make the result.
+exit_status pretend_result(const step *s, workpiece *work, ndcl_type type, ndcl_shape shape);
+exit_status take_result(const step *s, workpiece *work, ndcl_status status,
+                        const ndcl_array *result);
 
 // Copies the view to a new row-major array of `type`.
 exit_status copy_workpiece(workpiece *work, ndcl_type type);
