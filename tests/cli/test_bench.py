@@ -90,6 +90,11 @@ def test_a_missing_file_or_workload_is_refused(ndcl):
     assert '"sums"' in ndcl.refusal(2, "bench", "reverse", "sums")
 
 
+def test_a_wrong_name_is_refused_before_anything_is_measured(ndcl):
+    done = ndcl.call("bench", "first-call.warm", "matm", "sums")
+    assert (done.returncode, done.stdout) == (2, "") and '"sums"' in done.stderr
+
+
 def test_numpy_is_measured_on_the_same_workloads(ndcl):
     names = ["reverse.power", "permute.images", "map.axpy", "search.rows.early", "matmul.small"]
     options = ["--peer", "NumPy", "--ndcl", COMMAND]

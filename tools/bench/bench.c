@@ -2,30 +2,18 @@
 #include "bench/catalogue.h"
 #include "bench/first_call.h"
 #include "bench/measure.h"
+#include "bench/names.h"
 #include "bench/products.h"
 #include "bench/report.h"
 #include "cli/commands.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static bool has_prefix(const char *name, const char *prefix)
-{
-    return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_named(const char *name, const command_line *line)
-{
-    for (int i = 0; i < line->count; i++)
-        if (has_prefix(name, line->operands[i])) return true;
-    return false;
-}
 
 static bool names_any(const char *prefix, const workload_list *list)
 {
     for (int i = 0; i < list->count; i++)
         if (has_prefix(list->items[i].name, prefix)) return true;
-    return false;
+    return names_a_first_call(prefix) || names_a_product(prefix);
 }
 
 // Drops what was not asked for. The file's cases come from `first_of_file` on, and all of them
@@ -121,27 +109,15 @@ static exit_status measure_on(ndcl_device *device, const workload_list *list, bo
     return status;
 }
 
-// Takes the name out of the line.
-static bool take_name(const char *name, command_line *line)
+static exit_status measure_workloads(const command_line *line, const workload_list *list,
+                                     bool as_json)
 {
-    const int count = line->count;
-    line->count = 0;
-    for (int i = 0; i < count; i++)
-        if (strcmp(line->operands[i], name) != 0) line->operands[line->count++] = line->operands[i];
-    return line->count < count;
-}
-
-// Takes their names out of the line.
-static exit_status measure_named_products(command_line *line, bool as_json)
-{
-    for (int i = 0; i < line->count;) {
-        const char *name = line->operands[i];
-        if (has_prefix(name, PRODUCTS) && take_name(name, line))
-            TRY(measure_products(&line->open, name, as_json));
-        else
-            i++;
-    }
-    return SUCCEEDED;
+    if (list->count == 1 && !is_named(plain_copy.name, line)) return SUCCEEDED;
+    ndcl_device *device;
+    TRY(checked(ndcl_open(&line->open, &device)));
+    const exit_status status = measure_on(device, list, as_json);
+    ndcl_close(device);
+    return status;
 }
 
 static exit_status bench(int argc, char **argv)
@@ -152,20 +128,11 @@ static exit_status bench(int argc, char **argv)
         {"json", .flag = &as_json}, {"transposes", .value = &transposes}, {0}};
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
-    const bool has_names = line.count > 0;
-    if (take_name(FIRST_REVERSE_NAME, &line))
-        TRY(measure_first_calls(&line.open, FIRST_REVERSE, as_json));
-    if (take_name(FIRST_MATMUL_NAME, &line))
-        TRY(measure_first_calls(&line.open, FIRST_MATMUL, as_json));
-    TRY(measure_named_products(&line, as_json));
-    if (has_names && !line.count && !transposes) return SUCCEEDED;
-
     workload_list list = {0};
-    ndcl_device *device = NULL;
     exit_status status = choose_workloads(&line, transposes, &list);
-    if (!status) status = checked(ndcl_open(&line.open, &device));
-    if (!status) status = measure_on(device, &list, as_json);
-    if (device) ndcl_close(device);
+    if (!status) status = measure_first_calls(&line, as_json);
+    if (!status) status = measure_products(&line, as_json);
+    if (!status) status = measure_workloads(&line, &list, as_json);
     free(list.items);
     return status;
 }

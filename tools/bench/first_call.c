@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // For nftw and ST_NOEXEC.
 #include "bench/first_call.h"
 
+#include "bench/names.h"
+
 #include <errno.h>
 #include <ftw.h>
 #include <inttypes.h>
@@ -16,6 +18,8 @@
 // Small, so that the figure is the call's and not the kernel's.
 enum { ROWS = 100, COLUMNS = 1000, MOST_RUNS = 7 };
 
+typedef enum { FIRST_REVERSE, FIRST_MATMUL } first_operation;
+
 typedef struct {
     first_operation operation;
     const char *name;
@@ -25,14 +29,12 @@ typedef struct {
 } scenario;
 
 static const scenario scenarios[] = {
-    {FIRST_REVERSE, FIRST_REVERSE_NAME ".cold", .runs = 3},
-    {FIRST_REVERSE, FIRST_REVERSE_NAME ".warm", .is_warm = true, .runs = MOST_RUNS},
-    {FIRST_REVERSE, FIRST_REVERSE_NAME ".warm.disk", .is_warm = true, .driver_on_disk = true,
-     .runs = 3},
-    {FIRST_MATMUL, FIRST_MATMUL_NAME ".cold", .runs = 1},
-    {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm", .is_warm = true, .runs = MOST_RUNS},
-    {FIRST_MATMUL, FIRST_MATMUL_NAME ".warm.disk", .is_warm = true, .driver_on_disk = true,
-     .runs = 3},
+    {FIRST_REVERSE, "first-call.cold", .runs = 3},
+    {FIRST_REVERSE, "first-call.warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_REVERSE, "first-call.warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_MATMUL, "first-matmul.cold", .runs = 1},
+    {FIRST_MATMUL, "first-matmul.warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_MATMUL, "first-matmul.warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
 };
 
 typedef struct {
@@ -86,8 +88,7 @@ static exit_status time_reverse(ndcl_device *device, sample *taken)
     TRY(checked(ndcl_download(stream, host, array)));
     for (int i = 0; i < ROWS * COLUMNS; i++) {
         const int source = (ROWS - 1 - i / COLUMNS) * COLUMNS + i % COLUMNS;
-        if (data[i] != (float)source)
-            return FAIL(FAILED, FIRST_REVERSE_NAME ": element %d is wrong", i);
+        if (data[i] != (float)source) return FAIL(FAILED, "first-call: element %d is wrong", i);
     }
     return SUCCEEDED;
 }
@@ -113,8 +114,7 @@ static exit_status time_matmul(ndcl_device *device, sample *taken)
     TRY(checked(ndcl_download(stream, host, square)));
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int right = SIDE * (SIDE - 1) / 2 * (i % SIDE);
-        if (data[i] != (float)right)
-            return FAIL(FAILED, FIRST_MATMUL_NAME ": element %d is wrong", i);
+        if (data[i] != (float)right) return FAIL(FAILED, "first-matmul: element %d is wrong", i);
     }
     return SUCCEEDED;
 }
@@ -185,35 +185,55 @@ static void print_median(const scenario *kind, sample *samples, bool as_json)
     puts(as_json ? "}" : median->device);
 }
 
-// Each warm run uses what the last cold one saved.
-static exit_status measure_scenarios(const ndcl_open_options *options, first_operation operation,
-                                     bool as_json)
+// Warm runs use what a cold one saved, so that runs once even if it is not named.
+static exit_status measure_scenarios(const ndcl_open_options *options, const command_line *line,
+                                     first_operation operation, bool as_json)
 {
     ndcl_open_options emptying = *options;
     emptying.cache_max = "0";
     for (const scenario *kind = scenarios; kind < scenarios + COUNT_OF(scenarios); kind++) {
         if (kind->operation != operation) continue;
+        const bool is_wanted = is_named(kind->name, line);
         sample samples[MOST_RUNS];
-        for (int run = 0; run < kind->runs; run++) {
+        for (int run = 0; run < (is_wanted ? kind->runs : !kind->is_warm); run++) {
             if (!kind->is_warm) TRY(checked(ndcl_prune_cache(&emptying, NULL)));
             TRY(take_sample(options, kind, &samples[run]));
         }
-        print_median(kind, samples, as_json);
+        if (is_wanted) print_median(kind, samples, as_json);
     }
     return SUCCEEDED;
 }
 
-exit_status measure_first_calls(const ndcl_open_options *options, first_operation operation,
-                                bool as_json)
+static exit_status measure_if_named(const command_line *line, first_operation operation,
+                                    bool as_json)
 {
+    bool is_wanted = false;
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+        is_wanted |= scenarios[i].operation == operation && is_named(scenarios[i].name, line);
+    if (!is_wanted) return SUCCEEDED;
+
     scratch_directory cache;
     TRY(make_scratch(true, &cache));
-    ndcl_open_options isolated = *options;
+    ndcl_open_options isolated = line->open;
     isolated.cache_dir = cache.path;
     isolated.cache_path = isolated.record = "";
     isolated.cache_max = "1G";
     isolated.cache_only = -1;
-    const exit_status status = measure_scenarios(&isolated, operation, as_json);
+
+    const exit_status status = measure_scenarios(&isolated, line, operation, as_json);
     remove_scratch(&cache);
     return status;
+}
+
+bool names_a_first_call(const char *prefix)
+{
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+        if (has_prefix(scenarios[i].name, prefix)) return true;
+    return false;
+}
+
+exit_status measure_first_calls(const command_line *line, bool as_json)
+{
+    TRY(measure_if_named(line, FIRST_REVERSE, as_json));
+    return measure_if_named(line, FIRST_MATMUL, as_json);
 }

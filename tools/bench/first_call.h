@@ -4,13 +4,10 @@
 
 #include "cli/command.h"
 
-#define FIRST_REVERSE_NAME "first-call"
-#define FIRST_MATMUL_NAME "first-matmul"
+bool names_a_first_call(const char *prefix);
 
-typedef enum { FIRST_REVERSE, FIRST_MATMUL } first_operation;
-
-// Forks, so this process must not yet have used OpenCL. The user's caches are left alone.
-exit_status measure_first_calls(const ndcl_open_options *options, first_operation operation,
-                                bool as_json);
+// Measures those that the line names, if any. It forks, so this process must not yet have used
+// OpenCL. The user's caches are left alone.
+exit_status measure_first_calls(const command_line *line, bool as_json);
 
 #endif

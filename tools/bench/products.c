@@ -1,5 +1,6 @@
 #include "bench/products.h"
 
+#include "bench/names.h"
 #include "bench/random.h"
 #include "bench/timing.h"
 
@@ -7,7 +8,6 @@
 #include <math.h>
 #include <ndcl_blas.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { BATCH, ROWS, TERMS, COLUMNS, LENGTHS };
 
@@ -19,18 +19,18 @@ typedef struct {
 } product;
 
 static const product products[] = {
-    {PRODUCTS ".large", NDCL_F32, {1, 4096, 4096, 4096}},
-    {PRODUCTS ".large.odd", NDCL_F32, {1, 4095, 4095, 4095}},
-    {PRODUCTS ".medium", NDCL_F32, {1, 1024, 1024, 1024}},
-    {PRODUCTS ".small", NDCL_F32, {1, 128, 128, 128}},
-    {PRODUCTS ".deep", NDCL_F32, {1, 64, 1 << 20, 64}},
-    {PRODUCTS ".batched", NDCL_F32, {64, 512, 512, 512}},
-    {PRODUCTS ".tiny", NDCL_F32, {1 << 22, 4, 4, 4}},
-    {PRODUCTS ".vector.right", NDCL_F32, {1, 16384, 16384, 1}},
-    {PRODUCTS ".vector.left", NDCL_F32, {1, 1, 16384, 16384}},
-    {PRODUCTS ".dot", NDCL_F32, {1, 1, 1 << 27, 1}},
-    {PRODUCTS ".f64", NDCL_F64, {1, 4096, 4096, 4096}},
-    {PRODUCTS ".i32", NDCL_I32, {1, 4096, 4096, 4096}},
+    {"matmul.large", NDCL_F32, {1, 4096, 4096, 4096}},
+    {"matmul.large.odd", NDCL_F32, {1, 4095, 4095, 4095}},
+    {"matmul.medium", NDCL_F32, {1, 1024, 1024, 1024}},
+    {"matmul.small", NDCL_F32, {1, 128, 128, 128}},
+    {"matmul.deep", NDCL_F32, {1, 64, 1 << 20, 64}},
+    {"matmul.batched", NDCL_F32, {64, 512, 512, 512}},
+    {"matmul.tiny", NDCL_F32, {1 << 22, 4, 4, 4}},
+    {"matmul.vector.right", NDCL_F32, {1, 16384, 16384, 1}},
+    {"matmul.vector.left", NDCL_F32, {1, 1, 16384, 16384}},
+    {"matmul.dot", NDCL_F32, {1, 1, 1 << 27, 1}},
+    {"matmul.f64", NDCL_F64, {1, 4096, 4096, 4096}},
+    {"matmul.i32", NDCL_I32, {1, 4096, 4096, 4096}},
 };
 
 enum { BATCHES = 5, SAMPLES = 4 };
@@ -191,36 +191,36 @@ static exit_status measure_product(operands *all, const char *device, bool as_js
     return checked(ndcl_release(&all->c));
 }
 
-static bool begins_with(const product *job, const char *prefix)
-{
-    return strncmp(job->name, prefix, strlen(prefix)) == 0;
-}
-
-static exit_status measure_on(ndcl_device *device, const char *prefix, bool as_json)
+static exit_status measure_on(ndcl_device *device, const command_line *line, bool as_json)
 {
     ndcl_device_info info = {.size = sizeof info};
     TRY(checked(ndcl_get_device_info(device, &info)));
     if (!as_json) printf("%s\n%-22s %9s %8s %8s\n", info.name, "", "ms", "GB/s", "GFLOP/s");
     for (const product *job = products; job < products + COUNT_OF(products); job++) {
-        if (!begins_with(job, prefix) || (job->type == NDCL_F64 && !info.has_fp64)) continue;
+        if (!is_named(job->name, line) || (job->type == NDCL_F64 && !info.has_fp64)) continue;
         operands all = {ndcl_default_stream(device), .job = shrunk_to_fit(*job, &info)};
         TRY(measure_product(&all, info.name, as_json));
     }
     return SUCCEEDED;
 }
 
-exit_status measure_products(const ndcl_open_options *options, const char *prefix, bool as_json)
+bool names_a_product(const char *prefix)
 {
-    bool is_known = false;
     for (size_t i = 0; i < COUNT_OF(products); i++)
-        is_known |= begins_with(&products[i], prefix);
-    if (!is_known)
-        return FAIL(WRONG_CALL, "no workload's name begins with \"%s\"; see `ndcl bench --help`",
-                    prefix);
+        if (has_prefix(products[i].name, prefix)) return true;
+    return false;
+}
+
+exit_status measure_products(const command_line *line, bool as_json)
+{
+    bool is_wanted = false;
+    for (int i = 0; i < line->count; i++)
+        is_wanted |= names_a_product(line->operands[i]);
+    if (!is_wanted) return SUCCEEDED;
 
     ndcl_device *device;
-    TRY(checked(ndcl_open(options, &device)));
-    const exit_status status = measure_on(device, prefix, as_json);
+    TRY(checked(ndcl_open(&line->open, &device)));
+    const exit_status status = measure_on(device, line, as_json);
     ndcl_close(device);
     return status;
 }

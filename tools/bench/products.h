@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 
-#define PRODUCTS "matmul"
+bool names_a_product(const char *prefix);
 
-// Measures those whose names begin with `prefix`.
-exit_status measure_products(const ndcl_open_options *options, const char *prefix, bool as_json);
+// Measures those that the line names, if any.
+exit_status measure_products(const command_line *line, bool as_json);
 
 #endif
