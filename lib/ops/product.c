@@ -15,7 +15,9 @@ static ndcl_status run_own_kernels(op_call *call, const product_form *job, buffe
     TRY(take_scratch(call, plan.partial_bytes, &partials));
     buffers.at[SCRATCH_BUFFER] = partials;
     TRY(enqueue_plan(call->stream, &plan.multiply, buffers));
-    return enqueue_plan(call->stream, &plan.merge, buffers);
+    TRY(enqueue_plan(call->stream, &plan.merge, buffers));
+    drop_latest(call); // A call may come here for each matrix of a stack.
+    return NDCL_OK;
 }
 
 // CLBlast's gemv multiplies the target by beta even if that is zero, which would keep a NaN.

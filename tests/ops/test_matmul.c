@@ -185,6 +185,19 @@ TEST(a_product_succeeds_without_room_for_clblasts_copies)
     ndcl_close(device);
 }
 
+// Long sums are cut into chunks, whose totals need room too, though for one matrix at a time.
+TEST(each_product_of_a_stack_reuses_the_little_room_there_is)
+{
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_stream *stream = ndcl_default_stream(device);
+    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 1024), 1);
+    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 17), 0);
+    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (64 << 10)));
+    expect_ok(ndcl_matmul(stream, c, a, ndcl_permute(a, NDCL_AXES(0, 2, 1)), &by_clblast));
+    expect_values(stream, c, VALUES(1024));
+    ndcl_close(device);
+}
+
 // Needs 8 GiB, of which it touches little.
 TEST(operands_past_32_bit_offsets_are_multiplied)
 {
@@ -255,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_zero_alpha_reads_no_factor),
         cmocka_unit_test(many_tiny_matrices_take_one_launch),
         cmocka_unit_test(a_product_succeeds_without_room_for_clblasts_copies),
+        cmocka_unit_test(each_product_of_a_stack_reuses_the_little_room_there_is),
         cmocka_unit_test(operands_past_32_bit_offsets_are_multiplied),
         cmocka_unit_test(wrong_operands_are_named),
     };
