@@ -67,15 +67,6 @@ static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *p
     return NDCL_OK;
 }
 
-// CLBlast's kernels load whole vectors, so a buffer must be aligned as a driver would have it.
-static bool are_aligned(const buffer_list *buffers)
-{
-    uintptr_t bits = 0;
-    for (int column = 0; column < COLUMNS; column++)
-        bits |= (uintptr_t)buffers->at[column]->wrapped;
-    return bits % sizeof(cl_double16) == 0;
-}
-
 static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t kernels,
                          const device_traits *traits)
 {
@@ -108,8 +99,7 @@ ndcl_status run_product(op_call *call, product_request *request, int64_t kernels
     program *theirs, *ours;
     blas_call planned;
     TRY(get_program(programs, routine, &theirs));
-    if (!are_aligned(&buffers) || !goes_to_blas(&planned, &job, kernels, traits))
-        return run_own_kernels(call, &job, buffers);
+    if (!goes_to_blas(&planned, &job, kernels, traits)) return run_own_kernels(call, &job, buffers);
 
     signature own = matmul_signature(OWN_KERNELS, job.type);
     own.wide = traits->always_wide && traits->shape == SHAPE_GPU;

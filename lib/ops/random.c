@@ -64,8 +64,7 @@ static ndcl_status draw_aside(op_call *call, draw *job, const operand *target, i
 static bool takes_blocks(const draw *job, const ndcl_array *flat)
 {
     return flat->type == job->computing && flat->kind == NDCL_KIND_DEVICE &&
-           flat->strides[0] == 1 && flat->offset % job->per_block == 0 &&
-           (uintptr_t)job->target.memory->wrapped % BLOCK_BYTES == 0;
+           flat->strides[0] == 1 && flat->offset % job->per_block == 0;
 }
 
 // What cannot be written in whole blocks goes through a temporary array.
