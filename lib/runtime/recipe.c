@@ -3,13 +3,18 @@
 #include "base/status.h"
 #include "device/clblast.h"
 
+ndcl_status assemble_for_device(const physical_device *device, signature id, char **text)
+{
+    if (is_blas_program(id)) return assemble_blas_program(device, id, text);
+    return assemble_program(id, &device->traits, text);
+}
+
 ndcl_status make_recipe(const physical_device *device, signature id, recipe *made)
 {
     made->id = id;
     made->name = name_signature(id);
     made->specs = list_kernels(id, &device->traits);
-    TRY(is_blas_program(id) ? assemble_blas_program(device, id, &made->text)
-                            : assemble_program(id, &device->traits, &made->text));
+    TRY(assemble_for_device(device, id, &made->text));
     made->key = make_key(&(key_parts){
         .signature = made->name.text,
         .device = device->info.name,

@@ -14,7 +14,8 @@ typedef struct {
     cache_key key;
 } recipe;
 
-// The caller frees the text.
+// The caller frees the text, whether that is ours or CLBlast's.
+ndcl_status assemble_for_device(const physical_device *device, signature id, char **text);
 ndcl_status make_recipe(const physical_device *device, signature id, recipe *made);
 
 #endif

@@ -4,8 +4,8 @@
 #include "device/models.h"
 #include "runtime/device.h"
 #include "runtime/manifest.h"
+#include "runtime/recipe.h"
 #include "source/catalogue.h"
-#include "source/program_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,9 +37,12 @@ static ndcl_status format_source(const ndcl_manifest *manifest, int index, char 
     const listed_signature *listed = &manifest->items[index];
     if (needs_fp64(listed->id) && !target.traits.has_fp64)
         return FAIL(NDCL_ERROR_UNSUPPORTED, "%s needs fp64", listed->name.text);
+    if (is_blas_program(listed->id) && !target.id)
+        return FAIL(NDCL_ERROR_ARGUMENT, "%s is CLBlast's, which needs the device to write it",
+                    listed->name.text);
 
     char *whole;
-    TRY(assemble_program(listed->id, &target.traits, &whole));
+    TRY(assemble_for_device(&target, listed->id, &whole));
     const int written = snprintf(text, capacity, "// %s, built with %s\n%s", listed->name.text,
                                  target.build_options, whole);
     free(whole);

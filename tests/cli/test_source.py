@@ -37,8 +37,12 @@ def test_without_fp64_only_the_programs_that_need_none_have_a_text(ndcl):
 def test_the_last_signature_of_each_family_has_a_text(ndcl):
     families = {name.split(".")[0]: name for name in ndcl("source", "--list").split()}
     assert {"copy", "map", "matmul", "gemm"} <= set(families)
-    for name in families.values():
-        assert re.search(r"kernel|KERNEL_OF", ndcl("source", "--vendor=amd", name))
+    for family, name in families.items():
+        if family in ("gemm", "gemv", "dot"):
+            assert f"void X{family}(" in ndcl("source", f"{family}.f32")
+            assert "CLBlast's" in ndcl.refusal(2, "source", "--vendor=amd", name)
+        else:
+            assert re.search(r"^\s*(kernel |KERNEL_OF)", ndcl("source", "--vendor=amd", name), re.M)
 
 
 def test_a_users_kernel_comes_from_its_manifest(ndcl):
