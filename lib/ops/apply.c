@@ -164,7 +164,7 @@ static ndcl_status apply(op_call *call, const ndcl_array *destination, applicati
         return FAIL(NDCL_ERROR_ARGUMENT, "count is %d, but it takes %d", work->count,
                     count_inputs(work->function));
     TRY(check_pointer("inputs", views));
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     TRY(take_inputs(call, work, views));
     TRY(choose_types(work, views, options.type));
 

@@ -31,7 +31,7 @@ static ndcl_status define(const ndcl_kernel **kernel, kernel_texts texts,
     TRY(check_pointer("kernel", kernel));
     *kernel = NULL;
     TRY(check_texts(&texts));
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     texts.part[PART_PREAMBLE] = options.preamble;
     texts.part[PART_CHECKS] = options.check_bounds ? CHECKS_BOUNDS : NULL;
     return define_kernel(&texts, kernel);

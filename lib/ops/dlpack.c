@@ -49,7 +49,7 @@ static ndcl_status import_tensor(ndcl_stream *stream, ndcl_array *result, const 
     ndcl_array view;
     TRY(check_stream(stream));
     TRY(check_pointer("result", result));
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     TRY(read_tensor(tensor, &view));
 
     const bool copies = options.copy || element_count(&view) == 0;
@@ -160,7 +160,7 @@ static ndcl_status export_view(op_call *call, exported **made, const ndcl_array 
 {
     ndcl_export_options options;
     operand source;
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     TRY(take_input(call, "view", view, &source));
     if (source.memory->is_read_only && !is_versioned && !options.to_host)
         return FAIL(NDCL_ERROR_UNSUPPORTED,

@@ -118,7 +118,7 @@ static ndcl_status linspace(op_call *call, const ndcl_array *destination, double
 {
     ndcl_linspace_options options;
     operand target;
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     if (count < 0) return FAIL(NDCL_ERROR_SHAPE, "count is %" PRId64 ", which is negative", count);
     TRY(take_created(call, destination, NDCL_F64, NDCL_SHAPE(count), &target));
 

@@ -58,7 +58,7 @@ static ndcl_status record_as_asked(ndcl_stream *stream, ndcl_event **event,
     ndcl_event_options options;
     TRY(check_stream(stream));
     TRY(check_pointer("event", event));
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     return record(stream, options.timed, event);
 }
 

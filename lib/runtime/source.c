@@ -13,7 +13,7 @@
 static ndcl_status describe_target(const ndcl_source_options *given, physical_device *target)
 {
     ndcl_source_options options;
-    TRY(read_sized("options", &options, sizeof options, given));
+    TRY(READ_UNRESERVED(&options, given));
     if (!options.device == !options.vendor)
         return FAIL(NDCL_ERROR_ARGUMENT, "the options must give a device or a vendor, not %s",
                     options.device ? "both" : "neither");

@@ -4,9 +4,11 @@
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/variants.h"
+#include "view/tensor.h"
 
 #include <inttypes.h>
 #include <ndcl_blas.h>
+#include <ndcl_dlpack.h>
 #include <ndcl_math.h>
 #include <stdio.h>
 #include <string.h>
@@ -147,6 +149,34 @@ TEST(unknown_types_and_reductions_are_refused)
                    NDCL_ERROR_ARGUMENT, "options.size");
 }
 
+#define RESERVED_IN(type) (&(type){sizeof(type), .reserved = 1})
+
+TEST(a_reserved_field_that_is_set_is_refused)
+{
+    const ndcl_array fresh = ndcl_new(&result);
+    const ndcl_kernel *kernel;
+    ndcl_event *event;
+    ndcl_manifest *manifest;
+    struct DLManagedTensor *tensor;
+    expect_ok(ndcl_create_manifest(&manifest));
+    expect_ok(ndcl_add_signature(manifest, "copy.w4"));
+    expect_ok(ndcl_export_dlpack(stream, &tensor, matrix, NULL));
+
+    const ndcl_status statuses[] = {
+        ndcl_apply(stream, fresh, NDCL_EXP, NDCL_ARGS(matrix), RESERVED_IN(ndcl_apply_options)),
+        ndcl_linspace(stream, fresh, 0, 1, 5, RESERVED_IN(ndcl_linspace_options)),
+        ndcl_define_map(&kernel, "out f32 x", "x = 1;", RESERVED_IN(ndcl_kernel_options)),
+        ndcl_record_event(stream, &event, RESERVED_IN(ndcl_event_options)),
+        ndcl_format_source(manifest, 0, NULL, 0, NULL, RESERVED_IN(ndcl_source_options)),
+        ndcl_import_dlpack(stream, &result, tensor, RESERVED_IN(ndcl_import_options)),
+        ndcl_export_dlpack(stream, &tensor, matrix, RESERVED_IN(ndcl_export_options)),
+    };
+    for (int i = 0; i < LENGTH_OF(statuses); i++)
+        expect_refusal(statuses[i], NDCL_ERROR_UNSUPPORTED, "options sets a field");
+    tensor->deleter(tensor);
+    ndcl_destroy_manifest(manifest);
+}
+
 TEST(an_array_too_large_is_refused_at_once)
 {
     const int64_t huge = INT64_C(1) << 32,
@@ -280,6 +310,7 @@ int main(void)
         cmocka_unit_test(an_array_of_the_wrong_kind_is_refused),
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(unknown_types_and_reductions_are_refused),
+        cmocka_unit_test(a_reserved_field_that_is_set_is_refused),
         cmocka_unit_test(an_array_too_large_is_refused_at_once),
         cmocka_unit_test(a_result_whose_size_overflows_is_refused),
         cmocka_unit_test(a_stale_array_or_one_of_another_device_is_refused_in_each_place),
