@@ -134,6 +134,10 @@ static ndcl_status matmul(op_call *call, const product_arguments *given)
     TRY(find_scaling(given, result.type, &request));
     TRY(take_output(call, given->alpha ? "c" : "destination", given->destination, &result,
                     &target));
+    // Only a beta that is not zero loads this program, but a manifest serves every value.
+    if (given->beta && target.view.type != result.type)
+        foresee_program(call->stream->device->programs,
+                        copy_signature(target.view.type, result.type));
     TRY(convert_factor(call, &a, result.type));
     TRY(convert_factor(call, &b, result.type));
     if (target.view.type == result.type && !operands_overlap(&target, &a) &&

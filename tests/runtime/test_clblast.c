@@ -74,6 +74,21 @@ TEST(a_tiny_product_pays_for_all_of_its_ranks)
 }
 
 // CLBlast has the program in its own cache by then, and must not be served from that.
+TEST(a_manifest_recorded_with_a_beta_of_zero_serves_any_beta)
+{
+    ndcl_device *device =
+        open_with((ndcl_open_options){.cache_dir = "empty", .cache_only = 1, .record = "used"});
+    ndcl_stream *stream = ndcl_default_stream(device);
+    ndcl_array a, c;
+    expect_ok(ndcl_allocate(stream, &a, NDCL_F32, NDCL_SHAPE(2, 2)));
+    expect_ok(ndcl_allocate(stream, &c, NDCL_F16, NDCL_SHAPE(2, 2)));
+    const ndcl_matmul_options own = {sizeof own, .kernels = NDCL_MATMUL_OWN};
+    expect_error(ndcl_gemm(stream, c, ndcl_real(1), a, a, ndcl_real(0), &own),
+                 NDCL_ERROR_NOT_CACHED, "matmul.f32");
+    ndcl_close(device);
+    expect_text("used", "ndcl manifest 1\ncast.f16.f32\nmatmul.f32\n");
+}
+
 TEST(each_opening_of_a_device_gets_the_program_through_our_cache)
 {
     ndcl_device *first = open_with((ndcl_open_options){0});
@@ -224,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         in_scratch(clblast_is_loaded_only_by_a_product_that_may_use_it),
         in_scratch(a_tiny_product_pays_for_all_of_its_ranks),
+        in_scratch(a_manifest_recorded_with_a_beta_of_zero_serves_any_beta),
         in_scratch(each_opening_of_a_device_gets_the_program_through_our_cache),
         in_scratch(without_an_icd_loader_our_kernels_serve),
         in_scratch(threads_multiply_at_once_on_two_devices),
