@@ -1,5 +1,6 @@
 #include "ops/call.h"
 
+#include "base/integers.h"
 #include "base/types.h"
 #include "runtime/foreign.h"
 #include "runtime/handles.h"
@@ -142,6 +143,22 @@ ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *t
     TRY(ndcl_check(temporary->view));
     const int64_t bytes = element_count(&temporary->view) * element_width(&temporary->view);
     return take_scratch(call, bytes, &temporary->memory);
+}
+
+ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const int64_t *model,
+                                operand *temporary)
+{
+    TRY(take_temporary(call, type, shape, temporary));
+    for (int axis = 0; axis < shape.rank; axis++) {
+        const int64_t own = magnitude(model[axis]);
+        temporary->view.strides[axis] = 1;
+        for (int other = 0; other < shape.rank; other++) {
+            const int64_t stride = magnitude(model[other]);
+            if (stride < own || (stride == own && other > axis))
+                temporary->view.strides[axis] *= larger(shape.length[other], 1);
+        }
+    }
+    return NDCL_OK;
 }
 
 bool operands_overlap(const operand *a, const operand *b)

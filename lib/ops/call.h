@@ -59,6 +59,10 @@ ndcl_status check_host_output(const char *name, const ndcl_array *view, const re
 ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch);
 ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *temporary);
 
+// With its axes in the same order in memory as those of an array with the strides `model`.
+ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const int64_t *model,
+                                operand *temporary);
+
 // Makes `*destination` an owner of the array, if the call succeeds.
 ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destination);
 

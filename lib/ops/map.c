@@ -1,6 +1,5 @@
 #include "ops/map.h"
 
-#include "base/integers.h"
 #include "ops/copy.h"
 
 static bool is_unread(const argument_list *list, int output)
@@ -45,16 +44,10 @@ static ndcl_status copy_in_order(op_call *call, const map_request *request, int 
         from.view.strides[axis] = request->operands[n].strides[axis];
         from.view.shape[axis] = from.view.strides[axis] ? request->shape.length[axis] : 1;
     }
-    // Without room for it, the map is only slower.
-    if (take_temporary(call, from.view.type, ndcl_shape_of(from.view), &to)) return NDCL_OK;
-
-    for (int axis = 0; axis < to.view.rank; axis++) {
-        to.view.strides[axis] = 1;
-        for (int inner = 0; inner < to.view.rank; inner++) {
-            const int64_t gap = magnitude(model[axis]) - magnitude(model[inner]);
-            if (gap > 0 || (gap == 0 && inner > axis))
-                to.view.strides[axis] *= to.view.shape[inner];
-        }
+    const saved_message earlier = save_message();
+    if (take_temporary_like(call, from.view.type, ndcl_shape_of(from.view), model, &to)) {
+        restore_message(&earlier); // Without room for it, the map is only slower.
+        return NDCL_OK;
     }
     *input = to;
     return copy_operand(call, &to, &from);

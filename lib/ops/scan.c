@@ -1,26 +1,8 @@
 #include "plan/scan.h"
-#include "base/integers.h"
 #include "base/operators.h"
 #include "base/sized.h"
 #include "ops/copy.h"
 #include "ops/reduce.h"
-
-// A temporary of the same shape, with its axes in the same order in memory.
-static ndcl_status take_temporary_like(op_call *call, int type, const ndcl_array *model,
-                                       operand *temporary)
-{
-    TRY(take_temporary(call, type, ndcl_shape_of(*model), temporary));
-    for (int axis = 0; axis < model->rank; axis++) {
-        const int64_t own = magnitude(model->strides[axis]);
-        temporary->view.strides[axis] = 1;
-        for (int other = 0; other < model->rank; other++) {
-            const int64_t stride = magnitude(model->strides[other]);
-            if (stride < own || (stride == own && other > axis))
-                temporary->view.strides[axis] *= larger(model->shape[other], 1);
-        }
-    }
-    return NDCL_OK;
-}
 
 static bool same_elements(const ndcl_array *a, const ndcl_array *b)
 {
@@ -85,7 +67,7 @@ static ndcl_status scan(op_call *call, const ndcl_array *destination, ndcl_reduc
         can_write_directly(&target, &source))
         return launch_scan(call, request, &target, &source);
 
-    TRY(take_temporary_like(call, natural, &source.view, &scanned));
+    TRY(take_temporary_like(call, natural, result.shape, source.view.strides, &scanned));
     TRY(launch_scan(call, request, &scanned, &source));
     if (target.view.type != result.type) TRY(convert_operand(call, &scanned, result.type));
     return copy_operand(call, &target, &scanned);

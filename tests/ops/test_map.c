@@ -3,10 +3,12 @@
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/literals.h"
 #include "support/numbers.h"
+#include "support/opening.h"
 #include "support/variants.h"
 
-#include <ndcl_kernel.h>
+#include <ndcl_math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,12 +126,28 @@ TEST(a_transposed_input_larger_than_the_cache_is_paired_by_index)
     }
 }
 
+TEST(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message)
+{
+    ndcl_stream *stream = variant_stream(CPU_KERNELS);
+    ndcl_device *device = stream->device;
+    device->physical.traits.cache_bytes = 1024;
+    const ndcl_array x = array_filled(stream, NDCL_F32, NDCL_SHAPE(64, 64), 2);
+    const ndcl_array y = array_filled(stream, NDCL_F32, NDCL_SHAPE(64, 64), 1);
+    expect_error(ndcl_wait(NULL), NDCL_ERROR_ARGUMENT, "stream is null");
+    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use));
+    expect_ok(ndcl_apply(stream, y, NDCL_ADD, NDCL_ARGS(y, ndcl_transpose(x)), NULL));
+    assert_string_equal(ndcl_last_error(), "ndcl_wait: stream is null");
+    expect_ok(ndcl_set_memory_limit(device, 0));
+    expect_values(stream, y, VALUES(3));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_pairs_elements_by_index_through_any_views),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
         cmocka_unit_test(a_transposed_input_larger_than_the_cache_is_paired_by_index),
+        cmocka_unit_test(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
