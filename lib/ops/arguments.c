@@ -16,14 +16,12 @@ static ndcl_status take_argument(op_call *call, const parameter *declared, const
 {
     const char *label = declared->label;
     const bool takes_scalar = !is_written(declared) && !declared->whole_axes;
-    if (view->kind == NDCL_KIND_SCALAR && takes_scalar)
+    if (declared->role == ROLE_SCALAR || (view->kind == NDCL_KIND_SCALAR && takes_scalar))
         TRY(check_scalar(label, view));
     else if (view->kind == NDCL_KIND_HOST && declared->role == ROLE_IN && !declared->is_mapped)
         TRY(check_array(label, view, NDCL_KIND_HOST));
     else if (view->kind == NDCL_KIND_NEW && declared->role == ROLE_OUT && !declared->whole_axes)
         TRY(view->type ? blame(label, check_type("the type", view->type)) : NDCL_OK);
-    else if (declared->role == ROLE_SCALAR)
-        return check_array(label, view, NDCL_KIND_SCALAR);
     else
         return (is_written(declared) ? take_writable : take_input)(call, label, view, taken);
 
@@ -110,18 +108,6 @@ static bool lines_up(const argument_list *list, int input, int output)
     return memcmp(read, written, (size_t)list->shape.rank * sizeof *read) == 0;
 }
 
-// The copy keeps one element for each that the view repeats.
-static ndcl_status set_aside_distinct(op_call *call, operand *input)
-{
-    const ndcl_shape shape = ndcl_shape_of(input->view);
-    for (int axis = 0; axis < input->view.rank; axis++) {
-        if (input->view.strides[axis] == 0) input->view.shape[axis] = 1;
-    }
-    TRY(set_aside(call, input, input->view.type));
-    input->view = ndcl_broadcast(input->view, shape);
-    return NDCL_OK;
-}
-
 // The kernel writes a temporary array, which is copied to the destination afterwards.
 static ndcl_status defer_output(op_call *call, argument_list *list, int n)
 {
@@ -138,7 +124,7 @@ static ndcl_status separate_from_output(op_call *call, argument_list *list, int 
         operand *other = &list->of[n];
         if (n == output || !other->memory || !operands_overlap(other, written)) continue;
         if (!is_written(&all->parameters[n])) {
-            if (!lines_up(list, n, output)) TRY(set_aside_distinct(call, other));
+            if (!lines_up(list, n, output)) TRY(set_aside_distinct(call, other, other->view.type));
         } else if (other->memory == written->memory && other->view.offset == written->view.offset) {
             return FAIL(NDCL_ERROR_ARGUMENT, "%s and %s are both written, and overlap",
                         all->parameters[output].label, all->parameters[n].label);

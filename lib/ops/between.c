@@ -26,15 +26,6 @@ static ndcl_status place_block(side *end, const transfer_plan *plan, bool may_be
     return NDCL_OK;
 }
 
-// A broadcast element crosses once.
-static operand without_repeats(operand array)
-{
-    for (int axis = 0; axis < array.view.rank; axis++) {
-        if (array.view.strides[axis] == 0) array.view.shape[axis] = 1;
-    }
-    return array;
-}
-
 // One block crosses, in the order of the source's memory. The source's device closes any gaps in
 // it, and the destination's does all other rearranging and converting.
 static ndcl_status copy_across(side *to, side *from)
@@ -50,6 +41,7 @@ static ndcl_status copy_across(side *to, side *from)
     TRY(place_block(to, &plan, are_apart, &received, &finish));
 
     if (sent.memory != from->array.memory) {
+        // A broadcast element crosses once.
         const operand packed = without_repeats(sent), source = without_repeats(from->array);
         TRY(copy_operand(&from->call, &packed, &source));
     }

@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "base/types.h"
+#include "device/fork.h"
 #include "runtime/foreign.h"
 #include "runtime/handles.h"
 #include "source/catalogue.h"
@@ -30,6 +31,15 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
     return conclude(call->stream, function, status);
 }
 
+ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed)
+{
+    TRY(check_array(name, view, NDCL_KIND_DEVICE));
+    TRY(check_not_forked());
+    *borrowed = borrow_handle(view->payload.handle);
+    if (*borrowed) return NDCL_OK;
+    return FAIL(NDCL_ERROR_HANDLE, "%s was released, or its device was closed", name);
+}
+
 ndcl_status check_bounds(const char *name, const operand *checked)
 {
     if (element_count(&checked->view) == 0) return NDCL_OK;
@@ -44,17 +54,21 @@ ndcl_status check_bounds(const char *name, const operand *checked)
 
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input)
 {
-    TRY(check_array(name, view, NDCL_KIND_DEVICE));
+    TRY(borrow_buffer(name, view, &input->memory));
     input->view = *view;
-    input->memory = borrow_handle(view->payload.handle);
-    if (!input->memory)
-        return FAIL(NDCL_ERROR_HANDLE, "%s was released, or its device was closed", name);
-
     call->held[call->held_count++] = input->memory;
     if (input->memory->device != call->stream->device)
         return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
     TRY(check_bounds(name, input));
     return use_buffer(input->memory, call->stream);
+}
+
+ndcl_status take_listed(op_call *call, const char *name, const ndcl_array *views, int index,
+                        operand *input)
+{
+    const ndcl_status status = take_input(call, "the array", &views[index], input);
+    if (status) set_message("%s[%d]: %s", name, index, ndcl_last_error());
+    return status;
 }
 
 void drop_latest(op_call *call)

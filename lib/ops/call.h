@@ -30,10 +30,17 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream);
 // Hands new arrays to the caller if the call succeeded, and lets go of everything else.
 ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
 
+// For a call that has no stream. The caller releases the buffer.
+ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed);
+
 // Only a layout that the caller wrote out can fail this.
 ndcl_status check_bounds(const char *name, const operand *checked);
 
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input);
+
+// One of a list, which a failure names as in "terms[3]".
+ndcl_status take_listed(op_call *call, const char *name, const ndcl_array *views, int index,
+                        operand *input);
 
 // Lets go of the buffer that was taken last, before the call ends.
 void drop_latest(op_call *call);

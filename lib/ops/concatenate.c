@@ -10,14 +10,6 @@ typedef struct {
     int axis;
 } source_list;
 
-static ndcl_status take_source(op_call *call, const source_list *sources, int index,
-                               operand *source)
-{
-    const ndcl_status status = take_input(call, "the array", &sources->views[index], source);
-    if (status) set_message("sources[%d]: %s", index, ndcl_last_error());
-    return status;
-}
-
 static ndcl_status add_to_result(result_spec *result, const source_list *sources, int index)
 {
     const ndcl_array *first = &sources->views[0], *view = &sources->views[index];
@@ -38,7 +30,7 @@ static ndcl_status describe_result(op_call *call, source_list *sources, result_s
 {
     for (int i = 0; i < sources->count; i++) {
         operand source;
-        TRY(take_source(call, sources, i, &source));
+        TRY(take_listed(call, "sources", sources->views, i, &source));
         drop_latest(call);
     }
     TRY(resolve_axis(sources->axis, &sources->views[0], &sources->axis));
@@ -56,7 +48,7 @@ static ndcl_status rehearse(op_call *call, const source_list *sources, const ope
     *overlaps = false;
     for (int i = 0; i < sources->count; i++) {
         operand source;
-        TRY(take_source(call, sources, i, &source));
+        TRY(take_listed(call, "sources", sources->views, i, &source));
         *overlaps |= operands_overlap(target, &source);
         ndcl_array part = target->view;
         narrow_axis(&part, sources->axis, 0, source.view.shape[sources->axis]);
@@ -72,7 +64,7 @@ static ndcl_status copy_each(op_call *call, const source_list *sources, const op
     int64_t start = 0;
     for (int i = 0; i < sources->count; i++) {
         operand source, part = *target;
-        TRY(take_source(call, sources, i, &source));
+        TRY(take_listed(call, "sources", sources->views, i, &source));
         narrow_axis(&part.view, sources->axis, start, source.view.shape[sources->axis]);
         start += source.view.shape[sources->axis];
         TRY(copy_operand(call, &part, &source));

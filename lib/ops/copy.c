@@ -55,6 +55,24 @@ ndcl_status set_aside(op_call *call, operand *array, int type)
     return copy_disjoint(call, array, &original);
 }
 
+operand without_repeats(operand array)
+{
+    ndcl_array *view = &array.view;
+    for (int axis = 0; axis < view->rank; axis++) {
+        if (view->strides[axis] == 0 && view->shape[axis] > 1) view->shape[axis] = 1;
+    }
+    return array;
+}
+
+ndcl_status set_aside_distinct(op_call *call, operand *array, int type)
+{
+    const ndcl_shape shape = ndcl_shape_of(array->view);
+    *array = without_repeats(*array);
+    TRY(set_aside(call, array, type));
+    array->view = ndcl_broadcast(array->view, shape);
+    return NDCL_OK;
+}
+
 ndcl_status convert_operand(op_call *call, operand *array, int type)
 {
     return array->view.type == type ? NDCL_OK : set_aside(call, array, type);

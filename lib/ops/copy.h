@@ -11,10 +11,16 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
 // call that writes more than once can so be refused before its first write.
 ndcl_status rehearse_copy(op_call *call, const ndcl_array *target, const ndcl_array *source);
 
+// Cuts each axis along which the view repeats its elements to one of them.
+operand without_repeats(operand array);
+
 // Replaces the operand with a temporary copy of that type.
 ndcl_status set_aside(op_call *call, operand *array, int type);
 
-// The same, unless it has the type already.
+// The same, where an element that the view repeats is copied once, and repeated again.
+ndcl_status set_aside_distinct(op_call *call, operand *array, int type);
+
+// As set_aside, unless it has the type already.
 ndcl_status convert_operand(op_call *call, operand *array, int type);
 
 #endif

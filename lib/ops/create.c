@@ -27,19 +27,13 @@ static ndcl_status fill_with(op_call *call, const operand *target, ndcl_array va
     return fill_operand(call, target, value);
 }
 
-ndcl_status require_scalar(const char *name, const ndcl_array *value)
-{
-    if (value->kind == NDCL_KIND_SCALAR) return check_scalar(name, value);
-    return check_array(name, value, NDCL_KIND_SCALAR);
-}
-
 ndcl_status ndcl_fill(ndcl_stream *stream, ndcl_array array, ndcl_array value)
 {
     op_call call;
     operand target;
     ndcl_status status = begin_call(&call, stream);
     if (!status) status = take_writable(&call, "array", &array, &target);
-    if (!status) status = require_scalar("value", &value);
+    if (!status) status = check_scalar("value", &value);
     if (!status) status = fill_with(&call, &target, value);
     return end_call(&call, __func__, status);
 }

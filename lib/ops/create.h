@@ -11,6 +11,4 @@ ndcl_status take_created(op_call *call, const ndcl_array *destination, int usual
 // Makes a scalar of that type. It must be finite.
 ndcl_status take_number(const char *name, double value, int type, operand *scalar);
 
-ndcl_status require_scalar(const char *name, const ndcl_array *value);
-
 #endif

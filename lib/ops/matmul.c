@@ -4,7 +4,6 @@
 #include "base/types.h"
 #include "ops/copy.h"
 #include "ops/product.h"
-#include "view/fault.h"
 #include "view/scalar.h"
 
 #include <inttypes.h>
@@ -59,10 +58,6 @@ static ndcl_status find_shape(const product_arguments *given, ndcl_shape *shape)
 
 static ndcl_status promote_with(const char *name, const ndcl_array *scalar, int *type)
 {
-    if (scalar->kind == NDCL_KIND_ERROR) return blame(name, report_error_view(scalar));
-    if (scalar->kind != NDCL_KIND_SCALAR)
-        return FAIL(NDCL_ERROR_ARGUMENT, "%s is %s, but must be a scalar such as ndcl_real(1)",
-                    name, describe_kind(scalar->kind));
     TRY(check_scalar(name, scalar));
     *type = common_scalar_type(scalar, *type);
     return NDCL_OK;
@@ -102,19 +97,6 @@ static ndcl_status find_scaling(const product_arguments *given, int type, produc
     return FAIL(NDCL_ERROR_ARGUMENT, "c is a new array, so beta must be zero");
 }
 
-// A broadcast axis is converted once, not once for each repeat.
-static ndcl_status convert_factor(op_call *call, operand *factor, int type)
-{
-    const ndcl_array given = factor->view;
-    if (given.type == type) return NDCL_OK;
-    for (int axis = 0; axis < given.rank; axis++) {
-        if (given.strides[axis] == 0) factor->view.shape[axis] = smaller(given.shape[axis], 1);
-    }
-    TRY(set_aside(call, factor, type));
-    factor->view = ndcl_broadcast(factor->view, ndcl_shape_of(given));
-    return NDCL_OK;
-}
-
 static ndcl_status matmul(op_call *call, const product_arguments *given)
 {
     ndcl_matmul_options options;
@@ -138,8 +120,8 @@ static ndcl_status matmul(op_call *call, const product_arguments *given)
     if (given->beta && target.view.type != result.type)
         foresee_program(call->stream->device->programs,
                         copy_signature(target.view.type, result.type));
-    TRY(convert_factor(call, &a, result.type));
-    TRY(convert_factor(call, &b, result.type));
+    if (a.view.type != result.type) TRY(set_aside_distinct(call, &a, result.type));
+    if (b.view.type != result.type) TRY(set_aside_distinct(call, &b, result.type));
     if (target.view.type == result.type && !operands_overlap(&target, &a) &&
         !operands_overlap(&target, &b))
         return run_product(call, &request, options.kernels, &target, &a, &b);

@@ -5,7 +5,6 @@
 #include "ops/call.h"
 #include "runtime/event.h"
 #include "runtime/foreign.h"
-#include "runtime/handles.h"
 
 #include <ndcl_opencl.h>
 #include <string.h>
@@ -136,12 +135,9 @@ ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *queue)
 
 static ndcl_status get_buffer(const ndcl_array *view, cl_mem *memory, size_t *offset)
 {
-    TRY(check_array("view", view, NDCL_KIND_DEVICE));
+    buffer *shared;
     TRY(check_pointer("memory", memory));
-    TRY(check_not_forked());
-    buffer *shared = borrow_handle(view->payload.handle);
-    if (!shared) return FAIL(NDCL_ERROR_HANDLE, "view was released, or its device was closed");
-
+    TRY(borrow_buffer("view", view, &shared));
     const ndcl_status status = use_buffer(shared, NULL);
     if (!status) *memory = shared->memory;
     if (!status && offset)

@@ -55,11 +55,8 @@ ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_array host)
 static ndcl_status retain(ndcl_array *owner, ndcl_array *view)
 {
     TRY(check_pointer("owner", owner));
-    TRY(check_array("view", view, NDCL_KIND_DEVICE));
-    TRY(check_not_forked());
-    buffer *shared = borrow_handle(view->payload.handle);
-    if (!shared) return FAIL(NDCL_ERROR_HANDLE, "view was released, or its device was closed");
-
+    buffer *shared;
+    TRY(borrow_buffer("view", view, &shared));
     const ndcl_status status = open_handle(shared, &view->payload.handle);
     release_buffer(shared);
     view->flags |= NDCL_FLAG_OWNER;

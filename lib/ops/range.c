@@ -70,7 +70,7 @@ static ndcl_status write_integers(op_call *call, const operand *target, long dou
 
 static ndcl_status read_real(const char *name, const ndcl_array *scalar, long double *value)
 {
-    TRY(require_scalar(name, scalar));
+    TRY(check_scalar(name, scalar));
     if (is_among(scalar->type, COMPLEXES)) return FAIL(NDCL_ERROR_TYPE, "%s is complex", name);
     *value = read_scalar(scalar).real;
     if (isfinite(*value)) return NDCL_OK;

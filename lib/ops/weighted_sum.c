@@ -40,18 +40,11 @@ typedef struct {
     result_spec result;
 } sum_job;
 
-static ndcl_status take_term(op_call *call, const sum_job *sum, int index, operand *term)
-{
-    const ndcl_status status = take_input(call, "the array", &sum->terms[index], term);
-    if (status) set_message("terms[%d]: %s", index, ndcl_last_error());
-    return status;
-}
-
 static ndcl_status describe_sum(op_call *call, sum_job *sum)
 {
     for (int i = 0; i < sum->count; i++) {
         operand term;
-        TRY(take_term(call, sum, i, &term));
+        TRY(take_listed(call, "terms", sum->terms, i, &term));
         drop_latest(call);
         if (meet_shape(&sum->result.shape, "the array", &term.view))
             return FAIL(NDCL_ERROR_SHAPE, "terms[%d]: %s", i, ndcl_last_error());
@@ -72,7 +65,7 @@ static ndcl_status add_batch(op_call *call, const sum_job *sum, int first, const
         *weight = *term = zero_operand(type);
         if (i >= sum->count - first) continue;
         TRY(read_weight(sum->weights, first + i, type, &weight->view));
-        TRY(take_term(call, sum, first + i, term));
+        TRY(take_listed(call, "terms", sum->terms, first + i, term));
         TRY(convert_operand(call, term, type));
     }
     TRY(run_builtin(call, &(builtin_job){MAP_WEIGHTED_SUM, type, type, inputs}, target));

@@ -51,6 +51,10 @@ ndcl_array ndcl_complex(double real, double imaginary)
 
 ndcl_status check_scalar(const char *name, const ndcl_array *scalar)
 {
+    if (scalar->kind == NDCL_KIND_ERROR) return blame(name, report_error_view(scalar));
+    if (scalar->kind != NDCL_KIND_SCALAR)
+        return FAIL(NDCL_ERROR_ARGUMENT, "%s is %s, but must be a scalar such as ndcl_real(1)",
+                    name, describe_kind(scalar->kind));
     return blame(name, check_type("the type", scalar->type));
 }
 

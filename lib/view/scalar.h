@@ -10,6 +10,7 @@ typedef struct {
     double imaginary;
 } scalar_value;
 
+// Fails unless it is a scalar of a known type.
 ndcl_status check_scalar(const char *name, const ndcl_array *scalar);
 
 scalar_value read_scalar(const ndcl_array *scalar);
