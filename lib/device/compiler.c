@@ -10,9 +10,6 @@
 // PoCL has one version of a kernel for grids below 65535 work-items, and one for the rest.
 enum { LARGE_GRID = 1 << 16 };
 
-// OpenCL guarantees no more for all of a kernel's arguments.
-enum { MAX_PARAMETER_BYTES = 1024 };
-
 void release_executable(executable *built)
 {
     for (int i = 0; i < MAX_KERNELS; i++) {
@@ -54,7 +51,7 @@ static ndcl_status build_kernels(const physical_device *device, const kernel_lis
 static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kernel,
                           const kernel_spec *spec)
 {
-    static const char zeros[MAX_PARAMETER_BYTES];
+    static const char zeros[MAX_ARGUMENT_BYTES];
     cl_int code = clSetKernelArg(kernel, (cl_uint)spec->buffers, spec->parameter_bytes, zeros);
     if (!code && spec->argument_bytes)
         code = clSetKernelArg(kernel, (cl_uint)spec->buffers + 1, spec->argument_bytes, zeros);

@@ -40,7 +40,7 @@ ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **bor
     return FAIL(NDCL_ERROR_HANDLE, "%s was released, or its device was closed", name);
 }
 
-ndcl_status check_bounds(const char *name, const operand *checked)
+ndcl_status check_within_buffer(const char *name, const operand *checked)
 {
     if (element_count(&checked->view) == 0) return NDCL_OK;
 
@@ -59,7 +59,7 @@ ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, 
     call->held[call->held_count++] = input->memory;
     if (input->memory->device != call->stream->device)
         return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
-    TRY(check_bounds(name, input));
+    TRY(check_within_buffer(name, input));
     return use_buffer(input->memory, call->stream);
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 } operand;
 
 // An argument of a declared kernel may need a buffer, a copy of it, and scratch to make that. A
-// few more serve a reduction and a check of bounds.
+// few more serve a reduction and a check of bounds. Longer loops must call drop_latest.
 enum { MAX_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMETERS };
 
 typedef struct {
@@ -34,7 +34,7 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
 ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed);
 
 // Only a layout that the caller wrote out can fail this.
-ndcl_status check_bounds(const char *name, const operand *checked);
+ndcl_status check_within_buffer(const char *name, const operand *checked);
 
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input);
 

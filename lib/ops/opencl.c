@@ -90,7 +90,7 @@ static ndcl_status adopt_buffer(op_call *call, ndcl_array *result, cl_mem memory
     TRY(ndcl_check(array.view));
 
     TRY(adopt_memory(call->stream->device, memory, &array.memory));
-    ndcl_status status = check_bounds("the array", &array);
+    ndcl_status status = check_within_buffer("the array", &array);
     if (!status) status = hand_over(call, &array, result);
     release_buffer(array.memory);
     return status;

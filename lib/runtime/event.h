@@ -8,9 +8,8 @@ struct ndcl_event {
     lifetime life;
     cl_event handle;
     cl_context context;
-    cl_command_queue
-        queue;          // Held, so that the event can outlive its stream. Null for a user event.
-    cl_device_id clock; // The device that times it, if one does.
+    cl_command_queue queue; // Held, to outlive its stream. Null for a user event.
+    cl_device_id clock;     // The device that times it, if one does.
 };
 
 // Fails for null, for a destroyed event, and in a forked process.

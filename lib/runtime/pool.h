@@ -17,7 +17,7 @@ typedef struct buffer {
     cl_mem memory;
     int64_t bytes;    // Asked for.
     int64_t capacity; // What it counts for in the pool: 0 if it is the caller's.
-    char *wrapped;    // Where it begins, if the memory is the caller's.
+    char *wrapped;    // Its address, if it is the caller's and lies in the host's memory.
     atomic_int references;
 
     // These are set only for memory that is the caller's.

@@ -4,6 +4,7 @@
 
 #include "cl/parameters.h"
 #include "source/declaration.h"
+#include "source/program_text.h"
 
 // The texts that make a definition. Their names appear in manifests and in the compiler's errors.
 typedef enum {
@@ -37,7 +38,7 @@ typedef struct {
 } argument_place;
 
 // The block's first word has a bit for each parameter whose elements are in the block itself.
-enum { MAX_ARGUMENT_BYTES = 1024, MAX_ARGUMENT_WORDS = MAX_ARGUMENT_BYTES / 8 };
+enum { MAX_ARGUMENT_WORDS = MAX_ARGUMENT_BYTES / 8 };
 
 struct ndcl_kernel {
     kernel_texts texts;

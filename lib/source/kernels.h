@@ -28,7 +28,7 @@ enum {
     REDUCE_SHORT
 };
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.
-enum { MAP_ROWS, MAP_TILES, MAP_LINE };            // So it is here.
+enum { MAP_ROWS, MAP_TILES, MAP_LINE };            // A CPU has only the first.
 
 enum { MATMUL_TILED, MATMUL_SMALL_TILES, MATMUL_SUMS, MATMUL_MERGE }; // A CPU has no small tiles.
 

@@ -25,7 +25,7 @@ typedef struct {
     int buffers;
     const char *shared[MAX_SHARED_FILES];
     kernel_source kernels[MAX_KERNELS];
-} recipe;
+} family_files;
 
 #define FLAT sizeof(flat_parameters)
 #define TILED sizeof(tiled_parameters)
@@ -37,16 +37,12 @@ typedef struct {
 #define SCAN sizeof(scan_parameters)
 #define PRODUCT sizeof(product_parameters)
 
-_Static_assert(TURN + sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(STRIPS + 2 * sizeof(int64_t) <= 1024,
-               "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(SCAN + 3 * sizeof(int64_t) <= 1024, "OpenCL promises only 1024 bytes of arguments");
-_Static_assert(PRODUCT + 4 * sizeof(int64_t) <= 1024, "OpenCL promises 1024 bytes of arguments");
-_Static_assert(PACKED + 2 * sizeof(int64_t) <= 1024 && STAGED + 2 * sizeof(int64_t) <= 1024 &&
-                   REDUCE + 4 * sizeof(int64_t) <= 1024,
-               "OpenCL promises only 1024 bytes of arguments");
+#define FITS(parameters, buffers) ((parameters) + (buffers) * sizeof(int64_t) <= MAX_ARGUMENT_BYTES)
+_Static_assert(FITS(TURN, 1) && FITS(STRIPS, 2) && FITS(PACKED, 2) && FITS(STAGED, 2) &&
+                   FITS(SCAN, 3) && FITS(REDUCE, 4) && FITS(PRODUCT, 4),
+               "A launch takes too many bytes");
 
-static const recipe copy_on_gpu = {
+static const family_files copy_on_gpu = {
     2,
     {"vector_gpu.cl", "box_gpu.cl"},
     {
@@ -60,7 +56,7 @@ static const recipe copy_on_gpu = {
     },
 };
 
-static const recipe copy_on_cpu = {
+static const family_files copy_on_cpu = {
     2,
     {"cpu.cl", "run_cpu.cl", "square_cpu.cl", "traffic_cpu.cl", "gather_cpu.cl"},
     {
@@ -70,7 +66,7 @@ static const recipe copy_on_cpu = {
     },
 };
 
-static const recipe reverse_on_gpu = {
+static const family_files reverse_on_gpu = {
     1,
     {"vector_gpu.cl"},
     {
@@ -80,13 +76,13 @@ static const recipe reverse_on_gpu = {
     },
 };
 
-static const recipe reverse_on_cpu = {
+static const family_files reverse_on_cpu = {
     1,
     {"cpu.cl", "run_cpu.cl"},
     {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse_cpu.cl", FLAT}},
 };
 
-static const recipe turn_on_gpu = {
+static const family_files turn_on_gpu = {
     1,
     {"turn.cl", "turn_slot_gpu.cl"},
     {
@@ -95,13 +91,13 @@ static const recipe turn_on_gpu = {
     },
 };
 
-static const recipe turn_on_cpu = {
+static const family_files turn_on_cpu = {
     1,
     {"cpu.cl", "run_cpu.cl", "square_cpu.cl", "turn.cl"},
     {[TURN_ELEMENTS] = {"turn_tiles", "turn_cpu.cl", TURN}},
 };
 
-static const recipe reduce_on_gpu = {
+static const family_files reduce_on_gpu = {
     4,
     {"arithmetic.cl", "operators.cl", "reduce_input.cl", "reduce.cl"},
     {
@@ -114,7 +110,7 @@ static const recipe reduce_on_gpu = {
     },
 };
 
-static const recipe reduce_on_cpu = {
+static const family_files reduce_on_cpu = {
     4,
     {"cpu.cl", "arithmetic.cl", "operators.cl", "reduce_input.cl", "reduce.cl"},
     {
@@ -123,7 +119,7 @@ static const recipe reduce_on_cpu = {
     },
 };
 
-static const recipe scan_on_gpu = {
+static const family_files scan_on_gpu = {
     3,
     {"arithmetic.cl", "operators.cl", "scan.cl", "scan_gpu.cl"},
     {
@@ -133,13 +129,13 @@ static const recipe scan_on_gpu = {
     },
 };
 
-static const recipe scan_on_cpu = {
+static const family_files scan_on_cpu = {
     3,
     {"cpu.cl", "arithmetic.cl", "operators.cl", "scan.cl"},
     {[SCAN_TILED] = {"scan_tiled", "scan_cpu.cl", SCAN}},
 };
 
-static const recipe matmul_on_gpu = {
+static const family_files matmul_on_gpu = {
     4,
     {"matmul.cl"},
     {
@@ -150,7 +146,7 @@ static const recipe matmul_on_gpu = {
     },
 };
 
-static const recipe matmul_on_cpu = {
+static const family_files matmul_on_cpu = {
     4,
     {"cpu.cl", "matmul.cl"},
     {
@@ -160,7 +156,7 @@ static const recipe matmul_on_cpu = {
     },
 };
 
-static const recipe *const recipes[][2] = {
+static const family_files *const files_of[][2] = {
     [FAMILY_COPY] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_CAST] = {[SHAPE_GPU] = &copy_on_gpu, [SHAPE_CPU] = &copy_on_cpu},
     [FAMILY_REVERSE] = {[SHAPE_GPU] = &reverse_on_gpu, [SHAPE_CPU] = &reverse_on_cpu},
@@ -176,7 +172,7 @@ kernel_list list_kernels(signature id, const device_traits *traits)
     if (id.family == FAMILY_RAW) return list_raw_kernels(id, traits);
     if (id.kernel) return list_map_reduce_kernels(id, traits);
 
-    const recipe *parts = recipes[id.family][traits->shape];
+    const family_files *parts = files_of[id.family][traits->shape];
     const bool on_cpu = traits->shape == SHAPE_CPU;
     kernel_list list = {0};
     for (int kernel = 0; kernel < MAX_KERNELS; kernel++) {
@@ -224,7 +220,7 @@ static void write_types(FILE *out, signature id)
 
 static void write_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
 {
-    const kernel_source *source = &recipes[id.family][traits->shape]->kernels[kernel];
+    const kernel_source *source = &files_of[id.family][traits->shape]->kernels[kernel];
     const kernel_sizes sizes = size_kernel(id, kernel, traits);
     if (!sizes.pack || !source->file) return;
 
@@ -250,12 +246,12 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     write_files(out, source->file);
 }
 
-static void write_recipe(FILE *out, signature id, const device_traits *traits)
+static void write_program(FILE *out, signature id, const device_traits *traits)
 {
     write_common(out, id.wide, traits);
     write_types(out, id);
 
-    const recipe *parts = recipes[id.family][traits->shape];
+    const family_files *parts = files_of[id.family][traits->shape];
     for (int i = 0; i < MAX_SHARED_FILES && parts->shared[i]; i++)
         write_files(out, parts->shared[i]);
     for (int kernel = 0; kernel < MAX_KERNELS; kernel++)
@@ -270,6 +266,6 @@ ndcl_status assemble_program(signature id, const device_traits *traits, char **t
 
     text_buffer buffer;
     TRY(begin_text(&buffer));
-    write_recipe(buffer.out, id, traits);
+    write_program(buffer.out, id, traits);
     return end_text(&buffer, text);
 }

@@ -8,6 +8,9 @@
 // Beside its arguments, a declared kernel may have a report of bounds and partial results.
 enum { MAX_KERNELS = 8, MAX_KERNEL_BUFFERS = NDCL_MAX_PARAMETERS + 2 };
 
+// OpenCL promises no more for all of a kernel's arguments.
+enum { MAX_ARGUMENT_BYTES = 1024 };
+
 // A kernel takes some buffers and then one struct. Given a zeroed struct it touches at most the
 // first IDLE_BUFFER_BYTES of each buffer, on any grid.
 typedef struct {

@@ -26,7 +26,7 @@ enum { MAX_GENERICS = 4 };
 // Unused fields are zero and there is no padding, so signatures compare and hash as bytes.
 typedef struct {
     uint8_t family;
-    uint8_t operation; // The ndcl_reduction of a family that has one.
+    uint8_t operation; // An operator or a blas_routine, for a family that has one.
     uint8_t width;     // Bytes per element, for a family that only moves them.
     uint8_t type;      // The input's ndcl_type, for the others.
     uint8_t target;    // The ndcl_type that a cast gives.
