@@ -4,6 +4,8 @@
 #include "support/literals.h"
 #include "support/opening.h"
 
+#include <ndcl_blas.h>
+#include <ndcl_math.h>
 #include <ndcl_opencl.h>
 #include <stdlib.h>
 
@@ -261,6 +263,26 @@ TEST(a_buffers_flags_are_respected)
     expect_values(stream, hidden, VALUES(7, 8, 9));
 }
 
+TEST(no_arithmetic_or_kernel_writes_a_read_only_buffer)
+{
+    const ndcl_array x = take_over(counting_buffer(CL_MEM_READ_ONLY, 3), 3);
+    const ndcl_array first = ndcl_select(x, 0, 0), one = ndcl_integer(1);
+    const ndcl_kernel *map, *reduction, *raw;
+    expect_ok(ndcl_define_map(&map, "inout T x", "x++;", NULL));
+    expect_ok(ndcl_define_reduction(&reduction, "out T z, in T x", "z = x;", "a + b", "0", NULL));
+    expect_ok(ndcl_define_raw(&raw, "out T x[:]", "at(x, 0) = 1;", NDCL_SHAPE(1), NULL));
+
+    const ndcl_status refused = NDCL_ERROR_ARGUMENT;
+    expect_error(ndcl_fill(stream, x, one), refused, "read-only");
+    expect_error(ndcl_apply(stream, x, NDCL_ADD, NDCL_ARGS(x, one), NULL), refused, "read-only");
+    expect_error(ndcl_dot(stream, first, x, x, NULL), refused, "read-only");
+    expect_error(ndcl_call(stream, map, NDCL_ARGS(x)), refused, "read-only");
+    expect_error(ndcl_call_reduction(stream, reduction, NDCL_ARGS(first, x), NDCL_ALL_AXES, NULL),
+                 refused, "read-only");
+    expect_error(ndcl_call_raw(stream, raw, NDCL_ARGS(x), NDCL_SHAPE(1)), refused, "read-only");
+    expect_values(stream, x, VALUES(0, 1, 2));
+}
+
 static void expect_refusal(cl_mem memory, size_t offset, int64_t stride, ndcl_status status,
                            const char *words)
 {
@@ -319,6 +341,7 @@ int main(void)
         cmocka_unit_test(overlap_is_seen_between_sub_buffers_and_between_adoptions_of_one_buffer),
         cmocka_unit_test(sub_buffers_that_lie_apart_need_no_temporary),
         cmocka_unit_test(a_buffers_flags_are_respected),
+        cmocka_unit_test(no_arithmetic_or_kernel_writes_a_read_only_buffer),
         cmocka_unit_test(buffers_that_kernels_cannot_use_are_refused),
         cmocka_unit_test(objects_of_another_context_and_unordered_queues_are_refused),
     };
