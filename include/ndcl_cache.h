@@ -94,8 +94,7 @@ NDCL_API ndcl_status ndcl_precompile(ndcl_device *device, const ndcl_manifest *m
 typedef struct ndcl_source_options {
     size_t size;
     ndcl_device *device;
-    /** "amd", "intel" or "nvidia", for a GPU that need not be present. Not for CLBlast's programs.
-     */
+    /** "amd", "intel" or "nvidia", for a GPU that need not be present. CLBlast needs a device. */
     const char *vendor;
     /** Nonzero gives the text for such a device that has no fp64. */
     int32_t without_fp64;

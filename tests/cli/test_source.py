@@ -42,7 +42,7 @@ def test_the_last_signature_of_each_family_has_a_text(ndcl):
             assert f"void X{family}(" in ndcl("source", f"{family}.f32")
             assert "CLBlast's" in ndcl.refusal(2, "source", "--vendor=amd", name)
         else:
-            assert re.search(r"^\s*(kernel |KERNEL_OF)", ndcl("source", "--vendor=amd", name), re.M)
+            assert re.search(r"\n\s*(kernel |KERNEL_OF)", ndcl("source", "--vendor=amd", name))
 
 
 def test_a_users_kernel_comes_from_its_manifest(ndcl):
