@@ -185,8 +185,10 @@ static ndcl_status revise_and_write(const char *path, manifest_item item)
 {
     blob revised;
     TRY(revise(path, item, &revised));
-    const int error = revised.data ? os_replace_file(path, revised) : 0;
+    const ndcl_status status = check_size(path, (int64_t)revised.size);
+    const int error = revised.data && !status ? os_replace_file(path, revised) : 0;
     free(revised.data);
+    TRY(status);
     return error ? FAIL(NDCL_ERROR_FILE, "cannot write %s: %s", path, strerror(error)) : NDCL_OK;
 }
 

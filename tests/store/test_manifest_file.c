@@ -3,6 +3,7 @@
 #include "support/scratch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -68,6 +69,18 @@ TEST(a_manifest_past_a_limit_is_refused_before_any_line_is_used)
     expect_error(read_manifest_file("list", NULL, NULL), NDCL_ERROR_FILE, "limit is 64 MiB");
 }
 
+TEST(a_record_that_would_make_a_manifest_too_large_to_read_is_refused)
+{
+    const char start[] = "ndcl manifest 1\na\n#";
+    const blob full = {allocate_items(64 << 20, 1), 64 << 20};
+    memset(full.data, '-', full.size);
+    memcpy(full.data, start, sizeof start - 1);
+    assert_int_equal(os_replace_file("list", full), 0);
+    free(full.data);
+    expect_error(record_signature("list", "b", NULL), NDCL_ERROR_FILE, "limit is 64 MiB");
+    expect_names("a ");
+}
+
 TEST(another_kind_of_file_or_a_newer_format_is_refused_and_kept)
 {
     put_text("list", "my thesis\n");
@@ -101,6 +114,7 @@ int main(void)
         in_scratch(recording_keeps_comments_and_a_kernels_text_in_place),
         in_scratch(a_file_saved_on_windows_is_read_and_extended),
         in_scratch(a_manifest_past_a_limit_is_refused_before_any_line_is_used),
+        in_scratch(a_record_that_would_make_a_manifest_too_large_to_read_is_refused),
         in_scratch(another_kind_of_file_or_a_newer_format_is_refused_and_kept),
         in_scratch(processes_that_record_together_lose_nothing),
     };
