@@ -47,26 +47,6 @@ static void insert_axis(map_problem *problem, int axis)
     move_map_axis(problem, problem->rank++, place);
 }
 
-static bool continues(const map_axis *inner, const map_axis *outer, int count)
-{
-    for (int n = 0; n < count; n++) {
-        if (outer->stride[n] != inner->stride[n] * inner->length) return false;
-    }
-    return true;
-}
-
-int merge_map_axes(map_axis *axes, int rank, int count)
-{
-    int kept = 0;
-    for (int axis = 0; axis < rank; axis++) {
-        if (kept > 0 && continues(&axes[kept - 1], &axes[axis], count))
-            axes[kept - 1].length *= axes[axis].length;
-        else if (kept++ != axis)
-            axes[kept - 1] = axes[axis];
-    }
-    return kept;
-}
-
 static void lay_out(map_problem *problem)
 {
     const map_request *request = problem->request;
@@ -117,20 +97,6 @@ static void find_crossing(map_problem *problem)
         problem->cross = inner;
         problem->crossing |= 1U << n;
     }
-}
-
-int64_t largest_map_index(const map_axis *axes, int rank, int count)
-{
-    int64_t largest = 1;
-    for (int axis = 0; axis < rank; axis++)
-        largest *= axes[axis].length;
-    for (int n = 0; n < count; n++) {
-        int64_t reach = 0;
-        for (int axis = 0; axis < rank; axis++)
-            reach += (axes[axis].length - 1) * magnitude(axes[axis].stride[n]);
-        largest = larger(largest, reach);
-    }
-    return largest;
 }
 
 static bool needs_wide_map(const map_problem *problem)

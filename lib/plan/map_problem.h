@@ -3,18 +3,7 @@
 #define NDCL_PLAN_MAP_PROBLEM_H
 
 #include "plan/map.h"
-
-typedef struct {
-    int64_t length;
-    int64_t stride[MAX_PARAMETERS];
-} map_axis;
-
-// Merges the neighbours that are one axis in all `count` parameters. Returns how many axes are
-// left.
-int merge_map_axes(map_axis *axes, int rank, int count);
-
-// The count of elements, or the furthest offset in any parameter if that is larger.
-int64_t largest_map_index(const map_axis *axes, int rank, int count);
+#include "plan/map_axis.h"
 
 // The canonical form: forwards through the leader's memory, and with two axes at least.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/integers.h"
 #include "base/types.h"
-#include "plan/map_problem.h"
+#include "plan/map_axis.h"
 #include "plan/reduce_problem.h"
 
 #include <stddef.h>
