@@ -1,4 +1,4 @@
-// Arithmetic on `number`, the type in which a reduction combines its elements.
+// Arithmetic on `number`, the type in which a reduction, a scan or a built-in map computes.
 
 #if NUMBER_CLASS <= CLASS_INTEGER
 

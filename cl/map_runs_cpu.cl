@@ -11,7 +11,8 @@ typedef struct __attribute__((packed, may_alias)) {
     uint16 bits;
 } any_line;
 
-// Fetches the run that lies `ahead` bytes further on, too.
+// This and write_lines move whole lines only, and return how many bytes they moved. This also
+// prefetches the run that lies `ahead` bytes further on.
 INLINE long read_lines(void *stage, global const void *run, long bytes, long ahead)
 {
     long done = 0;
@@ -24,7 +25,6 @@ INLINE long read_lines(void *stage, global const void *run, long bytes, long ahe
     return done;
 }
 
-// Both return how many bytes they moved: whole lines only.
 INLINE long write_lines(global void *run, const void *stage, long bytes, bool streams)
 {
     // A part of a line would have to be read first, and hold up the streaming stores behind it.
