@@ -20,27 +20,32 @@ target_include_directories(ndcl_internal SYSTEM PUBLIC ${CLBLAST_INCLUDE_DIRS})
 target_compile_definitions(ndcl_internal PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ndcl_internal PUBLIC ${dependencies})
 
-# GCC copies an ndcl_array with `rep movs`, whose start-up was a fifth of a small call's time.
-# Only a release gets the flag, since clang-tidy refuses it in the other builds' commands.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    target_compile_options(ndcl_internal PRIVATE $<$<CONFIG:Release>:-mstringop-strategy=libcall>)
-endif()
-
 add_library(ndcl SHARED $<TARGET_OBJECTS:ndcl_internal> $<TARGET_OBJECTS:ndcl_kernels>)
 add_library(ndcl::ndcl ALIAS ndcl)
 set_target_properties(ndcl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # In an archive, hidden names still clash with the application's. Joined into one object, they can
-# be made local. That takes machine code, which link-time optimisation would put off.
+# be made local. That takes machine code, and none for link-time optimisation.
 set(joined ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/ndcl.o)
 add_custom_command(
     OUTPUT ${joined}
     COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:ndcl_internal> -o ${joined}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden --remove-section=.gnu.lto_* ${joined}
     DEPENDS ndcl_internal
     VERBATIM)
 target_compile_options(ndcl_internal PRIVATE -fno-lto)
 target_compile_options(ndcl_kernels PRIVATE -fno-lto)
+
+# These shorten the host's part of a small call. Inlining across files saves copies of
+# structs, and `rep movs` starts slowly on those that remain. clang-tidy would refuse the flags, so
+# only a release has them.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+    set(speed -flto=auto -ffat-lto-objects
+              $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mstringop-strategy=libcall>)
+    target_compile_options(ndcl_internal PRIVATE ${speed})
+    target_link_options(ndcl PRIVATE ${speed})
+    target_link_options(ndcl_internal INTERFACE -fno-lto) # It would defeat the tests' --wrap.
+endif()
 
 add_library(ndcl_static STATIC ${joined})
 add_library(ndcl::static ALIAS ndcl_static)
