@@ -20,12 +20,12 @@ def test_an_expression_is_taken_as_it_is_typed(ndcl):
     assert_same(ndcl.array(a, "transpose", f"map={AWKWARD}", "flip=0"), awkward(a.T)[::-1])
 
 
-def test_the_result_keeps_its_type_and_the_metadata_of_a_cast(ndcl):
-    save_netcdf(np.int16([3, -5]), units="K", valid_range=np.int16([-5, 3]))
+def test_the_result_keeps_its_type_but_not_the_units_which_may_have_changed(ndcl):
+    save_netcdf(np.int16([3, -5]), units="K", comment="Kept.", valid_range=np.int16([-5, 3]))
     ndcl("run", "in.nc", "map=x * 2.5f", "-o", "out.nc")
     result = xarray.load_dataset("out.nc").v
     assert_same(result.values, np.int16([7, -12]))
-    assert result.attrs == {"units": "K"}
+    assert result.attrs == {"comment": "Kept."}
 
 
 @pytest.mark.parametrize(

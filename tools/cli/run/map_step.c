@@ -34,7 +34,7 @@ exit_status apply_map(const step *s, workpiece *work)
 {
     const ndcl_kernel *kernel;
     TRY(define(s, &kernel));
-    trace_values(&work->trace, VALUES_CONVERTED);
+    trace_values(&work->trace, VALUES_REPLACED);
     if (!work->stream)
         return pretend_result(s, work, (ndcl_type)work->view.type, ndcl_shape_of(work->view));
 
