@@ -28,7 +28,7 @@ ndcl_status open_loader(const physical_device *device, cl_context context,
         .driver = {device, context},
         .cache_only = settings->cache_only,
         .log = log,
-        .native = {&self->driver, &self->cache, log, NULL},
+        .native = {&self->driver, &self->cache, log, NULL, false},
     };
     TRY(open_store(settings, &self->cache));
     const worker_job job = native_code_job(&self->native);
@@ -111,15 +111,6 @@ static bool load_from(loader *self, int directory, request *job)
     return true;
 }
 
-static void evict(loader *self)
-{
-    ndcl_pruned pruned;
-    if (evict_entries(&self->cache, &pruned))
-        LOG_INFO(self->log, "%s", ndcl_last_error());
-    else if (pruned.removed)
-        LOG_INFO(self->log, "evicted %d entries", (int)pruned.removed);
-}
-
 static ndcl_status save_built(loader *self, const request *job)
 {
     // On PoCL, asking for the binary costs another compile of each kernel.
@@ -128,7 +119,7 @@ static ndcl_status save_built(loader *self, const request *job)
     ndcl_status status = extract_binary(&job->built, &binary);
     if (!status) status = save(self, &job->wanted, binary);
     free(binary.data);
-    if (!status && !job->must_save) evict(self);
+    if (!status && !job->must_save) make_room(&self->cache, self->log);
     return status;
 }
 
@@ -231,6 +222,7 @@ static ndcl_status obtain(loader *self, signature id, request *job)
 ndcl_status load_program(loader *self, signature id, executable *built)
 {
     request job = {0};
+    self->native.evicts = true;
     TRY(obtain(self, id, &job));
     *built = job.built;
     return NDCL_OK;

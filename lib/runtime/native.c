@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "runtime/recipe.h"
 #include "store/claim.h"
+#include "store/inventory.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,7 @@ static ndcl_status complete_entry(translator *self, const recipe *wanted, entry 
     const ndcl_status written = write_entry(self->cache, wanted->key.file_name, &stored);
     free(cubin.data);
     TRY(written);
+    if (self->evicts) make_room(self->cache, self->log); // The entry has grown.
     TRY(made);
     LOG_INFO(self->log, "%s: added native code in %.0f ms, after %.0f ms for a CUDA context",
              wanted->name.text, os_now_ms() - opened, opened - start);

@@ -11,11 +11,14 @@
 #include "runtime/worker.h"
 #include "store/store.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     const compiler *driver;
     const store *cache;
     logger log;
     cuda_linker *linker; // Open only while there is work.
+    atomic_bool evicts;  // Set once programs are loaded for use, and not only precompiled.
 } translator;
 
 // Completes the writable directory's entry for each signature. Failures are only logged.

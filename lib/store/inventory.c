@@ -162,6 +162,15 @@ ndcl_status evict_entries(const store *cache, ndcl_pruned *outcome)
     return status;
 }
 
+void make_room(const store *cache, logger log)
+{
+    ndcl_pruned pruned;
+    if (evict_entries(cache, &pruned))
+        LOG_INFO(log, "%s", ndcl_last_error());
+    else if (pruned.removed)
+        LOG_INFO(log, "evicted %d entries", (int)pruned.removed);
+}
+
 typedef struct {
     const store *cache;
     int directory;

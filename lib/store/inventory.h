@@ -2,6 +2,7 @@
 #ifndef NDCL_STORE_INVENTORY_H
 #define NDCL_STORE_INVENTORY_H
 
+#include "base/log.h"
 #include "store/store.h"
 
 #include <ndcl_cache.h>
@@ -10,6 +11,9 @@ ndcl_status list_entries(const store *cache, ndcl_entry_visitor *visit, void *co
 
 // Brings the writable directory within its limit, and removes what dead writers left there.
 ndcl_status evict_entries(const store *cache, ndcl_pruned *outcome);
+
+// The same after an entry was written, which a failure here must not undo: it is only logged.
+void make_room(const store *cache, logger log);
 
 // How `key` differs from the nearest entry of the same signature, if there is one.
 key_phrase explain_miss(const store *cache, const cache_key *key);

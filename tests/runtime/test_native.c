@@ -84,6 +84,29 @@ TEST(a_compiled_entry_has_native_code_by_the_time_the_device_closes)
     assert_int_equal(cuda->contexts_made, 1);
 }
 
+TEST(an_entry_that_grows_by_its_native_code_evicts_an_older_one)
+{
+    const char *older = "cache/older-0123456789abcdef0123456789abcdef.ndcl";
+    disguise_device();
+    expect_load(false, 1, 0);
+    file_facts complete;
+    assert_int_equal(
+        os_examine(entry_path(&cache, WRITABLE_DIR, wanted.key.file_name).text, &complete), 0);
+    put_entry(good, none, true);
+    put_text(older, "Less than the native code.");
+    set_age(older, 100);
+
+    loader source;
+    executable built;
+    open_test_loader(&source, false);
+    source.cache.limit = complete.size + 1;
+    expect_ok(load_program(&source, wanted.id, &built));
+    release_executable(&built);
+    close_loader(&source);
+    expect_entry(good, false);
+    assert_false(file_exists(older));
+}
+
 TEST(native_code_is_tried_before_the_ptx)
 {
     disguise_device();
@@ -165,6 +188,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         in_scratch(a_compiled_entry_has_native_code_by_the_time_the_device_closes),
+        in_scratch(an_entry_that_grows_by_its_native_code_evicts_an_older_one),
         in_scratch(native_code_is_tried_before_the_ptx),
         in_scratch(rejected_native_code_falls_back_to_the_ptx_and_is_replaced),
         in_scratch(rejected_ptx_falls_back_to_the_source_and_is_replaced),
