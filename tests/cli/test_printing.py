@@ -36,4 +36,7 @@ ARRAYS = [
 @pytest.mark.parametrize("array", ARRAYS, ids=lambda a: f"{a.dtype}{a.shape}")
 def test_an_array_prints_as_in_numpy(ndcl, array):
     np.save("in.npy", array)
-    assert ndcl("run", "in.npy") == str(array) + "\n"
+    # NumPy 2.3 lowered the size from which f16 and f32 have exponents.
+    legacy = "2.2" if np.lib.NumpyVersion(np.__version__) >= "2.3.0" else False
+    with np.printoptions(legacy=legacy):
+        assert ndcl("run", "in.npy") == str(array) + "\n"
