@@ -180,7 +180,7 @@ static int try_everything_and_exit(void *event)
     exit(CHILD_STATUS);
 }
 
-static atomic_bool is_done;
+static atomic_bool is_busy, is_done;
 
 // Takes the library's locks over and over, so that children inherit them held.
 static void *keep_busy(void *unused)
@@ -188,6 +188,7 @@ static void *keep_busy(void *unused)
     for (ndcl_array owner; !is_done;) {
         if (!ndcl_retain(&owner, pair)) ndcl_release(&owner);
         ndcl_stream_error(stream);
+        is_busy = true;
     }
     return unused;
 }
@@ -206,6 +207,12 @@ TEST(a_forked_child_is_refused_and_exits_cleanly_while_its_parent_works_on)
     pthread_t busy;
     expect_ok(ndcl_record_event(stream, &event, NULL));
     assert_int_equal(pthread_create(&busy, NULL, keep_busy, NULL), 0);
+    // Only our own locks are at issue. A thread that is starting, or a driver that is at work, may
+    // hold a sanitizer's or the driver's, on which the child would hang as it exits.
+    expect_ok(ndcl_wait(stream));
+    do {
+        os_sleep_ms(20);
+    } while (!is_busy);
     for (int i = 0; i < 8; i++)
         assert_int_equal(finish_child(start_child(try_everything_and_exit, event)), CHILD_STATUS);
     is_done = true;
