@@ -217,7 +217,7 @@ static void run_matmul(ndcl_stream *stream, const catalogue_row *row, const spec
 {
     (void)source;
     const int routine = row->id.operation;
-    if (routine == OWN_KERNELS && is_blas_type(row->type)) return; // The other rows load it.
+    if (routine == OWN_KERNELS && is_blas_type((int)row->type)) return; // The other rows load it.
     product_case shapes;
     int matrices;
     do {

@@ -8,7 +8,7 @@ typedef struct {
     const workload *work;
     double ms, gbps;
     double copy_gbps, share; // Of the copies that were timed beside it.
-    double empty_ms; // Of an empty launch and wait, beside a job that waits.
+    double empty_ms;         // Of an empty launch and wait, beside a job that waits.
 } figure;
 
 void print_heading(const char *device);
