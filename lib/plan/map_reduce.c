@@ -104,7 +104,7 @@ static void settle_axes(const full_problem *problem, axis_list *list)
     list->rank = merge_map_axes(list->axis, list->rank, problem->count);
     if (list->rank > 0) return;
     map_axis *only = &list->axis[list->rank++];
-    only->length = 1;
+    *only = (map_axis){.length = 1};
     for (int n = 0; n < problem->count; n++)
         only->stride[n] = 1;
 }
