@@ -7,9 +7,12 @@
 #include "source/user_text.h"
 
 static const char *const kernel_names[] = {
-    [REDUCE_ALONG] = "ndcl_along",   [REDUCE_ALONG_PACKS] = "ndcl_along_packs",
-    [REDUCE_ACROSS] = "ndcl_across", [REDUCE_ACROSS_PACKS] = "ndcl_across_packs",
-    [REDUCE_MERGE] = "ndcl_merge",   [REDUCE_SHORT] = "ndcl_short",
+    [REDUCE_ALONG] = "ndcl_along_elements",
+    [REDUCE_ALONG_PACKS] = "ndcl_along_packs",
+    [REDUCE_ACROSS] = "ndcl_across_elements",
+    [REDUCE_ACROSS_PACKS] = "ndcl_across_packs",
+    [REDUCE_MERGE] = "ndcl_merge",
+    [REDUCE_SHORT] = "ndcl_short",
 };
 
 kernel_list list_map_reduce_kernels(signature id, const device_traits *traits)

@@ -14,6 +14,7 @@
 
 enum { MAX_SHARED_FILES = 5 };
 
+// No name in a program begins another, or Oclgrind counts the local memory of both as the first's.
 typedef struct {
     const char *name;
     const char *file; // A template, if several kernels name it. Null if the kernel before has it.
@@ -47,9 +48,9 @@ static const family_files copy_on_gpu = {
     {"vector_gpu.cl", "box_gpu.cl"},
     {
         [COPY_ROWS] = {"copy_rows", "copy_rows_gpu.cl", FLAT},
-        [COPY_TILED] = {"copy_tiled", "copy_tiled_gpu.cl", TILED},
+        [COPY_TILED] = {"copy_tiled_elements", "copy_tiled_gpu.cl", TILED},
         [COPY_TILED_PACKS] = {"copy_tiled_packs", "copy_tiled_gpu.cl", TILED},
-        [COPY_PACKED] = {"copy_packed", "copy_packed_gpu.cl", PACKED},
+        [COPY_PACKED] = {"copy_packed_elements", "copy_packed_gpu.cl", PACKED},
         [COPY_PACKED_PACKS] = {"copy_packed_packs", "copy_packed_gpu.cl", PACKED},
         [COPY_PLANES] = {"copy_planes", "copy_planes_gpu.cl", FLAT},
         [COPY_GENERAL] = {"copy_general", "copy_general_gpu.cl", FLAT},
@@ -101,9 +102,9 @@ static const family_files reduce_on_gpu = {
     4,
     {"arithmetic.cl", "operators.cl", "reduce_input.cl", "reduce.cl"},
     {
-        [REDUCE_ALONG] = {"reduce_along", "reduce_gpu.cl", REDUCE},
+        [REDUCE_ALONG] = {"reduce_along_elements", "reduce_gpu.cl", REDUCE},
         [REDUCE_ALONG_PACKS] = {"reduce_along_packs", "reduce_gpu.cl", REDUCE},
-        [REDUCE_ACROSS] = {"reduce_across", "reduce_gpu.cl", REDUCE},
+        [REDUCE_ACROSS] = {"reduce_across_elements", "reduce_gpu.cl", REDUCE},
         [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", "reduce_gpu.cl", REDUCE},
         [REDUCE_MERGE] = {"reduce_merge", "reduce_gpu.cl", REDUCE},
         [REDUCE_SHORT] = {"reduce_short", "reduce_short_gpu.cl", REDUCE},
@@ -123,7 +124,7 @@ static const family_files scan_on_gpu = {
     3,
     {"arithmetic.cl", "operators.cl", "scan.cl", "scan_gpu.cl"},
     {
-        [SCAN_TILED] = {"scan_tiled", "scan_tiled_gpu.cl", SCAN},
+        [SCAN_TILED] = {"scan_tiled_elements", "scan_tiled_gpu.cl", SCAN},
         [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan_tiled_gpu.cl", SCAN},
         [SCAN_LINES] = {"scan_lines", "scan_lines_gpu.cl", SCAN},
     },
