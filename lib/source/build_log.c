@@ -1,5 +1,6 @@
 #include "source/build_log.h"
 
+#include "base/lines.h"
 #include "base/status.h"
 #include "source/quote.h"
 
@@ -22,18 +23,18 @@ static kernel_part part_named(const char *name, size_t length)
     return part;
 }
 
-// NVIDIA's compiler ignores #line, and counts through the whole program.
+// NVIDIA's compiler and Oclgrind ignore #line, and count through the whole program.
 static place follow_marks(const char *program, place reported)
 {
     place found = {PART_COUNT, reported.line, reported.column};
-    for (long line = 1; program && line < reported.line; line++) {
-        if (strncmp(program, LINE_MARK, strlen(LINE_MARK)) == 0) {
-            const char *name = program + strlen(LINE_MARK);
-            found.part = part_named(name, strcspn(name, "\""));
-            found.line = reported.line - line;
-        }
-        if ((program = strchr(program, '\n'))) program++;
+    for (long line = 1; *program && line < reported.line; line++, program = next_line(program)) {
+        if (strncmp(program, LINE_MARK, strlen(LINE_MARK)) != 0) continue;
+        const char *name = program + strlen(LINE_MARK);
+        found.part = part_named(name, strcspn(name, "\""));
+        found.line = reported.line - line;
     }
+    // A line past the end is in one of the compiler's own headers.
+    if (!*program) found.part = PART_COUNT;
     return found;
 }
 
@@ -50,7 +51,7 @@ static bool read_place(const char *message, const char *program, place *found)
         while (file > message && !strchr(" /", file[-1]))
             file--;
         found->part = part_named(file, (size_t)(colon - file));
-        if (*file == '<') *found = follow_marks(program, *found);
+        if (found->part == PART_COUNT) *found = follow_marks(program, *found);
         return true;
     }
     return false;

@@ -1,5 +1,6 @@
 #include "source/registry.h"
 
+#include "base/lines.h"
 #include "base/status.h"
 #include "source/text.h"
 
@@ -20,12 +21,6 @@ static int trimmed_length(const char *text, size_t length)
     return (int)length;
 }
 
-static const char *after_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
-}
-
 // A listing has each line of each part, after the part's name and a colon.
 static ndcl_status make_listing(const kernel_texts *texts, char **listing)
 {
@@ -34,7 +29,7 @@ static ndcl_status make_listing(const kernel_texts *texts, char **listing)
     for (int part = 0; part < PART_COUNT; part++) {
         const char *line = texts->part[part] ? texts->part[part] : "";
         for (const char *end = line + trimmed_length(line, strlen(line)); line < end;
-             line = after_line(line)) {
+             line = next_line(line)) {
             const int length = trimmed_length(line, strcspn(line, "\n"));
             fprintf(buffer.out, "%s:%s%.*s\n", part_names[part], length ? " " : "", length, line);
         }
@@ -55,7 +50,7 @@ static ndcl_status read_part(const char **listing, const char *name, char **text
     TRY(begin_text(&buffer));
     const size_t length = strlen(name);
     const char *line = *listing;
-    for (; strncmp(line, name, length) == 0 && line[length] == ':'; line = after_line(line)) {
+    for (; strncmp(line, name, length) == 0 && line[length] == ':'; line = next_line(line)) {
         const char *rest = line + length + 1 + (line[length + 1] == ' ');
         fprintf(buffer.out, "%s%.*s", line == *listing ? "" : "\n", (int)strcspn(rest, "\n"), rest);
     }

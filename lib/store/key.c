@@ -1,5 +1,7 @@
 #include "store/key.h"
 
+#include "base/lines.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
@@ -62,12 +64,6 @@ bool split_file_name(const char *name, int *signature_length, const char **remai
 bool is_named_for(const char *name, const char *key)
 {
     return strstr(name, digest_of(key).text);
-}
-
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
 }
 
 static key_phrase phrase_until(const char *text, const char *ends)

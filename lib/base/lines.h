@@ -1,0 +1,14 @@
+// Stepping through text by lines.
+#ifndef NDCL_BASE_LINES_H
+#define NDCL_BASE_LINES_H
+
+#include <string.h>
+
+// After the last line, the text's final zero.
+static inline const char *next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+#endif
