@@ -12,6 +12,7 @@ typedef uint count_t;
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define LENGTH_OF(array) (int)(sizeof(array) / sizeof((array)[0]))
 #define UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL_OF(items) kernel __attribute__((reqd_work_group_size(items, 1, 1))) void
@@ -40,7 +41,6 @@ typedef uint count_t;
 // Declares `name`, a pointer to item `index` of the `count` in an array of a kernel's parameters.
 // Some compilers can index those only by first copying them all to each work-item's own memory. It
 // costs far less to pick the item from the registers that they arrive in.
-#define LENGTH_OF(array) (int)(sizeof(array) / sizeof((array)[0]))
 #if PICKS_PARAMETERS
 #define USUAL_ITEMS 4
 #define PICK_AMONG(name, array, start, end, index)                                                 \

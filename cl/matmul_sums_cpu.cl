@@ -4,6 +4,9 @@
 // Independent totals, which become a few vector registers.
 enum { STRANDS = 2 * LINE_BYTES / sizeof(number) };
 
+// Fewer neighbouring outputs do not repay a step along all of them at once.
+enum { MIN_OUTPUTS_ACROSS = 8 };
+
 // For a loop that is too short to repay the tests before its vectorised version.
 #define ONE_BY_ONE _Pragma("unroll 1")
 
@@ -97,7 +100,7 @@ KERNEL_OF(1) matmul_sums(PRODUCT_ARGUMENTS)
                 ONE_BY_ONE
                 for (int k = 0; k < count; k += FEW)
                     sum_few(&totals[k], count - k, a, b + k * across.stride[RIGHT], terms, &p);
-            } else if (across.stride[RIGHT] == 1 && count >= MIN_LINES_ACROSS) {
+            } else if (across.stride[RIGHT] == 1 && count >= MIN_OUTPUTS_ACROSS) {
                 sum_across(totals, count, a, b, terms, &p);
             } else {
                 for (int k = 0; k < count; k++)
