@@ -73,10 +73,12 @@ static tunings on_hopper = {
                    "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=4"},
 };
 
-static bool is_hopper(cl_device_id id)
+static bool is_hopper(const physical_device *device)
 {
     cl_uint major = 0;
-    clGetDeviceInfo(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    if (device->quirks->ptx_linker)
+        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major,
+                        NULL);
     return major == 9;
 }
 
@@ -84,7 +86,7 @@ const char *const *find_tunings(const physical_device *device, int type)
 {
     static const char *const none[] = {NULL};
     if (device->info.kind == NDCL_DEVICE_CPU) return on_cpu[type];
-    return is_hopper(device->id) ? on_hopper[type] : none;
+    return is_hopper(device) ? on_hopper[type] : none;
 }
 
 void parse_tuning(const char *text, parsed_tuning *parsed)
