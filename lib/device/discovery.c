@@ -201,7 +201,7 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
     cl_uint wave_size = (cl_uint)vendor_wave_size(vendor_id);
     if (vendor_id == VENDOR_AMD) QUERY(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD, wave_size);
     return (device_traits){
-        .shape = info->kind == NDCL_DEVICE_CPU ? SHAPE_CPU : SHAPE_GPU,
+        .shape = info->kind == NDCL_DEVICE_CPU && !quirks->emulates_gpu ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
         .picks_parameters = quirks->copies_parameters,

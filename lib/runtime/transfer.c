@@ -77,15 +77,17 @@ static void *move_chunks(void *argument)
     return NULL;
 }
 
-static int64_t most_threads(void)
+static int64_t most_threads(const ndcl_device *device)
 {
-    return smaller(os_processor_count(), TRANSFER_THREADS);
+    return device->physical.quirks->lacks_locks ? 1
+                                                : smaller(os_processor_count(), TRANSFER_THREADS);
 }
 
 // The caller's thread is one of them, and does the work of any that cannot be started.
 static cl_int move_in_threads(shared_transfer *shared)
 {
-    const int64_t wanted = smaller(most_threads(), shared->job->bytes / TRANSFER_CHUNK_BYTES);
+    const int64_t wanted = smaller(most_threads(shared->job->memory->device),
+                                   shared->job->bytes / TRANSFER_CHUNK_BYTES);
     pthread_t others[TRANSFER_THREADS];
     int started = 0;
     while (started + 1 < wanted && os_start_thread(&others[started], move_chunks, shared) == 0)
@@ -119,7 +121,8 @@ static char *pin_staging(ndcl_device *device, int64_t bytes)
     if (!area->data && (area->bytes_missed += bytes) >= TRANSFER_PIN_AFTER_BYTES) {
         area->bytes_missed = 0;
         const saved_message earlier = save_message();
-        if (allocate_pinned(device, (size_t)most_threads() * TRANSFER_CHUNK_BYTES, &area->data))
+        if (allocate_pinned(device, (size_t)most_threads(device) * TRANSFER_CHUNK_BYTES,
+                            &area->data))
             restore_message(&earlier);
     }
     return area->data;

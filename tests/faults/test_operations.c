@@ -4,6 +4,7 @@
 #include "runtime/transfer.h"
 #include "source/definition.h"
 #include "store/manifest_file.h"
+#include "support/concurrency.h"
 #include "support/gate.h"
 #include "support/scratch.h"
 
@@ -209,8 +210,7 @@ TEST(a_transfer_that_fails_once_it_is_queued_is_finished_with_the_hosts_memory)
 {
     open_scene();
     const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(2, 3), 0);
-    pthread_t opener;
-    assert_int_equal(pthread_create(&opener, NULL, open_later, hold_up(stream)), 0);
+    const pthread_t opener = start_thread(open_later, hold_up(stream));
 
     arm_fault(1, (fault_kind){CL_INVALID_OPERATION, false});
     expect_error(ndcl_upload_async(stream, a, MATRIX), NDCL_ERROR_DRIVER, "cannot upload");

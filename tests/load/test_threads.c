@@ -1,6 +1,7 @@
 // Eight threads at once. `tools/check --threads` runs this under ThreadSanitizer.
 #include "load/mixed.h"
 #include "runtime/transfer.h"
+#include "support/concurrency.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -36,7 +37,7 @@ static void start_threads(void (*body)(int thread))
     pthread_barrier_init(&crowd.start, NULL, THREADS);
     for (int i = 0; i < THREADS; i++) {
         crowd.numbers[i] = i;
-        assert_int_equal(pthread_create(&crowd.threads[i], NULL, run_body, &crowd.numbers[i]), 0);
+        crowd.threads[i] = start_thread(run_body, &crowd.numbers[i]);
     }
 }
 

@@ -1,6 +1,7 @@
 // CLBlast's programs in our cache, and CLBlast among several devices, threads and other callers.
 #include "device/clblast.h"
 #include "runtime/stream.h"
+#include "support/concurrency.h"
 #include "support/dice.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -145,7 +146,7 @@ TEST(threads_multiply_at_once_on_two_devices)
     ndcl_device *devices[] = {open_with((ndcl_open_options){0}), open_with((ndcl_open_options){0})};
     pthread_t threads[6];
     for (int i = 0; i < LENGTH_OF(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, multiply_repeatedly, devices[i % 2]), 0);
+        threads[i] = start_thread(multiply_repeatedly, devices[i % 2]);
     for (int i = 0; i < LENGTH_OF(threads); i++) {
         void *failure;
         pthread_join(threads[i], &failure);

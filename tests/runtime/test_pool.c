@@ -1,4 +1,5 @@
 #include "base/os.h"
+#include "support/concurrency.h"
 #include "support/gate.h"
 #include "support/harness.h"
 #include "support/literals.h"
@@ -175,8 +176,7 @@ static void *churn(void *stream)
 
 TEST(threads_that_share_the_pool_keep_their_own_data)
 {
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, churn, second), 0);
+    const pthread_t thread = start_thread(churn, second);
     void *ours = churn(first), *theirs;
     pthread_join(thread, &theirs);
     assert_true(ours && theirs);

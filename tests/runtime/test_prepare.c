@@ -1,3 +1,4 @@
+#include "support/concurrency.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -63,11 +64,12 @@ TEST(a_prepared_program_is_built_once_and_recorded_only_when_used)
 
 TEST(threads_share_each_program_with_the_background)
 {
+    need_concurrency();
     ndcl_device *device = open_with((ndcl_open_options){0});
     expect_ok(start(ndcl_prepare_async, device));
     pthread_t threads[4];
     for (int i = 0; i < LENGTH_OF(threads); i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, reverse_something, device), 0);
+        threads[i] = start_thread(reverse_something, device);
     for (int i = 0; i < LENGTH_OF(threads); i++)
         pthread_join(threads[i], NULL);
     expect_ok(ndcl_wait_prepared(device));

@@ -1,5 +1,6 @@
 // Devices and streams that can no longer be used: closed, destroyed, or inherited through fork.
 #include "runtime/lifetime.h"
+#include "support/concurrency.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -206,7 +207,7 @@ TEST(a_forked_child_is_refused_and_exits_cleanly_while_its_parent_works_on)
     ndcl_event *event;
     pthread_t busy;
     expect_ok(ndcl_record_event(stream, &event, NULL));
-    assert_int_equal(pthread_create(&busy, NULL, keep_busy, NULL), 0);
+    busy = start_thread(keep_busy, NULL);
     // Only our own locks are at issue. A thread that is starting, or a driver that is at work, may
     // hold a sanitizer's or the driver's, on which the child would hang as it exits.
     expect_ok(ndcl_wait(stream));

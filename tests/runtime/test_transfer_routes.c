@@ -1,5 +1,6 @@
 // The routes that large transfers take, pinned memory, and transfers that do not wait.
 #include "runtime/transfer.h"
+#include "support/concurrency.h"
 #include "support/gate.h"
 #include "support/harness.h"
 #include "support/opening.h"
@@ -118,7 +119,7 @@ TEST(threads_that_transfer_at_once_keep_their_own_data)
     for (int i = 0; i < LENGTH_OF(threads); i++) {
         ndcl_stream *stream;
         expect_ok(ndcl_create_stream(device, &stream));
-        assert_int_equal(pthread_create(&threads[i], NULL, make_round_trips, stream), 0);
+        threads[i] = start_thread(make_round_trips, stream);
     }
     for (int i = 0; i < LENGTH_OF(threads); i++) {
         void *outcome;

@@ -2,10 +2,12 @@
 
 #include "base/os.h"
 #include "runtime/stream.h"
+#include "support/concurrency.h"
 #include "support/harness.h"
 
 cl_event hold_up(ndcl_stream *stream)
 {
+    need_concurrency();
     cl_event gate = clCreateUserEvent(stream->device->context, NULL);
     assert_non_null(gate);
     assert_int_equal(clEnqueueBarrierWithWaitList(stream->queue, 1, &gate, NULL), CL_SUCCESS);
@@ -27,7 +29,5 @@ static void *sleep_and_let_go(void *gate)
 
 pthread_t let_go_later(cl_event gate)
 {
-    pthread_t thread;
-    assert_int_equal(os_start_thread(&thread, sleep_and_let_go, gate), 0);
-    return thread;
+    return start_thread(sleep_and_let_go, gate);
 }

@@ -26,8 +26,8 @@ static bool kernels_are(const char *choice)
 
 static const ndcl_open_options *options_of(kernel_variant variant)
 {
-    const bool forced =
-        variant == NATIVE_KERNELS && (kernels_are("gpu") || kernels_are("only-gpu"));
+    const bool forced = kernels_are("only-gpu") ? variant != WIDE_GPU_KERNELS
+                                                : kernels_are("gpu") && variant == NATIVE_KERNELS;
     ndcl_open_options *options = &variants[forced ? GPU_KERNELS : variant].options;
     options->size = sizeof *options;
     return options;

@@ -5,7 +5,7 @@
 #include <ndcl.h>
 
 // CPU-shaped kernels always have 64-bit indices. NDCL_TEST_KERNELS=gpu makes the GPU's kernels the
-// native ones, and only-gpu also leaves the CPU's out of the tests that ask is_tested.
+// native ones, and only-gpu also puts them in place of the CPU's.
 typedef enum { GPU_KERNELS, CPU_KERNELS, WIDE_GPU_KERNELS, NATIVE_KERNELS } kernel_variant;
 
 // A program takes seconds to compile on a CPU, so a test names the variants that it runs for each

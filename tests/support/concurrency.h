@@ -1,0 +1,13 @@
+// Tests in which two things happen at once.
+#ifndef NDCL_TESTS_CONCURRENCY_H
+#define NDCL_TESTS_CONCURRENCY_H
+
+#include <pthread.h>
+
+// Skips the test on Oclgrind, which has no locks and runs a queue in the thread that flushes it.
+void need_concurrency(void);
+
+// For a thread that uses the device. The caller joins it.
+pthread_t start_thread(void *(*run)(void *), void *argument);
+
+#endif
