@@ -186,6 +186,7 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
 TEST(a_search_goes_in_stages_and_stops_soon_after_its_match)
 {
     enum { ROWS = 8400, COLUMNS = 4096, PERIOD = 1 << 30 };
+    need_elements((int64_t)ROWS * COLUMNS);
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
     const ndcl_kernel *kernel = scoring_kernel(&few_inputs, true);
     ndcl_array x = array_filled(s, NDCL_U32, NDCL_SHAPE(ROWS, 1), 0), found;
@@ -217,24 +218,31 @@ static const ndcl_kernel *dot(void)
     return reduction("dot(out T total, in T x, in T y)", "total = x * y;", "a + b", "0");
 }
 
-TEST(a_dot_product_broadcasts_stays_accurate_and_may_overwrite_an_input)
+TEST(a_dot_product_broadcasts_and_may_overwrite_an_input)
 {
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
-    ndcl_array m = array_counting(s, NDCL_F32, NDCL_SHAPE(2, 2), 1), total;
+    ndcl_array m = array_counting(s, NDCL_F32, NDCL_SHAPE(2, 2), 1);
     ndcl_array v = array_of(s, NDCL_F32, NDCL_SHAPE(2), VALUES(1, 10));
     expect_ok(ndcl_call_reduction(s, dot(), NDCL_ARGS(v, m, v), NDCL_AXES(-1), NULL));
     expect_values(s, v, VALUES(21, 43));
+    expect_ok(ndcl_release(&m));
+    expect_ok(ndcl_release(&v));
+}
 
-    // One running total in f32 would stop growing at 2^24.
-    const ndcl_array ones =
-        ndcl_broadcast(ndcl_select(ndcl_select(m, 0, 0), 0, 0), NDCL_SHAPE(1 << 25));
+// One running total in f32 would stop growing at 2^24.
+TEST(a_long_dot_product_stays_accurate)
+{
+    enum { COUNT = 1 << 25 };
+    need_elements(COUNT);
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    ndcl_array one = array_filled(s, NDCL_F32, NDCL_SHAPE(1), 1), total;
+    const ndcl_array ones = ndcl_broadcast(one, NDCL_SHAPE(COUNT));
     expect_ok(ndcl_call_reduction(s, dot(), NDCL_ARGS(ndcl_new(&total), ones, ndcl_real(0.1)),
                                   NDCL_ALL_AXES, NULL));
     float found = 0;
     expect_ok(ndcl_download(s, ndcl_host(&found, NDCL_F32, NDCL_RANK_0), total));
-    assert_true(fabs(found / (0.1 * (1 << 25)) - 1) < 1e-5);
-    expect_ok(ndcl_release(&m));
-    expect_ok(ndcl_release(&v));
+    assert_true(fabs(found / (0.1 * COUNT) - 1) < 1e-5);
+    expect_ok(ndcl_release(&one));
     expect_ok(ndcl_release(&total));
 }
 
@@ -303,7 +311,8 @@ int main(void)
         cmocka_unit_test(the_channels_of_pixels_are_reduced_and_searched),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
         cmocka_unit_test(a_search_goes_in_stages_and_stops_soon_after_its_match),
-        cmocka_unit_test(a_dot_product_broadcasts_stays_accurate_and_may_overwrite_an_input),
+        cmocka_unit_test(a_dot_product_broadcasts_and_may_overwrite_an_input),
+        cmocka_unit_test(a_long_dot_product_stays_accurate),
         cmocka_unit_test(a_reduction_has_whole_axes_an_identity_helpers_and_names_of_its_own),
         cmocka_unit_test(a_wrong_call_names_its_cause_and_changes_nothing),
     };
