@@ -9,7 +9,7 @@
 #include <ndcl_opencl.h>
 
 #ifndef DLPACK_MAJOR_VERSION
-typedef struct DLManagedTensorVersioned {
+struct DLManagedTensorVersioned {
     struct {
         uint32_t major, minor;
     } version;
@@ -17,7 +17,7 @@ typedef struct DLManagedTensorVersioned {
     void (*deleter)(struct DLManagedTensorVersioned *self);
     uint64_t flags;
     DLTensor dl_tensor;
-} DLManagedTensorVersioned;
+};
 #endif
 
 enum { BOOL_CODE = 6, READ_ONLY = 1, IS_COPIED = 2 };
@@ -148,7 +148,7 @@ TEST(copies_go_in_and_out_on_any_device)
     expect_ok(ndcl_import_dlpack(stream, &copy, shared, &copying));
     expect_ok(ndcl_reverse(stream, array, NDCL_ALL_AXES));
 
-    DLManagedTensorVersioned *out;
+    struct DLManagedTensorVersioned *out;
     expect_ok(ndcl_export_dlpack_versioned(stream, &out, copy, &to_host));
     assert_true(out->version.major == 1 && out->flags == IS_COPIED);
     assert_true(out->dl_tensor.device.device_type == kDLCPU && out->dl_tensor.byte_offset == 0);
@@ -159,8 +159,10 @@ TEST(copies_go_in_and_out_on_any_device)
 TEST(a_read_only_tensor_stays_so)
 {
     produced tensor;
-    DLManagedTensorVersioned in = {{1, 3}, .flags = READ_ONLY, .dl_tensor = *produce(&tensor)},
-                             *out;
+    struct DLManagedTensorVersioned in = {{1, 3},
+                                          .flags = READ_ONLY,
+                                          .dl_tensor = *produce(&tensor)},
+                                    *out;
     ndcl_array array = {0};
     expect_ok(ndcl_import_dlpack_versioned(cpu_stream, &array, &in, NULL));
     expect_values(cpu_stream, array, VALUES(1, 2, 3, 4, 5, 6));
