@@ -92,6 +92,14 @@ TEST(an_icd_file_that_leads_to_no_driver_is_named_with_the_cause)
     }
 }
 
+TEST(a_driver_that_needs_a_newer_library_comes_with_the_way_to_load_it)
+{
+    put_file("etc/OpenCL/vendors/some.icd", DEMANDING_DRIVER);
+    examine(NULL);
+    expect_findings(1, "libm.so.6: version `NEWER' not found");
+    expect_findings(1, "put that in LD_PRELOAD");
+}
+
 TEST(the_loaders_variable_may_name_a_directory_a_file_or_a_library)
 {
     register_driver("./lib/libpocl.so.2");
@@ -205,6 +213,15 @@ TEST(a_cache_that_cannot_be_used_comes_with_the_variable_that_moves_it)
     expect_findings(1, "is not trusted");
 }
 
+TEST(having_no_place_for_a_cache_is_a_problem)
+{
+    unsetenv("NDCL_CACHE_DIR");
+    unsetenv("XDG_CACHE_HOME");
+    unsetenv("HOME");
+    examine_our_cache(new_findings(), NULL);
+    expect_findings(1, "nor HOME is usable\n    fix    set NDCL_CACHE_DIR");
+}
+
 int main(void)
 {
     unsetenv("OCL_ICD_VENDORS");
@@ -215,12 +232,14 @@ int main(void)
         in_scratch(a_sound_setup_has_no_problem),
         in_scratch(no_icd_file_is_a_problem_unless_the_loader_has_devices_from_elsewhere),
         in_scratch(an_icd_file_that_leads_to_no_driver_is_named_with_the_cause),
+        in_scratch(a_driver_that_needs_a_newer_library_comes_with_the_way_to_load_it),
         in_scratch(the_loaders_variable_may_name_a_directory_a_file_or_a_library),
         in_scratch(a_gpu_driver_that_is_not_registered_comes_with_the_file_to_write),
         in_scratch(a_gpu_without_a_driver_gets_the_name_of_a_package),
         in_scratch(a_render_node_that_may_not_be_opened_is_blamed_and_not_the_driver),
         in_scratch(rusticl_that_is_not_enabled_comes_with_the_drivers_name),
         in_scratch(a_cache_that_cannot_be_used_comes_with_the_variable_that_moves_it),
+        in_scratch(having_no_place_for_a_cache_is_a_problem),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,11 +48,14 @@ void examine_our_cache(report *to, const ndcl_open_options *options)
         return;
     }
     struct stat facts;
+    const char *fix = "set NDCL_CACHE_DIR to a directory of your own, or every run will compile";
     const char *reason = why_unwritable(cache.directory);
-    if (reason) {
+    if (!*cache.directory) {
+        add_line(to, PROBLEM, "ndcl has no cache, since neither NDCL_CACHE_DIR nor HOME is usable");
+        add_line(to, FIX, "%s", fix);
+    } else if (reason) {
         add_line(to, PROBLEM, "ndcl cannot write to %s: %s", cache.directory, reason);
-        add_line(to, FIX,
-                 "set NDCL_CACHE_DIR to a directory of your own, or every run will compile");
+        add_line(to, FIX, "%s", fix);
     } else if (!stat(cache.directory, &facts) && facts.st_mode & S_IWOTH) {
         add_line(to, PROBLEM, "%s is not trusted, since anyone may write to it", cache.directory);
         add_line(to, FIX, "chmod o-w that directory, or set NDCL_CACHE_DIR to another");

@@ -35,13 +35,21 @@ static finding severity(const setup *machine)
     return machine->device_count ? NOTE : PROBLEM;
 }
 
+// A process has one copy of each library, and ours may have loaded the system's before the driver.
+static const char *fix_for_driver(const char *reason)
+{
+    if (fnmatch("*: version `*' not found*", reason, 0) == 0)
+        return "if the driver came with a newer copy of the first library, put that in LD_PRELOAD";
+    return "install the driver again, correct the name, or remove it";
+}
+
 static void examine_library(report *to, setup *machine, const char *named_by, const char *library)
 {
     const char *reason = why_unusable(library, "clGetExtensionFunctionAddress");
     if (reason) {
         add_line(to, severity(machine), "%s names a driver that does not load: %s", named_by,
                  reason);
-        add_line(to, FIX, "install the driver again, correct the name, or remove it");
+        add_line(to, FIX, "%s", fix_for_driver(reason));
         return;
     }
     add_line(to, FINE, "%s names %s", named_by, library);
