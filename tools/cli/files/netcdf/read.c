@@ -35,9 +35,11 @@ static exit_status refuse_choice(const input *in, const variable_list *choices)
         print_path(text, choices->items[i]);
     }
     if (!choices->count) fputs("no data variable", text);
-    fclose(text);
+    const bool is_cut_short = ferror(text);
 
-    if (in->variable)
+    if (fclose(text) || is_cut_short || !names)
+        print_error("out of memory");
+    else if (in->variable)
         print_error("%s has no variable \"%s\"; it has %s", in->path, in->variable, names);
     else
         print_error("name a variable as in %s:NAME; it has %s", in->path, names);
