@@ -82,8 +82,8 @@ static void remove_draft_on_signals(void)
     signal(SIGXFSZ, SIG_IGN); // The write then fails, and is reported.
 }
 
-// Readies the draft to replace `old`. It goes to disk first, or a crash could lose both files.
-static bool succeed(const struct stat *old)
+// Gives the draft the owner and mode of `old`, and puts it on disk, or a crash could lose both.
+static bool prepare_to_replace(const struct stat *old)
 {
     const int descriptor = open(draft, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return false;
@@ -91,8 +91,8 @@ static bool succeed(const struct stat *old)
     // group was allowed does not pass to another.
     const bool has_group = !fchown(descriptor, old->st_uid, old->st_gid) ||
                            !fchown(descriptor, (uid_t)-1, old->st_gid);
-    fchmod(descriptor,
-           old->st_mode & (has_group ? 0777 : 0707)); // Not every file system has modes.
+    // This may fail, since not every file system has modes.
+    fchmod(descriptor, old->st_mode & (has_group ? 0777 : 0707));
     const bool is_on_disk = !fsync(descriptor);
     close(descriptor);
     return is_on_disk;
@@ -114,7 +114,7 @@ exit_status write_atomically(const file_format *format, output out)
 
     out.path = draft;
     exit_status status = format->write(&out);
-    if (!status && ((replaces && !succeed(&old)) || rename(draft, target.path)))
+    if (!status && ((replaces && !prepare_to_replace(&old)) || rename(draft, target.path)))
         status = cannot_write(out.name);
     remove_draft();
     return status;

@@ -102,9 +102,10 @@ static void trace_reshape(trace *t, const ndcl_array *from, const ndcl_array *to
          front++)
         destination[front] = front;
     bool is_kept = true;
-    for (int old = from->rank - 1, new = to->rank - 1; old >= front; old--, new --) {
-        is_kept = is_kept && new >= front && from->shape[old] == to->shape[new];
-        destination[old] = is_kept ? new : AXIS_LOST;
+    for (int axis = from->rank - 1; axis >= front; axis--) {
+        const int moved = axis + to->rank - from->rank;
+        is_kept = is_kept && moved >= front && from->shape[axis] == to->shape[moved];
+        destination[axis] = is_kept ? moved : AXIS_LOST;
     }
     trace_move(t, destination);
 }
