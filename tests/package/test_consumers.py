@@ -86,6 +86,7 @@ def test_the_deb_and_the_tarball_hold_a_working_installation(prefix):
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", Path.cwd())
     (deb,), (tarball,) = Path().glob("ndcl_*.deb"), Path().glob("ndcl-*.tar.gz")
     assert "libxxhash" in run("dpkg-deb", "--field", deb, "Depends")
+    assert run("dpkg-deb", "--info", deb, "shlibs").startswith("libndcl 0 ndcl (>= ")
     run("dpkg-deb", "--extract", deb, "deb")
     shutil.unpack_archive(tarball, "tarball")
 
