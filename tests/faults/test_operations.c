@@ -187,12 +187,30 @@ static void call_reduction_and_checked_kernel(void)
     expect_no_array_left();
 }
 
+// The text is the doctor's, so that the tests' cache holds one program for both.
+static void call_search(void)
+{
+    const ndcl_kernel *above;
+    ndcl_array a = {0}, b = {0};
+    ATTEMPT(ndcl_define_search(&above, "above(out i64 first, in T x, T limit)", "x > limit", NULL));
+    ATTEMPT(ndcl_upload(stream, ndcl_new(&a), MATRIX));
+    const ndcl_array many = ndcl_broadcast(a, NDCL_SHAPE(1 << 16, 2, 3));
+    ATTEMPT(ndcl_call_search(stream, above, NDCL_ARGS(ndcl_new(&b), many, ndcl_real(4.5)),
+                             NDCL_ALL_AXES, NULL));
+    int64_t first = 0;
+    ATTEMPT(ndcl_download(stream, ndcl_host(&first, NDCL_I64, NDCL_RANK_0), b));
+    assert_int_equal(first, 4);
+    expect_ok(ndcl_release(&a) || ndcl_release(&b));
+    expect_no_array_left();
+}
+
 TEST(users_kernels_survive_any_fault)
 {
     sweep(define_record_and_read_back);
     open_scene();
     sweep(call_map);
     sweep(call_reduction_and_checked_kernel);
+    sweep(call_search);
     ndcl_close(device);
 }
 
