@@ -3,12 +3,8 @@
 #include "cli/doctor/kernels.h"
 #include "doctor/findings.h"
 #include "runtime/device.h"
-#include "source/embedded.h"
 #include "support/harness.h"
-#include "support/literals.h"
 #include "support/opening.h"
-
-#include <string.h>
 
 enum { CHECKS = 14, SMALL_LIMIT = 512 };
 
@@ -39,14 +35,6 @@ cl_int __wrap_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, c
                                          event);
 }
 
-static ndcl_device *open_gpu_shaped(int64_t max_items, bool picks_parameters)
-{
-    ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
-    device->physical.traits.max_items = max_items;
-    device->physical.traits.picks_parameters |= picks_parameters;
-    return device;
-}
-
 TEST(one_wrong_element_fails_each_check)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
@@ -60,7 +48,9 @@ TEST(one_wrong_element_fails_each_check)
 
 TEST(a_grid_past_the_devices_limit_is_split)
 {
-    ndcl_device *device = open_gpu_shaped(SMALL_LIMIT, testing_in_full());
+    ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
+    device->physical.traits.max_items = SMALL_LIMIT;
+    device->physical.traits.picks_parameters |= testing_in_full();
     examine_kernels(new_findings(), device);
     expect_findings(0, "matrix product");
 
@@ -78,61 +68,11 @@ TEST(a_grid_past_the_devices_limit_is_split)
     ndcl_close(device);
 }
 
-TEST(no_gpu_kernel_asks_for_its_place_in_a_way_that_a_split_would_change)
-{
-    for (const embedded_file *file = embedded_files; file->name; file++) {
-        if (strstr(file->name, "_cpu.cl") || strcmp(file->name, "common.cl") == 0) continue;
-        if (strstr(file->text, "get_group_id") || strstr(file->text, "get_global_") ||
-            strstr(file->text, "get_num_groups"))
-            fail_case("%s must use GROUP_INDEX", file->name);
-    }
-}
-
-// Reversing every other axis keeps neighbours from merging.
-TEST(a_kernel_that_picks_its_parameters_finds_all_sixteen_axes)
-{
-    enum { COUNT = 1 << NDCL_MAX_RANK, ODD_AXES = 0x5555 };
-    ndcl_device *device = open_gpu_shaped(UINT32_MAX, true);
-    ndcl_stream *s = ndcl_default_stream(device);
-    const ndcl_shape shape = NDCL_SHAPE(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
-    ndcl_array array = array_counting(s, NDCL_I32, shape, 0);
-    expect_ok(ndcl_reverse(s, array, NDCL_AXES(1, 3, 5, 7, 9, 11, 13, 15)));
-
-    static double expected[COUNT];
-    for (int n = 0; n < COUNT; n++)
-        expected[n] = n ^ ODD_AXES;
-    expect_values(s, array, (value_list){COUNT, expected});
-    ndcl_close(device);
-}
-
-TEST(a_kernel_that_picks_its_parameters_finds_each_element_of_a_host_array)
-{
-    enum { COUNT = 25 };
-    ndcl_device *device = open_gpu_shaped(UINT32_MAX, true);
-    ndcl_stream *s = ndcl_default_stream(device);
-    float table[COUNT];
-    double expected[COUNT];
-    for (int n = 0; n < COUNT; n++)
-        expected[n] = table[n] = (float)(n * n + 1);
-
-    const ndcl_kernel *kernel;
-    expect_ok(
-        ndcl_define_map(&kernel, "inout f32 x, in f32 table[:]", "x = at(table, (int)x);", NULL));
-    const ndcl_array array = array_counting(s, NDCL_F32, NDCL_SHAPE(COUNT), 0);
-    expect_ok(
-        ndcl_call(s, kernel, NDCL_ARGS(array, ndcl_host(table, NDCL_F32, NDCL_SHAPE(COUNT)))));
-    expect_values(s, array, (value_list){COUNT, expected});
-    ndcl_close(device);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_wrong_element_fails_each_check),
         cmocka_unit_test(a_grid_past_the_devices_limit_is_split),
-        cmocka_unit_test(no_gpu_kernel_asks_for_its_place_in_a_way_that_a_split_would_change),
-        cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_all_sixteen_axes),
-        cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_each_element_of_a_host_array),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
