@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 COMMAND = Path(os.environ.get("NDCL_COMMAND", Path(__file__).parents[2] / "build/ndcl")).resolve()
+NO_DRIVERS = {"OCL_ICD_VENDORS": ".", "OCL_ICD_FILENAMES": ""}
 
 
 class Ndcl:

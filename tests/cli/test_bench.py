@@ -55,6 +55,13 @@ def test_a_square_turned_in_place_stays_square_when_it_shrinks(ndcl):
     assert rows == columns
 
 
+def test_first_calls_are_measured_in_caches_of_their_own(ndcl):
+    lines = bench(ndcl, "first-call", "--cache-dir", "cache")
+    names = [name for name, line in lines.items() if 0 < line["fastest"] <= line["ms"]]
+    assert names == ["first-call.cold", "first-call.warm", "first-call.warm.disk"]
+    assert not Path("cache").exists()
+
+
 def test_a_file_of_transposes_ends_with_its_median_and_worst(ndcl):
     Path("cases").write_bytes(b"# Three.\r\n300,200 1,0\r\n\r\n 5,60,7\t2,0,1 # Odd.\r\n9 0")
     lines = bench(ndcl, "--transposes", "cases")
@@ -85,14 +92,12 @@ def test_a_bad_transpose_is_refused_with_its_line(ndcl, line, cause):
     assert "cases:2" in message and cause in message
 
 
-def test_a_missing_file_or_workload_is_refused(ndcl):
+def test_a_missing_file_is_refused(ndcl):
     assert "absent" in ndcl.refusal(1, "bench", "--transposes", "absent")
-    assert '"sums"' in ndcl.refusal(2, "bench", "reverse", "sums")
 
 
 def test_a_wrong_name_is_refused_before_anything_is_measured(ndcl):
-    done = ndcl.call("bench", "first-call.warm", "matm", "sums")
-    assert (done.returncode, done.stdout) == (2, "") and '"sums"' in done.stderr
+    assert '"sums"' in ndcl.refusal(2, "bench", "first-call.warm", "matm", "reverse", "sums")
 
 
 def test_numpy_is_measured_on_the_same_workloads(ndcl):

@@ -71,6 +71,7 @@ def test_without_a_home_nothing_is_saved(ndcl):
         ndcl.environment.pop(name, None)
     counts, log = reverse(ndcl, env={"NDCL_CACHE_DIR": ""})
     assert counts == COMPILED and "HOME" in log
+    assert not any(Path().rglob("*.ndcl"))
 
 
 def test_the_least_recently_used_entry_makes_room(ndcl):

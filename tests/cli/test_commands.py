@@ -4,13 +4,13 @@ import re
 import numpy as np
 import pytest
 from arrays import ramp
+from conftest import NO_DRIVERS
 
 
 def test_help_and_version_need_no_device(ndcl):
-    no_device = {"OCL_ICD_VENDORS": "."}
-    assert re.fullmatch(r"ndcl \d+\.\d+\.\d+\n", ndcl("--version", env=no_device))
-    assert "devices" in ndcl("--help", env=no_device)
-    assert "rot90=K[,A,B]" in ndcl("run", "--help", env=no_device)
+    assert re.fullmatch(r"ndcl \d+\.\d+\.\d+\n", ndcl("--version", env=NO_DRIVERS))
+    assert "devices" in ndcl("--help", env=NO_DRIVERS)
+    assert "rot90=K[,A,B]" in ndcl("run", "--help", env=NO_DRIVERS)
 
 
 def test_help_mentions_every_step(ndcl):

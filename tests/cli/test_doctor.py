@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-NO_DRIVERS = {"OCL_ICD_VENDORS": ".", "OCL_ICD_FILENAMES": ""}
+from conftest import NO_DRIVERS
 
 
 def test_the_report_describes_the_device_and_passes_every_kernel(ndcl):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from caches import LOADED, entries, obey_permissions, reverse
-from conftest import COMMAND
+from conftest import COMMAND, NO_DRIVERS
 
 ONLY = {"NDCL_CACHE_ONLY": "1"}
 HERE = ["--cache-dir", "cache"]
@@ -139,13 +139,4 @@ def test_the_cache_is_listed_verified_pruned_and_cleared(ndcl):
 
 
 def test_without_a_driver_the_error_says_what_to_install(ndcl):
-    Path("vendors").mkdir()
-    nothing = {"OCL_ICD_VENDORS": "vendors", "OCL_ICD_FILENAMES": ""}
-    assert "PoCL" in ndcl.refusal(1, "precompile", *HERE, env=nothing)
-
-
-def test_first_calls_are_measured_in_caches_of_their_own(ndcl):
-    lines = map(json.loads, ndcl("bench", "first-call", "--json", *HERE).splitlines())
-    names = [line["name"] for line in lines if 0 < line["fastest"] <= line["ms"]]
-    assert names == ["first-call.cold", "first-call.warm", "first-call.warm.disk"]
-    assert not Path("cache").exists()
+    assert "PoCL" in ndcl.refusal(1, "precompile", *HERE, env=NO_DRIVERS)

@@ -2,8 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-
-NO_DEVICE = {"OCL_ICD_VENDORS": "."}
+from conftest import NO_DRIVERS
 
 
 def test_the_text_is_whole_and_begins_with_the_build_options(ndcl):
@@ -14,7 +13,7 @@ def test_the_text_is_whole_and_begins_with_the_build_options(ndcl):
 
 def test_a_vendors_text_needs_no_device(ndcl):
     texts = {
-        vendor: ndcl("source", "--vendor", vendor, "copy.w4.wide", env=NO_DEVICE)
+        vendor: ndcl("source", "--vendor", vendor, "copy.w4.wide", env=NO_DRIVERS)
         for vendor in ["amd", "intel", "nvidia"]
     }
     assert all("copy_tiled" in text and "#define WIDE 1" in text for text in texts.values())
@@ -29,7 +28,7 @@ def test_without_fp64_only_the_programs_that_need_none_have_a_text(ndcl):
     assert "needs fp64" in ndcl.refusal(1, "source", "--no-fp64", "reduce.mean.i32")
 
     listing = ["source", "--list", "--types=f32,f64", "--ops=sum,reverse"]
-    every = ndcl(*listing, env=NO_DEVICE).split()
+    every = ndcl(*listing, env=NO_DRIVERS).split()
     assert sorted(every) == ["reduce.sum.f32", "reduce.sum.f64", "reverse.w4", "reverse.w8"]
     assert set(every) - set(ndcl(*listing, "--no-fp64").split()) == {"reduce.sum.f64"}
 

@@ -36,13 +36,15 @@ def test_the_reference_has_a_heading_for_each_function_type_and_macro_and_shows_
 
 
 def test_help_has_an_entry_for_each_option_that_a_command_parses_and_no_other():
+    unseen = {command.name: command for command in INTERFACE.commands}
     for source in SOURCE.glob("tools/**/*.c"):
         text = source.read_text()
         if defined := re.search(r'^const command \w+ = \{\s*\.name = "(\w+)"', text, re.MULTILINE):
-            (command,) = (each for each in INTERFACE.commands if each.name == defined[1])
+            command = unseen.pop(defined[1])
             parsed = re.findall(r"""\{"([\w-]+)",(?: '(.)',)? \.(?:value|flag) =""", text)
             expected = [[f"-{letter}"] * len(letter) + [f"--{name}"] for name, letter in parsed]
             assert sorted(e.options for e in command.entries if e.options) == sorted(expected)
+    assert not unseen
 
 
 def test_the_synopses_in_the_manual_are_those_of_help():

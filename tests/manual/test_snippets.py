@@ -21,6 +21,7 @@ SAMPLE = Path("/usr/share/ferret-vis/data/coads_climatology.cdf")
 
 def each(language, holding=""):
     chosen = [s for s in SNIPPETS if s.language == language and re.search(holding, s.text)]
+    assert chosen, "pytest would skip a test without cases"
     return pytest.mark.parametrize("snippet", chosen, ids=str)
 
 

@@ -62,7 +62,7 @@ TEST(clblast_is_loaded_only_by_a_product_that_may_use_it)
     ndcl_close(device);
 }
 
-TEST(a_tiny_product_pays_for_all_of_its_ranks)
+TEST(a_tiny_product_loads_the_programs_that_a_larger_one_needs)
 {
     ndcl_device *device = open_with((ndcl_open_options){.record = "used"});
     expect_product(device, NDCL_SHAPE(1, 1), NULL);
@@ -74,8 +74,7 @@ TEST(a_tiny_product_pays_for_all_of_its_ranks)
     expect_text("used", "ndcl manifest 1\ncopy.w4\ngemm.f32\nmatmul.f32\n");
 }
 
-// CLBlast has the program in its own cache by then, and must not be served from that.
-TEST(a_manifest_recorded_with_a_beta_of_zero_serves_any_beta)
+TEST(a_beta_of_zero_records_the_cast_that_another_beta_needs)
 {
     ndcl_device *device =
         open_with((ndcl_open_options){.cache_dir = "empty", .cache_only = 1, .record = "used"});
@@ -90,6 +89,7 @@ TEST(a_manifest_recorded_with_a_beta_of_zero_serves_any_beta)
     expect_text("used", "ndcl manifest 1\ncast.f16.f32\nmatmul.f32\n");
 }
 
+// CLBlast has the program in its own cache by then, and must not be served from that.
 TEST(each_opening_of_a_device_gets_the_program_through_our_cache)
 {
     ndcl_device *first = open_with((ndcl_open_options){0});
@@ -239,8 +239,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         in_scratch(clblast_is_loaded_only_by_a_product_that_may_use_it),
-        in_scratch(a_tiny_product_pays_for_all_of_its_ranks),
-        in_scratch(a_manifest_recorded_with_a_beta_of_zero_serves_any_beta),
+        in_scratch(a_tiny_product_loads_the_programs_that_a_larger_one_needs),
+        in_scratch(a_beta_of_zero_records_the_cast_that_another_beta_needs),
         in_scratch(each_opening_of_a_device_gets_the_program_through_our_cache),
         in_scratch(without_an_icd_loader_our_kernels_serve),
         in_scratch(threads_multiply_at_once_on_two_devices),

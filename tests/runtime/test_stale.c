@@ -6,6 +6,7 @@
 #include "support/opening.h"
 #include "support/scratch.h"
 
+#include <dlpack/dlpack.h>
 #include <ndcl_blas.h>
 #include <ndcl_dlpack.h>
 #include <ndcl_kernel.h>
@@ -100,12 +101,16 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     ndcl_event *event = NULL;
     cl_command_queue queue;
     struct DLManagedTensor *tensor;
+    struct DLManagedTensorVersioned *versioned;
     expect_refusal(ndcl_record_event(s, &event, NULL));
     expect_refusal(ndcl_continue_after(s, event));
     expect_refusal(ndcl_copy_between(s, a, s, a));
     expect_refusal(ndcl_get_cl_queue(s, &queue));
     expect_refusal(ndcl_adopt_buffer(s, &b, NULL, 0, NDCL_F32, NDCL_SHAPE(2), NULL));
     expect_refusal(ndcl_export_dlpack(s, &tensor, a, NULL));
+    expect_refusal(ndcl_export_dlpack_versioned(s, &versioned, a, NULL));
+    DLManagedTensor lent = {.dl_tensor = {data, {kDLCPU, 0}, .dtype = {kDLFloat, 32, 1}}};
+    expect_refusal(ndcl_import_dlpack(s, &b, &lent, NULL));
     assert_int_equal(b.kind, NDCL_KIND_UNSET);
     if (s) assert_non_null(strstr(ndcl_stream_error(s), why.words));
     ndcl_destroy_stream(s);
@@ -205,9 +210,8 @@ TEST(a_forked_child_is_refused_and_exits_cleanly_while_its_parent_works_on)
     expect_ok(ndcl_wait_prepared(device));
 
     ndcl_event *event;
-    pthread_t busy;
     expect_ok(ndcl_record_event(stream, &event, NULL));
-    busy = start_thread(keep_busy, NULL);
+    const pthread_t busy = start_thread(keep_busy, NULL);
     // Only our own locks are at issue. A thread that is starting, or a driver that is at work, may
     // hold a sanitizer's or the driver's, on which the child would hang as it exits.
     expect_ok(ndcl_wait(stream));

@@ -148,12 +148,13 @@ static void expect_private_default(const char *directory)
 
 TEST(the_default_directory_follows_xdg_and_is_private_whatever_the_umask)
 {
-    umask(0);
+    const mode_t usual_mask = umask(0);
     setenv("HOME", os_absolute_path("home").text, true);
     setenv("XDG_CACHE_HOME", "relative", true);
     expect_private_default("home/.cache/ndcl");
     setenv("XDG_CACHE_HOME", os_absolute_path("xdg").text, true);
     expect_private_default("xdg/ndcl");
+    umask(usual_mask);
 }
 
 TEST(sizes_are_read_with_their_units)
