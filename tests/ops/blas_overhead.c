@@ -1,16 +1,15 @@
 // What ndcl adds to a direct call of CLBlast's SGEMM, with the same parameters for its kernels.
 // This is a benchmark, not a test.
 #include "device/clblast_tuning.h"
-#include "runtime/handles.h"
 #include "runtime/stream.h"
 #include "support/harness.h"
 #include "support/literals.h"
+#include "support/measuring.h"
 #include "support/opening.h"
 
 #include <clblast_c.h>
 #include <ndcl_blas.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { BATCHES = 15, BATCH_MS = 10 };
 
@@ -18,14 +17,6 @@ enum { BATCHES = 15, BATCH_MS = 10 };
 typedef enum { DIRECT, CHANGING, REPEATED, WAYS } way;
 
 static ndcl_stream *stream;
-
-static cl_mem memory_behind(ndcl_array array)
-{
-    buffer *held = borrow_handle(array.payload.handle);
-    cl_mem memory = held->memory;
-    release_buffer(held);
-    return memory;
-}
 
 // In CLBlast's fastest spelling of the product, which is the one that ndcl uses.
 static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
@@ -48,12 +39,6 @@ static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
     return (os_now_ms() - start) / calls;
 }
 
-static int by_value(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void measure(int64_t side)
 {
     ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1), c[WAYS];
@@ -67,14 +52,12 @@ static void measure(int64_t side)
     double ms[WAYS][BATCHES];
     for (int i = 0; i < WAYS * BATCHES; i++)
         ms[i % WAYS][i / WAYS] = time_calls((way)(i % WAYS), c[i % WAYS], a, calls);
-    for (way by = DIRECT; by < WAYS; by++) {
-        qsort(ms[by], BATCHES, sizeof(double), by_value);
+    for (way by = DIRECT; by < WAYS; by++)
         expect_ok(ndcl_release(&c[by]));
-    }
-    const double direct = ms[DIRECT][BATCHES / 2];
+    const double direct = median_of(ms[DIRECT], BATCHES);
     printf("%6d%10.4f%+9.1f%%%+9.1f%%\n", (int)side, direct,
-           100 * (ms[CHANGING][BATCHES / 2] / direct - 1),
-           100 * (ms[REPEATED][BATCHES / 2] / direct - 1));
+           100 * (median_of(ms[CHANGING], BATCHES) / direct - 1),
+           100 * (median_of(ms[REPEATED], BATCHES) / direct - 1));
     expect_ok(ndcl_release(&a));
 }
 

@@ -9,14 +9,13 @@
 #include "plan/reduce.h"
 #include "plan/reverse.h"
 #include "plan/turn.h"
-#include "runtime/handles.h"
 #include "runtime/stream.h"
 #include "support/harness.h"
+#include "support/measuring.h"
 #include "support/model.h"
 #include "support/opening.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { CALLS = 100, BATCHES = 51, ELEMENTS = 1 << 16 };
 
@@ -86,21 +85,13 @@ static void call_ndcl(const subject *s)
     expect_ok(status);
 }
 
-static cl_mem memory_behind(const ndcl_array *view)
-{
-    buffer *behind = borrow_handle(view->payload.handle);
-    cl_mem memory = behind->memory;
-    release_buffer(behind);
-    return memory;
-}
-
 static void call_opencl(const subject *s, const launch_plan *plan)
 {
     program *loaded;
     expect_ok(get_program(stream->device->programs, plan->program, &loaded));
     const kernel_spec spec = loaded->specs.kernel[plan->kernel];
     cl_kernel kernel = loaded->kernels[plan->kernel];
-    cl_mem memory[MAX_KERNEL_BUFFERS] = {memory_behind(&s->target), memory_behind(&s->source)};
+    cl_mem memory[MAX_KERNEL_BUFFERS] = {memory_behind(s->target), memory_behind(s->source)};
     const size_t items = (size_t)plan->groups * spec.group_size;
 
     cl_int code = CL_SUCCESS;
@@ -112,12 +103,6 @@ static void call_opencl(const subject *s, const launch_plan *plan)
                                        NULL, NULL);
     }
     if (code) fail_case("a raw launch of %s failed", s->name);
-}
-
-static int by_value(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
 }
 
 static void measure(const subject *s)
@@ -140,11 +125,9 @@ static void measure(const subject *s)
             expect_ok(ndcl_wait(stream));
         }
     }
-    for (int way = 0; way < WAYS; way++)
-        qsort(us[way], BATCHES, sizeof(double), by_value);
-    const double raw = us[RAW][BATCHES / 2], whole = us[NDCL][BATCHES / 2];
+    const double raw = median_of(us[RAW], BATCHES), whole = median_of(us[NDCL], BATCHES);
     printf("%-22s%-12s%8.2f%8.2f%8.2f%8.2f\n", s->name, plan.strategy, raw, whole, whole - raw,
-           us[ALONE][BATCHES / 2]);
+           median_of(us[ALONE], BATCHES));
 }
 
 static ndcl_array from, to;

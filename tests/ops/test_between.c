@@ -79,9 +79,7 @@ TEST(elements_are_converted_on_arrival)
 TEST(a_large_array_crosses_in_pieces_with_no_kernel_and_no_scratch)
 {
     enum { COUNT = RELAY_PIECE_BYTES / 4 + 1001 };
-    int32_t *values = allocate_items(COUNT, sizeof *values);
-    for (int32_t i = 0; i < COUNT; i++)
-        values[i] = i;
+    int32_t *values = counting_integers(COUNT);
     const ndcl_array host = ndcl_host(values, NDCL_I32, NDCL_SHAPE(COUNT));
     ndcl_array source = {0}, copy = {0};
     expect_ok(ndcl_upload(from, ndcl_new(&source), host));

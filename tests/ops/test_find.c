@@ -126,8 +126,7 @@ static void check_search(kernel_variant variant, ndcl_type type)
          comparison);
 
     thresholds limits = roll_thresholds(stream, type, shape);
-    specimen from = one_in(3) ? plain_specimen(stream, type, shape)
-                              : roll_specimen(stream, type, shape, MAY_REPEAT);
+    specimen from = any_specimen(stream, type, shape, MAY_REPEAT);
     specimen to = roll_specimen(stream, NDCL_I64, groups.result, WRITABLE);
     fill_source(&from, comparison, &limits.stored, groups.size / (one_in(3) ? 20 : 1) + 1);
 
@@ -202,12 +201,6 @@ TEST(thresholds_of_another_type_are_compared_in_a_common_one)
     expect_ok(ndcl_release(&limits));
 }
 
-static void set_to_one(ndcl_stream *stream, ndcl_array matrix, int64_t row, int64_t column)
-{
-    const ndcl_array element = ndcl_select(ndcl_select(matrix, 0, row), 0, column);
-    expect_ok(ndcl_upload(stream, element, ndcl_host(&(float){1}, NDCL_F32, NDCL_RANK_0)));
-}
-
 // Long enough to be searched in stages. One line is settled in the first, one later, one never.
 static void search_long_lines(ndcl_stream *stream, bool along_rows)
 {
@@ -217,7 +210,7 @@ static void search_long_lines(ndcl_stream *stream, bool along_rows)
     const ndcl_array rows = along_rows ? a : ndcl_transpose(a);
     const int64_t matches[][2] = {{0, 5}, {0, LENGTH - 9}, {1, LENGTH / 2}, {1, LENGTH - 1}};
     for (int i = 0; i < LENGTH_OF(matches); i++)
-        set_to_one(stream, rows, matches[i][0], matches[i][1]);
+        set_element(stream, rows, matches[i][0], matches[i][1], 1);
     const ndcl_find_options last = {sizeof last, .last = 1};
     expect_ok(
         ndcl_find(stream, ndcl_new(&found), rows, NDCL_GT, ndcl_real(0.5), NDCL_AXES(1), NULL));
@@ -250,7 +243,7 @@ TEST(a_transposed_array_is_searched_in_the_order_of_its_indices)
     // Each match comes before the last by index, and after it in memory.
     const int64_t matches[][2] = {{ROWS - 1, 0}, {ROWS / 2, 7}, {3, COLUMNS - 1}};
     for (int i = 0; i < LENGTH_OF(matches); i++) {
-        set_to_one(stream, view, matches[i][0], matches[i][1]);
+        set_element(stream, view, matches[i][0], matches[i][1], 1);
         expect_ok(ndcl_find(stream, ndcl_new(&found), view, NDCL_GT, ndcl_real(0.5), NDCL_ALL_AXES,
                             NULL));
         expect_values(stream, found, VALUES((double)(matches[i][0] * COLUMNS + matches[i][1])));

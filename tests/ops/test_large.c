@@ -12,13 +12,6 @@
 
 enum { ROWS = 32771, COLUMNS = 65599 };
 
-static void write_byte(ndcl_stream *stream, ndcl_array matrix, int64_t row, int64_t column,
-                       uint8_t value)
-{
-    const ndcl_array element = ndcl_select(ndcl_select(matrix, 0, row), 0, column);
-    expect_ok(ndcl_upload(stream, element, ndcl_host(&value, NDCL_U8, NDCL_RANK_0)));
-}
-
 // Only the corners are ever touched, so this is quick.
 TEST(a_small_view_reaches_past_2_to_the_31)
 {
@@ -28,7 +21,7 @@ TEST(a_small_view_reaches_past_2_to_the_31)
         ndcl_array a = {0}, peaks = {0};
         expect_ok(ndcl_allocate(stream, &a, NDCL_U8, NDCL_SHAPE(ROWS, COLUMNS)));
         for (int i = 0; i < 4; i++)
-            write_byte(stream, a, -(i / 2), -(i % 2), (uint8_t)(i + 1));
+            set_element(stream, a, -(i / 2), -(i % 2), i + 1);
         const ndcl_array corners =
             ndcl_slice(ndcl_slice(a, 0, 0, ROWS, ROWS - 1), 1, 0, COLUMNS, COLUMNS - 1);
         expect_values(stream, corners, VALUES(1, 2, 3, 4));
@@ -52,7 +45,7 @@ TEST(an_index_may_be_past_2_to_the_31)
         clear_story();
         ndcl_stream *stream = variant_stream(variant);
         ndcl_array column = array_filled(stream, NDCL_U8, NDCL_SHAPE(ROWS, 1), 0), index = {0};
-        write_byte(stream, column, -1, 0, 1);
+        set_element(stream, column, -1, 0, 1);
         const ndcl_array a = ndcl_broadcast(column, NDCL_SHAPE(ROWS, COLUMNS));
         expect_ok(ndcl_reduce(stream, ndcl_new(&index), NDCL_ARGMAX, a, NDCL_ALL_AXES, NULL));
         expect_values(stream, index, VALUES((ROWS - 1.0) * COLUMNS));
@@ -195,7 +188,7 @@ static void check_reductions(ndcl_stream *stream, ndcl_array a, square model)
     expect_reduction(stream, NDCL_SUM, a, check_row_sums(stream, a, model));
 
     const int64_t side = model.side, row = side - 2, column = side - 7;
-    write_byte(stream, a, row, column, PEAK);
+    set_element(stream, a, row, column, PEAK);
     expect_reduction(stream, NDCL_ARGMAX, a, (double)(row * side + column));
     expect_reduction(stream, NDCL_ARGMAX, ndcl_transpose(a), (double)(column * side + row));
 }
@@ -218,7 +211,8 @@ static void check_square(int64_t side)
     check_moves(stream, a, b, model);
     check_maps(stream, a, b, model);
     check_reductions(stream, a, model);
-    expect_ok(ndcl_release(&a) || ndcl_release(&b));
+    expect_ok(ndcl_release(&a));
+    expect_ok(ndcl_release(&b));
     free(model.down);
     free(model.across);
     free(model.data);

@@ -18,12 +18,6 @@ static void *element_of(const specimen *array, int64_t i)
            (size_t)array->view.place[i] * ndcl_type_size(array->memory.type);
 }
 
-static specimen any_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, view_use use)
-{
-    return one_in(3) ? plain_specimen(stream, type, shape)
-                     : roll_specimen(stream, type, shape, use);
-}
-
 // It only moves elements of T, so one model serves every type.
 static void check_swap(ndcl_stream *stream, ndcl_type type, ndcl_type chooser)
 {

@@ -36,9 +36,7 @@ static int close_ours_first(void **state)
 
 static cl_mem counting_buffer(cl_mem_flags flags, int32_t count)
 {
-    int32_t *values = allocate_items(count, sizeof *values);
-    for (int32_t i = 0; i < count; i++)
-        values[i] = i;
+    int32_t *values = counting_integers(count);
     cl_mem memory = clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR,
                                    (size_t)count * sizeof *values, values, NULL);
     assert_non_null(memory);

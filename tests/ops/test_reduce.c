@@ -77,8 +77,7 @@ static void check_reduction(kernel_variant variant, ndcl_reduction reduction, nd
     const ndcl_shape shape = roll_shape();
     const grouping groups = roll_grouping(shape);
     const view_use use = reference->fears_repeats && !holds_integers(type) ? WRITABLE : MAY_REPEAT;
-    specimen from =
-        one_in(3) ? plain_specimen(stream, type, shape) : roll_specimen(stream, type, shape, use);
+    specimen from = any_specimen(stream, type, shape, use);
     specimen to = roll_specimen(stream, reference->result_type(type), groups.result, WRITABLE);
     specimen picked = roll_specimen(stream, type, groups.result, WRITABLE);
     for (int64_t i = 0; i < from.view.count; i++)

@@ -11,8 +11,7 @@
 static void check_reverse(ndcl_stream *stream, ndcl_type type)
 {
     const ndcl_shape shape = roll_shape();
-    specimen array = one_in(3) ? plain_specimen(stream, type, shape)
-                               : roll_specimen(stream, type, shape, WRITABLE);
+    specimen array = any_specimen(stream, type, shape, WRITABLE);
     const ndcl_axes axes = roll_axes(shape.rank);
     specimen flipped = {array.memory, model_again(&array.view)};
     take_step(&flipped.view, (view_step){STEP_FLIP, .axes = axes});

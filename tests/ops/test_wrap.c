@@ -31,20 +31,12 @@ static ndcl_array wrap(ndcl_array host)
     return array;
 }
 
-static int32_t *counting(int32_t count)
-{
-    int32_t *values = allocate_items(count, sizeof *values);
-    for (int32_t i = 0; i < count; i++)
-        values[i] = i;
-    return values;
-}
-
 TEST(the_device_works_in_the_callers_memory_and_nowhere_beside_it)
 {
     enum { COUNT = 10007 };
     const uint64_t allocations = memory_of(device).allocations;
     for (int32_t skipped = 0; skipped < 4; skipped++) {
-        int32_t *values = counting(COUNT);
+        int32_t *values = counting_integers(COUNT);
         ndcl_array array = wrap(ndcl_host(values + skipped, NDCL_I32, NDCL_SHAPE(COUNT - 4)));
         expect_ok(ndcl_reverse(stream, array, NDCL_ALL_AXES));
         expect_ok(ndcl_release(&array));
@@ -78,7 +70,7 @@ TEST(overlap_is_seen_between_wraps_and_with_the_memory_itself)
     // A shift of whole pages gives the two arrays the same offset, in buffers that differ.
     enum { COUNT = 1 << 16, SHIFT = 1024 };
     for (int uploads = 0; uploads < 2; uploads++) {
-        int32_t *values = counting(COUNT + SHIFT);
+        int32_t *values = counting_integers(COUNT + SHIFT);
         const ndcl_array host = ndcl_host(values, NDCL_I32, NDCL_SHAPE(COUNT));
         ndcl_array low = wrap(host),
                    high = wrap(ndcl_host(values + SHIFT, NDCL_I32, NDCL_SHAPE(COUNT)));
@@ -95,7 +87,7 @@ TEST(overlap_is_seen_between_wraps_and_with_the_memory_itself)
 TEST(a_scan_between_shifted_wraps_is_not_taken_for_one_in_place)
 {
     enum { COUNT = 1 << 16, SHIFT = 1024 };
-    int32_t *values = counting(COUNT + SHIFT);
+    int32_t *values = counting_integers(COUNT + SHIFT);
     ndcl_array low = wrap(ndcl_host(values, NDCL_I32, NDCL_SHAPE(COUNT))),
                high = wrap(ndcl_host(values + SHIFT, NDCL_I32, NDCL_SHAPE(COUNT)));
     expect_ok(ndcl_scan(stream, high, NDCL_MAX, low, 0, NULL));

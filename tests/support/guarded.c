@@ -95,6 +95,12 @@ specimen plain_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape)
     return make_specimen(stream, type, (view_recipe){shape, .skipped = GUARD});
 }
 
+specimen any_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, view_use use)
+{
+    return one_in(3) ? plain_specimen(stream, type, shape)
+                     : roll_specimen(stream, type, shape, use);
+}
+
 void free_specimen(specimen *sample)
 {
     free_model(&sample->view);

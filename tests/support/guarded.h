@@ -35,6 +35,9 @@ specimen roll_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, vi
 // An aligned row-major array, between its guards.
 specimen plain_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape);
 
+// A third of the time it is plain.
+specimen any_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, view_use use);
+
 void free_specimen(specimen *sample);
 
 // Copies what is expected, reading all before writing any, and converting if the types differ.

@@ -46,6 +46,23 @@ ndcl_array array_filled(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, d
     return upload_values(stream, type, shape, VALUES(value), 0);
 }
 
+void set_element(ndcl_stream *stream, ndcl_array matrix, int64_t row, int64_t column, double value)
+{
+    const ndcl_type type = (ndcl_type)matrix.type;
+    double element[2];
+    store_number(type, element, 0, (number){.real = value});
+    expect_ok(ndcl_upload(stream, ndcl_select(ndcl_select(matrix, 0, row), 0, column),
+                          ndcl_host(element, type, NDCL_RANK_0)));
+}
+
+int32_t *counting_integers(int32_t count)
+{
+    int32_t *values = allocate_items(count, sizeof *values);
+    for (int32_t i = 0; i < count; i++)
+        values[i] = i;
+    return values;
+}
+
 void expect_values(ndcl_stream *stream, ndcl_array view, value_list values)
 {
     expect_ok(ndcl_check(view));

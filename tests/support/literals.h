@@ -17,6 +17,12 @@ ndcl_array array_of(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, value
 ndcl_array array_counting(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, int64_t first);
 ndcl_array array_filled(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, double value);
 
+// Writes one element of a matrix. Negative indices count from the end.
+void set_element(ndcl_stream *stream, ndcl_array matrix, int64_t row, int64_t column, double value);
+
+// 0, 1, 2 and so on, in host memory that the caller frees.
+int32_t *counting_integers(int32_t count);
+
 // The view's elements in row-major order. A single value stands for all of them.
 void expect_values(ndcl_stream *stream, ndcl_array view, value_list values);
 
