@@ -7,6 +7,7 @@
 #include "support/literals.h"
 #include "support/moves.h"
 #include "support/reach.h"
+#include "support/small_cache.h"
 #include "support/variants.h"
 
 static void check_copy(specimen to, specimen from)
@@ -127,7 +128,7 @@ TEST(matrices_of_many_lines_transpose_at_any_alignment)
 }
 
 // A CPU writes these with streaming stores, which fault if they are not aligned.
-TEST(transposes_of_32_megabytes_have_whole_or_ragged_rows)
+TEST(transposes_past_the_cache_have_whole_or_ragged_rows)
 {
     check_in_both_shapes(NDCL_C128, NDCL_SHAPE(1500, 1401), permuting(NDCL_AXES(1, 0)));
     check_in_both_shapes(NDCL_C128, NDCL_SHAPE(1401, 1500), permuting(NDCL_AXES(1, 0)));
@@ -170,7 +171,7 @@ int main(void)
         cmocka_unit_test(those_random_cases_reach_every_strategy_and_kernel),
         cmocka_unit_test(a_transpose_moves_all_of_an_axis_longer_than_2_to_the_20),
         cmocka_unit_test(a_transpose_moves_more_than_65535_batches),
-        cmocka_unit_test(transposes_of_32_megabytes_have_whole_or_ragged_rows),
+        with_small_cache(transposes_past_the_cache_have_whole_or_ragged_rows),
         cmocka_unit_test(images_change_layout_at_every_width),
         cmocka_unit_test(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch),
         cmocka_unit_test(an_empty_view_copies_to_an_empty_array_of_its_shape),

@@ -1,11 +1,11 @@
 // Maps over every kind of layout, against a host loop.
-#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/numbers.h"
 #include "support/opening.h"
+#include "support/small_cache.h"
 #include "support/variants.h"
 
 #include <ndcl_math.h>
@@ -113,8 +113,7 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
 TEST(a_transposed_input_larger_than_the_cache_is_paired_by_index)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
-    stream->device->physical.traits.cache_bytes = 1024;
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < case_count(40); i++) {
         begin_case(i);
         check_swap(stream, NDCL_F32, NDCL_U32);
     }
@@ -123,8 +122,7 @@ TEST(a_transposed_input_larger_than_the_cache_is_paired_by_index)
 TEST(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
-    ndcl_device *device = stream->device;
-    device->physical.traits.cache_bytes = 1024;
+    ndcl_device *device = variant_device(CPU_KERNELS);
     const ndcl_array x = array_filled(stream, NDCL_F32, NDCL_SHAPE(64, 64), 2);
     const ndcl_array y = array_filled(stream, NDCL_F32, NDCL_SHAPE(64, 64), 1);
     expect_error(ndcl_wait(NULL), NDCL_ERROR_ARGUMENT, "stream is null");
@@ -140,8 +138,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_pairs_elements_by_index_through_any_views),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
-        cmocka_unit_test(a_transposed_input_larger_than_the_cache_is_paired_by_index),
-        cmocka_unit_test(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message),
+        with_small_cache(a_transposed_input_larger_than_the_cache_is_paired_by_index),
+        with_small_cache(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

@@ -3,6 +3,7 @@
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/reductions.h"
+#include "support/small_cache.h"
 #include "support/variants.h"
 
 #include <math.h>
@@ -169,24 +170,32 @@ TEST(f16_accumulates_in_f32)
     expect_ok(ndcl_release(&a));
 }
 
-// Large enough that a CPU writes it past the cache.
-TEST(a_large_result_is_whole_whether_or_not_its_rows_are_aligned)
+static void check_square_of_ones(int side, int axis, bool exclusive)
 {
+    clear_story();
+    tell("side %d, %s along %d", side, exclusive ? "exclusive" : "inclusive", axis);
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
-    for (int i = 0; i < 8; i++) {
-        const int axis = i % 2, side = 4096 + i / 4;
-        const ndcl_scan_options options = {sizeof options, .exclusive = i / 2 % 2};
-        ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1);
-        float *sums = allocate_items((int64_t)side * side, sizeof *sums);
-        expect_ok(ndcl_scan(stream, a, NDCL_SUM, a, axis, &options));
-        expect_ok(ndcl_download(stream, ndcl_host(sums, NDCL_F32, ndcl_shape_of(a)), a));
-        for (int row = 0; row < side; row++)
-            for (int column = 0; column < side; column++)
-                if (sums[row * side + column] !=
-                    (float)((axis ? column : row) + !options.exclusive))
-                    fail_case("case %d is wrong at (%d, %d)", i, row, column);
-        free(sums);
-        expect_ok(ndcl_release(&a));
+    const ndcl_scan_options options = {sizeof options, .exclusive = exclusive};
+    ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(side, side), 1);
+    float *sums = allocate_items((int64_t)side * side, sizeof *sums);
+    expect_ok(ndcl_scan(stream, a, NDCL_SUM, a, axis, &options));
+    expect_ok(ndcl_download(stream, ndcl_host(sums, NDCL_F32, ndcl_shape_of(a)), a));
+    for (int row = 0; row < side; row++)
+        for (int column = 0; column < side; column++)
+            if (sums[row * side + column] != (float)((axis ? column : row) + !exclusive))
+                fail_case("the sum at (%d, %d) is wrong", row, column);
+    free(sums);
+    expect_ok(ndcl_release(&a));
+}
+
+// A CPU writes these with streaming stores, which fault if they are not aligned.
+TEST(a_result_past_the_cache_is_whole_whether_or_not_its_rows_are_aligned)
+{
+    for (int side = 4096; side <= 4097; side++) {
+        for (int axis = 0; axis < 2; axis++) {
+            check_square_of_ones(side, axis, false);
+            check_square_of_ones(side, axis, true);
+        }
     }
 }
 
@@ -217,7 +226,7 @@ int main(void)
         cmocka_unit_test(a_result_may_overlap_its_source),
         cmocka_unit_test(small_integers_widen_unless_a_type_is_asked_for),
         cmocka_unit_test(f16_accumulates_in_f32),
-        cmocka_unit_test(a_large_result_is_whole_whether_or_not_its_rows_are_aligned),
+        with_small_cache(a_result_past_the_cache_is_whole_whether_or_not_its_rows_are_aligned),
         cmocka_unit_test(a_wrong_axis_operator_or_type_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
