@@ -48,6 +48,7 @@ TEST(any_number_of_sources_may_be_parts_of_the_destination)
 {
     enum { COUNT = 100 };
     ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
+    const uint64_t in_use = memory_of(variant_device(NATIVE_KERNELS)).in_use;
     ndcl_array a = array_counting(stream, NDCL_I32, NDCL_SHAPE(COUNT), 0), parts[COUNT];
     double expected[COUNT];
     for (int i = 0; i < COUNT; i++) {
@@ -58,7 +59,7 @@ TEST(any_number_of_sources_may_be_parts_of_the_destination)
     expect_ok(ndcl_concatenate(stream, a, COUNT, parts, 0));
     expect_values(stream, a, (value_list){COUNT, expected});
     expect_ok(ndcl_release(&a));
-    assert_int_equal(memory_of(variant_device(NATIVE_KERNELS)).in_use, 0);
+    assert_int_equal(memory_of(variant_device(NATIVE_KERNELS)).in_use, in_use);
 }
 
 TEST(the_result_has_numpys_common_type)

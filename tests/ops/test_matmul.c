@@ -66,8 +66,8 @@ TEST(clblast_multiplies_large_matrices)
 {
     const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
     const int64_t sides[][3] = {{1280, 1024, 1152}, {1100, 1101, 1203}};
-    const bool on_gpu = variant_info(NATIVE_KERNELS).kind == NDCL_DEVICE_GPU;
-    for (int i = 0; i < 2 * LENGTH_OF(types) && on_gpu && testing_in_full(); i++) {
+    if (variant_info(NATIVE_KERNELS).kind != NDCL_DEVICE_GPU) skip();
+    for (int i = 0; i < 2 * LENGTH_OF(types); i++) {
         const int64_t *side = sides[i % 2];
         if (uses_doubles(types[i / 2]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
         begin_case(i);
@@ -202,8 +202,7 @@ TEST(each_product_of_a_stack_reuses_the_little_room_there_is)
 TEST(operands_past_32_bit_offsets_are_multiplied)
 {
     const int64_t far = INT64_C(1) << 31, count = far + 40 * INT64_C(40);
-    if (!testing_in_full() || variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)count * 4)
-        return;
+    if (variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)count * sizeof(float)) skip();
     ndcl_array large = {0};
     expect_ok(ndcl_allocate(native_stream(), &large, NDCL_F32, NDCL_SHAPE(count)));
     const ndcl_array end = ndcl_reshape(ndcl_slice(large, 0, far, count, 1), NDCL_SHAPE(40, 40));
@@ -224,7 +223,7 @@ TEST(wrong_operands_are_named)
     ndcl_stream *s = native_stream();
     const ndcl_array a = filled(NDCL_SHAPE(2, 2, 3), 1), b = filled(NDCL_SHAPE(3, 3, 2), 1);
     const ndcl_array vector = filled(NDCL_SHAPE(3), 1), c = filled(NDCL_SHAPE(2, 2), 7);
-    const ndcl_array bytes = counting(NDCL_U16, NDCL_SHAPE(2, 2)), one = ndcl_integer(1);
+    const ndcl_array shorts = counting(NDCL_U16, NDCL_SHAPE(2, 2)), one = ndcl_integer(1);
     ndcl_array result = {0};
     const ndcl_array fresh = ndcl_new(&result);
     expect_error(ndcl_matmul(s, fresh, a, a, NULL), NDCL_ERROR_SHAPE,
@@ -245,7 +244,7 @@ TEST(wrong_operands_are_named)
                  "beta must be zero");
     expect_error(ndcl_gemm(s, c, ndcl_complex(0, 1), c, c, one, NULL), NDCL_ERROR_TYPE,
                  "c is f32, but the result is c64");
-    expect_error(ndcl_gemm(s, bytes, one, bytes, bytes, ndcl_integer(-1), NULL), NDCL_ERROR_TYPE,
+    expect_error(ndcl_gemm(s, shorts, one, shorts, shorts, ndcl_integer(-1), NULL), NDCL_ERROR_TYPE,
                  "beta is -1, which does not fit u16");
     const ndcl_matmul_options unknown = {sizeof unknown, .kernels = 3};
     expect_error(ndcl_matmul(s, fresh, c, c, &unknown), NDCL_ERROR_ARGUMENT, "kernels is 3");
@@ -258,7 +257,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_kernels_multiply_any_views_of_any_type),
         cmocka_unit_test(clblast_multiplies_the_views_that_it_can_express),
-        cmocka_unit_test(clblast_multiplies_large_matrices),
         cmocka_unit_test(a_vector_is_a_row_on_the_left_and_a_column_on_the_right),
         cmocka_unit_test(u16_arrays_give_the_integer_product_which_wraps),
         cmocka_unit_test(mixed_types_are_promoted),
@@ -269,8 +267,12 @@ int main(void)
         cmocka_unit_test(many_tiny_matrices_take_one_launch),
         cmocka_unit_test(a_product_succeeds_without_room_for_clblasts_copies),
         cmocka_unit_test(each_product_of_a_stack_reuses_the_little_room_there_is),
-        cmocka_unit_test(operands_past_32_bit_offsets_are_multiplied),
         cmocka_unit_test(wrong_operands_are_named),
     };
-    return cmocka_run_group_tests(tests, NULL, close_variants);
+    const struct CMUnitTest slow[] = {
+        cmocka_unit_test(clblast_multiplies_large_matrices),
+        cmocka_unit_test(operands_past_32_bit_offsets_are_multiplied),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, close_variants);
+    return failures + (testing_in_full() ? cmocka_run_group_tests(slow, NULL, close_variants) : 0);
 }

@@ -16,7 +16,7 @@ static ndcl_array new_row(ndcl_stream *on)
     return array_counting(on, NDCL_F32, NDCL_SHAPE(3), 0);
 }
 
-// Every operation, with the array in each place that it can stand.
+// The message names the argument. test_refusals.c tries the other operations.
 static void expect_refused_handle(ndcl_array bad)
 {
     float data[3] = {0};
@@ -115,7 +115,7 @@ TEST(arrays_belong_to_one_device_and_go_stale_when_it_closes)
     expect_refused_handle(foreign);
     ndcl_close(other);
     expect_refused_handle(foreign);
-    expect_error(ndcl_release(&foreign), NDCL_ERROR_HANDLE, "");
+    expect_error(ndcl_release(&foreign), NDCL_ERROR_HANDLE, "closed");
 }
 
 TEST(thousands_of_arrays_keep_their_own_handles)

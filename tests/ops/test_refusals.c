@@ -138,7 +138,7 @@ TEST(null_pointers_are_refused)
 TEST(unknown_types_and_reductions_are_refused)
 {
     expect_refusal(ndcl_allocate(stream, &result, NDCL_NO_TYPE, NDCL_SHAPE(2)), NDCL_ERROR_TYPE,
-                   "0");
+                   "type is 0");
     expect_refusal(ndcl_copy(stream, ndcl_new_as(&result, (ndcl_type)99), matrix), NDCL_ERROR_TYPE,
                    "99");
     expect_refusal(
@@ -151,6 +151,11 @@ TEST(unknown_types_and_reductions_are_refused)
 
 #define RESERVED_IN(type) (&(type){sizeof(type), .reserved = 1})
 
+static void expect_unknown_field(ndcl_status status)
+{
+    expect_refusal(status, NDCL_ERROR_UNSUPPORTED, "options sets a field");
+}
+
 TEST(a_reserved_field_that_is_set_is_refused)
 {
     const ndcl_array fresh = ndcl_new(&result);
@@ -162,17 +167,18 @@ TEST(a_reserved_field_that_is_set_is_refused)
     expect_ok(ndcl_add_signature(manifest, "copy.w4"));
     expect_ok(ndcl_export_dlpack(stream, &tensor, matrix, NULL));
 
-    const ndcl_status statuses[] = {
-        ndcl_apply(stream, fresh, NDCL_EXP, NDCL_ARGS(matrix), RESERVED_IN(ndcl_apply_options)),
-        ndcl_linspace(stream, fresh, 0, 1, 5, RESERVED_IN(ndcl_linspace_options)),
-        ndcl_define_map(&kernel, "out f32 x", "x = 1;", RESERVED_IN(ndcl_kernel_options)),
-        ndcl_record_event(stream, &event, RESERVED_IN(ndcl_event_options)),
-        ndcl_format_source(manifest, 0, NULL, 0, NULL, RESERVED_IN(ndcl_source_options)),
-        ndcl_import_dlpack(stream, &result, tensor, RESERVED_IN(ndcl_import_options)),
-        ndcl_export_dlpack(stream, &tensor, matrix, RESERVED_IN(ndcl_export_options)),
-    };
-    for (int i = 0; i < LENGTH_OF(statuses); i++)
-        expect_refusal(statuses[i], NDCL_ERROR_UNSUPPORTED, "options sets a field");
+    expect_unknown_field(
+        ndcl_apply(stream, fresh, NDCL_EXP, NDCL_ARGS(matrix), RESERVED_IN(ndcl_apply_options)));
+    expect_unknown_field(ndcl_linspace(stream, fresh, 0, 1, 5, RESERVED_IN(ndcl_linspace_options)));
+    expect_unknown_field(
+        ndcl_define_map(&kernel, "out f32 x", "x = 1;", RESERVED_IN(ndcl_kernel_options)));
+    expect_unknown_field(ndcl_record_event(stream, &event, RESERVED_IN(ndcl_event_options)));
+    expect_unknown_field(
+        ndcl_format_source(manifest, 0, NULL, 0, NULL, RESERVED_IN(ndcl_source_options)));
+    expect_unknown_field(
+        ndcl_import_dlpack(stream, &result, tensor, RESERVED_IN(ndcl_import_options)));
+    expect_unknown_field(
+        ndcl_export_dlpack(stream, &tensor, matrix, RESERVED_IN(ndcl_export_options)));
     tensor->deleter(tensor);
     ndcl_destroy_manifest(manifest);
 }

@@ -61,9 +61,9 @@ TEST(sizes_that_overflow_are_refused)
     const int64_t huge = INT64_C(1) << 32;
     expect_fault(HOST(huge, huge), NDCL_ERROR_SHAPE, "overflow");
     expect_fault(HOST(INT64_MAX / 2), NDCL_ERROR_SHAPE, "overflow"); // Only its bytes do.
-    expect_fault(ndcl_broadcast(HOST(1), NDCL_SHAPE(huge, huge)), NDCL_ERROR_SHAPE, "");
-    expect_fault(ndcl_reshape(HOST(0), NDCL_SHAPE(huge, huge)), NDCL_ERROR_SHAPE,
-                 ""); // Wraps to 0.
+    expect_fault(ndcl_broadcast(HOST(1), NDCL_SHAPE(huge, huge)), NDCL_ERROR_SHAPE, "overflow");
+    // This count would wrap to 0, and so match.
+    expect_fault(ndcl_reshape(HOST(0), NDCL_SHAPE(huge, huge)), NDCL_ERROR_SHAPE, "cannot reshape");
     expect_fault(ndcl_host_strided(data, NDCL_F32, NDCL_SHAPE(3), (int64_t[]){INT64_MAX}),
                  NDCL_ERROR_SHAPE, "overflow");
     expect_fault(ndcl_host_strided(data, NDCL_F32, NDCL_SHAPE(2), (int64_t[]){INT64_MIN}),
@@ -94,7 +94,8 @@ TEST(a_view_needs_an_array)
 {
     ndcl_array unset = {0};
     expect_fault(ndcl_transpose(unset), NDCL_ERROR_ARGUMENT, "unset");
-    expect_fault(ndcl_transpose(ndcl_new(&unset)), NDCL_ERROR_ARGUMENT, "");
+    expect_fault(ndcl_transpose(ndcl_new(&unset)), NDCL_ERROR_ARGUMENT,
+                 "a view needs a device or host array");
     assert_int_equal(ndcl_count(unset), -1);
 }
 
