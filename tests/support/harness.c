@@ -30,11 +30,16 @@ void need_elements(int64_t count)
     if (count / 32 > most_elements()) skip();
 }
 
+static bool has_word_any(const char *name)
+{
+    return strncmp(name, "any_", strlen("any_")) == 0 || strstr(name, "_any_");
+}
+
 void begin_test(const char *name)
 {
     static int begun;
     clear_story();
-    if (begun++ && !strstr(name, "any_") && test_setting("NDCL_TEST_SAMPLE", 0)) skip();
+    if (begun++ && !has_word_any(name) && test_setting("NDCL_TEST_SAMPLE", 0)) skip();
 }
 
 void clear_story(void)

@@ -22,7 +22,7 @@
     }                                                                                              \
     static void name##_body(void)
 
-// NDCL_TEST_SAMPLE=1 leaves out all but a program's first test and those with "any_" in their name.
+// NDCL_TEST_SAMPLE=1 runs only a program's first test and those with the word "any" in their name.
 void begin_test(const char *name);
 
 // Whether NDCL_TEST_FULL=1 asks for every signature and for the slow cases.
@@ -32,7 +32,7 @@ bool testing_in_full(void);
 long test_setting(const char *variable, long usual);
 
 // NDCL_TEST_ELEMENTS limits the random shapes, for a simulator. It also leaves out any test that
-// needs an array of many times as many elements.
+// needs an array of over 32 times as many elements.
 int64_t most_elements(void);
 void need_elements(int64_t count);
 

@@ -3,6 +3,7 @@
 #include "source/program_text.h"
 #include "support/dice.h"
 #include "support/harness.h"
+#include "support/variants.h"
 
 #include <string.h>
 
@@ -17,6 +18,12 @@ static int program_count;
 
 static const char *strategies[2][MOST_STRATEGIES];
 static bool gatherings[GATHER_METHODS];
+
+// NDCL_TEST_KERNELS=only-gpu leaves the CPU's kernels out.
+static bool must_reach(kernel_shape shape)
+{
+    return runs_every_case() && (shape == SHAPE_GPU || is_tested(CPU_KERNELS, ON_CPU));
+}
 
 // The entry that holds the name, else the first free one.
 static const char **find_strategy(kernel_shape shape, const char *name)
@@ -65,19 +72,19 @@ void expect_every_kernel_reached(program_family family)
         }
     }
     if (missed) fail_case("no case reached the kernels above");
-    assert_int_equal(narrow, 2 * ELEMENT_WIDTHS);
+    assert_int_equal(narrow, (must_reach(SHAPE_CPU) ? 2 : 1) * ELEMENT_WIDTHS);
 }
 
 void expect_strategy_reached(kernel_shape shape, const char *name)
 {
-    if (runs_every_case() && !*find_strategy(shape, name))
+    if (must_reach(shape) && !*find_strategy(shape, name))
         fail_case("no case reached the %s's strategy \"%s\"", shape == SHAPE_GPU ? "GPU" : "CPU",
                   name);
 }
 
 void expect_every_gathering_reached(void)
 {
-    if (!runs_every_case()) return;
+    if (!must_reach(SHAPE_CPU)) return;
     for (int method = 0; method < GATHER_METHODS; method++)
         if (!gatherings[method]) fail_case("no case reached the CPU's gathering %d", method);
 }
