@@ -32,9 +32,9 @@ static void expect_result(ndcl_function function, int count, const ndcl_array *i
     expect_values(s, z, values);
 }
 
-static ndcl_array any(ndcl_type type)
+static ndcl_array empty(ndcl_type type)
 {
-    return ndcl_host(&s, type, NDCL_SHAPE(0));
+    return ndcl_host(NULL, type, NDCL_SHAPE(0));
 }
 
 TEST(result_types_are_numpys)
@@ -45,30 +45,30 @@ TEST(result_types_are_numpys)
         ndcl_type result;
         ndcl_array inputs[3];
     } cases[] = {
-        {NDCL_ADD, NDCL_BOOL, {any(NDCL_BOOL), any(NDCL_BOOL)}},
-        {NDCL_ADD, NDCL_I16, {any(NDCL_U8), any(NDCL_I8)}},
-        {NDCL_ADD, NDCL_F64, {any(NDCL_I64), any(NDCL_U64)}},
-        {NDCL_ADD, NDCL_F64, {any(NDCL_I32), any(NDCL_F32)}},
-        {NDCL_ADD, NDCL_U8, {whole, any(NDCL_U8)}},
-        {NDCL_ADD, NDCL_I64, {any(NDCL_BOOL), whole}},
-        {NDCL_ADD, NDCL_F16, {any(NDCL_F16), real}},
-        {NDCL_ADD, NDCL_F64, {any(NDCL_I8), real}},
-        {NDCL_ADD, NDCL_C64, {any(NDCL_F32), pair}},
-        {NDCL_ADD, NDCL_F64, {any(NDCL_F32), ndcl_scalar(NDCL_F64, &(double){1})}},
+        {NDCL_ADD, NDCL_BOOL, {empty(NDCL_BOOL), empty(NDCL_BOOL)}},
+        {NDCL_ADD, NDCL_I16, {empty(NDCL_U8), empty(NDCL_I8)}},
+        {NDCL_ADD, NDCL_F64, {empty(NDCL_I64), empty(NDCL_U64)}},
+        {NDCL_ADD, NDCL_F64, {empty(NDCL_I32), empty(NDCL_F32)}},
+        {NDCL_ADD, NDCL_U8, {whole, empty(NDCL_U8)}},
+        {NDCL_ADD, NDCL_I64, {empty(NDCL_BOOL), whole}},
+        {NDCL_ADD, NDCL_F16, {empty(NDCL_F16), real}},
+        {NDCL_ADD, NDCL_F64, {empty(NDCL_I8), real}},
+        {NDCL_ADD, NDCL_C64, {empty(NDCL_F32), pair}},
+        {NDCL_ADD, NDCL_F64, {empty(NDCL_F32), ndcl_scalar(NDCL_F64, &(double){1})}},
         {NDCL_ADD, NDCL_F64, {whole, real}},
-        {NDCL_SUBTRACT, NDCL_NO_TYPE, {any(NDCL_BOOL), any(NDCL_BOOL)}},
-        {NDCL_DIVIDE, NDCL_F64, {any(NDCL_I8), any(NDCL_I8)}},
-        {NDCL_POWER, NDCL_I8, {any(NDCL_BOOL), any(NDCL_BOOL)}},
-        {NDCL_REMAINDER, NDCL_NO_TYPE, {any(NDCL_C64), whole}},
-        {NDCL_BITWISE_OR, NDCL_NO_TYPE, {any(NDCL_I64), any(NDCL_U64)}},
-        {NDCL_SQRT, NDCL_F16, {any(NDCL_U8)}},
-        {NDCL_SQRT, NDCL_F32, {any(NDCL_I16)}},
-        {NDCL_HYPOT, NDCL_F16, {any(NDCL_U8), any(NDCL_I8)}},
-        {NDCL_FLOOR, NDCL_I32, {any(NDCL_I32)}},
-        {NDCL_ABSOLUTE, NDCL_F32, {any(NDCL_C64)}},
-        {NDCL_LOGICAL_OR, NDCL_BOOL, {any(NDCL_C64), real}},
-        {NDCL_CLIP, NDCL_F16, {any(NDCL_U8), any(NDCL_I8), any(NDCL_F16)}},
-        {NDCL_WHERE, NDCL_I8, {any(NDCL_F64), any(NDCL_I8), whole}},
+        {NDCL_SUBTRACT, NDCL_NO_TYPE, {empty(NDCL_BOOL), empty(NDCL_BOOL)}},
+        {NDCL_DIVIDE, NDCL_F64, {empty(NDCL_I8), empty(NDCL_I8)}},
+        {NDCL_POWER, NDCL_I8, {empty(NDCL_BOOL), empty(NDCL_BOOL)}},
+        {NDCL_REMAINDER, NDCL_NO_TYPE, {empty(NDCL_C64), whole}},
+        {NDCL_BITWISE_OR, NDCL_NO_TYPE, {empty(NDCL_I64), empty(NDCL_U64)}},
+        {NDCL_SQRT, NDCL_F16, {empty(NDCL_U8)}},
+        {NDCL_SQRT, NDCL_F32, {empty(NDCL_I16)}},
+        {NDCL_HYPOT, NDCL_F16, {empty(NDCL_U8), empty(NDCL_I8)}},
+        {NDCL_FLOOR, NDCL_I32, {empty(NDCL_I32)}},
+        {NDCL_ABSOLUTE, NDCL_F32, {empty(NDCL_C64)}},
+        {NDCL_LOGICAL_OR, NDCL_BOOL, {empty(NDCL_C64), real}},
+        {NDCL_CLIP, NDCL_F16, {empty(NDCL_U8), empty(NDCL_I8), empty(NDCL_F16)}},
+        {NDCL_WHERE, NDCL_I8, {empty(NDCL_F64), empty(NDCL_I8), whole}},
     };
     for (int i = 0; i < LENGTH_OF(cases); i++) {
         const ndcl_function function = cases[i].function;
@@ -136,13 +136,10 @@ TEST(an_array_plus_its_own_transpose_reads_before_it_writes)
     expect_ok(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, ndcl_transpose(x)), NULL));
 
     static double right[SIDE * SIDE];
-    double sum = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int mirrored = SIDE * (i % SIDE) + i / SIDE;
         right[i] = i + mirrored;
-        sum += right[i];
     }
-    assert_true(sum == 99990000);
     expect_values(s, x, (value_list){LENGTH_OF(right), right});
 }
 
@@ -159,7 +156,7 @@ TEST(elements_meet_by_index_in_any_layouts)
     expect_result(NDCL_ADD, NDCL_ARGS(rows, columns), NDCL_F32, VALUES(0, 5, 10, 5, 10, 15));
 }
 
-enum { SHORT = 7 };
+enum { SHORT = 7, LONGEST_STEP = 3 };
 
 static ndcl_array slice_of(ndcl_array array, int start, int step, int length)
 {
@@ -188,16 +185,19 @@ static bool is_slice(int start, int step, int length)
     return step != 0 && last >= 0 && last < SHORT;
 }
 
+static void add_each_slice_to(int to, int to_step, int length)
+{
+    for (int from = 0; from < SHORT; from++)
+        for (int step = -LONGEST_STEP; step <= LONGEST_STEP; step++)
+            if (is_slice(from, step, length)) add_slices(to, to_step, from, step, length);
+}
+
 TEST(every_slice_is_added_to_every_other_as_if_copied_first)
 {
-    for (int length = 2; length <= SHORT; length++) {
-        for (int a = 0; a < 7 * SHORT; a++) {
-            for (int b = 0; b < 7 * SHORT; b++) {
-                if (is_slice(a / 7, a % 7 - 3, length) && is_slice(b / 7, b % 7 - 3, length))
-                    add_slices(a / 7, a % 7 - 3, b / 7, b % 7 - 3, length);
-            }
-        }
-    }
+    for (int length = 2; length <= SHORT; length++)
+        for (int to = 0; to < SHORT; to++)
+            for (int step = -LONGEST_STEP; step <= LONGEST_STEP; step++)
+                if (is_slice(to, step, length)) add_each_slice_to(to, step, length);
 }
 
 TEST(a_wrong_call_is_named_and_changes_nothing)
@@ -210,8 +210,8 @@ TEST(a_wrong_call_is_named_and_changes_nothing)
     expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x), NULL), NDCL_ERROR_ARGUMENT,
                  "add: count is 1, but it takes 2");
     expect_error(ndcl_apply(s, x, NDCL_ADD, 2, NULL, NULL), NDCL_ERROR_ARGUMENT, "inputs is null");
-    expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, any(NDCL_I8)), NULL), NDCL_ERROR_ARGUMENT,
-                 "inputs[1]");
+    expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, empty(NDCL_I8)), NULL),
+                 NDCL_ERROR_ARGUMENT, "inputs[1]");
     expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, two), NULL), NDCL_ERROR_SHAPE,
                  "inputs[1] has shape (2,), which does not broadcast with (3,)");
     expect_error(ndcl_apply(s, two, NDCL_ADD, NDCL_ARGS(x, x), NULL), NDCL_ERROR_SHAPE,

@@ -51,16 +51,6 @@ TEST(a_permuted_array_copies_to_a_row_major_one)
     check_random_moves(750, check_permutation);
 }
 
-TEST(those_random_cases_reach_every_strategy_and_kernel)
-{
-    for (int i = 0; i < gpu_copy_strategy_count; i++)
-        expect_strategy_reached(SHAPE_GPU, gpu_copy_strategies[i].name);
-    for (int i = 0; i < cpu_copy_strategy_count; i++)
-        expect_strategy_reached(SHAPE_CPU, cpu_copy_strategies[i].name);
-    expect_every_gathering_reached();
-    expect_every_kernel_reached(FAMILY_COPY);
-}
-
 static void check_in_both_shapes(ndcl_type type, ndcl_shape shape, view_step step)
 {
     for (EACH_VARIANT(variant)) {
@@ -125,6 +115,17 @@ static void check_large_transpose(ndcl_stream *stream, ndcl_type type)
 TEST(matrices_of_many_lines_transpose_at_any_alignment)
 {
     check_random_moves(50, check_large_transpose);
+}
+
+// It must run after the three tests of random cases.
+TEST(those_random_cases_reach_every_strategy_and_kernel)
+{
+    for (int i = 0; i < gpu_copy_strategy_count; i++)
+        expect_strategy_reached(SHAPE_GPU, gpu_copy_strategies[i].name);
+    for (int i = 0; i < cpu_copy_strategy_count; i++)
+        expect_strategy_reached(SHAPE_CPU, cpu_copy_strategies[i].name);
+    expect_every_gathering_reached();
+    expect_every_kernel_reached(FAMILY_COPY);
 }
 
 // A CPU writes these with streaming stores, which fault if they are not aligned.

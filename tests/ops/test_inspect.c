@@ -77,6 +77,8 @@ TEST(a_device_array_prints_as_its_download_does)
     }
 }
 
+// The ends of each long axis are fetched through a further axis. Here the first takes the last one
+// that is free, and the others must do without.
 TEST(long_axes_are_shortened_at_the_highest_rank_too)
 {
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);

@@ -164,7 +164,7 @@ TEST(a_search_finds_the_first_or_last_match_through_any_views)
 
 TEST(the_channels_of_pixels_are_reduced_and_searched)
 {
-    for (int i = 0; i < 120; i++) {
+    for (int i = 0; i < case_count(120); i++) {
         begin_case(i);
         const ndcl_shape shape = NDCL_SHAPE(roll(1, 700), roll(2, 4));
         check_scores(variant_stream(CPU_KERNELS), &few_inputs, shape, (task)(i % 3));
@@ -201,7 +201,7 @@ TEST(a_search_goes_in_stages_and_stops_soon_after_its_match)
                                NDCL_ALL_AXES, NULL));
     expect_values(s, found, VALUES(index));
 
-    // To read all 2^42 elements would take hours. The last has that score.
+    // To read all 2^42 elements would take hours. The last scores 2^42, so it matches.
     const ndcl_array endless = ndcl_broadcast(y, NDCL_SHAPE(PERIOD, COLUMNS));
     const ndcl_find_options last = {sizeof last, .last = 1};
     expect_ok(ndcl_call_search(s, kernel,

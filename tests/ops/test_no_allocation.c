@@ -59,7 +59,7 @@ TEST(warm_copies_reverses_and_reductions_allocate_nothing)
 
         allocations = 0;
         work(stream, square, other);
-        assert_true(allocations > 0);
+        assert_true(allocations > 0); // Or the allocator is not wrapped.
 
         const uint64_t buffers = memory_of(variant_device(variant)).allocations;
         allocations = 0;

@@ -215,7 +215,7 @@ TEST(a_buffer_is_handed_out_only_once_its_last_tenant_has_finished)
 
 TEST(overlap_is_seen_between_sub_buffers_and_between_adoptions_of_one_buffer)
 {
-    enum { COUNT = 1 << 16, SHIFT = 1024 };
+    enum { COUNT = 1 << 16, SHIFT = 1024, STEP = 3 * COUNT / 8 };
     for (int source_is_whole = 0; source_is_whole < 2; source_is_whole++) {
         cl_mem whole = counting_buffer(0, COUNT + SHIFT);
         const ndcl_array high = take_over(part_of(whole, SHIFT, COUNT), COUNT);
@@ -225,8 +225,7 @@ TEST(overlap_is_seen_between_sub_buffers_and_between_adoptions_of_one_buffer)
         const uint64_t launches = counters_of(device).launches;
         expect_ok(ndcl_copy(stream, high, take_over(low, COUNT)));
         assert_int_equal(counters_of(device).launches, launches + 2);
-        expect_values(stream, ndcl_slice(high, 0, 0, COUNT, 3 * COUNT / 8),
-                      VALUES(0, 24576, 49152));
+        expect_values(stream, ndcl_slice(high, 0, 0, COUNT, STEP), VALUES(0, STEP, 2 * STEP));
     }
 
     const ndcl_array ours = array_counting(stream, NDCL_I32, NDCL_SHAPE(COUNT), 0);

@@ -302,7 +302,9 @@ TEST(a_flipped_batch_sums_in_its_own_order)
         ndcl_array a = array_counting(stream, NDCL_F32, NDCL_SHAPE(2, 1024, 16), 1), sums = {0};
         expect_ok(ndcl_reduce(stream, ndcl_new(&sums), NDCL_SUM, ndcl_flip(a, NDCL_AXES(0)),
                               NDCL_AXES(1), NULL));
-        expect_values(stream, ndcl_select(ndcl_select(sums, 0, 1), 0, 0), VALUES(8381440));
+        // What was the first matrix has 1, 17, 33 and so on in its first column.
+        expect_values(stream, ndcl_select(ndcl_select(sums, 0, 1), 0, 0),
+                      VALUES(1024 + 16 * (1023 * 1024 / 2.0)));
         expect_ok(ndcl_release(&sums));
         expect_ok(ndcl_release(&a));
     }

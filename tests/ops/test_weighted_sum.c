@@ -6,7 +6,7 @@
 #include <ndcl_math.h>
 #include <stdlib.h>
 
-enum { MOST_TERMS = 150, LENGTH = 70 };
+enum { MOST_TERMS = 150, LENGTH = 70, TERMS_PER_LAUNCH = 7 };
 
 // Term n is row n of an array that counts, and everything stays exact in f32.
 static void check_sum(kernel_variant variant, ndcl_type type, int count, bool is_stacked)
@@ -29,7 +29,8 @@ static void check_sum(kernel_variant variant, ndcl_type type, int count, bool is
     const uint64_t launches = count_launches(variant);
     expect_ok(is_stacked ? ndcl_weighted_sum_stacked(s, ndcl_new(&sum), stack, host)
                          : ndcl_weighted_sum(s, ndcl_new(&sum), count, terms, host));
-    assert_int_equal(count_launches(variant) - launches, is_stacked ? 1 : (count + 6) / 7);
+    assert_int_equal(count_launches(variant) - launches,
+                     is_stacked ? 1 : (count + TERMS_PER_LAUNCH - 1) / TERMS_PER_LAUNCH);
     assert_int_equal(sum.type, type);
     expect_values(s, sum, (value_list){LENGTH, right});
 
@@ -56,7 +57,7 @@ TEST(any_number_of_terms_is_summed_in_few_launches)
     begin_case(0);
     check_counts(NATIVE_KERNELS, NDCL_F32);
     for (EACH_VARIANT(variant)) {
-        if (!testing_in_full()) break;
+        if (!is_tested(variant, 0)) continue;
         check_counts(variant, NDCL_I32);
         check_counts(variant, NDCL_C64);
     }

@@ -1,5 +1,6 @@
 // Which strategy each layout of `z = f(x, y)` gets, and which operands move in vectors.
 #include "plan/map.h"
+#include "source/program_text.h"
 #include "source/registry.h"
 #include "support/harness.h"
 #include "support/paper.h"
@@ -65,7 +66,9 @@ TEST(a_map_too_small_to_fill_a_gpu_has_a_work_item_for_each_element)
 {
     const map_plan plan = plan_for(floats(10, 100), floats(10, 100), &paper_gpus[0]);
     assert_string_equal(plan.launch.strategy, "line");
-    assert_int_equal(plan.launch.groups, 8);
+    const kernel_list kernels = list_kernels(plan.launch.program, &paper_gpus[0].traits);
+    const int64_t group = (int64_t)kernels.kernel[plan.launch.kernel].group_size;
+    assert_in_range(plan.launch.groups * group, 1000, 1000 + group - 1);
 }
 
 TEST(the_width_of_indices_follows_the_offsets)

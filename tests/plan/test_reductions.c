@@ -67,7 +67,7 @@ static bool plan_sum(launch_plan *plan, const table_row *row, const device_trait
     return whole.merge.groups > 0;
 }
 
-TEST(sums)
+TEST(each_layout_of_a_sum_gets_the_strategy_that_suits_it)
 {
     const ndcl_array square = FLOATS(16384, 16384), triples = FLOATS(1 << 24, 3);
     const table_row table[] = {
@@ -107,7 +107,7 @@ static bool plan_cumsum(launch_plan *plan, const table_row *row, const device_tr
     return whole.totals.groups > 0;
 }
 
-TEST(scans)
+TEST(each_layout_of_a_scan_gets_the_strategy_that_suits_it)
 {
     const ndcl_array square = FLOATS(16384, 16384), triples = FLOATS(1 << 24, 3);
     const table_row table[] = {
@@ -142,9 +142,9 @@ TEST(a_scan_is_transposed_afterwards_only_if_the_inner_axes_differ)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sums),
+        cmocka_unit_test(each_layout_of_a_sum_gets_the_strategy_that_suits_it),
         cmocka_unit_test(a_long_search_starts_with_a_small_stage_and_ends_after_a_few),
-        cmocka_unit_test(scans),
+        cmocka_unit_test(each_layout_of_a_scan_gets_the_strategy_that_suits_it),
         cmocka_unit_test(a_scan_is_transposed_afterwards_only_if_the_inner_axes_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

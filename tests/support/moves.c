@@ -1,6 +1,7 @@
 #include "support/moves.h"
 
 #include "support/dice.h"
+#include "support/harness.h"
 #include "support/variants.h"
 
 void check_random_moves(int cases, void (*check)(ndcl_stream *stream, ndcl_type type))
@@ -17,9 +18,11 @@ void check_random_moves(int cases, void (*check)(ndcl_stream *stream, ndcl_type 
     };
     for (EACH_VARIANT(variant)) {
         for (int i = 0; i < case_count(cases); i++) {
-            if (!is_tested(variant, widths[i % 5].variants)) continue;
+            const int width = i % LENGTH_OF(widths),
+                      turn = i / LENGTH_OF(widths) % LENGTH_OF(widths->types);
+            if (!is_tested(variant, widths[width].variants)) continue;
             begin_case((int)variant * cases + i);
-            check(variant_stream(variant), widths[i % 5].types[i / 5 % 4]);
+            check(variant_stream(variant), widths[width].types[turn]);
         }
     }
 }

@@ -29,7 +29,7 @@ void store_number(ndcl_type type, void *elements, int64_t index, number value);
 // As ==, except that NaN equals NaN.
 bool same_number(number a, number b);
 
-// Whether `found` is within a few of the type's roundings of `right`.
+// Whether `found` is within 32 of the type's epsilons of `right`, relatively, or one for f16.
 bool close_number(ndcl_type type, number found, number right);
 
 #endif

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// A length of -1 leaves that factor a vector.
+// A negative length leaves that factor a vector.
 static product_case with_lengths(int64_t rows, int64_t terms, int64_t columns, int batch_rank)
 {
     product_case made = {0};
