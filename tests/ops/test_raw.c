@@ -37,7 +37,9 @@ TEST(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides)
         for (int i = 0; i < case_count(40) && is_tested(variant, ON_CPU); i++) {
             begin_case(i);
             ndcl_stream *s = variant_stream(variant);
-            const ndcl_shape shape = NDCL_SHAPE(roll(0, 9), roll(0, 9), i ? roll(0, 9) : 70000);
+            // The first has more work-items along an axis than 16 bits can count.
+            const ndcl_shape shape =
+                i ? NDCL_SHAPE(roll(0, 9), roll(0, 9), roll(0, 9)) : NDCL_SHAPE(1, 6, 70000);
             specimen to = roll_specimen(s, NDCL_U16, shape, WRITABLE);
             specimen from = roll_specimen(s, NDCL_U16, shape, MAY_REPEAT);
             const uint64_t launches = count_launches(variant);
