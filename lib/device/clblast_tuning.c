@@ -2,7 +2,6 @@
 
 #include "base/types.h"
 
-#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,20 +72,11 @@ static tunings on_hopper = {
                    "Pad PAD_DIMX=32 PAD_DIMY=8 PAD_WPTX=1 PAD_WPTY=4"},
 };
 
-static bool is_hopper(const physical_device *device)
-{
-    cl_uint major = 0;
-    if (device->quirks->ptx_linker)
-        clGetDeviceInfo(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major,
-                        NULL);
-    return major == 9;
-}
-
 const char *const *find_tunings(const physical_device *device, int type)
 {
     static const char *const none[] = {NULL};
     if (device->info.kind == NDCL_DEVICE_CPU) return on_cpu[type];
-    return is_hopper(device) ? on_hopper[type] : none;
+    return device->traits.is_hopper ? on_hopper[type] : none;
 }
 
 void parse_tuning(const char *text, parsed_tuning *parsed)

@@ -200,11 +200,15 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
     // AMD's is 32 or 64, by the generation.
     cl_uint wave_size = (cl_uint)vendor_wave_size(vendor_id);
     if (vendor_id == VENDOR_AMD) QUERY(id, CL_DEVICE_WAVEFRONT_WIDTH_AMD, wave_size);
+    cl_uint capability = 0;
+    if (vendor_id == VENDOR_NVIDIA && quirks->ptx_linker)
+        QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
     return (device_traits){
         .shape = info->kind == NDCL_DEVICE_CPU && !quirks->emulates_gpu ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
         .picks_parameters = quirks->copies_parameters,
+        .is_hopper = capability == 9,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
         .wave_size = (int)clamp(wave_size, 16, 64),
         .compute_units = (int)larger(info->compute_units, 1),

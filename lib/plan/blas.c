@@ -1,6 +1,7 @@
 #include "plan/blas.h"
 
 #include "base/integers.h"
+#include "source/kernels.h"
 #include "source/program_text.h"
 
 // CLBlast pads each side of a matrix to whole tiles, which are no larger than this.
@@ -125,6 +126,10 @@ static bool suits_cpu(const blas_call *call)
 
 bool suits_blas(const blas_call *call, const product_form *job, const device_traits *traits)
 {
+    // Its products of matrices use no tensor cores.
+    const signature own = matmul_signature(OWN_KERNELS, job->type);
+    if (job->routine == BLAS_GEMM && size_kernel(own, MATMUL_TILED, traits).uses_tensor_cores)
+        return false;
     if (traits->shape == SHAPE_GPU) return suits_gpu(call, traits->compute_units);
     return job->batch.count == 1 && suits_cpu(call);
 }

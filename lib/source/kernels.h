@@ -39,6 +39,7 @@ typedef struct {
     int side[2]; // Of a tile, indexed by TARGET and SOURCE.
     int volume;  // Elements in a box, or lanes of a CPU's reduction.
     int outputs; // Totals that a work-item of a reduction keeps.
+    bool uses_tensor_cores;
 } kernel_sizes;
 
 kernel_sizes size_gpu_kernel(signature id, int kernel, const device_traits *traits);

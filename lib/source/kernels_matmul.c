@@ -22,13 +22,16 @@ static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *trai
               outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
         return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
+    const bool is_large_f64 = outputs == 8 && type == NDCL_F64;
+    const bool uses_tensor_cores = is_large_f64 && traits->is_hopper;
     // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab.
-    const int depth = outputs == 8 && type == NDCL_F64 ? 4 : 8;
+    const int depth = is_large_f64 && !uses_tensor_cores ? 4 : 8;
     return (kernel_sizes){.pack = 1,
                           .group = across * across,
                           .depth = depth,
                           .side = {across * outputs, across * outputs},
-                          .outputs = outputs};
+                          .outputs = outputs,
+                          .uses_tensor_cores = uses_tensor_cores};
 }
 
 static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *traits)

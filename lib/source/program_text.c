@@ -136,12 +136,14 @@ static const family_files scan_on_cpu = {
     {[SCAN_TILED] = {"scan_tiled", "scan_cpu.cl", SCAN}},
 };
 
+#define TILE_FILES "matmul_slab_gpu.cl matmul_lanes_gpu.cl matmul_tensor_gpu.cl matmul_tiled_gpu.cl"
+
 static const family_files matmul_on_gpu = {
     4,
     {"matmul.cl"},
     {
-        [MATMUL_TILED] = {"matmul_tiled", "matmul_tiled_gpu.cl", PRODUCT},
-        [MATMUL_SMALL_TILES] = {"matmul_small_tiles", "matmul_tiled_gpu.cl", PRODUCT},
+        [MATMUL_TILED] = {"matmul_tiled", TILE_FILES, PRODUCT},
+        [MATMUL_SMALL_TILES] = {"matmul_small_tiles", TILE_FILES, PRODUCT},
         [MATMUL_SUMS] = {"matmul_sums", "matmul_sums_gpu.cl", PRODUCT},
         [MATMUL_MERGE] = {"matmul_merge", "matmul_sums_gpu.cl", PRODUCT},
     },
@@ -240,6 +242,8 @@ static void write_kernel(FILE *out, signature id, int kernel, const device_trait
     define_number(out, "MERGES",
                   (id.family == FAMILY_REDUCE && kernel == REDUCE_MERGE) ||
                       (id.family == FAMILY_MATMUL && kernel == MATMUL_MERGE));
+    if (id.family == FAMILY_MATMUL)
+        define_number(out, "USES_TENSOR_CORES", sizes.uses_tensor_cores);
     if (id.family == FAMILY_SCAN) {
         const int result_width = describe_type(result_type(id.operation, id.type))->width;
         define_number(out, "RESULT_PACK_BYTES", sizes.pack * result_width);

@@ -94,7 +94,7 @@ static void expect_cast(ndcl_type from, value_list given, ndcl_type to, value_li
         ndcl_stream *stream = variant_stream(variant);
         ndcl_array source = array_of(stream, from, NDCL_SHAPE(given.count), given), result = {0};
         const ndcl_status status = ndcl_copy(stream, ndcl_new_as(&result, to), source);
-        if (uses_doubles(from) && !variant_info(variant).has_fp64) {
+        if (!computes_in(variant, from)) {
             expect_error(status, NDCL_ERROR_UNSUPPORTED, "64");
         } else {
             expect_ok(status);

@@ -132,7 +132,7 @@ static void check_search(kernel_variant variant, ndcl_type type)
 
     const ndcl_status status = ndcl_find(stream, to.view.array, from.view.array, comparison,
                                          limits.given, groups.axes, &options);
-    if (uses_doubles(type) && !variant_info(variant).has_fp64) {
+    if (!computes_in(variant, type)) {
         assert_int_equal(status, NDCL_ERROR_UNSUPPORTED);
     } else {
         expect_ok(status);

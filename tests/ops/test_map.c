@@ -62,7 +62,7 @@ TEST(a_map_pairs_elements_by_index_through_any_views)
         for (int i = 0; i < case_count(100) * LENGTH_OF(programs); i++) {
             const int chosen = i % LENGTH_OF(programs);
             if (!is_tested(variant, programs[chosen].variants)) continue;
-            if (uses_doubles(programs[chosen].type) && !variant_info(variant).has_fp64) continue;
+            if (!computes_in(variant, programs[chosen].type)) continue;
             begin_case((int)variant * 1000 + i);
             check_swap(variant_stream(variant), programs[chosen].type, programs[chosen].chooser);
         }

@@ -1,3 +1,4 @@
+#include "runtime/device.h"
 #include "support/dice.h"
 #include "support/literals.h"
 #include "support/opening.h"
@@ -37,7 +38,7 @@ TEST(our_kernels_multiply_any_views_of_any_type)
     for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
         for (EACH_VARIANT(variant)) {
             if (!is_tested(variant, variants_for(type))) continue;
-            if (uses_doubles(type) && !variant_info(variant).has_fp64) continue;
+            if (!computes_in(variant, type)) continue;
             for (int i = 0; i < case_count(CASES); i++) {
                 begin_case(seed++);
                 product_case shapes = roll_product(i % 8 == 0);
@@ -48,12 +49,34 @@ TEST(our_kernels_multiply_any_views_of_any_type)
     }
 }
 
+// A GPU would give products of this size to the small tiles, unless it had few compute units.
+TEST(large_tiles_have_ragged_edges_and_any_number_of_slabs)
+{
+    static const ndcl_type types[] = {NDCL_F16, NDCL_F32, NDCL_F64, NDCL_C64, NDCL_C128, NDCL_I64};
+    need_elements(1 << 18);
+    const bool on_gpu = variant_info(GPU_KERNELS).kind == NDCL_DEVICE_GPU;
+    const int tested = on_gpu || testing_in_full() ? LENGTH_OF(types) : 1;
+    ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
+    device->physical.traits.compute_units = 1;
+    for (int i = 0; i < case_count(12 * tested); i++) {
+        const ndcl_type type = types[i % tested];
+        if (!computes_in(GPU_KERNELS, type)) continue;
+        begin_case(i);
+        const int64_t terms = tested > 1 && one_in(3) ? roll(500, 600) : roll(1, 33);
+        check_product(ndcl_default_stream(device), type,
+                      (product_case){NDCL_SHAPE(roll(110, 128), terms),
+                                     NDCL_SHAPE(terms, roll(230, 256)),
+                                     one_in(2) ? BLAS_VIEWS : ANY_VIEWS, NDCL_MATMUL_OWN});
+    }
+    ndcl_close(device);
+}
+
 TEST(clblast_multiplies_the_views_that_it_can_express)
 {
     enum { CASES = 200 };
     const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
     for (int t = 0; t < (testing_in_full() ? LENGTH_OF(types) : 2); t++) {
-        if (uses_doubles(types[t]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
+        if (!computes_in(NATIVE_KERNELS, types[t])) continue;
         for (int i = 0; i < case_count(CASES); i++) {
             begin_case(t * CASES + i);
             check_product(native_stream(), types[t], roll_blas_product());
@@ -69,7 +92,7 @@ TEST(clblast_multiplies_large_matrices)
     if (variant_info(NATIVE_KERNELS).kind != NDCL_DEVICE_GPU) skip();
     for (int i = 0; i < 2 * LENGTH_OF(types); i++) {
         const int64_t *side = sides[i % 2];
-        if (uses_doubles(types[i / 2]) && !variant_info(NATIVE_KERNELS).has_fp64) continue;
+        if (!computes_in(NATIVE_KERNELS, types[i / 2])) continue;
         begin_case(i);
         check_product(native_stream(), types[i / 2],
                       (product_case){NDCL_SHAPE(side[0], side[1]), NDCL_SHAPE(side[1], side[2]),
@@ -256,6 +279,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_kernels_multiply_any_views_of_any_type),
+        cmocka_unit_test(large_tiles_have_ragged_edges_and_any_number_of_slabs),
         cmocka_unit_test(clblast_multiplies_the_views_that_it_can_express),
         cmocka_unit_test(a_vector_is_a_row_on_the_left_and_a_column_on_the_right),
         cmocka_unit_test(u16_arrays_give_the_integer_product_which_wraps),

@@ -91,7 +91,7 @@ static void check_scan(kernel_variant variant, ndcl_reduction reduction, ndcl_ty
     const int spelled = one_in(3) ? axis - (int)shape.rank : axis;
     const ndcl_status status =
         ndcl_scan(stream, to.view.array, reduction, from.view.array, spelled, &options);
-    if (uses_doubles(type) && !variant_info(variant).has_fp64) {
+    if (!computes_in(variant, type)) {
         assert_int_equal(status, NDCL_ERROR_UNSUPPORTED);
     } else {
         expect_ok(status);

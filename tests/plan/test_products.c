@@ -104,6 +104,17 @@ TEST(each_shape_gets_the_kernel_that_suits_it)
     }
 }
 
+TEST(f64_matrices_go_to_the_tensor_cores_where_there_are_some)
+{
+    device_traits hopper = *gpu;
+    hopper.is_hopper = true;
+    const ndcl_array doubles = paper_array(NDCL_F64, NDCL_SHAPE(4096, 4096)),
+                     floats = F32(4096, 4096);
+    assert_string_equal(strategy_for(form_of(doubles, doubles, doubles), gpu), "gemm");
+    assert_string_equal(strategy_for(form_of(doubles, doubles, doubles), &hopper), "tiles");
+    assert_string_equal(strategy_for(form_of(floats, floats, floats), &hopper), "gemm");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +123,7 @@ int main(void)
         cmocka_unit_test(clblast_gets_nothing_that_its_int_indices_cannot_reach),
         cmocka_unit_test(on_a_cpu_clblast_gets_no_side_that_pocl_would_compile_again_for),
         cmocka_unit_test(each_shape_gets_the_kernel_that_suits_it),
+        cmocka_unit_test(f64_matrices_go_to_the_tensor_cores_where_there_are_some),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

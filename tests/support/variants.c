@@ -1,6 +1,7 @@
 #include "support/variants.h"
 
 #include "support/harness.h"
+#include "support/numbers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,11 @@ bool takes_large_arrays(kernel_variant variant)
 {
     return options_of(variant)->kernel_shape != NDCL_KERNELS_GPU ||
            variant_info(variant).kind != NDCL_DEVICE_CPU || testing_in_full();
+}
+
+bool computes_in(kernel_variant variant, ndcl_type type)
+{
+    return !uses_doubles(type) || variant_info(variant).has_fp64;
 }
 
 ndcl_device *variant_device(kernel_variant variant)

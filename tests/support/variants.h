@@ -29,6 +29,9 @@ bool is_tested(kernel_variant variant, int chosen);
 // elements there.
 bool takes_large_arrays(kernel_variant variant);
 
+// False for f64 and c128 on a device without fp64.
+bool computes_in(kernel_variant variant, ndcl_type type);
+
 ndcl_device *variant_device(kernel_variant variant);
 ndcl_device_info variant_info(kernel_variant variant);
 uint64_t count_launches(kernel_variant variant);

@@ -1,0 +1,43 @@
+// Template: sums a tile in a square of work-items. Their rows and columns come in fours, each of
+// which is one read of local memory.
+
+#if !USES_TENSOR_CORES
+
+enum { FOR_TILE(slab_count) = 1 };
+
+INLINE int FOR_TILE(column)(uint lane, int j)
+{
+    enum { LANES = MAX_SIDE / OUTPUTS };
+    return (j / 4 * LANES + lane % LANES) * 4 + j % 4;
+}
+
+INLINE int FOR_TILE(row)(uint lane, int i)
+{
+    return FOR_TILE(column)(lane / (MAX_SIDE / OUTPUTS), i);
+}
+
+INLINE void FOR_TILE(sum)(number total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slab,
+                          FOR_TILE(feed) * in, uint lane)
+{
+    FOR_TILE(fetch_slab)(in);
+    do {
+        FOR_TILE(store_slab)(slab, in);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        // The next slab is on its way while this one is multiplied.
+        FOR_TILE(fetch_slab)(in);
+        UNROLLED (term, DEPTH) {
+            number down[OUTPUTS], across[OUTPUTS];
+            UNROLLED (k, OUTPUTS) {
+                down[k] = slab->left[term][FOR_TILE(row)(lane, k)];
+                across[k] = slab->right[term][FOR_TILE(column)(lane, k)];
+            }
+            UNROLLED (i, OUTPUTS) {
+                UNROLLED (j, OUTPUTS)
+                    total[i][j] = add_product(total[i][j], down[i], across[j]);
+            }
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    } while (in->terms_left > -DEPTH);
+}
+
+#endif
