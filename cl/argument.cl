@@ -8,13 +8,13 @@
 #if WHOLE_AXES
 
 typedef struct {
-    global SEEN *ndcl_first; // Of the STORED type, unless it is written.
-    long ndcl_length[WHOLE_AXES];
-    index_t ndcl_stride[WHOLE_AXES];
-    const argument_block *ndcl_block;
+    global SEEN *COPIED ndcl_first; // Of the STORED type, unless it is written.
+    COPIED long ndcl_length[WHOLE_AXES];
+    COPIED index_t ndcl_stride[WHOLE_AXES];
+    const argument_block *COPIED ndcl_block;
 #if CHECKS_BOUNDS
-    global bounds_report *ndcl_report;
-    uint ndcl_number;
+    global bounds_report *COPIED ndcl_report;
+    COPIED uint ndcl_number;
 #endif
 } OWN(type);
 

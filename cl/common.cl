@@ -31,6 +31,14 @@ typedef uint count_t;
 #define UNROLLED_LATE(k, count) UNROLLED (k, count)
 #endif
 
+// For the members of a struct that a function makes and an unrolled loop copies. Mesa's compiler
+// does not count the copy as a read, and drops all but the last round's stores.
+#if OVERLOOKS_COPIES
+#define COPIED volatile
+#else
+#define COPIED
+#endif
+
 // Where a grid may be split over several launches, each has its first group as its offset.
 #if SPLITS_GRIDS
 #define GROUP_INDEX ((count_t)get_group_id(0) + (count_t)get_global_offset(0))

@@ -21,9 +21,9 @@
 
 // Chan's update: no sum of squares ever has a large mean to cancel.
 typedef struct {
-    number mean;
-    real squares;
-    real count;
+    COPIED number mean;
+    COPIED real squares;
+    COPIED real count;
 } state;
 
 INLINE state identity(void)
@@ -60,8 +60,8 @@ INLINE result_t finish(state total, const operator_arguments *given)
 
 // A real count is rounded no worse than the sum that it divides.
 typedef struct {
-    number sum;
-    real count;
+    COPIED number sum;
+    COPIED real count;
 } state;
 
 INLINE state identity(void)
@@ -90,8 +90,8 @@ INLINE result_t finish(state total, const operator_arguments *given)
 #define HAS_VALUES
 
 typedef struct {
-    number value;
-    index_t index;
+    COPIED number value;
+    COPIED index_t index;
 } state;
 
 #ifdef ARGMIN

@@ -2,9 +2,10 @@
 
 // A block's place in all members of one kind.
 typedef struct {
-    count_t u, v;
-    uint in_tile;
-    int members; // How many of its orbit differ: 1 on a diagonal or at a centre, 0 past the edge.
+    COPIED count_t u, v;
+    COPIED uint in_tile;
+    // How many of its orbit differ: 1 on a diagonal or at a centre, 0 past the edge.
+    COPIED int members;
 } slot;
 
 INLINE slot make_slot(turn_grid grid, int order, corner at, uint2 within, uint layer, uint lead)

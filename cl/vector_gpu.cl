@@ -3,8 +3,8 @@
 
 // With a uint4 in place of the words, AMD's and Intel's compilers keep narrow elements in memory.
 typedef union {
-    uint word[4];
-    source_t at[PER_VECTOR];
+    COPIED uint word[4];
+    COPIED source_t at[PER_VECTOR];
 } vector_t;
 
 INLINE vector_t to_elements(uint4 bits)

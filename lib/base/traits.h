@@ -13,6 +13,7 @@ typedef struct {
     bool has_fp64;
     bool has_blas;         // CLBlast's programs can be served from our cache.
     bool picks_parameters; // Its compiler cannot index a kernel's parameters where they lie.
+    bool overlooks_copies; // Its compiler drops stores that only a struct's copy reads.
     bool is_hopper;        // NVIDIA's compute capability 9, whose tensor cores multiply f64.
     int group_size;        // Work-items per group of a GPU-shaped kernel: 64, 128 or 256.
     int wave_size;         // Work-items that run in step.

@@ -26,8 +26,8 @@ static const driver_quirks drivers[] = {
      .copies_parameters = true,
      .large_buffers = {ALLOW_UNRESTRICTED_SIZE_INTEL,
                        "-cl-intel-greater-than-4GB-buffer-required"}},
-    {"Oclgrind", .variables = {"OCLGRIND_BUILD_OPTIONS="}, .lacks_locks = true},
-    {"rusticl", .variables = {"RUSTICL_FEATURES="}, .emulates_gpu = true},
+    {"Oclgrind", .variables = {"OCLGRIND_BUILD_OPTIONS="}, .knows_no_threads = true},
+    {"rusticl", .variables = {"RUSTICL_FEATURES="}, .overlooks_copies = true, .emulates_gpu = true},
 };
 
 const driver_quirks *find_quirks(const char *platform_name)

@@ -13,8 +13,8 @@ typedef struct {
     bool compiles_at_launch;
     // Processes can race in its own cache, so a failed build deserves a second try.
     bool builds_can_race;
-    // Against the specification, it crashes if two threads call it at once.
-    bool lacks_locks;
+    // It runs a queue in the thread that flushes it, and crashes if two threads call it at once.
+    bool knows_no_threads;
     // Its binaries are PTX, which is compiled again when loaded. This library makes machine code
     // of them.
     const char *ptx_linker;
@@ -22,8 +22,9 @@ typedef struct {
     bool takes_any_grid;
     // To index a struct that a kernel takes by value, each work-item first copies all of it.
     bool copies_parameters;
-    // Its CPU device runs a group's work-items in step, and cuts long loops short. So it needs a
-    // GPU's kernels.
+    // Its compiler drops a store to a struct that is copied and then written again.
+    bool overlooks_copies;
+    // Its CPU device runs a group's work-items in step, and takes minutes to compile a CPU's kernels.
     bool emulates_gpu;
     // What lets a GPU's buffer pass the largest size that it reports.
     struct {

@@ -133,10 +133,12 @@ static ndcl_status continue_after(ndcl_stream *stream, const ndcl_event *event)
 {
     TRY(check_stream(stream));
     TRY(check_event("event", event));
-    return check_cl("wait for the event",
-                    event->context == stream->device->context
-                        ? clEnqueueBarrierWithWaitList(stream->queue, 1, &event->handle, NULL)
-                        : queue_behind_echo(stream, event->handle));
+    if (event->context == stream->device->context)
+        return check_cl("wait for the event",
+                        clEnqueueBarrierWithWaitList(stream->queue, 1, &event->handle, NULL));
+    // Such a driver would spin on an echo that it never calls back for.
+    if (stream->device->physical.quirks->knows_no_threads) return await(event);
+    return check_cl("wait for the event", queue_behind_echo(stream, event->handle));
 }
 
 ndcl_status ndcl_continue_after(ndcl_stream *stream, ndcl_event *event)

@@ -79,8 +79,9 @@ static void *move_chunks(void *argument)
 
 static int64_t most_threads(const ndcl_device *device)
 {
-    return device->physical.quirks->lacks_locks ? 1
-                                                : smaller(os_processor_count(), TRANSFER_THREADS);
+    return device->physical.quirks->knows_no_threads
+               ? 1
+               : smaller(os_processor_count(), TRANSFER_THREADS);
 }
 
 // The caller's thread is one of them, and does the work of any that cannot be started.

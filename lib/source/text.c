@@ -103,5 +103,6 @@ void write_common(FILE *out, bool wide, const device_traits *traits)
     define_number(out, "WIDE", wide || !on_gpu);
     define_number(out, "SPLITS_GRIDS", on_gpu && traits->max_items);
     define_number(out, "PICKS_PARAMETERS", on_gpu && traits->picks_parameters);
+    define_number(out, "OVERLOOKS_COPIES", traits->overlooks_copies);
     write_files(out, "parameters.h common.cl");
 }

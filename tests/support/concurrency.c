@@ -8,7 +8,7 @@ void need_concurrency(void)
 {
     physical_device device;
     expect_ok(choose_device(os_variable("NDCL_DEVICE"), &device));
-    if (device.quirks->lacks_locks) skip();
+    if (device.quirks->knows_no_threads) skip();
 }
 
 pthread_t start_thread(void *(*run)(void *), void *argument)

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-// Skips the test on Oclgrind, which has no locks and runs a queue in the thread that flushes it.
+// Skips the test on a driver that knows no threads, which is Oclgrind.
 void need_concurrency(void);
 
 // For a thread that uses the device. The caller joins it.
