@@ -8,11 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool is_supported(ndcl_type type)
-{
-    return !uses_doubles(type) || variant_info(NATIVE_KERNELS).has_fp64;
-}
-
 static bool has_own_program(int function, int type)
 {
     const function_info *info = describe_function(function);
@@ -78,7 +73,7 @@ TEST(every_body_gives_the_hosts_values)
 static void check_function(kernel_variant variant, ndcl_function function, ndcl_type type)
 {
     const ndcl_type computing = (ndcl_type)computing_type((int)function, (int)type);
-    if (!computing || !is_supported(type) || !is_supported(computing)) return;
+    if (!computing || !computes_in(variant, type) || !computes_in(variant, computing)) return;
     begin_case((int)function);
     ndcl_stream *s = variant_stream(variant);
     trial inputs = make_trial(s, type);
@@ -102,7 +97,8 @@ TEST(functions_without_a_program_of_their_own_give_the_hosts_values)
         check_function(NATIVE_KERNELS, shared[i], NDCL_I8);
 }
 
-TEST(every_function_gives_the_hosts_values_in_every_type)
+// In full, every function in every type.
+TEST(built_in_programs_give_the_hosts_values)
 {
     check_function(NATIVE_KERNELS, NDCL_ABSOLUTE, NDCL_C64);
     check_function(GPU_KERNELS, NDCL_HYPOT, NDCL_F16);
@@ -144,7 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_body_gives_the_hosts_values),
         cmocka_unit_test(functions_without_a_program_of_their_own_give_the_hosts_values),
-        cmocka_unit_test(every_function_gives_the_hosts_values_in_every_type),
+        cmocka_unit_test(built_in_programs_give_the_hosts_values),
         cmocka_unit_test(a_users_complex_helpers_hold_at_both_ends_of_the_range),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);

@@ -1,9 +1,11 @@
-// The two rules that keep the GPU's kernels working on AMD's and Intel's (docs/devices.md).
+// The rules that keep the GPU's kernels working on other vendors' drivers (docs/devices.md).
 #include "runtime/device.h"
+#include "source/catalogue.h"
 #include "source/embedded.h"
 #include "support/harness.h"
 #include "support/literals.h"
 #include "support/opening.h"
+#include "support/paper.h"
 
 #include <string.h>
 
@@ -22,6 +24,26 @@ TEST(no_gpu_kernel_asks_for_its_place_in_a_way_that_a_split_would_change)
         if (strstr(file->text, "get_group_id") || strstr(file->text, "get_global_") ||
             strstr(file->text, "get_num_groups"))
             fail_case("%s must use GROUP_INDEX", file->name);
+    }
+}
+
+static void expect_unrelated_names(signature id, const device_traits *traits)
+{
+    const kernel_list list = list_kernels(id, traits);
+    for (int i = 0; i < MAX_KERNELS * MAX_KERNELS; i++) {
+        const char *whole = list.kernel[i / MAX_KERNELS].name,
+                   *start = list.kernel[i % MAX_KERNELS].name;
+        if (whole && start && whole != start && strncmp(whole, start, strlen(start)) == 0)
+            fail_case("Oclgrind would charge %s for the local memory of %s", start, whole);
+    }
+}
+
+TEST(no_kernels_name_begins_that_of_another_in_its_program)
+{
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        expect_unrelated_names(row.id, &paper_gpus[0].traits);
+        expect_unrelated_names(row.id, &paper_cpu.traits);
     }
 }
 
@@ -66,6 +88,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_gpu_kernel_asks_for_its_place_in_a_way_that_a_split_would_change),
+        cmocka_unit_test(no_kernels_name_begins_that_of_another_in_its_program),
         cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_all_sixteen_axes),
         cmocka_unit_test(a_kernel_that_picks_its_parameters_finds_each_element_of_a_host_array),
     };

@@ -330,12 +330,18 @@ static number rounded_to(ndcl_type type, number value)
     return load_number(type, element, 0);
 }
 
-// Complex arithmetic follows no rule for infinities and NaN, and a large power magnifies rounding.
+// OpenCL lets a logarithm be off by 3 ulp, and a power multiplies that by the exponent.
+static bool magnifies_rounding(number base, number exponent)
+{
+    const long double size = hypotl(exponent.real, exponent.imaginary);
+    return size > 4 || size * fabsl(logl(hypotl(base.real, base.imaginary))) > 16;
+}
+
+// Complex arithmetic follows no rule for infinities and NaN.
 static bool is_specified(ndcl_function function, const number *x, number right)
 {
     if (selects(function) || truth_of(function, x[0], x[1]) >= 0) return true;
-    if (function == NDCL_POWER && (!is_true(x[0]) || hypotl(x[1].real, x[1].imaginary) > 4))
-        return false;
+    if (function == NDCL_POWER && (!is_true(x[0]) || magnifies_rounding(x[0], x[1]))) return false;
     return isfinite(x[0].real) && isfinite(x[1].real) && !has_nan(right) && !has_infinity(right);
 }
 
