@@ -24,7 +24,7 @@ typedef struct {
     bool copies_parameters;
     // Its compiler drops a store to a struct that is copied and then written again.
     bool overlooks_copies;
-    // Its CPU device runs a group's work-items in step, and takes minutes to compile a CPU's kernels.
+    // Its CPU device runs a group's work-items in step, and compiles a CPU's kernels for minutes.
     bool emulates_gpu;
     // What lets a GPU's buffer pass the largest size that it reports.
     struct {

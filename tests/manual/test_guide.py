@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from package.conftest import SOURCE, library_directory, run
+from package.conftest import SOURCE, library_directory, library_path, run
 from pages import snippets_in
 
 
@@ -14,11 +14,10 @@ def blocks(language):
 
 def test_the_tour_builds_and_prints_what_the_guide_shows(prefix):
     Path("tour.c").write_text("".join(blocks("c")))
-    libraries = library_directory(prefix)
     installed = {
         "PATH": f"{prefix}/bin:{os.environ['PATH']}",
-        "PKG_CONFIG_PATH": libraries / "pkgconfig",
-        "LD_LIBRARY_PATH": f"{libraries}:{os.environ.get('LD_LIBRARY_PATH', libraries)}",
+        "PKG_CONFIG_PATH": library_directory(prefix) / "pkgconfig",
+        "LD_LIBRARY_PATH": library_path(prefix),
     }
     shown = "".join(blocks("text"))
     building, shipping = blocks("sh")

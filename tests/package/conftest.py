@@ -41,6 +41,12 @@ def library_directory(prefix):
     return next(prefix.rglob("libndcl.a")).parent
 
 
+def library_path(prefix):
+    """For LD_LIBRARY_PATH, on which ndcl's own dependencies may be already."""
+    directories = [str(library_directory(prefix)), os.environ.get("LD_LIBRARY_PATH")]
+    return os.pathsep.join(filter(None, directories))
+
+
 def pkg_config(prefix, *options):
     path = library_directory(prefix) / "pkgconfig"
     return run("pkg-config", *options, "ndcl", PKG_CONFIG_PATH=path).split()

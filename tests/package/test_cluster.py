@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from conftest import SOURCE, library_directory, pkg_config, run
+from conftest import SOURCE, library_path, pkg_config, run
 
 RANKS, ROWS, COLUMNS = 3, 300, 200
 
@@ -19,7 +19,7 @@ def test_ranks_take_turns_at_the_devices_and_compile_each_program_once(prefix):
     flags = pkg_config(prefix, "--cflags", "--libs")
     run("mpicc", "-Wall", "-Wextra", "-Werror", SOURCE / "docs/examples/cluster.c", *flags)
     variables = {
-        "LD_LIBRARY_PATH": library_directory(prefix),
+        "LD_LIBRARY_PATH": library_path(prefix),
         "NDCL_CACHE_DIR": Path("cache").resolve(),
         "POCL_DEVICES": "pthread pthread",
     }

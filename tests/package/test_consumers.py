@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, SOURCE, library_directory, pkg_config, run
+from conftest import BUILD, SOURCE, library_path, pkg_config, run
 
 CONSUMER = Path(__file__).with_name("consumer.c")
 
@@ -51,7 +51,7 @@ def test_only_the_static_library_needs_other_packages(prefix):
 @pytest.mark.parametrize("compiler", [["cc"], ["c++", "-xc++"]], ids=["C", "CXX"])
 def test_pkg_config_gives_both_libraries(prefix, compiler):
     run(*compiler, CONSUMER, "-o", "shared", *pkg_config(prefix, "--cflags", "--libs"))
-    expect_working("shared", False, LD_LIBRARY_PATH=library_directory(prefix))
+    expect_working("shared", False, LD_LIBRARY_PATH=library_path(prefix))
 
     flags = pkg_config(prefix, "--static", "--cflags", "--libs")
     run(*compiler, CONSUMER, "-o", "static", "-l:libndcl.a", "-Wl,--as-needed", *flags)
