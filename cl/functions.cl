@@ -78,10 +78,11 @@ INLINE T sign_of(T x)
     return (x > 0) - (x < 0);
 }
 
-// Dividing by 0 may trap, and so may dividing the lowest value by -1. Neither leaves a remainder.
+// Dividing by 0 may trap, and so may dividing the lowest value by -1. Neither leaves a remainder,
+// so both become 1. Not by a choice, since llvmpipe crashes on `c ? x : 1` in 8 bits.
 INLINE T safe_divisor(T y)
 {
-    return (y == 0) | (T_IS_SIGNED & (y == (T)-1)) ? 1 : y;
+    return y + (y == 0) + 2 * (T_IS_SIGNED & (y == (T)-1));
 }
 
 INLINE T truncated_remainder(T x, T y)
@@ -105,7 +106,8 @@ INLINE T floored_quotient(T x, T y)
 // A negative power is truncated, which leaves something only of 1 and -1.
 INLINE T power(T x, T y)
 {
-    if (y < 0) return abs(x) != 1 ? 0 : y & 1 ? x : 1;
+    if (y < 0 && abs(x) != 1) return 0;
+    if (y < 0) y &= 1;
     T product = 1;
     for (; y; y >>= 1, x = multiply(x, x))
         product = y & 1 ? multiply(product, x) : product;
