@@ -21,4 +21,9 @@ static inline axis_range mapped_axes(const parameter *declared, const ndcl_array
                         view->rank - declared->whole_axes};
 }
 
+static inline int first_whole_axis(const parameter *declared, const ndcl_array *view)
+{
+    return declared->whole_axes_trail ? view->rank - declared->whole_axes : 0;
+}
+
 #endif

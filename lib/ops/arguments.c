@@ -187,7 +187,7 @@ static void pack_array(const argument_list *list, int n, uint64_t *words)
 {
     const parameter *declared = &list->kernel->declared.parameters[n];
     const ndcl_array *view = &list->of[n].view;
-    const int first = declared->whole_axes_trail ? view->rank - declared->whole_axes : 0;
+    const int first = first_whole_axis(declared, view);
     *words++ = (uint64_t)view->offset;
     for (int axis = first; axis < first + declared->whole_axes; axis++) {
         *words++ = (uint64_t)view->shape[axis];

@@ -1,5 +1,6 @@
 #include "ops/bounds.h"
 
+#include "ops/argument_checks.h"
 #include "runtime/transfer.h"
 
 #include <inttypes.h>
@@ -29,7 +30,7 @@ ndcl_status read_report(op_call *call, const argument_list *list)
 
     const parameter *declared = &list->kernel->declared.parameters[report.culprit - 1];
     const ndcl_array *view = &list->of[report.culprit - 1].view;
-    const int first = declared->whole_axes_trail ? view->rank - declared->whole_axes : 0;
+    const int first = first_whole_axis(declared, view);
     return FAIL(NDCL_ERROR_SHAPE,
                 "index %" PRId64 " is out of bounds for axis %d of %s, which has shape %s",
                 report.index, first + report.axis, declared->label, format_shape_of(view).text);

@@ -35,43 +35,47 @@ void align_strides(const reduction_job *job, const ndcl_array *result, int64_t *
     }
 }
 
+// The kernels' buffers after the result and the source. The last holds thresholds or values.
+enum { PARTIALS_BUFFER = 2, THIRD_BUFFER };
+
 // A destination, and where the kernel writes: the same, unless its type or an overlap forbids it.
 typedef struct {
+    int computed, promised; // The type that the kernel writes, and the one that the caller expects.
     operand target;
     operand written;
     ndcl_array aligned; // The strides and offset of what is written, by the source's axes.
 } output;
 
 static ndcl_status take_reduced(op_call *call, const reduction_job *job, const char *name,
-                                const ndcl_array *destination, const int types[2], output *out)
+                                const ndcl_array *destination, output *out)
 {
-    const int written = types[0], promised = types[1];
-    const result_spec result = {.type = promised, .shape = reduced_shape(job)};
+    const result_spec result = {.type = out->promised, .shape = reduced_shape(job)};
     TRY(take_output(call, name, destination, &result, &out->target));
 
     out->written = out->target;
-    if (out->target.view.type != written || written != promised ||
+    if (out->target.view.type != out->computed || out->computed != out->promised ||
         operands_overlap(&out->target, &job->source) ||
         (job->thresholds && operands_overlap(&out->target, job->thresholds)))
-        TRY(take_temporary(call, written, result.shape, &out->written));
+        TRY(take_temporary(call, out->computed, result.shape, &out->written));
     out->aligned = out->written.view;
     align_strides(job, &out->written.view, out->aligned.strides);
     return NDCL_OK;
 }
 
-static ndcl_status deliver(op_call *call, output *out, int promised)
+static ndcl_status deliver(op_call *call, output *out)
 {
     if (out->written.memory == out->target.memory) return NDCL_OK;
-    if (out->target.view.type != promised) TRY(convert_operand(call, &out->written, promised));
+    if (out->target.view.type != out->promised)
+        TRY(convert_operand(call, &out->written, out->promised));
     return copy_operand(call, &out->target, &out->written);
 }
 
-static ndcl_status rehearse_delivery(op_call *call, const output *out, int promised)
+static ndcl_status rehearse_delivery(op_call *call, const output *out)
 {
     if (out->written.memory == out->target.memory) return NDCL_OK;
     ndcl_array converted = out->written.view;
-    if (out->target.view.type != promised && converted.type != promised) {
-        converted.type = promised;
+    if (out->target.view.type != out->promised && out->computed != out->promised) {
+        converted.type = out->promised;
         TRY(rehearse_copy(call, &converted, &out->written.view));
     }
     return rehearse_copy(call, &out->target.view, &converted);
@@ -94,7 +98,7 @@ static ndcl_status launch_stages(op_call *call, const reduce_request *request, b
     int64_t stage = 0;
     do {
         plan_reduce(&plan, request, stage, traits_of(call->stream));
-        TRY(launch_stage(call, &plan, &buffers, 2));
+        TRY(launch_stage(call, &plan, &buffers, PARTIALS_BUFFER));
         stage = plan.next_stage;
     } while (stage);
     return NDCL_OK;
@@ -104,29 +108,29 @@ ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_ar
                           const ndcl_array *values)
 {
     const int input = job->source.view.type;
-    output result, extremes = {0};
+    output result = {.computed = result_type(job->operation, input), .promised = job->type};
+    output extremes = {.computed = input, .promised = input};
     TRY(check_precision(call, reduce_signature(job->operation, input)));
-    const int types[] = {result_type(job->operation, input), job->type};
-    TRY(take_reduced(call, job, "destination", destination, types, &result));
+    TRY(take_reduced(call, job, "destination", destination, &result));
 
     reduce_request request = {job->operation, &result.aligned, &job->source.view,
                               NULL,           job->axes,       job->arguments};
     buffer_list buffers = {{result.written.memory, job->source.memory}};
     if (job->thresholds) {
         request.third = &job->thresholds->view;
-        buffers.at[3] = job->thresholds->memory;
+        buffers.at[THIRD_BUFFER] = job->thresholds->memory;
     } else if (values) {
-        TRY(take_reduced(call, job, "values", values, (int[]){input, input}, &extremes));
+        TRY(take_reduced(call, job, "values", values, &extremes));
         if (operands_overlap(&extremes.target, &result.target))
             return FAIL(NDCL_ERROR_ARGUMENT, "the indices and the values overlap");
-        TRY(rehearse_delivery(call, &result, job->type));
-        TRY(rehearse_delivery(call, &extremes, input));
+        TRY(rehearse_delivery(call, &result));
+        TRY(rehearse_delivery(call, &extremes));
         request.third = &extremes.aligned;
-        buffers.at[3] = extremes.written.memory;
+        buffers.at[THIRD_BUFFER] = extremes.written.memory;
     }
     TRY(launch_stages(call, &request, buffers));
-    TRY(deliver(call, &result, job->type));
-    return values ? deliver(call, &extremes, input) : NDCL_OK;
+    TRY(deliver(call, &result));
+    return values ? deliver(call, &extremes) : NDCL_OK;
 }
 
 static ndcl_status check_has_elements(const reduction_job *job)

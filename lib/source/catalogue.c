@@ -1,6 +1,5 @@
 #include "source/catalogue.h"
 
-#include "base/integers.h"
 #include "base/operators.h"
 #include "base/types.h"
 #include "source/builtins.h"
@@ -19,43 +18,45 @@ static catalogue_row row_of(const char *family, const char *operation, int type,
     return (catalogue_row){family, operation ? operation : family, (ndcl_type)type, id, {0}};
 }
 
+// The catalogue begins with runs that have a row for each type. The built-in maps follow those.
+enum {
+    FIRST_COPY_RUN = 0,
+    REVERSE_RUN = FIRST_COPY_RUN + TYPE_COUNT,
+    TURN_RUN,
+    FIRST_SCAN_RUN,
+    FIRST_PRODUCT_RUN = FIRST_SCAN_RUN + LAST_SCAN - FIRST_REDUCTION + 1,
+    FIRST_REDUCTION_RUN = FIRST_PRODUCT_RUN + BLAS_ROUTINES,
+    RUN_COUNT = FIRST_REDUCTION_RUN + LAST_OPERATOR - FIRST_REDUCTION + 1,
+};
+
+static catalogue_row row_in_run(int run, int type)
+{
+    if (run < REVERSE_RUN) {
+        const int target = FIRST_TYPE + run - FIRST_COPY_RUN;
+        return row_of(target == type ? "copy" : "cast", NULL, type, copy_signature(type, target));
+    }
+    if (run == REVERSE_RUN) return row_of("reverse", NULL, type, reverse_signature(type));
+    if (run == TURN_RUN) return row_of("turn", NULL, type, turn_signature(type));
+    if (run < FIRST_PRODUCT_RUN) {
+        const ndcl_reduction scanned = (ndcl_reduction)(FIRST_REDUCTION + run - FIRST_SCAN_RUN);
+        return row_of("scan", scan_names[scanned], type, scan_signature(scanned, type));
+    }
+    if (run < FIRST_REDUCTION_RUN) {
+        const blas_routine routine = (blas_routine)(run - FIRST_PRODUCT_RUN);
+        return row_of("matmul", routine_name((int)routine), type,
+                      matmul_signature(is_blas_type(type) ? routine : OWN_KERNELS, type));
+    }
+    const int operation = FIRST_REDUCTION + run - FIRST_REDUCTION_RUN;
+    const int named = operation == OPERATOR_FIND_BY_ARRAY ? OPERATOR_FIND : operation;
+    return row_of("reduce", describe_reduction(named)->name, type,
+                  reduce_signature(operation, type));
+}
+
 bool read_catalogue(int index, catalogue_row *row)
 {
-    const int type = FIRST_TYPE + index % TYPE_COUNT;
-    int rest = index / TYPE_COUNT;
-
-    if (rest < TYPE_COUNT) {
-        const int target = FIRST_TYPE + rest;
-        *row = row_of(target == type ? "copy" : "cast", NULL, type, copy_signature(type, target));
-        return true;
-    }
-    rest -= TYPE_COUNT;
-    if (rest-- == 0) {
-        *row = row_of("reverse", NULL, type, reverse_signature(type));
-        return true;
-    }
-    if (rest-- == 0) {
-        *row = row_of("turn", NULL, type, turn_signature(type));
-        return true;
-    }
-    if (has_scan(FIRST_REDUCTION + rest)) {
-        const ndcl_reduction scanned = (ndcl_reduction)(FIRST_REDUCTION + rest);
-        *row = row_of("scan", scan_names[scanned], type, scan_signature(scanned, type));
-        return true;
-    }
-    rest -= LAST_SCAN - FIRST_REDUCTION + 1;
-    if (rest < BLAS_ROUTINES) {
-        const blas_routine routine = is_blas_type(type) ? (blas_routine)rest : OWN_KERNELS;
-        *row = row_of("matmul", routine_name(rest), type, matmul_signature(routine, type));
-        return true;
-    }
-    rest -= BLAS_ROUTINES;
-    const int operation = FIRST_REDUCTION + rest;
-    if (operation > LAST_OPERATOR)
-        return read_builtin_row((operation - LAST_OPERATOR - 1) * TYPE_COUNT + type - FIRST_TYPE,
-                                row);
-    *row = row_of("reduce", describe_reduction((int)smaller(operation, OPERATOR_FIND))->name, type,
-                  reduce_signature(operation, type));
+    const int run = index / TYPE_COUNT;
+    if (run >= RUN_COUNT) return read_builtin_row(index - RUN_COUNT * TYPE_COUNT, row);
+    *row = row_in_run(run, FIRST_TYPE + index % TYPE_COUNT);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "store/manifest_file.h"
 
+#include "base/lines.h"
 #include "base/status.h"
 #include "source/text.h"
 #include "store/claim.h"
@@ -23,7 +24,7 @@ typedef struct {
 } line;
 
 // Skips blank lines and comments. Returns false at the end of the file.
-static bool next_line(line *at)
+static bool read_line(line *at)
 {
     while (*at->end) {
         const char *start = at->end + strspn(at->end, " \t");
@@ -50,7 +51,7 @@ static ndcl_status read_heading(const char *path, blob file, line *at)
 {
     *at = (line){.end = file.data};
     if (strncmp(at->end, BYTE_ORDER_MARK, 3) == 0) at->end += 3;
-    if (strlen(file.data) != file.size || !next_line(at) ||
+    if (strlen(file.data) != file.size || !read_line(at) ||
         strncmp(at->text, TITLE, strlen(TITLE)) != 0)
         return FAIL(NDCL_ERROR_FILE, "%s is not a manifest: text that begins with \"%s\"", path,
                     HEADING);
@@ -62,7 +63,7 @@ static ndcl_status read_heading(const char *path, blob file, line *at)
 
 static ndcl_status check_room(const char *path, line at, int added)
 {
-    for (int count = added; next_line(&at);) {
+    for (int count = added; read_line(&at);) {
         if ((count += !is_kernel_text(&at)) > MOST_SIGNATURES)
             return FAIL(NDCL_ERROR_FILE, "%s: a manifest's limit is %d signatures", path,
                         MOST_SIGNATURES);
@@ -91,14 +92,14 @@ static ndcl_status read_small_file(const char *path, bool may_be_absent, blob *f
 static ndcl_status take_listing(line *at, char **listing)
 {
     line last = *at;
-    for (line next = *at; next_line(&next) && is_kernel_text(&next);)
+    for (line next = *at; read_line(&next) && is_kernel_text(&next);)
         last = next;
     *listing = NULL;
     if (last.end == at->end) return NDCL_OK;
 
     char *end = *listing = malloc((size_t)(last.end - at->end) + 1);
     if (!end) return OUT_OF_HOST_MEMORY();
-    while (at->end < last.end && next_line(at)) {
+    while (at->end < last.end && read_line(at)) {
         const char *text = at->start + 1 + (at->start[1] == ' ');
         const size_t length = (size_t)(at->end - text);
         memcpy(end, text, length);
@@ -116,7 +117,7 @@ ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void 
     line at;
     ndcl_status status = read_heading(path, file, &at);
     if (!status) status = check_room(path, at, 0);
-    while (!status && next_line(&at)) {
+    while (!status && read_line(&at)) {
         const line named = at;
         char *listing;
         status = take_listing(&at, &listing);
@@ -132,7 +133,7 @@ ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void 
 static const char *place_for(const char *name, line at)
 {
     const char *place = at.end;
-    for (bool sorts_before = true; next_line(&at);) {
+    for (bool sorts_before = true; read_line(&at);) {
         if (strcmp(at.text, name) == 0) return NULL;
         if (!is_kernel_text(&at)) sorts_before = strcmp(at.text, name) < 0;
         if (sorts_before) place = at.end;
@@ -152,7 +153,7 @@ static ndcl_status insert_item(const char *text, const char *place, manifest_ite
     TRY(begin_text(&buffer));
     fprintf(buffer.out, "%.*s%s", (int)(place - text), text, place[-1] == '\n' ? "" : newline);
     if (item.name) fprintf(buffer.out, "%s%s", item.name, newline);
-    for (const char *rest = item.listing; rest && *rest; rest += strcspn(rest, "\n") + 1)
+    for (const char *rest = item.listing; rest && *rest; rest = next_line(rest))
         fprintf(buffer.out, "| %.*s%s", (int)strcspn(rest, "\n"), rest, newline);
     fputs(place, buffer.out);
 

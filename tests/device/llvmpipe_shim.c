@@ -1,6 +1,5 @@
 // The llvmpipe of Mesa 22.3 crashes on a kernel that indexes an array in one of its arguments.
 // tools/check-drivers preloads this, which has each kernel work on a private copy of its structs.
-#define _GNU_SOURCE // For RTLD_NEXT.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -39,8 +38,9 @@ static void write_with_copies(FILE *out, const char *text)
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret)
 {
+    // RTLD_NEXT would not find a loader that came with a module, as the command's does.
     __typeof__(clCreateProgramWithSource) *create;
-    *(void **)&create = dlsym(RTLD_NEXT, __func__);
+    *(void **)&create = dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), __func__);
     if (count != 1 || lengths) return create(context, count, strings, lengths, errcode_ret);
 
     char *text;
