@@ -27,7 +27,8 @@ static const driver_quirks drivers[] = {
      .large_buffers = {ALLOW_UNRESTRICTED_SIZE_INTEL,
                        "-cl-intel-greater-than-4GB-buffer-required"}},
     {"Oclgrind", .variables = {"OCLGRIND_BUILD_OPTIONS="}, .knows_no_threads = true},
-    {"rusticl", .variables = {"RUSTICL_FEATURES="}, .overlooks_copies = true, .emulates_gpu = true},
+    {"rusticl", .variables = {"RUSTICL_FEATURES="}, .overlooks_copies = true,
+     .forgets_flushed_work = true, .emulates_gpu = true},
 };
 
 const driver_quirks *find_quirks(const char *platform_name)

@@ -24,6 +24,8 @@ typedef struct {
     bool copies_parameters;
     // Its compiler drops a store to a struct that is copied and then written again.
     bool overlooks_copies;
+    // In some versions, clFinish does not wait for commands that were flushed before it.
+    bool forgets_flushed_work;
     // Its CPU device runs a group's work-items in step, and compiles a CPU's kernels for minutes.
     bool emulates_gpu;
     // What lets a GPU's buffer pass the largest size that it reports.

@@ -162,7 +162,7 @@ ndcl_status use_buffer(buffer *used, ndcl_stream *stream)
     pthread_mutex_unlock(&used->device->lock);
 
     if (busy) {
-        const cl_int code = clFinish(busy);
+        const cl_int code = finish_queue(used->device, busy);
         clReleaseCommandQueue(busy);
         TRY(check_cl("finish the queued work", code));
     }

@@ -24,7 +24,7 @@ static ndcl_status relay_from_mapping(relay_end to, relay_end from, int64_t byte
 
     const ndcl_status status = move_piece(to, UPLOAD, mapped, 0, bytes);
     code = clEnqueueUnmapMemObject(queue, from.memory->memory, mapped, 0, NULL, NULL);
-    if (!code) code = clFinish(queue);
+    if (!code) code = finish_queue(from.stream->device, queue);
     return status ? status : check_cl("unmap the source", code);
 }
 

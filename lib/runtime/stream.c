@@ -41,9 +41,23 @@ ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
     return status;
 }
 
+cl_int finish_queue(const ndcl_device *device, cl_command_queue queue)
+{
+    if (!device->physical.quirks->forgets_flushed_work) return clFinish(queue);
+    cl_event last;
+    cl_int code = clEnqueueMarkerWithWaitList(queue, 0, NULL, &last);
+    if (code) {
+        clFinish(queue); // Some callers cannot report a failure, and still count on the wait.
+        return code;
+    }
+    code = clWaitForEvents(1, &last);
+    clReleaseEvent(last);
+    return code;
+}
+
 void destroy_stream(ndcl_stream *stream)
 {
-    clFinish(stream->queue);
+    finish_queue(stream->device, stream->queue);
 
     pthread_mutex_lock(&stream->device->lock);
     ndcl_stream **link = &stream->device->streams;
@@ -64,7 +78,7 @@ ndcl_status finish_stream(ndcl_stream *stream)
     const uint64_t wait = ++stream->waits_begun;
     pthread_mutex_unlock(lock);
 
-    TRY(check_cl("finish the queued work", clFinish(stream->queue)));
+    TRY(check_cl("finish the queued work", finish_queue(stream->device, stream->queue)));
 
     pthread_mutex_lock(lock);
     if (wait > stream->last_wait_ended) stream->last_wait_ended = wait;
@@ -88,7 +102,7 @@ void drain_streams(ndcl_device *device)
         pthread_mutex_unlock(&device->lock);
 
         if (!queue) return;
-        clFinish(queue);
+        finish_queue(device, queue);
         clReleaseCommandQueue(queue);
     }
 }

@@ -31,6 +31,9 @@ ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_s
 void destroy_stream(ndcl_stream *stream);
 ndcl_status finish_stream(ndcl_stream *stream);
 
+// In place of clFinish, for a stream's queue.
+cl_int finish_queue(const ndcl_device *device, cl_command_queue queue);
+
 // Waits for the work queued so far on every stream. A failure is left for that stream's next wait.
 void drain_streams(ndcl_device *device);
 

@@ -18,7 +18,7 @@ static cl_int move_directly(cl_command_queue queue, const transfer *job)
 
     // After a failure the caller may free the host's memory, so the transfer must be over.
     const cl_int flushed = clFlush(queue);
-    if (flushed) clFinish(queue);
+    if (flushed) finish_queue(job->memory->device, queue);
     return flushed;
 }
 
@@ -112,7 +112,7 @@ static cl_int move_through_mapping(cl_command_queue queue, const transfer *job)
 
     move_in_threads(&shared);
     code = clEnqueueUnmapMemObject(queue, memory, shared.mapped, 0, NULL, NULL);
-    return code ? code : clFinish(queue);
+    return code ? code : finish_queue(job->memory->device, queue);
 }
 
 // Null while pinning would not pay, or if it fails. The caller has the area to itself.
@@ -132,7 +132,7 @@ static char *pin_staging(ndcl_device *device, int64_t bytes)
 static cl_int move_through_staging(ndcl_stream *stream, const transfer *job)
 {
     // Earlier work ends first, so that it keeps neither threads spinning nor the area taken.
-    cl_int code = clFinish(stream->queue);
+    cl_int code = finish_queue(stream->device, stream->queue);
     if (code) return code;
 
     staging_area *area = &stream->device->staging;
