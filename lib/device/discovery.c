@@ -208,6 +208,7 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
         .picks_parameters = quirks->copies_parameters,
+        .lacks_integer_mad = quirks->lacks_integer_mad,
         .overlooks_copies = quirks->overlooks_copies,
         .is_hopper = capability == 9,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),

@@ -24,6 +24,7 @@ ndcl_status model_gpu(const char *vendor, bool has_fp64, physical_device *model)
             .traits = {.shape = SHAPE_GPU,
                        .has_fp64 = has_fp64,
                        .picks_parameters = quirks->copies_parameters,
+                       .lacks_integer_mad = quirks->lacks_integer_mad,
                        .group_size = 256,
                        .wave_size = vendor_wave_size(gpus[i].vendor_id),
                        .compute_units = 1,

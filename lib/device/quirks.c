@@ -20,7 +20,7 @@ static const driver_quirks drivers[] = {
      .check_can_build = check_pocl_cache},
     {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1", .takes_any_grid = true},
     {"AMD Accelerated Parallel Processing", .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"},
-     .copies_parameters = true},
+     .copies_parameters = true, .lacks_integer_mad = true},
     {"Intel(R)",
      .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE="},
      .copies_parameters = true,

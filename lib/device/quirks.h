@@ -22,6 +22,8 @@ typedef struct {
     bool takes_any_grid;
     // To index a struct that a kernel takes by value, each work-item first copies all of it.
     bool copies_parameters;
+    // It has no multiply-add of 32-bit integers, so their products wait in registers of their own.
+    bool lacks_integer_mad;
     // Its compiler drops a store to a struct that is copied and then written again.
     bool overlooks_copies;
     // In some versions, clFinish does not wait for commands that were flushed before it.

@@ -17,7 +17,8 @@ enum { STRIP_ROWS = 6 };
 static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *traits)
 {
     const bool is_large = kernel == MATMUL_TILED && traits->group_size >= 256;
-    const bool is_cheap = type != NDCL_U64 && describe_type(type)->class != CLASS_COMPLEX;
+    const bool is_cheap =
+        type == NDCL_U32 ? !traits->lacks_integer_mad : describe_type(type)->class == CLASS_FLOAT;
     const int across = is_large ? 16 : 8,
               outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
