@@ -33,6 +33,7 @@ static footprint measure_memory(void)
 static footprint measure_memory(void)
 {
     char text[100] = "", *resident;
+    malloc_trim(0); // The tests' settings keep freed pages resident.
     FILE *pages = fopen("/proc/self/statm", "r");
     assert_true(pages && fgets(text, sizeof text, pages) && !fclose(pages));
     strtol(text, &resident, 10);
@@ -89,7 +90,12 @@ static void run_calls(ndcl_device *device, int calls)
 
 TEST(mixed_operations_leave_memory_flat)
 {
+    // On NVIDIA, new programs are compiled again in the background, until their device is closed.
     ndcl_device *device = open_with((ndcl_open_options){0});
+    run_calls(device, 10000);
+    ndcl_close(device);
+
+    device = open_with((ndcl_open_options){0});
     fill_the_memory_of_stale_pointers(device);
     run_calls(device, 10000);
 

@@ -136,6 +136,7 @@ TEST(an_array_that_one_thread_releases_is_right_or_refused_in_the_others)
 {
     device = open_with((ndcl_open_options){0});
     contested = array_filled(ndcl_default_stream(device), NDCL_F32, NDCL_SHAPE(3), 7);
+    expect_ok(ndcl_wait(ndcl_default_stream(device)));
     start_threads(read_until_released);
     join_threads();
     assert_int_equal(releases, 1);

@@ -110,6 +110,7 @@ TEST(on_one_device_the_copy_falls_between_the_work_of_both_streams)
         const ndcl_array ones = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 1);
         const ndcl_array twos = array_filled(from, NDCL_F32, NDCL_SHAPE(3), 2);
         const ndcl_array snapshot = array_filled(second, NDCL_F32, NDCL_SHAPE(3), 0);
+        expect_ok(ndcl_wait(second));
         expect_ok(ndcl_copy(from, changing, snapshot));
         expect_ok(ndcl_wait(from));
 

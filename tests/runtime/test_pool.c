@@ -145,6 +145,7 @@ TEST(an_array_moved_to_another_stream_is_safe_from_its_buffers_last_owner)
 TEST(a_buffer_that_two_streams_used_is_not_reused)
 {
     ndcl_array shared = array_filled(first, NDCL_U8, NDCL_SHAPE(1), 1);
+    expect_ok(ndcl_wait(first));
     expect_values(second, shared, VALUES(1));
     expect_ok(ndcl_release(&shared));
     assert_int_equal(memory_of(device).idle, 0);
