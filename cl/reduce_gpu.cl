@@ -29,6 +29,11 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
     typedef union {
 #if PACK == 1 || defined(COMPUTED)
         ELEMENT bits;
+#elif PICKS_PARAMETERS && PACK > 4
+        // With a uint4 here, AMD's and Intel's compilers keep narrow elements in memory.
+        struct __attribute__((aligned(PACK_BYTES))) {
+            uint word[PACK_BYTES / 4];
+        } bits;
 #else
         BITS(PACK_BYTES) bits;
 #endif
