@@ -32,8 +32,7 @@ static bool read_line(line *at)
         while (length > 0 && strchr(" \t\r", start[length - 1]))
             length--;
         at->start = start;
-        at->end = start + strcspn(start, "\n");
-        if (*at->end) at->end++;
+        at->end = next_line(start);
         at->number++;
         snprintf(at->text, sizeof at->text, "%.*s", (int)length, start);
         if (length > 0) return true;
