@@ -56,8 +56,7 @@ static void check_cast(kernel_variant variant, ndcl_type source_type, ndcl_type 
     write_expected(&from.memory);
 
     const ndcl_status status = ndcl_copy(stream, to.view.array, from.view.array);
-    if ((uses_doubles(source_type) || uses_doubles(target_type)) &&
-        !variant_info(variant).has_fp64) {
+    if (!computes_in(variant, source_type) || !computes_in(variant, target_type)) {
         expect_error(status, NDCL_ERROR_UNSUPPORTED, "64");
     } else {
         expect_ok(status);

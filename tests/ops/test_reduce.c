@@ -92,10 +92,9 @@ static void check_reduction(kernel_variant variant, ndcl_reduction reduction, nd
             ? ndcl_reduce_with_values(stream, to.view.array, picked.view.array, reduction,
                                       from.view.array, groups.axes, &options)
             : ndcl_reduce(stream, to.view.array, reduction, from.view.array, groups.axes, &options);
-    const bool needs_fp64 = uses_doubles(type) || uses_doubles(to.memory.type);
     if (reference->needs_elements && groups.size == 0) {
         expect_error(status, NDCL_ERROR_SHAPE, reference->name);
-    } else if (needs_fp64 && !variant_info(variant).has_fp64) {
+    } else if (!computes_in(variant, type) || !computes_in(variant, to.memory.type)) {
         expect_error(status, NDCL_ERROR_UNSUPPORTED, "computes in f64");
     } else {
         expect_ok(status);
