@@ -2,7 +2,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS injector.c)
 file(STRINGS injector.c wrappers REGEX "^[A-Z]+\\(")
 list(TRANSFORM wrappers REPLACE "^[A-Z]+\\(([A-Za-z_]+).*" "LINKER:--wrap=\\1")
 
-add_library(fault_sweep OBJECT injector.c scene.c sweep.c)
+add_library(fault_sweep OBJECT injector.c ledger.c scene.c sweep.c)
 target_link_libraries(fault_sweep PUBLIC test_support)
 target_link_options(fault_sweep INTERFACE ${wrappers})
 foreach(name opening operations products sharing)

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // For fopencookie.
 #include "faults/injector.h"
 
+#include "faults/ledger.h"
 #include "support/harness.h"
 
 #include <errno.h>
@@ -14,7 +15,7 @@
 
 static fault_kind fault;
 static atomic_bool is_armed;
-static atomic_int countdown, references;
+static atomic_int countdown;
 static const char *_Atomic struck;
 
 void arm_fault(int spared, fault_kind kind)
@@ -35,11 +36,6 @@ const char *struck_function(void)
     return struck;
 }
 
-int count_references(void)
-{
-    return references;
-}
-
 static bool strikes(const char *function)
 {
     if (!is_armed) return false;
@@ -52,12 +48,6 @@ static void *refuse(cl_int *code)
 {
     if (code) *code = fault.code;
     return NULL;
-}
-
-static void *count(void *object)
-{
-    references += object != NULL;
-    return object;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-function-size): the parameters are OpenCL's.
@@ -77,7 +67,7 @@ static void *count(void *object)
     WRAP(name);                                                                                    \
     type __wrap_##name parameters                                                                  \
     {                                                                                              \
-        return strikes(#name) ? refuse(code) : count(__real_##name(__VA_ARGS__, code));            \
+        return strikes(#name) ? refuse(code) : note_reference(__real_##name(__VA_ARGS__, code));   \
     }
 
 // A call whose last parameters are AFTER.
@@ -88,7 +78,7 @@ static void *count(void *object)
     {                                                                                              \
         if (strikes(#name)) return fault.code;                                                     \
         const cl_int code = __real_##name(__VA_ARGS__, awaited, after, event);                     \
-        references += !code && event;                                                              \
+        if (!code && event) note_reference(*event);                                                \
         return code;                                                                               \
     }
 
@@ -101,11 +91,11 @@ static void *count(void *object)
         return strikes(#name) ? fault.code : code;                                                 \
     }
 
-#define REFERENCE(name, type, change)                                                              \
+#define REFERENCE(name, type, note)                                                                \
     WRAP(name);                                                                                    \
     cl_int __wrap_##name(type object)                                                              \
     {                                                                                              \
-        references += (change);                                                                    \
+        note(object);                                                                              \
         return __real_##name(object);                                                              \
     }
 
@@ -194,18 +184,18 @@ SPOIL(clFinish, (cl_command_queue queue), queue)
 SPOIL(clEnqueueUnmapMemObject, (cl_command_queue queue, cl_mem memory, void *host, AFTER),
       queue, memory, host, awaited, after, event)
 
-REFERENCE(clRetainCommandQueue, cl_command_queue, 1)
-REFERENCE(clReleaseCommandQueue, cl_command_queue, -1)
-REFERENCE(clRetainContext, cl_context, 1)
-REFERENCE(clReleaseContext, cl_context, -1)
-REFERENCE(clRetainMemObject, cl_mem, 1)
-REFERENCE(clReleaseMemObject, cl_mem, -1)
-REFERENCE(clRetainProgram, cl_program, 1)
-REFERENCE(clReleaseProgram, cl_program, -1)
-REFERENCE(clRetainKernel, cl_kernel, 1)
-REFERENCE(clReleaseKernel, cl_kernel, -1)
-REFERENCE(clRetainEvent, cl_event, 1)
-REFERENCE(clReleaseEvent, cl_event, -1)
+REFERENCE(clRetainCommandQueue, cl_command_queue, note_reference)
+REFERENCE(clReleaseCommandQueue, cl_command_queue, note_release)
+REFERENCE(clRetainContext, cl_context, note_reference)
+REFERENCE(clReleaseContext, cl_context, note_release)
+REFERENCE(clRetainMemObject, cl_mem, note_reference)
+REFERENCE(clReleaseMemObject, cl_mem, note_release)
+REFERENCE(clRetainProgram, cl_program, note_reference)
+REFERENCE(clReleaseProgram, cl_program, note_release)
+REFERENCE(clRetainKernel, cl_kernel, note_reference)
+REFERENCE(clReleaseKernel, cl_kernel, note_release)
+REFERENCE(clRetainEvent, cl_event, note_reference)
+REFERENCE(clReleaseEvent, cl_event, note_release)
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses,readability-function-size)
 

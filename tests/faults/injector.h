@@ -25,9 +25,6 @@ const char *struck_function(void);
 // can so be set up again.
 cl_device_id make_alias(cl_device_id id);
 
-// References to OpenCL objects that were taken and not yet released.
-int count_references(void);
-
 // Releases the context and the programs. The teardown of a group of tests.
 int forget_driver_objects(void **state);
 

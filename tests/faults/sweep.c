@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "base/status.h"
 #include "faults/injector.h"
+#include "faults/ledger.h"
 
 #include <string.h>
 
@@ -39,6 +40,7 @@ static void expect_references(int expected)
         if (ms == 10000) fail_case("%d OpenCL objects leaked", count_references() - expected);
         os_sleep_ms(1);
     }
+    if (count_stray_releases()) fail_case("an OpenCL object was released more than it was held");
 }
 
 void sweep(void (*scenario)(void))
