@@ -203,21 +203,18 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
     cl_uint capability = 0;
     if (vendor_id == VENDOR_NVIDIA && quirks->ptx_linker)
         QUERY(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, capability);
-    return (device_traits){
+    const device_traits reported = {
         .shape = info->kind == NDCL_DEVICE_CPU && !quirks->emulates_gpu ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
-        .picks_parameters = quirks->copies_parameters,
-        .lacks_integer_mad = quirks->lacks_integer_mad,
-        .overlooks_copies = quirks->overlooks_copies,
         .is_hopper = capability == 9,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
         .wave_size = (int)clamp(wave_size, 16, 64),
         .compute_units = (int)larger(info->compute_units, 1),
-        .max_items = largest_launch(quirks),
         .local_bytes = (int64_t)local_bytes,
         .cache_bytes = (int64_t)info->cache,
     };
+    return with_quirks(quirks, reported);
 }
 
 // Without -w, some drivers count their warnings on the application's standard error.

@@ -20,18 +20,15 @@ ndcl_status model_gpu(const char *vendor, bool has_fp64, physical_device *model)
     for (int i = 0; i < COUNT_OF(gpus); i++) {
         if (strcasecmp(vendor, gpus[i].vendor) != 0) continue;
         const driver_quirks *quirks = find_quirks(gpus[i].platform);
-        *model = (physical_device){
-            .traits = {.shape = SHAPE_GPU,
-                       .has_fp64 = has_fp64,
-                       .picks_parameters = quirks->copies_parameters,
-                       .lacks_integer_mad = quirks->lacks_integer_mad,
-                       .group_size = 256,
-                       .wave_size = vendor_wave_size(gpus[i].vendor_id),
-                       .compute_units = 1,
-                       .local_bytes = gpus[i].local_kib << 10,
-                       .max_items = largest_launch(quirks)},
-            .quirks = quirks,
+        const device_traits usual = {
+            .shape = SHAPE_GPU,
+            .has_fp64 = has_fp64,
+            .group_size = 256,
+            .wave_size = vendor_wave_size(gpus[i].vendor_id),
+            .compute_units = 1,
+            .local_bytes = gpus[i].local_kib << 10,
         };
+        *model = (physical_device){.traits = with_quirks(quirks, usual), .quirks = quirks};
         choose_build_options(model, true, quirks->large_buffers.option != NULL);
         return NDCL_OK;
     }

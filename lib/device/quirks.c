@@ -40,10 +40,14 @@ const driver_quirks *find_quirks(const char *platform_name)
     return &none;
 }
 
-// AMD's driver refuses more, and OpenCL has no query for it. Others get the same caution.
-int64_t largest_launch(const driver_quirks *quirks)
+device_traits with_quirks(const driver_quirks *quirks, device_traits traits)
 {
-    return quirks->takes_any_grid ? 0 : UINT32_MAX;
+    traits.picks_parameters = quirks->copies_parameters;
+    traits.lacks_integer_mad = quirks->lacks_integer_mad;
+    traits.overlooks_copies = quirks->overlooks_copies;
+    // AMD's driver refuses more, and OpenCL has no query for it. Others get the same caution.
+    traits.max_items = quirks->takes_any_grid ? 0 : UINT32_MAX;
+    return traits;
 }
 
 int vendor_wave_size(uint32_t vendor_id)

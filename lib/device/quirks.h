@@ -2,6 +2,8 @@
 #ifndef NDCL_DEVICE_QUIRKS_H
 #define NDCL_DEVICE_QUIRKS_H
 
+#include "base/traits.h"
+
 #include <ndcl.h>
 
 typedef struct {
@@ -42,8 +44,8 @@ typedef struct {
 // Never null.
 const driver_quirks *find_quirks(const char *platform_name);
 
-// As device_traits has it.
-int64_t largest_launch(const driver_quirks *quirks);
+// Fills in the traits that follow from the driver alone.
+device_traits with_quirks(const driver_quirks *quirks, device_traits traits);
 
 enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
