@@ -5,8 +5,8 @@
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/scratch.h"
+#include "view/tensor.h"
 
-#include <dlpack/dlpack.h>
 #include <ndcl_blas.h>
 #include <ndcl_dlpack.h>
 #include <ndcl_kernel.h>
@@ -100,8 +100,8 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
 
     ndcl_event *event = NULL;
     cl_command_queue queue;
-    struct DLManagedTensor *tensor;
-    struct DLManagedTensorVersioned *versioned;
+    dl_managed *tensor;
+    dl_versioned *versioned;
     expect_refusal(ndcl_record_event(s, &event, NULL));
     expect_refusal(ndcl_continue_after(s, event));
     expect_refusal(ndcl_copy_between(s, a, s, a));
@@ -109,8 +109,10 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_adopt_buffer(s, &b, NULL, 0, NDCL_F32, NDCL_SHAPE(2), NULL));
     expect_refusal(ndcl_export_dlpack(s, &tensor, a, NULL));
     expect_refusal(ndcl_export_dlpack_versioned(s, &versioned, a, NULL));
-    DLManagedTensor lent = {.dl_tensor = {data, {kDLCPU, 0}, .dtype = {kDLFloat, 32, 1}}};
-    expect_refusal(ndcl_import_dlpack(s, &b, &lent, NULL));
+    const dl_tensor lent = {data, DL_CPU, .bits = 32, .lanes = 1};
+    expect_refusal(ndcl_import_dlpack(s, &b, &(dl_managed){.tensor = lent}, NULL));
+    expect_refusal(
+        ndcl_import_dlpack_versioned(s, &b, &(dl_versioned){DL_MAJOR, .tensor = lent}, NULL));
     assert_int_equal(b.kind, NDCL_KIND_UNSET);
     if (s) assert_non_null(strstr(ndcl_stream_error(s), why.words));
     ndcl_destroy_stream(s);
