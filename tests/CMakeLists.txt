@@ -15,7 +15,7 @@ foreach(source IN LISTS programs)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
-    if(name MATCHES "^ops\\.")
+    if(name MATCHES "^(ops\\..*|runtime\\.shipped_cache|load\\.endurance)$")
         set_property(TEST ${name} PROPERTY COST 2) # The longest start first.
     endif()
 endforeach()

@@ -12,6 +12,7 @@
 
 #include <ndcl_cache.h>
 #include <ndcl_math.h>
+#include <ndcl_opencl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -253,11 +254,20 @@ static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
     }
 }
 
+// Each has no program loaded. They share a context, since a GPU's takes a quarter of a second.
+static ndcl_device *open_shipped(void)
+{
+    const ndcl_open_options options = {sizeof options, .cache_dir = "unused",
+                                       .cache_path = "shipped", .cache_only = 1};
+    ndcl_device *device;
+    expect_ok(ndcl_adopt_context(&options, &device, bare_device()->context, NULL));
+    return device;
+}
+
 // Once a row is prepared, running it loads no further program, and the driver writes no file.
 static void check_row(const catalogue_row *row, int seed)
 {
-    ndcl_device *device = open_with(
-        (ndcl_open_options){.cache_dir = "unused", .cache_path = "shipped", .cache_only = 1});
+    ndcl_device *device = open_shipped();
     ndcl_manifest *manifest;
     expect_ok(ndcl_create_manifest(&manifest));
     expect_ok(add_row(manifest, row));
