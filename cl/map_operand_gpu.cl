@@ -23,13 +23,13 @@ INLINE void HELD(load)(HELD(held) * held, const buffer_set *buffers, const argum
     HELD(pack) pack;
     if (HELD(is_packed)(own, ACROSS)) {
         UNROLLED (j, DEPTH) {
-            pack.bits = ((global const HELD(pack) *)(data + offset_in(own, COLUMN, 0, j)))->bits;
+            HELD(load_pack)(&pack, data + offset_in(own, COLUMN, 0, j));
             UNROLLED (i, PACK)
                 held->at[j][i] = pack.at[i];
         }
     } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
         UNROLLED (i, PACK) {
-            pack.bits = ((global const HELD(pack) *)(data + offset_in(own, COLUMN, i, 0)))->bits;
+            HELD(load_pack)(&pack, data + offset_in(own, COLUMN, i, 0));
             UNROLLED (j, DEPTH)
                 held->at[j][i] = pack.at[j];
         }
@@ -70,13 +70,13 @@ INLINE void HELD(store)(const HELD(held) * held, const buffer_set *buffers,
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
                 pack.at[i] = held->at[j][i];
-            ((global HELD(pack) *)(data + offset_in(own, COLUMN, 0, j)))->bits = pack.bits;
+            HELD(store_pack)(data + offset_in(own, COLUMN, 0, j), &pack);
         }
     } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
         UNROLLED (i, PACK) {
             UNROLLED (j, DEPTH)
                 pack.at[j] = held->at[j][i];
-            ((global HELD(pack) *)(data + offset_in(own, COLUMN, i, 0)))->bits = pack.bits;
+            HELD(store_pack)(data + offset_in(own, COLUMN, i, 0), &pack);
         }
     } else {
         UNROLLED (j, DEPTH) {

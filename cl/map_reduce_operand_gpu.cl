@@ -8,7 +8,7 @@ INLINE void HELD(load)(HELD(pack) * held, source input, const offsets *at, const
     global const STORED *data = OWN(start)(&input->buffers, input->given);
     if (PACK > 1 && packed >> NUMBER & 1) {
         UNROLLED (j, LOADS)
-            held[j].bits = ((global const HELD(pack) *)(data + at[j].of[COLUMN]))->bits;
+            HELD(load_pack)(&held[j], data + at[j].of[COLUMN]);
         return;
     }
     UNROLLED (j, LOADS) {
