@@ -20,6 +20,9 @@ foreach(source IN LISTS programs)
     endif()
 endforeach()
 
+# glibc counts the freed blocks in each thread's cache as in use, so they would look like a leak.
+set_property(TEST load.endurance PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+
 target_link_options(device.vendors PRIVATE
                     LINKER:--wrap=clGetPlatformInfo,--wrap=clGetDeviceInfo,--wrap=clCreateBuffer)
 target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)

@@ -33,7 +33,7 @@ static footprint measure_memory(void)
 static footprint measure_memory(void)
 {
     char text[100] = "", *resident;
-    malloc_trim(0); // The tests' settings keep freed pages resident.
+    malloc_trim(0); // Freed pages may still be resident.
     FILE *pages = fopen("/proc/self/statm", "r");
     assert_true(pages && fgets(text, sizeof text, pages) && !fclose(pages));
     strtol(text, &resident, 10);
@@ -51,13 +51,18 @@ static footprint measure(void)
     return now;
 }
 
-static void expect_flat(footprint before, long heap_allowance)
+static void expect_flat(footprint before)
 {
-    enum { RESIDENT_ALLOWANCE = 8 << 20 };
-    const footprint after = measure();
+    enum { HEAP_ALLOWANCE = 64 << 10, RESIDENT_ALLOWANCE = 8 << 20 };
+    footprint after = measure();
+    // A driver's own thread may hold the last reference to a context for a moment longer.
+    for (int tries = 0; tries < 100 && after.heap - before.heap > HEAP_ALLOWANCE; tries++) {
+        os_sleep_ms(10);
+        after = measure();
+    }
     print_message("the heap grew by %ld bytes, and the resident memory by %ld\n",
                   after.heap - before.heap, after.resident - before.resident);
-    assert_true(after.heap - before.heap <= heap_allowance);
+    assert_true(after.heap - before.heap <= HEAP_ALLOWANCE);
     assert_true(after.resident - before.resident <= RESIDENT_ALLOWANCE);
     assert_true(after.threads <= before.threads);
     assert_true(after.files <= before.files);
@@ -101,7 +106,7 @@ TEST(mixed_operations_leave_memory_flat)
 
     const footprint before = measure();
     run_calls(device, testing_in_full() ? 1000000 : case_count(50000));
-    expect_flat(before, 64 << 10);
+    expect_flat(before);
     ndcl_close(device);
 }
 
@@ -130,12 +135,11 @@ TEST(opening_and_closing_leave_memory_flat)
     ndcl_close(device);
 
     // A GPU's context takes a quarter of a second.
-    const int times =
-        (testing_in_full() ? 1000 : case_count(100)) / (info.kind == NDCL_DEVICE_CPU ? 1 : 20);
+    const int few = case_count(100) / (info.kind == NDCL_DEVICE_CPU ? 1 : 20);
     open_and_close(3);
     const footprint before = measure();
-    open_and_close(times);
-    expect_flat(before, 64 << 10);
+    open_and_close(testing_in_full() ? 1000 : few);
+    expect_flat(before);
 }
 
 int main(void)
