@@ -23,12 +23,6 @@ endforeach()
 # glibc counts the freed blocks in each thread's cache as in use, so they would look like a leak.
 set_property(TEST load.endurance PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
-target_link_options(device.vendors PRIVATE
-                    LINKER:--wrap=clGetPlatformInfo,--wrap=clGetDeviceInfo,--wrap=clCreateBuffer)
-target_link_options(runtime.loader PRIVATE LINKER:--wrap=write)
-target_link_options(runtime.full_device PRIVATE
-                    LINKER:--wrap=clCreateBuffer,--wrap=clEnqueueNDRangeKernel
-                    LINKER:--wrap=clEnqueueWriteBuffer,--wrap=clEnqueueReadBuffer)
 target_link_options(ops.no_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 add_executable(launch_overhead ops/launch_overhead.c)
@@ -40,20 +34,8 @@ pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
 add_executable(blas_overhead ops/blas_overhead.c)
 target_link_libraries(blas_overhead PRIVATE test_support PkgConfig::CLBLAST)
 
-# For tools/check-drivers.
-add_library(llvmpipe_shim MODULE device/llvmpipe_shim.c)
-target_include_directories(llvmpipe_shim PRIVATE ${OPENCL_INCLUDE_DIRS})
-add_executable(misbehave device/misbehave.c)
-target_link_libraries(misbehave PRIVATE test_support)
-
-add_library(fake_cuda MODULE runtime/fake_cuda.c)
-add_dependencies(runtime.native fake_cuda)
-target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_cuda>")
-
-add_dependencies(runtime.shipped_kernels ndcl_command)
-target_compile_definitions(runtime.shipped_kernels PRIVATE NDCL_COMMAND="$<TARGET_FILE:ndcl_command>")
-
 add_subdirectory(cli)
+add_subdirectory(device)
 add_subdirectory(doctor)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
@@ -61,3 +43,4 @@ add_subdirectory(load)
 add_subdirectory(manual)
 add_subdirectory(package)
 add_subdirectory(public)
+add_subdirectory(runtime)
