@@ -34,7 +34,7 @@ static struct {
 // CLBlast takes several launches' time to plan a call, and loops repeat their calls.
 typedef struct {
     blas_call call;
-    recording launches;
+    recording launches; // A failure too, since CLBlast prints a complaint each time.
 } remembered_call;
 
 enum { REMEMBERED_CALLS = 16 };
@@ -59,6 +59,7 @@ static pthread_mutex_t calling = PTHREAD_MUTEX_INITIALIZER;
 
 static ndcl_status bind_functions(void)
 {
+    if (clblast.OverrideParameters) return NDCL_OK; // It is bound last.
     TRY(BIND(Sgemm));
     TRY(BIND(Dgemm));
     TRY(BIND(Cgemm));
@@ -98,7 +99,7 @@ static ndcl_status find_setup(const physical_device *device, int type, setup **f
     for (*found = setups; *found; *found = (*found)->next) {
         if ((*found)->device == device->id && (*found)->type == type) return NDCL_OK;
     }
-    if (!setups) TRY(bind_functions());
+    TRY(bind_functions());
     void *stand_in = stand_in_for(device->id);
     setup *fresh = stand_in ? calloc(1, sizeof *fresh) : NULL;
     if (!fresh) return OUT_OF_HOST_MEMORY();
@@ -192,10 +193,13 @@ static ndcl_status record(const setup *self, const blas_call *call, recording *l
         [BLAS_GEMM] = call_gemm, [BLAS_GEMV] = call_gemv, [BLAS_DOT] = call_dot};
 
     begin_recording(launches);
-    TRY(check_clblast("plan the product",
-                      routines[call->program.operation](self, call, self->stand_in)));
-    if (launches->count > 0 && !launches->is_incomplete) return NDCL_OK;
-    return FAIL(NDCL_ERROR_DRIVER, "CLBlast's launches cannot be recorded");
+    const CLBlastStatusCode code = routines[call->program.operation](self, call, self->stand_in);
+    end_recording();
+    if (launches->has_failed)
+        return FAIL(NDCL_ERROR_DRIVER, "CLBlast made a call that cannot be recorded");
+    launches->has_failed = code || launches->count == 0;
+    TRY(check_clblast("plan the product", code));
+    return launches->count ? NDCL_OK : FAIL(NDCL_ERROR_DRIVER, "CLBlast planned no launch");
 }
 
 // Bit 0 of `orders` makes the left factor column-major, and bit 1 the right.
@@ -220,15 +224,22 @@ static long read_parameter(const char *text, const char *definition)
     return found ? strtol(found + strlen(definition), NULL, 10) : 0;
 }
 
-// Up to 1.6.2, the kernel that GEMMK selects is wrong unless its tiles are square.
+// The kernel that GEMMK=1 selects has two faults. Up to 1.6.2, it is wrong unless its tiles are
+// square. And on Intel's GPUs each work-item loads the row that has its index in its sub-group,
+// which is taken to be below 8. The compiler may choose 16 or 32, and rows past the end are read.
+static bool is_row_kernel_sound(const char *text)
+{
+    return read_parameter(text, "#define MWG ") == read_parameter(text, "#define NWG ") &&
+           !read_parameter(text, "#define SUBGROUP_SHUFFLING_INTEL ");
+}
+
 static ndcl_status check_gemm(setup *self, signature id)
 {
     recording launches;
     TRY(probe(self, id, &launches));
     const char *text = launches.text;
     self->prefers_rows = read_parameter(text, "#define GEMMK ") == 1;
-    if (self->prefers_rows &&
-        read_parameter(text, "#define MWG ") != read_parameter(text, "#define NWG ")) {
+    if (self->prefers_rows && !is_row_kernel_sound(text)) {
         self->prefers_rows = false;
         TRY(override(self, portable_gemm));
     }
@@ -255,12 +266,13 @@ static ndcl_status recall_or_record(const physical_device *device, const blas_ca
     remembered_call *place = &self->recent[XXH3_64bits(call, sizeof *call) % REMEMBERED_CALLS];
     if (memcmp(&place->call, call, sizeof *call) == 0) {
         copy_recording(launches, &place->launches);
-        return NDCL_OK;
+        return launches->has_failed ? FAIL(NDCL_ERROR_DRIVER, "CLBlast has failed this call before")
+                                    : NDCL_OK;
     }
-    TRY(record(self, call, launches));
+    const ndcl_status status = record(self, call, launches);
     place->call = *call;
     copy_recording(&place->launches, launches);
-    return NDCL_OK;
+    return status;
 }
 
 static ndcl_status copy_text(const physical_device *device, signature id, char **text)
@@ -270,6 +282,14 @@ static ndcl_status copy_text(const physical_device *device, signature id, char *
     TRY(set_up(device, id, &self));
     TRY(probe(self, id, &launches));
     return (*text = strdup(launches.text)) ? NDCL_OK : OUT_OF_HOST_MEMORY();
+}
+
+ndcl_status load_clblast(void)
+{
+    pthread_mutex_lock(&calling);
+    const ndcl_status status = bind_functions();
+    pthread_mutex_unlock(&calling);
+    return status;
 }
 
 ndcl_status record_blas_call(const physical_device *device, const blas_call *call,

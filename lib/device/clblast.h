@@ -1,13 +1,16 @@
 // CLBlast, as a source of programs and of plans for launching their kernels.
 //
 // The library is loaded at the first of these calls, since that takes longer than loading one of
-// our programs. All are thread-safe, and need a device whose traits have BLAS.
+// our programs. All are thread-safe. A device must have BLAS among its traits.
 #ifndef NDCL_DEVICE_CLBLAST_H
 #define NDCL_DEVICE_CLBLAST_H
 
 #include "device/compiler.h"
 #include "device/stand_in.h"
 #include "plan/blas.h"
+
+// Fails if the library is missing, or lacks a function.
+ndcl_status load_clblast(void);
 
 // As assemble_program.
 ndcl_status assemble_blas_program(const physical_device *device, signature id, char **text);

@@ -4,6 +4,8 @@
 // sends each call to the table of functions that its first argument points to. So CLBlast is handed
 // objects whose table is ours: it works out a program's text and the launches, and we do the rest.
 // It never holds an object of the driver's, and shares no cache with an application's own calls.
+//
+// Any call on a stand-in either works or marks the recording as failed.
 #ifndef NDCL_DEVICE_STAND_IN_H
 #define NDCL_DEVICE_STAND_IN_H
 
@@ -29,9 +31,9 @@ typedef struct {
 } recorded_launch;
 
 typedef struct {
-    const char *text; // Of the kernels' program. It is the library's, until its next call.
+    const char *text; // Of the kernels' program. It lasts until the next recording begins.
     size_t scratch_bytes;
-    bool is_incomplete; // The library asked for more than can be recorded.
+    bool has_failed; // The library asked for something that cannot be recorded.
     int count;
     recorded_launch launches[MAX_RECORDED_LAUNCHES];
 } recording;
@@ -47,7 +49,8 @@ void *stand_in_for(cl_device_id device);
 
 cl_mem stand_in_buffer(int number);
 
-// Clears `into`, which then takes all that is done with stand-ins.
+// Clears `into`, which then takes all that is done with stand-ins until the recording ends.
 void begin_recording(recording *into);
+void end_recording(void);
 
 #endif
