@@ -16,9 +16,12 @@
 extern "C" {
 #endif
 
-/** Whose kernels multiply f32, f64, c64 and c128. */
+/**
+ * Whose kernels multiply f32, f64, c64 and c128. Where CLBlast is missing or fails, ndcl's run
+ * whatever was asked, and the log says why.
+ */
 typedef enum ndcl_matmul_kernels {
-    NDCL_MATMUL_DEFAULT = 0, /**< CLBlast's, except on the shapes that it serves badly. */
+    NDCL_MATMUL_DEFAULT = 0, /**< CLBlast's for the shapes that it serves well on a GPU. */
     NDCL_MATMUL_CLBLAST = 1, /**< CLBlast's, wherever it can express the product. */
     NDCL_MATMUL_OWN = 2      /**< ndcl's. CLBlast and its programs are not even loaded. */
 } ndcl_matmul_kernels;

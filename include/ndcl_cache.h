@@ -46,7 +46,8 @@ NDCL_API ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char 
 
 /**
  * Appends every other program that the listed operations may need on this device, and drops those
- * that the device refuses for lack of fp64.
+ * that the device refuses for lack of fp64. It drops CLBlast's too if that library is missing, or
+ * if they were not added by name and only NDCL_MATMUL_CLBLAST would use them, as on a CPU.
  */
 NDCL_API ndcl_status ndcl_complete_manifest(ndcl_manifest *manifest, ndcl_device *device);
 
@@ -59,7 +60,8 @@ NDCL_API const char *ndcl_signature_at(const ndcl_manifest *manifest, int index)
 
 /**
  * Loads or compiles the listed programs, and then the others that they may need. No later call of
- * those operations touches the disk or the compiler.
+ * those operations touches the disk or the compiler. For NDCL_MATMUL_CLBLAST, add CLBlast's program
+ * by name, such as "gemm.f32".
  */
 NDCL_API ndcl_status ndcl_prepare(ndcl_device *device, const ndcl_manifest *manifest);
 
@@ -83,7 +85,8 @@ typedef struct ndcl_precompiled {
 
 /**
  * Sees to it that one program is on disk, and fails if it cannot be saved. It keeps nothing in
- * memory and evicts nothing. To cover an operation, do this for all of a completed manifest.
+ * memory and evicts nothing. To cover an operation, do this for all of a completed manifest. If
+ * the program is CLBlast's and cannot be built, ndcl's own for that type is saved in its place.
  */
 NDCL_API ndcl_status ndcl_precompile(ndcl_device *device, const ndcl_manifest *manifest, int index,
                                      ndcl_precompiled *outcome);

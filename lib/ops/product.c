@@ -45,24 +45,46 @@ static bool take_room(op_call *call, size_t bytes, buffer_list *buffers)
     return has_room;
 }
 
-// Our own kernels need no copies, so they take any matrix for which memory is short.
+static ndcl_status run_one_matrix(op_call *call, const product_form *job, const blas_call *planned,
+                                  buffer_list buffers)
+{
+    product_form single = *job;
+    single.batch = (layout){.count = 1};
+    for (int column = 0; column < COLUMNS; column++)
+        single.batch.offset[column] = planned->of[column].offset;
+    return run_own_kernels(call, &single, buffers);
+}
+
+typedef enum { LAUNCHED, NO_ROOM, BROKEN } blas_outcome;
+
+// Only the last of CLBlast's launches writes the target, so that is intact unless all are made.
+static blas_outcome try_blas(op_call *call, const blas_call *planned, program *loaded,
+                             buffer_list *buffers)
+{
+    ndcl_device *device = call->stream->device;
+    const saved_message earlier = save_message();
+    recording launches;
+    ndcl_status status = record_blas_call(&device->physical, planned, &launches);
+    if (!status && !take_room(call, launches.scratch_bytes, buffers)) return NO_ROOM;
+    if (!status) status = enqueue_recording(call->stream, loaded, &launches, *buffers);
+    if (!status) return LAUNCHED;
+
+    blame(name_signature(planned->program).text, status);
+    excuse_blas_failure(device->programs, &earlier);
+    return BROKEN;
+}
+
+// Our own kernels need no copies, so they take any matrix for which memory is short. Once CLBlast
+// has failed, they take all the rest.
 static ndcl_status run_blas(op_call *call, const product_form *job, blas_call *planned,
                             program *loaded, buffer_list buffers)
 {
     TRY(clear_for_gemv(call, job, buffers));
+    blas_outcome outcome = LAUNCHED;
     for (int64_t index = 0; index < job->batch.count; index++) {
-        recording launches;
         move_to_matrix(planned, job, index);
-        TRY(record_blas_call(&call->stream->device->physical, planned, &launches));
-        if (take_room(call, launches.scratch_bytes, &buffers)) {
-            TRY(enqueue_recording(call->stream, loaded, &launches, buffers));
-            continue;
-        }
-        product_form single = *job;
-        single.batch = (layout){.count = 1};
-        for (int column = 0; column < COLUMNS; column++)
-            single.batch.offset[column] = planned->of[column].offset;
-        TRY(run_own_kernels(call, &single, buffers));
+        if (outcome != BROKEN) outcome = try_blas(call, planned, loaded, &buffers);
+        if (outcome != LAUNCHED) TRY(run_one_matrix(call, job, planned, buffers));
     }
     return NDCL_OK;
 }
@@ -71,10 +93,11 @@ static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t ke
                          const device_traits *traits)
 {
     return plan_blas(planned, job, traits) &&
-           (kernels == NDCL_MATMUL_CLBLAST || suits_blas(planned, job, traits));
+           (kernels == NDCL_MATMUL_CLBLAST || suits_blas(planned, traits));
 }
 
-// Both programs are loaded whichever is used, so that no later shape has to wait for one.
+// Where some shape would go to CLBlast, both programs are loaded whichever is used, so that no
+// later shape has to wait for one.
 ndcl_status run_product(op_call *call, product_request *request, int64_t kernels,
                         const operand *target, const operand *a, const operand *b)
 {
@@ -92,14 +115,15 @@ ndcl_status run_product(op_call *call, product_request *request, int64_t kernels
 
     program_set *programs = call->stream->device->programs;
     const signature routine = matmul_signature(job.routine, job.type);
-    if (!traits->has_blas) {
+    if (kernels == NDCL_MATMUL_DEFAULT && !favours_blas(routine, traits)) {
         foresee_program(programs, routine); // A manifest serves other devices too.
         return run_own_kernels(call, &job, buffers);
     }
     program *theirs, *ours;
     blas_call planned;
     TRY(get_program(programs, routine, &theirs));
-    if (!goes_to_blas(&planned, &job, kernels, traits)) return run_own_kernels(call, &job, buffers);
+    if (!theirs || !goes_to_blas(&planned, &job, kernels, traits))
+        return run_own_kernels(call, &job, buffers);
 
     signature own = matmul_signature(OWN_KERNELS, job.type);
     own.wide = traits->always_wide && traits->shape == SHAPE_GPU;

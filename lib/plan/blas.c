@@ -114,24 +114,17 @@ static bool suits_gpu(const blas_call *call, int64_t units)
     }
 }
 
-// None of its kernels works in blocks that fit a CPU's caches.
-static bool suits_cpu(const blas_call *call)
+// None of its kernels works in blocks that fit a CPU's caches, or uses tensor cores.
+bool favours_blas(signature id, const device_traits *traits)
 {
-    enum { MIN_SIDE = 32, MAX_GEMM_ELEMENTS = 1 << 17, MAX_VECTOR_ELEMENTS = 1 << 14 };
-    const int64_t elements = (call->rows + call->columns) * call->terms;
-    if (call->program.operation != BLAS_GEMM) return elements <= MAX_VECTOR_ELEMENTS;
-    return smaller(smaller(call->rows, call->columns), call->terms) >= MIN_SIDE &&
-           elements + call->rows * call->columns <= MAX_GEMM_ELEMENTS;
+    if (traits->shape == SHAPE_CPU) return false;
+    const signature own = matmul_signature(OWN_KERNELS, id.type);
+    return id.operation != BLAS_GEMM || !size_kernel(own, MATMUL_TILED, traits).uses_tensor_cores;
 }
 
-bool suits_blas(const blas_call *call, const product_form *job, const device_traits *traits)
+bool suits_blas(const blas_call *call, const device_traits *traits)
 {
-    // Its products of matrices use no tensor cores.
-    const signature own = matmul_signature(OWN_KERNELS, job->type);
-    if (job->routine == BLAS_GEMM && size_kernel(own, MATMUL_TILED, traits).uses_tensor_cores)
-        return false;
-    if (traits->shape == SHAPE_GPU) return suits_gpu(call, traits->compute_units);
-    return job->batch.count == 1 && suits_cpu(call);
+    return favours_blas(call->program, traits) && suits_gpu(call, traits->compute_units);
 }
 
 void move_to_matrix(blas_call *call, const product_form *job, int64_t index)

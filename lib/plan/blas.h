@@ -25,8 +25,11 @@ typedef struct {
 // of the batch, and this is the first.
 bool plan_blas(blas_call *call, const product_form *job, const device_traits *traits);
 
+// Whether any product, of whatever shape, goes to this program of CLBlast's by default.
+bool favours_blas(signature id, const device_traits *traits);
+
 // Whether such calls make good use of the device.
-bool suits_blas(const blas_call *call, const product_form *job, const device_traits *traits);
+bool suits_blas(const blas_call *call, const device_traits *traits);
 
 void move_to_matrix(blas_call *call, const product_form *job, int64_t index);
 

@@ -1,6 +1,7 @@
 #include "runtime/manifest.h"
 
 #include "base/status.h"
+#include "plan/blas.h"
 #include "source/catalogue.h"
 #include "source/registry.h"
 #include "store/manifest_file.h"
@@ -40,10 +41,12 @@ ndcl_status check_manifest_index(const ndcl_manifest *manifest, int index)
                 manifest->count);
 }
 
-static ndcl_status add_once(ndcl_manifest *manifest, signature id)
+static ndcl_status add_item(ndcl_manifest *manifest, signature id, bool is_demanded)
 {
     for (int i = 0; i < manifest->count; i++) {
-        if (memcmp(&manifest->items[i].id, &id, sizeof id) == 0) return NDCL_OK;
+        if (memcmp(&manifest->items[i].id, &id, sizeof id) != 0) continue;
+        manifest->items[i].is_demanded |= is_demanded;
+        return NDCL_OK;
     }
     if (manifest->count == manifest->capacity) {
         const int capacity = 2 * manifest->capacity + 16;
@@ -52,23 +55,34 @@ static ndcl_status add_once(ndcl_manifest *manifest, signature id)
         manifest->items = grown;
         manifest->capacity = capacity;
     }
-    manifest->items[manifest->count++] = (listed_signature){id, name_signature(id)};
+    manifest->items[manifest->count++] = (listed_signature){id, name_signature(id), is_demanded};
     return NDCL_OK;
 }
 
-static ndcl_status add_named(const char *name, const char *listing, void *manifest)
+static ndcl_status add_once(ndcl_manifest *manifest, signature id)
+{
+    return add_item(manifest, id, false);
+}
+
+static ndcl_status add_named(ndcl_manifest *manifest, const char *name, bool is_demanded)
 {
     signature id;
-    if (listing) TRY(define_listed_kernel(name, listing));
-    if (parse_signature(name, &id)) return add_once(manifest, id);
+    if (parse_signature(name, &id)) return add_item(manifest, id, is_demanded);
     return FAIL(NDCL_ERROR_ARGUMENT, "\"%s\" is not a signature, such as reduce.sum.f32", name);
+}
+
+// A file lists what any device might need.
+static ndcl_status add_recorded(const char *name, const char *listing, void *manifest)
+{
+    if (listing) TRY(define_listed_kernel(name, listing));
+    return add_named(manifest, name, false);
 }
 
 ndcl_status ndcl_add_signature(ndcl_manifest *manifest, const char *name)
 {
     TRY(blame(__func__, check_pointer("manifest", manifest)));
     TRY(blame(__func__, check_pointer("name", name)));
-    return add_named(name, NULL, manifest);
+    return add_named(manifest, name, true);
 }
 
 ndcl_status ndcl_add_kernel(ndcl_manifest *manifest, const ndcl_kernel *kernel, const char *types)
@@ -89,7 +103,7 @@ ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char *path)
     TRY(blame(__func__, check_pointer("manifest", manifest)));
     TRY(blame(__func__, check_pointer("path", path)));
     const int count = manifest->count;
-    const ndcl_status status = read_manifest_file(path, add_named, manifest);
+    const ndcl_status status = read_manifest_file(path, add_recorded, manifest);
     if (status) manifest->count = count;
     return status;
 }
@@ -106,6 +120,11 @@ static const char *operation_names(const catalogue_row *row, int which)
 {
     if (which == 0) return row->family;
     return which == 1 ? row->operation : NULL;
+}
+
+static const char *operator_names(const catalogue_row *row, int which)
+{
+    return which == 0 ? row->operation : NULL;
 }
 
 static const char *next_word(const char *word)
@@ -174,10 +193,17 @@ ndcl_status ndcl_add_builtins(ndcl_manifest *manifest, const char *types, const 
         if (!list_selects(types, &row, type_names) ||
             !list_selects(operations, &row, operation_names))
             continue;
-        TRY(add_once(manifest, row.id));
+        TRY(add_item(manifest, row.id,
+                     operations && list_selects(operations, &row, operator_names)));
         if (row.cast.target) TRY(add_once(manifest, row.cast));
     }
     return NDCL_OK;
+}
+
+static bool is_passed_over(const listed_signature *item, const device_traits *traits)
+{
+    if (!is_blas_program(item->id)) return false;
+    return !traits->has_blas || !(item->is_demanded || favours_blas(item->id, traits));
 }
 
 // The listed programs come first, since they are the likeliest to be called for.
@@ -185,10 +211,11 @@ static ndcl_status add_needed(const ndcl_manifest *listed, const device_traits *
                               ndcl_manifest *complete)
 {
     for (int i = 0; i < listed->count; i++) {
-        signature id = listed->items[i].id;
-        if (is_blas_program(id) && !traits->has_blas) id = matmul_signature(OWN_KERNELS, id.type);
+        const listed_signature *item = &listed->items[i];
+        signature id = item->id;
+        if (is_passed_over(item, traits)) id = matmul_signature(OWN_KERNELS, id.type);
         id.wide = traits->always_wide && traits->shape == SHAPE_GPU && !is_blas_program(id);
-        if (traits->has_fp64 || !needs_fp64(id)) TRY(add_once(complete, id));
+        if (traits->has_fp64 || !needs_fp64(id)) TRY(add_item(complete, id, item->is_demanded));
     }
     for (int i = 0; i < complete->count; i++) {
         signature needed[MAX_NEEDED];

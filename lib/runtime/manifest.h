@@ -10,6 +10,7 @@
 typedef struct {
     signature id;
     signature_name name;
+    bool is_demanded; // Asked for by its name, so wanted even where no default would use it.
 } listed_signature;
 
 struct ndcl_manifest {

@@ -1,6 +1,7 @@
 // The public calls that compile ahead of time.
 #include "base/sized.h"
 #include "base/status.h"
+#include "device/clblast.h"
 #include "runtime/device.h"
 #include "runtime/manifest.h"
 #include "runtime/programs.h"
@@ -11,11 +12,34 @@ static ndcl_status check_arguments(const ndcl_device *device, const ndcl_manifes
     return check_pointer("manifest", manifest);
 }
 
+static bool lists_blas(const ndcl_manifest *manifest)
+{
+    for (int i = 0; i < manifest->count; i++) {
+        if (is_blas_program(manifest->items[i].id)) return true;
+    }
+    return false;
+}
+
+// CLBlast is slow to load, so it is looked for only if one of its programs is wanted.
+static ndcl_status complete_for_machine(const ndcl_manifest *listed, ndcl_device *device,
+                                        ndcl_manifest **complete)
+{
+    device_traits traits = device->physical.traits;
+    TRY(complete_manifest(listed, &traits, complete));
+    const saved_message earlier = save_message();
+    if (!lists_blas(*complete) || !load_clblast()) return NDCL_OK;
+
+    excuse_blas_failure(device->programs, &earlier);
+    ndcl_destroy_manifest(*complete);
+    traits.has_blas = false;
+    return complete_manifest(listed, &traits, complete);
+}
+
 ndcl_status ndcl_complete_manifest(ndcl_manifest *manifest, ndcl_device *device)
 {
     TRY(blame(__func__, check_arguments(device, manifest)));
     ndcl_manifest *complete;
-    TRY(complete_manifest(manifest, &device->physical.traits, &complete));
+    TRY(complete_for_machine(manifest, device, &complete));
     const ndcl_manifest old = *manifest;
     *manifest = *complete;
     *complete = old;

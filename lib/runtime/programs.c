@@ -12,8 +12,9 @@
 
 typedef struct slot {
     signature id;
-    atomic_bool in_use;      // Built, and recorded.
+    atomic_bool in_use;      // Built or forgone, and recorded.
     atomic_bool is_foreseen; // Recorded, though perhaps not built.
+    bool is_forgone;         // It is CLBlast's, and cannot be had.
     struct slot *next;
     program program;
     executable built;
@@ -117,6 +118,22 @@ static slot *find_or_add_slot(program_set *set, signature id)
     return place;
 }
 
+void excuse_blas_failure(program_set *set, const saved_message *earlier)
+{
+    LOG_INFO(set->loader.log, "ndcl's own kernels take CLBlast's place: %s", ndcl_last_error());
+    restore_message(earlier);
+}
+
+static ndcl_status load_or_forgo(program_set *set, slot *place)
+{
+    const saved_message earlier = save_message();
+    const ndcl_status status = load_program(&set->loader, place->id, &place->built);
+    place->is_forgone = status && is_blas_program(place->id);
+    if (!place->is_forgone) return status;
+    excuse_blas_failure(set, &earlier);
+    return NDCL_OK;
+}
+
 static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
 {
     slot *place = *filled = find_or_add_slot(set, id);
@@ -124,8 +141,8 @@ static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
 
     ndcl_status status = NDCL_OK;
     pthread_mutex_lock(&place->loading);
-    if (!place->built.handle) {
-        status = load_program(&set->loader, id, &place->built);
+    if (!place->built.handle && !place->is_forgone) {
+        status = load_or_forgo(set, place);
         place->program.named.handle = place->built.handle;
         memcpy(place->program.kernels, place->built.kernels, sizeof place->built.kernels);
     }
@@ -141,7 +158,7 @@ ndcl_status get_program(program_set *set, signature id, program **found)
         TRY(fill_slot(set, id, &place));
         place->in_use = true;
     }
-    *found = &place->program;
+    *found = place->is_forgone ? NULL : &place->program;
     return NDCL_OK;
 }
 
@@ -170,7 +187,13 @@ ndcl_status await_prepared(program_set *set)
 
 ndcl_status precompile_program(program_set *set, signature id, ndcl_precompiled *outcome)
 {
-    return store_program(&set->loader, id, outcome);
+    const saved_message earlier = save_message();
+    const ndcl_status status = store_program(&set->loader, id, outcome);
+    const bool is_unusable = status == NDCL_ERROR_UNSUPPORTED || status == NDCL_ERROR_COMPILE ||
+                             status == NDCL_ERROR_DRIVER;
+    if (!is_blas_program(id) || !is_unusable) return status;
+    excuse_blas_failure(set, &earlier);
+    return store_program(&set->loader, matmul_signature(OWN_KERNELS, id.type), outcome);
 }
 
 void count_programs(program_set *set, ndcl_counters *counters)

@@ -2,6 +2,7 @@
 #ifndef NDCL_RUNTIME_PROGRAMS_H
 #define NDCL_RUNTIME_PROGRAMS_H
 
+#include "base/status.h"
 #include "device/discovery.h"
 #include "device/replay.h"
 #include "source/program_text.h"
@@ -27,8 +28,12 @@ ndcl_status open_programs(const physical_device *device, cl_context context,
 void close_programs(program_set *set);
 
 // The program lives as long as the set. Thread-safe; finding one in memory allocates nothing,
-// and does not wait for another thread's compile.
+// and does not wait for another thread's compile. One of CLBlast's that cannot be had is no
+// failure: it is null, and stays so for the life of the set.
 ndcl_status get_program(program_set *set, signature id, program **found);
+
+// Logs the latest error as the reason why our kernels replace CLBlast's, and puts `earlier` back.
+void excuse_blas_failure(program_set *set, const saved_message *earlier);
 
 // Records a program that the call in hand would need on another shape, and loads nothing.
 void foresee_program(program_set *set, signature id);

@@ -19,6 +19,14 @@ def test_the_report_describes_the_device_and_passes_every_kernel(ndcl):
         assert device["name"] in setup and device["driver"] in setup
 
 
+def test_a_missing_clblast_is_noted_and_is_no_problem(ndcl):
+    Path("libclblast.so.1").touch()
+    done = ndcl.call("doctor", env={"LD_LIBRARY_PATH": str(Path.cwd())})
+    kernels = done.stdout.split("Kernels, against the host")[1]
+    assert "PROBLEM" not in kernels and "own kernels take its place" in kernels
+    assert "libclblast.so.1" in kernels
+
+
 def test_without_a_driver_it_says_what_to_install(ndcl):
     done = ndcl.call("doctor", env=NO_DRIVERS)
     assert done.returncode == 1

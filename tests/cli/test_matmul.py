@@ -42,7 +42,18 @@ def test_a_recorded_product_runs_in_cache_only_mode(ndcl):
     assert "gemm.f32" in Path("used").read_text().split()
     ndcl("precompile", "--manifest", "used", "--jobs", 1)
     stats = ndcl.stats("b.npy", "matmul=b.npy", env={"NDCL_CACHE_ONLY": "1"})
-    assert (stats["compiled"], stats["loaded"]) == (0, 2)
+    assert stats["compiled"] == 0 and stats["loaded"] > 0
+
+
+def test_no_command_needs_clblast(ndcl):
+    Path("libclblast.so.1").touch()
+    broken = {"LD_LIBRARY_PATH": str(Path.cwd())}
+    np.save("a.npy", counting((2, 2)))
+    ndcl("precompile", "--jobs", 1, "gemm.f32", env=broken)
+    ndcl("precompile", "--jobs", 1, "--check", "gemm.f32", env=broken)
+    ndcl("run", "a.npy", "matmul=a.npy", "-o", "b.npy", env={**broken, "NDCL_CACHE_ONLY": "1"})
+    assert np.load("b.npy").tolist() == [[2, 3], [6, 11]]
+    assert "libclblast.so.1" in ndcl.refusal(1, "source", "gemm.f32", env=broken)
 
 
 def test_rows_keep_their_coordinates(ndcl):

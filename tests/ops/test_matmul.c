@@ -71,35 +71,6 @@ TEST(large_tiles_have_ragged_edges_and_any_number_of_slabs)
     ndcl_close(device);
 }
 
-TEST(clblast_multiplies_the_views_that_it_can_express)
-{
-    enum { CASES = 200 };
-    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
-    for (int t = 0; t < (testing_in_full() ? LENGTH_OF(types) : 2); t++) {
-        if (!computes_in(NATIVE_KERNELS, types[t])) continue;
-        for (int i = 0; i < case_count(CASES); i++) {
-            begin_case(t * CASES + i);
-            check_product(native_stream(), types[t], roll_blas_product());
-        }
-    }
-}
-
-// A GPU's own settings choose other kernels for these than for small products.
-TEST(clblast_multiplies_large_matrices)
-{
-    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
-    const int64_t sides[][3] = {{1280, 1024, 1152}, {1100, 1101, 1203}};
-    if (variant_info(NATIVE_KERNELS).kind != NDCL_DEVICE_GPU) skip();
-    for (int i = 0; i < 2 * LENGTH_OF(types); i++) {
-        const int64_t *side = sides[i % 2];
-        if (!computes_in(NATIVE_KERNELS, types[i / 2])) continue;
-        begin_case(i);
-        check_product(native_stream(), types[i / 2],
-                      (product_case){NDCL_SHAPE(side[0], side[1]), NDCL_SHAPE(side[1], side[2]),
-                                     i % 2 ? BLAS_VIEWS : PLAIN_VIEWS, NDCL_MATMUL_CLBLAST});
-    }
-}
-
 static void expect_product(ndcl_array a, ndcl_array b, ndcl_type type, ndcl_shape shape,
                            value_list values)
 {
@@ -167,11 +138,9 @@ TEST(a_sum_of_no_terms_is_zero_whatever_alpha_is)
 
 TEST(a_matrix_may_be_squared_in_place)
 {
-    for (int forced = 0; forced < 2; forced++) {
-        const ndcl_array a = filled(NDCL_SHAPE(999, 999), 1);
-        expect_ok(ndcl_matmul(native_stream(), a, a, a, forced ? &by_clblast : NULL));
-        expect_values(native_stream(), a, VALUES(999));
-    }
+    const ndcl_array a = filled(NDCL_SHAPE(999, 999), 1);
+    expect_ok(ndcl_matmul(native_stream(), a, a, a, NULL));
+    expect_values(native_stream(), a, VALUES(999));
 
     const ndcl_array b = counting(NDCL_F32, NDCL_SHAPE(2, 2));
     expect_ok(
@@ -194,31 +163,6 @@ TEST(many_tiny_matrices_take_one_launch)
     expect_ok(ndcl_matmul(native_stream(), c, a, b, NULL));
     assert_int_equal(count_launches(NATIVE_KERNELS), before + 1);
     expect_values(native_stream(), c, VALUES(6));
-}
-
-TEST(a_product_succeeds_without_room_for_clblasts_copies)
-{
-    ndcl_device *device = open_with((ndcl_open_options){0});
-    ndcl_stream *stream = ndcl_default_stream(device);
-    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 1);
-    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 0);
-    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (1 << 20)));
-    expect_ok(ndcl_matmul(stream, c, a, a, &by_clblast));
-    expect_values(stream, c, VALUES(1501));
-    ndcl_close(device);
-}
-
-// Long sums are cut into chunks, whose totals need room too, though for one matrix at a time.
-TEST(each_product_of_a_stack_reuses_the_little_room_there_is)
-{
-    ndcl_device *device = open_with((ndcl_open_options){0});
-    ndcl_stream *stream = ndcl_default_stream(device);
-    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 1024), 1);
-    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 17), 0);
-    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (64 << 10)));
-    expect_ok(ndcl_matmul(stream, c, a, ndcl_permute(a, NDCL_AXES(0, 2, 1)), &by_clblast));
-    expect_values(stream, c, VALUES(1024));
-    ndcl_close(device);
 }
 
 // Needs 8 GiB, of which it touches little.
@@ -280,7 +224,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_kernels_multiply_any_views_of_any_type),
         cmocka_unit_test(large_tiles_have_ragged_edges_and_any_number_of_slabs),
-        cmocka_unit_test(clblast_multiplies_the_views_that_it_can_express),
         cmocka_unit_test(a_vector_is_a_row_on_the_left_and_a_column_on_the_right),
         cmocka_unit_test(u16_arrays_give_the_integer_product_which_wraps),
         cmocka_unit_test(mixed_types_are_promoted),
@@ -289,12 +232,9 @@ int main(void)
         cmocka_unit_test(a_matrix_may_be_squared_in_place),
         cmocka_unit_test(a_zero_alpha_reads_no_factor),
         cmocka_unit_test(many_tiny_matrices_take_one_launch),
-        cmocka_unit_test(a_product_succeeds_without_room_for_clblasts_copies),
-        cmocka_unit_test(each_product_of_a_stack_reuses_the_little_room_there_is),
         cmocka_unit_test(wrong_operands_are_named),
     };
     const struct CMUnitTest slow[] = {
-        cmocka_unit_test(clblast_multiplies_large_matrices),
         cmocka_unit_test(operands_past_32_bit_offsets_are_multiplied),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, close_variants);

@@ -24,7 +24,7 @@ static const char *strategy_for(product_form job, const device_traits *traits)
 {
     blas_call call;
     matmul_plan plan;
-    if (plan_blas(&call, &job, traits) && suits_blas(&call, &job, traits))
+    if (plan_blas(&call, &job, traits) && suits_blas(&call, traits))
         return routine_name(call.program.operation);
     plan_matmul(&plan, &job, traits);
     return plan.partial_bytes ? plan.merge.strategy : plan.multiply.strategy;
@@ -90,12 +90,12 @@ TEST(each_shape_gets_the_kernel_that_suits_it)
     } cases[] = {
         {form_of(large, large, large), "gemm", "tiles"},
         {form_of(medium, medium, medium), "merge", "tiles"},
-        {form_of(small, small, small), "small tiles", "gemm"},
+        {form_of(small, small, small), "small tiles", "tiles"},
         {form_of(F32(64, 64), F32(64, 1 << 20), F32(1 << 20, 64)), "merge", "merge"},
         {form_of(tiny, tiny, tiny), "sums", "sums"},
         {form_of(F32(1 << 20), F32(1024), F32(1024, 1 << 20)), "gemv", "sums"},
         {form_of(F32(1 << 20), F32(1 << 20, 1024), F32(1024)), "sums", "sums"},
-        {form_of(F32(100), small, F32(100)), "sums", "gemv"},
+        {form_of(F32(100), small, F32(100)), "sums", "sums"},
         {form_of(one, line, line), "dot", "merge"},
     };
     for (int i = 0; i < LENGTH_OF(cases); i++) {

@@ -9,3 +9,5 @@ target_compile_definitions(runtime.native PRIVATE FAKE_CUDA="$<TARGET_FILE:fake_
 
 add_dependencies(runtime.shipped_kernels ndcl_command)
 target_compile_definitions(runtime.shipped_kernels PRIVATE NDCL_COMMAND="$<TARGET_FILE:ndcl_command>")
+
+target_link_options(runtime.fake_clblast PRIVATE LINKER:--wrap=os_find_function)

@@ -1,4 +1,5 @@
-// CLBlast's programs in our cache, and CLBlast among several devices, threads and other callers.
+// The real CLBlast: its products, its programs in our cache, and its use among several devices,
+// threads and other callers.
 #include "device/clblast.h"
 #include "runtime/stream.h"
 #include "support/concurrency.h"
@@ -7,6 +8,7 @@
 #include "support/opening.h"
 #include "support/products.h"
 #include "support/scratch.h"
+#include "support/variants.h"
 
 #include <clblast_c.h>
 #include <dlfcn.h>
@@ -58,6 +60,8 @@ TEST(clblast_is_loaded_only_by_a_product_that_may_use_it)
     expect_product(device, NDCL_SHAPE(40, 40), &own);
     assert_false(has_loaded_clblast());
     expect_product(device, NDCL_SHAPE(2, 2), NULL);
+    assert_int_equal(has_loaded_clblast(), device->physical.traits.shape == SHAPE_GPU);
+    expect_product(device, NDCL_SHAPE(2, 2), &by_clblast);
     assert_true(has_loaded_clblast());
     ndcl_close(device);
 }
@@ -65,7 +69,8 @@ TEST(clblast_is_loaded_only_by_a_product_that_may_use_it)
 TEST(a_tiny_product_loads_the_programs_that_a_larger_one_needs)
 {
     ndcl_device *device = open_with((ndcl_open_options){.record = "used"});
-    expect_product(device, NDCL_SHAPE(1, 1), NULL);
+    const bool is_default = device->physical.traits.shape == SHAPE_GPU;
+    expect_product(device, NDCL_SHAPE(1, 1), is_default ? NULL : &by_clblast);
     const ndcl_counters first = counters_of(device);
     assert_int_equal(first.compiled + first.loaded, 2);
     expect_product(device, NDCL_SHAPE(40, 40), &by_clblast);
@@ -104,8 +109,9 @@ TEST(each_opening_of_a_device_gets_the_program_through_our_cache)
 
     float last;
     ndcl_device *third = open_with((ndcl_open_options){.cache_dir = "empty", .cache_only = 1});
-    expect_error(multiply_threes(ndcl_default_stream(third), NDCL_SHAPE(40, 40), NULL, &last),
-                 NDCL_ERROR_NOT_CACHED, "ndcl_matmul: gemm.f32: not in the cache");
+    expect_error(
+        multiply_threes(ndcl_default_stream(third), NDCL_SHAPE(40, 40), &by_clblast, &last),
+        NDCL_ERROR_NOT_CACHED, "ndcl_matmul: matmul.f32: not in the cache");
     ndcl_close(third);
 }
 
@@ -202,6 +208,68 @@ TEST(memory_that_is_wrapped_at_any_address_is_multiplied)
     ndcl_close(device);
 }
 
+TEST(clblast_multiplies_the_views_that_it_can_express)
+{
+    enum { CASES = 200 };
+    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
+    for (int t = 0; t < (testing_in_full() ? LENGTH_OF(types) : 2); t++) {
+        if (!computes_in(NATIVE_KERNELS, types[t])) continue;
+        for (int i = 0; i < case_count(CASES); i++) {
+            begin_case(t * CASES + i);
+            check_product(variant_stream(NATIVE_KERNELS), types[t], roll_blas_product());
+        }
+    }
+}
+
+// A GPU's own settings choose other kernels for these than for small products.
+TEST(clblast_multiplies_large_matrices)
+{
+    const ndcl_type types[] = {NDCL_F32, NDCL_C64, NDCL_F64, NDCL_C128};
+    const int64_t sides[][3] = {{1280, 1024, 1152}, {1100, 1101, 1203}};
+    if (!testing_in_full() || variant_info(NATIVE_KERNELS).kind != NDCL_DEVICE_GPU) skip();
+    for (int i = 0; i < 2 * LENGTH_OF(types); i++) {
+        const int64_t *side = sides[i % 2];
+        if (!computes_in(NATIVE_KERNELS, types[i / 2])) continue;
+        begin_case(i);
+        check_product(variant_stream(NATIVE_KERNELS), types[i / 2],
+                      (product_case){NDCL_SHAPE(side[0], side[1]), NDCL_SHAPE(side[1], side[2]),
+                                     i % 2 ? BLAS_VIEWS : PLAIN_VIEWS, NDCL_MATMUL_CLBLAST});
+    }
+}
+
+TEST(a_product_succeeds_without_room_for_clblasts_copies)
+{
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_stream *stream = ndcl_default_stream(device);
+    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 1);
+    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(1501, 1501), 0);
+    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (1 << 20)));
+    expect_ok(ndcl_matmul(stream, c, a, a, &by_clblast));
+    expect_values(stream, c, VALUES(1501));
+    ndcl_close(device);
+}
+
+// Long sums are cut into chunks, whose totals need room too, though for one matrix at a time.
+TEST(each_product_of_a_stack_reuses_the_little_room_there_is)
+{
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_stream *stream = ndcl_default_stream(device);
+    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 1024), 1);
+    const ndcl_array c = array_filled(stream, NDCL_F32, NDCL_SHAPE(200, 17, 17), 0);
+    expect_ok(ndcl_set_memory_limit(device, memory_of(device).in_use + (64 << 10)));
+    expect_ok(ndcl_matmul(stream, c, a, ndcl_permute(a, NDCL_AXES(0, 2, 1)), &by_clblast));
+    expect_values(stream, c, VALUES(1024));
+    ndcl_close(device);
+}
+
+TEST(clblast_squares_a_matrix_in_place)
+{
+    ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
+    const ndcl_array a = array_filled(stream, NDCL_F32, NDCL_SHAPE(999, 999), 1);
+    expect_ok(ndcl_matmul(stream, a, a, a, &by_clblast));
+    expect_values(stream, a, VALUES(999));
+}
+
 static bool text_has(const physical_device *device, const char *definition)
 {
     char *text;
@@ -246,7 +314,12 @@ int main(void)
         in_scratch(threads_multiply_at_once_on_two_devices),
         in_scratch(an_application_may_call_clblast_itself),
         in_scratch(memory_that_is_wrapped_at_any_address_is_multiplied),
+        cmocka_unit_test(clblast_multiplies_the_views_that_it_can_express),
+        cmocka_unit_test(clblast_multiplies_large_matrices),
+        cmocka_unit_test(a_product_succeeds_without_room_for_clblasts_copies),
+        cmocka_unit_test(each_product_of_a_stack_reuses_the_little_room_there_is),
+        cmocka_unit_test(clblast_squares_a_matrix_in_place),
         in_scratch(a_tuning_that_clblast_gets_wrong_is_replaced),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, NULL, close_variants);
 }

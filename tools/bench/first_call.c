@@ -111,6 +111,10 @@ static exit_status time_matmul(ndcl_device *device, sample *taken)
     TRY(checked(ndcl_wait(stream)));
     taken->ms = now_ms() - start;
 
+    ndcl_counters counters = {.size = sizeof counters};
+    TRY(checked(ndcl_get_counters(device, &counters)));
+    if (counters.compiled + counters.loaded < 2)
+        return FAIL(FAILED, "first-matmul: CLBlast is not usable; NDCL_LOG=info tells why");
     TRY(checked(ndcl_download(stream, host, square)));
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int right = SIDE * (SIDE - 1) / 2 * (i % SIDE);

@@ -3,6 +3,7 @@
 #include "bench/names.h"
 #include "bench/random.h"
 #include "bench/timing.h"
+#include "cli/clblast.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -174,14 +175,15 @@ static void print_product(const product *job, const double *ms, const char *devi
     fflush(stdout);
 }
 
-static exit_status measure_product(operands *all, const char *device, bool as_json)
+static exit_status measure_product(operands *all, const char *device, bool has_clblast,
+                                   bool as_json)
 {
     const int64_t *n = all->job.length;
     TRY(upload_elements(all, &all->a, 0, n[BATCH] * n[ROWS] * n[TERMS]));
     TRY(upload_elements(all, &all->b, ndcl_count(all->a), n[BATCH] * n[TERMS] * n[COLUMNS]));
 
     // CLBlast would take a batch one matrix at a time.
-    const bool has_choice = n[BATCH] == 1 && all->job.type != NDCL_I32;
+    const bool has_choice = has_clblast && n[BATCH] == 1 && all->job.type != NDCL_I32;
     double ms[NDCL_MATMUL_OWN + 1] = {0};
     for (int kernels = 0; kernels <= (has_choice ? NDCL_MATMUL_OWN : 0); kernels++)
         TRY(time_product(all, (ndcl_matmul_kernels)kernels, &ms[kernels]));
@@ -195,11 +197,12 @@ static exit_status measure_on(ndcl_device *device, const command_line *line, boo
 {
     ndcl_device_info info = {.size = sizeof info};
     TRY(checked(ndcl_get_device_info(device, &info)));
+    const bool has_clblast = !find_clblast(device);
     if (!as_json) printf("%s\n%-22s %9s %8s %8s\n", info.name, "", "ms", "GB/s", "GFLOP/s");
     for (const product *job = products; job < products + COUNT_OF(products); job++) {
         if (!is_named(job->name, line) || (job->type == NDCL_F64 && !info.has_fp64)) continue;
         operands all = {ndcl_default_stream(device), .job = shrunk_to_fit(*job, &info)};
-        TRY(measure_product(&all, info.name, as_json));
+        TRY(measure_product(&all, info.name, has_clblast, as_json));
     }
     return SUCCEEDED;
 }

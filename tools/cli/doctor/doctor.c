@@ -31,7 +31,7 @@ static void examine_device(report *to, ndcl_open_options options)
     } else {
         add_line(to, FINE, "opened %d: %s", (int)info.index, info.name);
         examine_kernels(to, device);
-        examine_clblast(to, device);
+        examine_clblast(to, device, options);
     }
     ndcl_close(device);
 }

@@ -1,9 +1,11 @@
 #include "cli/doctor/kernels.h"
 
+#include "cli/clblast.h"
 #include "cli/command.h"
 
 #include <ndcl_blas.h>
 #include <ndcl_math.h>
+#include <string.h>
 
 // Every check works on one square of f32. Its side is odd and spans several tiles, and its values
 // are small whole numbers, so that each answer is exact in any order of summing.
@@ -256,8 +258,54 @@ void examine_kernels(report *to, ndcl_device *device)
         run_check(to, ndcl_default_stream(device), &checks[i]);
 }
 
-void examine_clblast(report *to, ndcl_device *device)
+static const check by_clblast = {"matrix product by CLBlast", clblast_product, product};
+
+static void note_clblast_failure(report *to, const char *reason)
 {
-    run_check(to, ndcl_default_stream(device),
-              &(check){"matrix product by CLBlast", clblast_product, product});
+    add_line(to, NOTE, "%s: ndcl's own kernels take its place", by_clblast.name);
+    add_line(to, DETAIL, "%s", reason);
+}
+
+typedef struct {
+    char text[1024];
+} excuse;
+
+static void keep_excuse(ndcl_log_level level, const char *line, void *context)
+{
+    static const char lead[] = "CLBlast's place: ";
+    (void)level;
+    excuse *kept = context;
+    const char *found = strstr(line, lead);
+    if (found) snprintf(kept->text, sizeof kept->text, "%s", found + strlen(lead));
+}
+
+// Only the log tells whose kernels ran, so the device is opened again with one of our own.
+static void run_clblast(report *to, ndcl_open_options options)
+{
+    excuse heard = {""};
+    options.log = NDCL_LOG_INFO;
+    options.log_callback = keep_excuse;
+    options.log_context = &heard;
+    ndcl_device *device = NULL;
+    static square values;
+    ndcl_array host;
+    if (ndcl_open(&options, &device) ||
+        compute(ndcl_default_stream(device), &by_clblast, &values, &host))
+        add_line(to, PROBLEM, "%s: %s", by_clblast.name, ndcl_last_error());
+    else if (*heard.text)
+        note_clblast_failure(to, heard.text);
+    else
+        run_check(to, ndcl_default_stream(device), &by_clblast);
+    ndcl_close(device);
+}
+
+void examine_clblast(report *to, ndcl_device *device, ndcl_open_options options)
+{
+    ndcl_device_info info = {.size = sizeof info};
+    if (find_clblast(device) || ndcl_get_device_info(device, &info))
+        note_clblast_failure(to, ndcl_last_error());
+    else if (info.kind == NDCL_DEVICE_CPU)
+        add_line(to, FINE, "%s: not run, since a CPU uses it only on request", by_clblast.name);
+    else
+        run_clblast(to, options);
 }

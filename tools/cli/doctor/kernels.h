@@ -7,6 +7,8 @@
 #include <ndcl.h>
 
 void examine_kernels(report *to, ndcl_device *device);
-void examine_clblast(report *to, ndcl_device *device);
+
+// `options` are those that opened the device.
+void examine_clblast(report *to, ndcl_device *device, ndcl_open_options options);
 
 #endif
