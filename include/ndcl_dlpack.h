@@ -25,6 +25,7 @@ typedef struct ndcl_import_options {
 /**
  * Makes `*result` the owner of an array that shares the tensor's memory: a buffer of the stream's
  * context as ndcl_adopt_buffer does, or the host's memory as ndcl_wrap does. `options` may be null.
+ * The `data` of a kDLOpenCL tensor must be the cl_mem itself. TVM's is not, and is refused.
  *
  * On failure the tensor stays the caller's. On success it is ndcl's: the call that lets go of the
  * memory, such as ndcl_release, waits for the device's streams and then runs the deleter.

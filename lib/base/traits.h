@@ -13,13 +13,14 @@ typedef struct {
     bool has_fp64;
     bool has_blas;          // CLBlast's programs can be served from our cache.
     bool picks_parameters;  // Its compiler cannot index a kernel's parameters where they lie.
+    bool needs_copies;      // Its compiler crashes unless a kernel works on copies of those.
     bool overlooks_copies;  // Its compiler drops stores that only a struct's copy reads.
     bool lacks_integer_mad; // A 32-bit product and its sum take an instruction each.
     bool is_hopper;         // NVIDIA's compute capability 9, whose tensor cores multiply f64.
     int group_size;         // Work-items per group of a GPU-shaped kernel: 64, 128 or 256.
     int wave_size;          // Work-items that run in step.
-    int compute_units;
-    int64_t max_items; // In one launch, past which a grid is split. Zero for no limit.
+    int compute_units;      // Each runs whole work-groups, and has local memory of its own.
+    int64_t max_items;      // In one launch, past which a grid is split. Zero for no limit.
     int64_t local_bytes;
     int64_t cache_bytes; // Of the last level.
 } device_traits;

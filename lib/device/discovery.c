@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PLATFORMS = 32 };
@@ -187,6 +188,18 @@ ndcl_status ndcl_describe_device(int index, ndcl_device_info *info)
     return blame(__func__, write_sized("info", info, &found.infos[index], sizeof *info));
 }
 
+static int count_cores(cl_device_id id, const ndcl_device_info *info, const driver_quirks *quirks)
+{
+    enum { NUM_EUS_PER_SUB_SLICE_INTEL = 0x4254, USUAL_UNITS_PER_CORE = 8 };
+    cl_uint units_per_core = 1;
+    if (info->kind == NDCL_DEVICE_GPU && quirks->counts_execution_units) {
+        units_per_core = USUAL_UNITS_PER_CORE; // Older drivers do not know the query.
+        QUERY(id, NUM_EUS_PER_SUB_SLICE_INTEL, units_per_core);
+    }
+    // A core may have some of its units switched off.
+    return (int)divide_up(larger(info->compute_units, 1), larger(units_per_core, 1));
+}
+
 static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
 {
     const driver_quirks *quirks = find_quirks(info->platform);
@@ -207,10 +220,12 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
         .shape = info->kind == NDCL_DEVICE_CPU && !quirks->emulates_gpu ? SHAPE_CPU : SHAPE_GPU,
         .has_fp64 = info->has_fp64,
         .has_blas = accepts_stand_ins(id),
+        .needs_copies = info->kind == NDCL_DEVICE_CPU &&
+                        strtoul(info->driver, NULL, 10) < (unsigned)quirks->needs_copies_before,
         .is_hopper = capability == 9,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
         .wave_size = (int)clamp(wave_size, 16, 64),
-        .compute_units = (int)larger(info->compute_units, 1),
+        .compute_units = count_cores(id, info, quirks),
         .local_bytes = (int64_t)local_bytes,
         .cache_bytes = (int64_t)info->cache,
     };
@@ -234,6 +249,12 @@ cl_mem_flags size_flags(const physical_device *device, size_t bytes)
     return bytes > device->plain_allocation ? device->quirks->large_buffers.flag : 0;
 }
 
+cl_mem_flags pinning_flags(const physical_device *device)
+{
+    const bool on_gpu = device->info.kind == NDCL_DEVICE_GPU;
+    return CL_MEM_ALLOC_HOST_PTR | (on_gpu ? device->quirks->host_memory_flag : 0);
+}
+
 // Only tests run a GPU's kernels on PoCL, and optimising them would take most of their time.
 void force_kernel_shape(physical_device *device, kernel_shape shape)
 {
@@ -242,6 +263,14 @@ void force_kernel_shape(physical_device *device, kernel_shape shape)
         snprintf(device->build_options, sizeof device->build_options,
                  COMMON_OPTIONS " -cl-opt-disable");
     device->traits.shape = shape;
+}
+
+static void query_chip(physical_device *device)
+{
+    if (device->info.kind != NDCL_DEVICE_GPU || !device->quirks->chip_query) return;
+    cl_uint chip = 0;
+    QUERY(device->id, device->quirks->chip_query, chip);
+    if (chip) snprintf(device->chip, sizeof device->chip, "%#x", chip);
 }
 
 static void query_physical(cl_device_id id, const ndcl_device_info *info, physical_device *chosen)
@@ -253,12 +282,16 @@ static void query_physical(cl_device_id id, const ndcl_device_info *info, physic
         .traits = query_traits(id, info),
         .quirks = find_quirks(info->platform),
     };
+    cl_uint alignment_bits = 0;
+    QUERY(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, alignment_bits);
+    chosen->alignment = (size_t)larger(alignment_bits / 8, 1);
     cl_device_fp_config fp32 = 0;
     QUERY(id, CL_DEVICE_SINGLE_FP_CONFIG, fp32);
     QUERY(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, chosen->plain_allocation);
     choose_build_options(chosen, fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
                          size_flags(chosen, info->max_allocation) != 0);
     chosen->variables = list_compiler_variables(chosen->quirks, os_environment());
+    query_chip(chosen);
     if (chosen->quirks->ptx_linker) QUERY(chosen->id, CL_DEVICE_UUID_KHR, chosen->uuid);
 }
 
@@ -293,4 +326,21 @@ ndcl_status recognise_device(cl_device_id id, physical_device *chosen)
         return check_answers();
     }
     return FAIL(NDCL_ERROR_NO_DEVICE, "the device is not one that the OpenCL loader lists");
+}
+
+static const void *first_word(const void *object)
+{
+    return *(const void *const *)object;
+}
+
+// Under a loader, each of a driver's objects begins with the address of its table of functions.
+bool is_holder_of_handle(const physical_device *device, const void *object)
+{
+    if (!accepts_stand_ins(device->id)) return false;
+    const void *held = first_word(object);
+    if (!held) return true;
+    for (int index = 0; index < found.count; index++) {
+        if (first_word(held) == first_word(found.ids[index])) return true;
+    }
+    return false;
 }

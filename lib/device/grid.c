@@ -20,6 +20,10 @@ ndcl_status check_group_size(const physical_device *device, const kernel_spec *s
     if (!code)
         code = clGetDeviceInfo(device->id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof most, most, NULL);
     TRY(check_cl("ask for the largest work-group", code));
+    // A raw kernel states its group, so it may pass the preferred size. A driver too old for this
+    // query has no other limit.
+    if (device->quirks->group_limit_query)
+        clGetDeviceInfo(device->id, device->quirks->group_limit_query, sizeof total, &total, NULL);
 
     const size_t x = spec->group_size, y = spec->outer_group[0], z = spec->outer_group[1];
     if (x <= most[0] && y <= most[1] && z <= most[2] && x * y * z <= total) return NDCL_OK;

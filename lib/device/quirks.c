@@ -3,12 +3,17 @@
 #include "base/integers.h"
 #include "device/pocl.h"
 
+#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
-// Khronos's headers lack it.
-enum { ALLOW_UNRESTRICTED_SIZE_INTEL = 1 << 23 };
+// Khronos's headers lack the first, and older ones all three.
+enum {
+    ALLOW_UNRESTRICTED_SIZE_INTEL = 1 << 23,
+    FORCE_HOST_MEMORY_INTEL = 1 << 20,
+    IP_VERSION_INTEL = 0x4250,
+};
 
 static const driver_quirks drivers[] = {
     {"Portable Computing Language",
@@ -19,16 +24,21 @@ static const driver_quirks drivers[] = {
      .builds_can_race = true,
      .check_can_build = check_pocl_cache},
     {"NVIDIA CUDA", .ptx_linker = "libcuda.so.1", .takes_any_grid = true},
-    {"AMD Accelerated Parallel Processing", .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_"},
-     .copies_parameters = true, .lacks_integer_mad = true},
+    {"AMD Accelerated Parallel Processing",
+     .variables = {"AMD_OCL_BUILD_OPTIONS", "AMD_OCL_LINK_", "AMD_GPU_FORCE_SINGLE_FP_DENORM=",
+                   "GPU_ENABLE_WAVE32_MODE=", "GPU_ENABLE_WGP_MODE=", "GPU_ENABLE_LC="},
+     .copies_parameters = true, .lacks_integer_mad = true,
+     .group_limit_query = CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD},
     {"Intel(R)",
-     .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE="},
-     .copies_parameters = true,
+     .variables = {"IGC_", "CL_CONFIG_CPU_TARGET_ARCH=", "CL_CONFIG_CPU_VECTORIZER_MODE=",
+                   "NEO_FP64_EMULATION=", "OverrideDefaultFP64Settings="},
+     .copies_parameters = true, .counts_execution_units = true, .chip_query = IP_VERSION_INTEL,
+     .host_memory_flag = FORCE_HOST_MEMORY_INTEL,
      .large_buffers = {ALLOW_UNRESTRICTED_SIZE_INTEL,
                        "-cl-intel-greater-than-4GB-buffer-required"}},
     {"Oclgrind", .variables = {"OCLGRIND_BUILD_OPTIONS="}, .knows_no_threads = true},
     {"rusticl", .variables = {"RUSTICL_FEATURES="}, .overlooks_copies = true,
-     .forgets_flushed_work = true, .emulates_gpu = true},
+     .forgets_flushed_work = true, .emulates_gpu = true, .needs_copies_before = 25},
 };
 
 const driver_quirks *find_quirks(const char *platform_name)

@@ -9,7 +9,7 @@
 typedef struct {
     const char *platform; // Part of the platform's name.
     // The variables that steer its compiler, by the start of "NAME=value". Null ends the list.
-    const char *variables[10];
+    const char *variables[12];
     // It compiles again at a kernel's first launch on a small grid, and on a large one. A binary
     // holds only what was launched before the binary was first asked for.
     bool compiles_at_launch;
@@ -32,6 +32,17 @@ typedef struct {
     bool forgets_flushed_work;
     // Its CPU device runs a group's work-items in step, and compiles a CPU's kernels for minutes.
     bool emulates_gpu;
+    // Before this version of the driver, that device crashes on a kernel that indexes a struct
+    // which it takes by value.
+    int needs_copies_before;
+    // A GPU's compute units are its EUs, of which 8 or 16 make the core that runs a work-group.
+    bool counts_execution_units;
+    // The query that tells apart GPUs which share a name, but not their binaries.
+    uint32_t chip_query;
+    // The query for the largest work-group, where the standard one gives only the preferred size.
+    uint32_t group_limit_query;
+    // Without this flag, a GPU's CL_MEM_ALLOC_HOST_PTR buffer lies in the card's own memory.
+    uint64_t host_memory_flag;
     // What lets a GPU's buffer pass the largest size that it reports.
     struct {
         uint64_t flag;      // For the buffer,

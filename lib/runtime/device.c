@@ -65,6 +65,7 @@ ndcl_status open_device(const ndcl_open_options *options, const foreign_context 
     ndcl_device *device = create_object(&devices);
     if (!device) return OUT_OF_HOST_MEMORY();
     pthread_mutex_init(&device->lock, NULL);
+    open_crew(&device->movers);
 
     const ndcl_status status = start_device(device, options, theirs);
     if (status)
@@ -86,6 +87,7 @@ void ndcl_close(ndcl_device *device)
         next = stream->next;
         destroy_stream(stream);
     }
+    close_crew(&device->movers);
     close_handles_of(device);
     trim_pool(device, 0);
     free_all_pinned(device);

@@ -2,6 +2,7 @@
 #ifndef NDCL_RUNTIME_DEVICE_H
 #define NDCL_RUNTIME_DEVICE_H
 
+#include "runtime/crew.h"
 #include "runtime/lifetime.h"
 #include "runtime/pinned.h"
 #include "runtime/pool.h"
@@ -23,8 +24,9 @@ struct ndcl_device {
     program_set *programs;
     ndcl_stream *default_stream;
     atomic_uint_fast64_t launches;
-    atomic_bool is_known_to_wrap;
+    atomic_int wrap_grain; // Buffers over the host's memory span multiples of it. Zero until known.
     staging_area staging;
+    crew movers; // They share the chunks of a large transfer.
 
     pthread_mutex_t lock; // Guards the rest.
     ndcl_stream *streams;

@@ -42,15 +42,12 @@ static cl_int examine(cl_mem memory, memory_facts *facts)
 // host's memory hands them whatever address it was given.
 static ndcl_status check_alignment(const ndcl_device *device, const char *host)
 {
-    cl_uint bits = 0;
-    TRY(check_cl("query the device's alignment",
-                 clGetDeviceInfo(device->physical.id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits,
-                                 &bits, NULL)));
-    if (bits < 8 || (uintptr_t)host % (bits / 8) == 0) return NDCL_OK;
+    const size_t alignment = device->physical.alignment;
+    if ((uintptr_t)host % alignment == 0) return NDCL_OK;
     return FAIL(NDCL_ERROR_ARGUMENT,
-                "the buffer uses the host's memory at %p, which is no multiple of %u bytes; align "
+                "the buffer uses the host's memory at %p, which is no multiple of %zu bytes; align "
                 "that, or use ndcl_wrap",
-                (const void *)host, bits / 8);
+                (const void *)host, alignment);
 }
 
 static ndcl_status check_usable(const ndcl_device *device, const memory_facts *facts)
@@ -68,6 +65,12 @@ static ndcl_status check_usable(const ndcl_device *device, const memory_facts *f
 
 ndcl_status adopt_memory(ndcl_device *device, cl_mem memory, buffer **adopted)
 {
+    if (is_holder_of_handle(&device->physical, memory))
+        return FAIL(NDCL_ERROR_ARGUMENT,
+                    "%p is not a cl_mem, but another library's record of one, as in TVM's OpenCL "
+                    "tensors; copy such a tensor to the host first",
+                    (void *)memory);
+
     memory_facts facts = {0};
     TRY(check_cl("examine the buffer", examine(memory, &facts)));
     if (!device->physical.info.shares_host_memory) facts.host = NULL;

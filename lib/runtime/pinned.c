@@ -42,7 +42,8 @@ ndcl_status allocate_pinned(ndcl_device *device, size_t bytes, void **data)
 
     cl_int code;
     block->bytes = bytes ? bytes : 1;
-    const cl_mem_flags flags = CL_MEM_ALLOC_HOST_PTR | size_flags(&device->physical, bytes);
+    const cl_mem_flags flags =
+        pinning_flags(&device->physical) | size_flags(&device->physical, bytes);
     block->memory = clCreateBuffer(device->context, flags, block->bytes, NULL, &code);
     if (!code) code = map_block(device, block);
     if (code) {

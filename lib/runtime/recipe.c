@@ -2,11 +2,13 @@
 
 #include "base/status.h"
 #include "device/clblast.h"
+#include "source/parameter_copies.h"
 
 ndcl_status assemble_for_device(const physical_device *device, signature id, char **text)
 {
     if (is_blas_program(id)) return assemble_blas_program(device, id, text);
-    return assemble_program(id, &device->traits, text);
+    TRY(assemble_program(id, &device->traits, text));
+    return device->traits.needs_copies ? add_parameter_copies(text) : NDCL_OK;
 }
 
 ndcl_status make_recipe(const physical_device *device, signature id, recipe *made)
@@ -25,6 +27,7 @@ ndcl_status make_recipe(const physical_device *device, signature id, recipe *mad
         .options = device->build_options,
         .environment = device->variables.text,
         .text = made->text,
+        .chip = device->chip,
     });
     return NDCL_OK;
 }

@@ -46,7 +46,6 @@ static ndcl_status relay_in_pieces(relay_end to, relay_end from, int64_t bytes)
 
 ndcl_status relay_bytes(relay_end to, relay_end from, int64_t bytes)
 {
-    if (from.stream->device->physical.info.shares_host_memory)
-        return relay_from_mapping(to, from, bytes);
+    if (maps_in_place(from.stream->device)) return relay_from_mapping(to, from, bytes);
     return relay_in_pieces(to, from, bytes);
 }

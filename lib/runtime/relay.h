@@ -4,7 +4,7 @@
 
 #include "runtime/stream.h"
 
-// Where the source has memory of its own, the host holds this much at a time.
+// Where the source cannot be mapped in place, the host holds this much at a time.
 enum { RELAY_PIECE_BYTES = 32 << 20 };
 
 typedef struct {

@@ -54,7 +54,7 @@ static cl_int stage_chunk(cl_command_queue queue, const transfer *chunk, char *p
     return code;
 }
 
-static void *move_chunks(void *argument)
+static void move_chunks(void *argument)
 {
     shared_transfer *shared = argument;
     const int64_t thread = atomic_fetch_add(&shared->threads, 1);
@@ -74,7 +74,6 @@ static void *move_chunks(void *argument)
             stage_chunk(shared->queue, &chunk, shared->staging + thread * TRANSFER_CHUNK_BYTES);
         if (code) shared->failure = code;
     }
-    return NULL;
 }
 
 static int64_t most_threads(const ndcl_device *device)
@@ -84,20 +83,19 @@ static int64_t most_threads(const ndcl_device *device)
                : smaller(os_processor_count(), TRANSFER_THREADS);
 }
 
-// The caller's thread is one of them, and does the work of any that cannot be started.
 static cl_int move_in_threads(shared_transfer *shared)
 {
-    const int64_t wanted = smaller(most_threads(shared->job->memory->device),
-                                   shared->job->bytes / TRANSFER_CHUNK_BYTES);
-    pthread_t others[TRANSFER_THREADS];
-    int started = 0;
-    while (started + 1 < wanted && os_start_thread(&others[started], move_chunks, shared) == 0)
-        started++;
-
-    move_chunks(shared);
-    while (started)
-        os_join_thread(others[--started]);
+    ndcl_device *device = shared->job->memory->device;
+    const int64_t chunks = shared->job->bytes / TRANSFER_CHUNK_BYTES;
+    work_together(&device->movers, (int)smaller(most_threads(device), chunks) - 1, move_chunks,
+                  shared);
     return shared->failure;
+}
+
+bool maps_in_place(const ndcl_device *device)
+{
+    const ndcl_device_info *info = &device->physical.info;
+    return info->shares_host_memory && info->kind == NDCL_DEVICE_CPU;
 }
 
 static cl_int move_through_mapping(cl_command_queue queue, const transfer *job)
@@ -149,9 +147,9 @@ static cl_int move_by_best_route(ndcl_stream *stream, const transfer *job)
 {
     ndcl_device *device = stream->device;
     if (job->bytes < TRANSFER_SPLIT_BYTES) return move_directly(stream->queue, job);
-    if (device->physical.info.shares_host_memory)
-        return (job->waits ? move_through_mapping : move_directly)(stream->queue, job);
-    if (is_pinned(device, job->host)) return move_directly(stream->queue, job);
+    if (maps_in_place(device) && job->waits) return move_through_mapping(stream->queue, job);
+    if (device->physical.info.shares_host_memory || is_pinned(device, job->host))
+        return move_directly(stream->queue, job);
     return move_through_staging(stream, job);
 }
 

@@ -8,7 +8,7 @@
 // fills a sixth of a PCIe 5 link.
 enum {
     TRANSFER_CHUNK_BYTES = 2 << 20,
-    TRANSFER_THREADS = 8,
+    TRANSFER_THREADS = 1 + MAX_HELPERS,
     TRANSFER_SPLIT_BYTES = 8 << 20, // Anything smaller is left to the driver.
     // Pinning the staging area costs about as much as staging would have saved on this many bytes.
     TRANSFER_PIN_AFTER_BYTES = 64 << 20,
@@ -31,6 +31,10 @@ static inline bool transfers_directly(const buffer *memory)
 {
     return !memory->wrapped && !memory->is_closed_to_host;
 }
+
+// An integrated GPU shares the host's memory too, but to map any part of a buffer, AMD's and
+// Intel's drivers may set aside a second one of its whole size.
+bool maps_in_place(const ndcl_device *device);
 
 ndcl_status move_bytes(ndcl_stream *stream, const transfer *job);
 

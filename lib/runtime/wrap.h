@@ -4,8 +4,8 @@
 
 #include "runtime/pool.h"
 
-// The buffer has one reference. It begins at the page that holds `first`, since kernels count on
-// its alignment, and so do the drivers that share memory.
+// The buffer has one reference. It may begin a little before `first`, since kernels count on its
+// alignment. It is read-only if the driver takes the memory on no other terms.
 ndcl_status wrap_memory(ndcl_stream *stream, char *first, int64_t bytes, buffer **wrapped);
 
 #endif

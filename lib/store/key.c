@@ -39,6 +39,7 @@ cache_key make_key(const key_parts *parts)
     add_field(&key, "signature", parts->signature);
     add_field(&key, "kernel text", digest_of(parts->text).text);
     add_field(&key, "device", parts->device);
+    if (parts->chip && *parts->chip) add_field(&key, "chip", parts->chip);
     add_field(&key, "device version", parts->device_version);
     add_field(&key, "platform", parts->platform);
     add_field(&key, "platform version", parts->platform_version);

@@ -16,6 +16,7 @@ typedef struct {
     const char *options;
     const char *environment; // The variables that steer the driver's compiler.
     const char *text;        // The key holds its digest.
+    const char *chip;        // Null or empty, unless several share the device's name.
 } key_parts;
 
 typedef struct {

@@ -19,6 +19,14 @@ TEST(only_the_drivers_own_compiler_variables_are_listed_and_in_order)
     assert_string_equal(unknown.text, "");
 }
 
+TEST(amds_wave_and_group_modes_are_listed)
+{
+    const compiler_variables amd =
+        VARIABLES("AMD Accelerated Parallel Processing", "GPU_ENABLE_WGP_MODE=0",
+                  "GPU_DEVICE_ORDINAL=1", "GPU_ENABLE_WAVE32_MODE=0");
+    assert_string_equal(amd.text, "GPU_ENABLE_WAVE32_MODE=0 GPU_ENABLE_WGP_MODE=0");
+}
+
 TEST(a_variable_too_long_to_list_still_counts_to_its_last_letter)
 {
     char variable[3000] = "IGC_a=";
@@ -47,6 +55,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_drivers_own_compiler_variables_are_listed_and_in_order),
+        cmocka_unit_test(amds_wave_and_group_modes_are_listed),
         cmocka_unit_test(a_variable_too_long_to_list_still_counts_to_its_last_letter),
         cmocka_unit_test(wave_sizes_follow_the_vendor),
         cmocka_unit_test(driver_errors_are_named_and_classified),

@@ -91,7 +91,7 @@ static void transfer_small_arrays(void)
 
     if (device->physical.info.kind == NDCL_DEVICE_CPU) {
         float shared[] = {7, 8};
-        device->is_known_to_wrap = false;
+        device->wrap_grain = 0;
         ATTEMPT(ndcl_wrap(stream, &b, ndcl_host(shared, NDCL_F32, NDCL_SHAPE(2))));
         expect_floats(&b, VALUES(7, 8));
     }

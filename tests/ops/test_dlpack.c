@@ -179,6 +179,28 @@ TEST(a_read_only_tensor_stays_so)
                  NDCL_ERROR_UNSUPPORTED, "DLPack 2.3");
 }
 
+TEST(a_tensor_whose_data_only_holds_a_buffer_is_refused)
+{
+    ndcl_array owner = {0}, array = {0};
+    struct {
+        cl_mem buffer;
+        void *host;
+    } descriptor = {0}; // As TVM's begins.
+    expect_ok(ndcl_allocate(stream, &owner, NDCL_I32, NDCL_SHAPE(7)));
+    expect_ok(ndcl_get_cl_buffer(owner, &descriptor.buffer, &(size_t){0}));
+
+    produced tensor;
+    DLTensor *described = produce(&tensor);
+    described->data = &descriptor;
+    described->device.device_type = kDLOpenCL;
+    expect_error(ndcl_import_dlpack(stream, &array, &tensor.managed, NULL), NDCL_ERROR_ARGUMENT,
+                 "not a cl_mem");
+    expect_error(ndcl_import_dlpack(stream, &array, &tensor.managed, &copying), NDCL_ERROR_ARGUMENT,
+                 "TVM");
+    assert_int_equal(tensor.deletions, 0);
+    expect_ok(ndcl_release(&owner));
+}
+
 TEST(closing_the_device_deletes_imports_and_leaves_exports_deletable)
 {
     ndcl_device *brief = open_with((ndcl_open_options){.device = "cpu"});
@@ -232,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_shared_tensor_is_deleted_once_after_its_last_owner_and_its_last_work),
         cmocka_unit_test(copies_go_in_and_out_on_any_device),
         cmocka_unit_test(a_read_only_tensor_stays_so),
+        cmocka_unit_test(a_tensor_whose_data_only_holds_a_buffer_is_refused),
         cmocka_unit_test(closing_the_device_deletes_imports_and_leaves_exports_deletable),
         cmocka_unit_test(a_refused_tensor_stays_the_callers),
     };

@@ -3,6 +3,7 @@
 #include "support/literals.h"
 #include "support/opening.h"
 
+#include <ndcl_opencl.h>
 #include <stdlib.h>
 
 // Wrapping needs a device that shares host memory, whichever the other tests use.
@@ -99,6 +100,48 @@ TEST(a_scan_between_shifted_wraps_is_not_taken_for_one_in_place)
     free(values);
 }
 
+static char *start_of_buffer(ndcl_array array, size_t *bytes)
+{
+    cl_mem memory;
+    char *start;
+    expect_ok(ndcl_get_cl_buffer(array, &memory, &(size_t){0}));
+    assert_false(clGetMemObjectInfo(memory, CL_MEM_HOST_PTR, sizeof start, &start, NULL));
+    assert_false(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof *bytes, bytes, NULL));
+    return start;
+}
+
+TEST(aligned_neighbours_in_one_page_get_buffers_that_do_not_overlap)
+{
+    enum { COUNT = 256 };
+    if (device->physical.alignment > COUNT * sizeof(int32_t)) skip();
+    _Alignas(4096) int32_t values[2][COUNT] = {{1, 2, 3}};
+    ndcl_array low = wrap(ndcl_host(values[0], NDCL_I32, NDCL_SHAPE(COUNT))),
+               high = wrap(ndcl_host(values[1], NDCL_I32, NDCL_SHAPE(COUNT)));
+    size_t bytes;
+    assert_ptr_equal(start_of_buffer(high, &bytes), values[1]);
+    assert_ptr_equal(start_of_buffer(low, &bytes), values[0]);
+    assert_int_equal(bytes, sizeof values[0]);
+
+    expect_ok(ndcl_copy(stream, high, low));
+    expect_ok(ndcl_wait(stream));
+    assert_memory_equal(values[1], ((int32_t[COUNT]){1, 2, 3}), sizeof values[1]);
+    expect_ok(ndcl_release(&low));
+    expect_ok(ndcl_release(&high));
+}
+
+TEST(neighbours_that_meet_anywhere_keep_their_own_elements)
+{
+    int32_t values[] = {1, 2, 3, 0, 0, 0, 7};
+    ndcl_array low = wrap(ndcl_host(values, NDCL_I32, NDCL_SHAPE(3))),
+               high = wrap(ndcl_host(values + 3, NDCL_I32, NDCL_SHAPE(3)));
+    expect_ok(ndcl_copy(stream, high, low));
+    expect_ok(ndcl_reverse(stream, low, NDCL_ALL_AXES));
+    expect_ok(ndcl_wait(stream));
+    assert_memory_equal(values, ((int32_t[]){3, 2, 1, 1, 2, 3, 7}), sizeof values);
+    expect_ok(ndcl_release(&low));
+    expect_ok(ndcl_release(&high));
+}
+
 TEST(misaligned_memory_and_devices_with_their_own_are_refused)
 {
     int32_t values[2] = {0};
@@ -122,6 +165,8 @@ int main(void)
         cmocka_unit_test(any_host_view_can_be_wrapped_and_later_writes_show),
         cmocka_unit_test(overlap_is_seen_between_wraps_and_with_the_memory_itself),
         cmocka_unit_test(a_scan_between_shifted_wraps_is_not_taken_for_one_in_place),
+        cmocka_unit_test(aligned_neighbours_in_one_page_get_buffers_that_do_not_overlap),
+        cmocka_unit_test(neighbours_that_meet_anywhere_keep_their_own_elements),
         cmocka_unit_test(misaligned_memory_and_devices_with_their_own_are_refused),
     };
     return cmocka_run_group_tests(tests, open_cpu, close_cpu);

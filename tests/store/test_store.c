@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const key_parts usual = {"copy.w4", "GPU", "1.2", "Maker", "3.0", "580", "-w", "", "text"};
+static const key_parts usual = {"copy.w4", "GPU", "1.2", "Maker", "3.0",
+                                "580",     "-w",  "",    "text",  NULL};
 
 static store store_with(ndcl_open_options settings)
 {
