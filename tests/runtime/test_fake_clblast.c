@@ -115,7 +115,7 @@ static float first_of_product(ndcl_device *device, ndcl_matmul_kernels kernels, 
     expect_ok(ndcl_gemm(stream, c, ndcl_real(1), a, a, ndcl_real(1), &options));
     assert_string_equal(ndcl_last_error(), "earlier");
 
-    float result[2 * 8 * 8];
+    float result[2 * 8 * 8] = {0};
     expect_ok(ndcl_download(stream, ndcl_host(result, NDCL_F32, shape), c));
     for (int64_t i = 1; i < ndcl_count(c) && result[0] != MARK; i++)
         assert_true(result[i] == result[0]);
@@ -224,6 +224,12 @@ TEST(a_missing_library_or_function_is_done_without)
 {
     expect_to_do_without((behaviour){.lacks = "CLBlast"}, "cannot load CLBlastSgemm");
     expect_to_do_without((behaviour){.lacks = "CLBlastZdotu"}, "cannot load CLBlastZdotu");
+
+    ndcl_device *gpu = open_beside((behaviour){.lacks = "CLBlast"},
+                                   (ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
+    expect_our_product(gpu, NDCL_MATMUL_DEFAULT, 2);
+    expect_one_excuse("gemm.f32: cannot load");
+    ndcl_close(gpu);
 }
 
 TEST(a_library_that_takes_no_tuning_is_done_without)
