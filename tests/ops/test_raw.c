@@ -81,6 +81,21 @@ TEST(any_group_shares_local_memory_across_barriers)
     expect_ok(ndcl_release(&mirrored));
 }
 
+// Both lie in the kernel's arguments, which Mesa 22.3 cannot index.
+TEST(a_body_may_look_up_any_host_element_and_any_side_of_its_grid)
+{
+    ndcl_stream *s = native();
+    const ndcl_kernel *kernel = raw("out i32 y[:], in i32 table[:]",
+                                    "const int i = get_global_id(0);\n"
+                                    "at(y, i) = at(table, 2 - i) + get_grid_size(i);",
+                                    NDCL_SHAPE(3), NULL);
+    const ndcl_array table = ndcl_host((int32_t[]){10, 20, 30}, NDCL_I32, NDCL_SHAPE(3));
+    ndcl_array y = array_filled(s, NDCL_I32, NDCL_SHAPE(3), 0);
+    expect_ok(ndcl_call_raw(s, kernel, NDCL_ARGS(y, table), NDCL_SHAPE(3)));
+    expect_values(s, y, VALUES(33, 21, 11));
+    expect_ok(ndcl_release(&y));
+}
+
 TEST(work_items_may_part_ways_after_the_last_barrier)
 {
     const ndcl_kernel *kernel = raw("inout i32 z[:]",
@@ -209,6 +224,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides),
         cmocka_unit_test(any_group_shares_local_memory_across_barriers),
+        cmocka_unit_test(a_body_may_look_up_any_host_element_and_any_side_of_its_grid),
         cmocka_unit_test(work_items_may_part_ways_after_the_last_barrier),
         cmocka_unit_test(the_body_runs_only_when_it_is_called),
         cmocka_unit_test(a_grid_or_group_that_cannot_run_is_refused),
