@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "base/types.h"
 #include "source/hygiene.h"
+#include "source/includes.h"
 #include "source/kernels.h"
 #include "source/text.h"
 
@@ -194,6 +195,17 @@ static void write_user_scope(FILE *out, signature id)
     write_part(out, kernel, PART_PREAMBLE);
 }
 
+static ndcl_status end_with_includes(text_buffer *buffer, const ndcl_kernel *kernel, char **text)
+{
+    const ndcl_status status = write_include_digests(buffer->out, kernel);
+    TRY(end_text(buffer, text));
+    if (status) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}
+
 ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_writer *skeleton,
                             functions_writer *functions, char **text)
 {
@@ -219,7 +231,7 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, skeleton_
         if (may_use_complex(id)) write_complex_helpers(buffer.out, traits);
         write_user_scope(buffer.out, id);
         functions(buffer.out, id);
-        status = end_text(&buffer, text);
+        status = end_with_includes(&buffer, id.kernel, text);
     }
     free(ours);
     return status;
