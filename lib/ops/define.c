@@ -2,6 +2,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "source/registry.h"
+#include "source/reserved.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -32,6 +33,7 @@ static ndcl_status define(const ndcl_kernel **kernel, kernel_texts texts,
     *kernel = NULL;
     TRY(check_texts(&texts));
     TRY(READ_UNRESERVED(&options, given));
+    TRY(check_unreserved(&texts));
     texts.part[PART_PREAMBLE] = options.preamble;
     texts.part[PART_CHECKS] = options.check_bounds ? CHECKS_BOUNDS : NULL;
     return define_kernel(&texts, kernel);

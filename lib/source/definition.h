@@ -52,7 +52,7 @@ struct ndcl_kernel {
 
     char *listing; // Of a user's kernel: all its texts, as a manifest holds them.
     uint64_t digest;
-    ndcl_kernel *next; // In the registry.
+    ndcl_kernel *branches[2]; // In the registry's tree.
 };
 
 // Parses and checks a definition. It allocates nothing, so the texts must outlive it.

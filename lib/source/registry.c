@@ -9,9 +9,23 @@
 #include <string.h>
 #include <xxhash.h>
 
-// Kernels are never removed, so signatures may point to them.
+// Kernels are never removed, so signatures may point to them. They form a tree in which each bit of
+// a digest chooses the next branch. Digests are as good as random, so it needs no balancing.
 static ndcl_kernel *registry;
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Where such a kernel is, or else belongs. A null listing matches any. The caller holds the lock.
+static ndcl_kernel **find_place(program_family family, uint64_t digest, const char *listing)
+{
+    ndcl_kernel **place = &registry;
+    for (uint64_t turns = digest; *place; place = &(*place)->branches[turns & 1], turns >>= 1) {
+        const ndcl_kernel *known = *place;
+        if (known->digest == digest && known->texts.family == family &&
+            (!listing || strcmp(known->listing, listing) == 0))
+            break;
+    }
+    return place;
+}
 
 // Editors and version control change how lines end, which must not change a kernel's digest.
 static int trimmed_length(const char *text, size_t length)
@@ -72,7 +86,8 @@ static ndcl_status read_listing(const char *listing, kernel_texts *texts)
 }
 
 // Both the API and manifests come this way, so they give the same program.
-static ndcl_status add_kernel(program_family family, char *listing, uint64_t digest)
+static ndcl_status add_kernel(ndcl_kernel **place, program_family family, char *listing,
+                              uint64_t digest)
 {
     ndcl_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) return OUT_OF_HOST_MEMORY();
@@ -86,8 +101,7 @@ static ndcl_status add_kernel(program_family family, char *listing, uint64_t dig
     }
     kernel->listing = listing;
     kernel->digest = digest;
-    kernel->next = registry;
-    registry = kernel;
+    *place = kernel;
     return NDCL_OK;
 }
 
@@ -110,12 +124,10 @@ ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel)
     const uint64_t digest = XXH3_64bits(listing, strlen(listing));
 
     pthread_mutex_lock(&registry_lock);
-    const ndcl_kernel *known = registry;
-    while (known && (known->digest != digest || known->texts.family != texts->family ||
-                     strcmp(known->listing, listing) != 0))
-        known = known->next;
-    const ndcl_status status = known ? NDCL_OK : add_kernel(texts->family, listing, digest);
-    if (!status) *kernel = known ? known : registry;
+    ndcl_kernel **place = find_place(texts->family, digest, listing);
+    const bool known = *place;
+    const ndcl_status status = known ? NDCL_OK : add_kernel(place, texts->family, listing, digest);
+    if (!status) *kernel = *place;
     pthread_mutex_unlock(&registry_lock);
 
     if (known || status) free(listing);
@@ -153,12 +165,16 @@ static bool names_kernel(const char *name, const ndcl_kernel *kernel, signature 
 
 bool parse_kernel_signature(const char *name, signature *id)
 {
+    // The digest is the third word, as in "map.mix.0123456789abcdef.f32".
+    program_family family;
+    const char *dot =
+        parse_kernel_family(name, &family) ? strchr(strchr(name, '.') + 1, '.') : NULL;
+    if (!dot) return false;
+
     pthread_mutex_lock(&registry_lock);
-    const ndcl_kernel *kernel = registry;
+    const ndcl_kernel *kernel = *find_place(family, strtoull(dot + 1, NULL, 16), NULL);
     pthread_mutex_unlock(&registry_lock);
-    while (kernel && !names_kernel(name, kernel, id))
-        kernel = kernel->next;
-    return kernel;
+    return kernel && names_kernel(name, kernel, id);
 }
 
 ndcl_status define_listed_kernel(const char *name, const char *listing)
