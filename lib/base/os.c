@@ -19,6 +19,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -189,12 +190,26 @@ file_path os_path(const char *format, ...)
     return path;
 }
 
+static file_path follow_links(const char *start)
+{
+    enum { MOST_LINKS = 40 };
+    file_path path = os_path("%s", start);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        file_path target = {""};
+        if (readlink(path.text, target.text, sizeof target.text - 1) < 0) break;
+        path = *target.text == '/' ? target
+                                   : os_path("%s/%s", os_parent_of(path.text).text, target.text);
+    }
+    return path;
+}
+
 file_path os_absolute_path(const char *path)
 {
     file_path here;
     if (realpath(path, here.text)) return here;
-    if (path[0] == '/' || !getcwd(here.text, sizeof here.text)) return os_path("%s", path);
-    return os_path("%s/%s", here.text, path);
+    const file_path end = follow_links(path);
+    if (*end.text == '/' || !getcwd(here.text, sizeof here.text)) return end;
+    return os_path("%s/%s", here.text, end.text);
 }
 
 file_path os_parent_of(const char *path)
@@ -216,6 +231,7 @@ int os_examine(const char *path, file_facts *facts)
         .size = status.st_size,
         .modified = seconds_of(status.st_mtim),
         .is_regular = S_ISREG(status.st_mode),
+        .owner_may_read = status.st_mode & S_IRUSR,
         .anyone_may_write = status.st_mode & S_IWOTH,
     };
     return error;
@@ -276,10 +292,10 @@ int os_read_file(const char *path, blob *contents)
     return error;
 }
 
-static int write_file(const char *path, int flags, blob contents)
+enum { USUAL_MODE = 0664 };
+
+static int write_and_close(int file, blob contents)
 {
-    const int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0664);
-    if (file < 0) return errno;
     int error = 0;
     for (size_t done = 0; done < contents.size && !error;) {
         const ssize_t count = write(file, (const char *)contents.data + done, contents.size - done);
@@ -291,6 +307,30 @@ static int write_file(const char *path, int flags, blob contents)
     return error ? error : late_error;
 }
 
+static int write_file(const char *path, int flags, blob contents)
+{
+    const int file = open(path, O_WRONLY | O_CLOEXEC | flags, USUAL_MODE);
+    return file < 0 ? errno : write_and_close(file, contents);
+}
+
+// Some file systems keep none of this, which is no reason to fail.
+static void copy_permissions(int file, const char *old_path, const struct stat *old)
+{
+    static const char access_list[] = "system.posix_acl_access";
+    char entries[4096];
+    const ssize_t size = getxattr(old_path, access_list, entries, sizeof entries);
+    if (size > 0)
+        fsetxattr(file, access_list, entries, (size_t)size, 0);
+    else
+        fremovexattr(file, access_list);
+
+    // Another group gets no more than everybody had.
+    mode_t mode = old->st_mode & 0777;
+    if (fchown(file, old->st_uid, old->st_gid) && fchown(file, (uid_t)-1, old->st_gid))
+        mode &= (mode_t)~S_IRWXG | (mode & S_IRWXO) << 3;
+    fchmod(file, mode);
+}
+
 int os_replace_file(const char *path, blob contents)
 {
     // Process ids repeat between the hosts and containers that share a directory.
@@ -298,7 +338,14 @@ int os_replace_file(const char *path, blob contents)
     if (getentropy(&random, sizeof random)) return errno;
     const file_path draft = os_path("%s.%016" PRIx64 ".tmp", path, random);
 
-    int error = write_file(draft.text, O_CREAT | O_EXCL, contents);
+    struct stat old;
+    const bool inherits = !lstat(path, &old) && S_ISREG(old.st_mode);
+    const int file =
+        open(draft.text, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, inherits ? 0600 : USUAL_MODE);
+    if (file < 0) return errno;
+    if (inherits) copy_permissions(file, path, &old);
+
+    int error = write_and_close(file, contents);
     if (!error) error = outcome(rename(draft.text, path));
     if (error) unlink(draft.text);
     return error;

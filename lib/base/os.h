@@ -68,7 +68,8 @@ typedef struct {
 // A path that would be too long comes out empty, which no call below accepts.
 __attribute__((format(printf, 1, 2))) file_path os_path(const char *format, ...);
 
-// The same file, whatever the working directory becomes, with links resolved if it exists.
+// The same file, whatever the working directory becomes, with links followed, even to a file that
+// is yet to be made.
 file_path os_absolute_path(const char *path);
 
 file_path os_parent_of(const char *path);
@@ -80,6 +81,7 @@ typedef struct {
     int64_t size;
     double modified; // Seconds since 1970.
     bool is_regular;
+    bool owner_may_read;
     bool anyone_may_write;
 } file_facts;
 
@@ -93,7 +95,9 @@ int os_try_room(const char *directory, int64_t bytes);
 // Reads a regular file whole, and puts a zero byte after it. The caller frees the data.
 int os_read_file(const char *path, blob *contents);
 
-// Others see the old file or all of the new one. A writer that dies leaves PATH.RANDOM.tmp.
+// Others see the old file or all of the new one. A writer that dies leaves PATH.RANDOM.tmp. The new
+// file has the old one's permissions, and its owner and group where the caller may give them. A
+// link is replaced, not followed.
 int os_replace_file(const char *path, blob contents);
 
 // Creates the directory and its parents, where they are missing.

@@ -34,7 +34,9 @@ static bool read_line(line *at)
         at->start = start;
         at->end = next_line(start);
         at->number++;
-        snprintf(at->text, sizeof at->text, "%.*s", (int)length, start);
+        if (length >= sizeof at->text) length = sizeof at->text - 1;
+        memcpy(at->text, start, length);
+        at->text[length] = '\0';
         if (length > 0) return true;
     }
     return false;
@@ -128,9 +130,19 @@ ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void 
     return status;
 }
 
+// Finds a name as recording writes it, without the cost of reading each line.
+static bool has_bare_line(const char *text, const char *name)
+{
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        if (at[-1] == '\n' && strchr("\r\n", at[strlen(name)])) return true;
+    }
+    return false;
+}
+
 // Just after the last signature that sorts before `name`, and its text. Null if `name` is there.
 static const char *place_for(const char *name, line at)
 {
+    if (has_bare_line(at.end, name)) return NULL;
     const char *place = at.end;
     for (bool sorts_before = true; read_line(&at);) {
         if (strcmp(at.text, name) == 0) return NULL;

@@ -125,7 +125,13 @@ ndcl_status write_entry(const store *cache, const char *file_name, const entry *
     blob file;
     TRY(make_writable_directory(cache));
     TRY(encode_entry(contents, &file));
-    const int error = os_replace_file(entry_path(cache, WRITABLE_DIR, file_name).text, file);
+    const file_path path = entry_path(cache, WRITABLE_DIR, file_name);
+
+    // The new entry must not inherit permissions for which it would be rejected.
+    file_facts old;
+    if (!os_examine(path.text, &old) && (old.anyone_may_write || !old.owner_may_read))
+        os_remove(path.text);
+    const int error = os_replace_file(path.text, file);
     free(file.data);
     if (!error) return NDCL_OK;
     return FAIL(NDCL_ERROR_FILE, "cannot write to %s: %s", cache->directories[WRITABLE_DIR].text,

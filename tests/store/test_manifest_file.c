@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { NAMES_CAPACITY = 1024 };
@@ -107,6 +108,37 @@ TEST(processes_that_record_together_lose_nothing)
     expect_names("a b c d e f g h i j k l m n o p shared ");
 }
 
+TEST(recording_keeps_the_mode)
+{
+    static const mode_t modes[] = {0600, 0640, 0666, 0444};
+    expect_ok(begin_manifest_file("list"));
+    for (int i = 0; i < LENGTH_OF(modes); i++) {
+        struct stat status;
+        assert_int_equal(chmod("list", modes[i]), 0);
+        expect_ok(record_signature("list", os_path("%d", i).text, NULL));
+        assert_int_equal(stat("list", &status), 0);
+        assert_int_equal(status.st_mode & 0777, modes[i]);
+    }
+    expect_names("0 1 2 3 ");
+}
+
+TEST(recording_follows_links_even_to_a_file_that_is_yet_to_be_made)
+{
+    assert_int_equal(os_make_directory("links", false), 0);
+    assert_int_equal(symlink("../list", "links/near"), 0);
+    assert_int_equal(symlink("links/near", "far"), 0);
+    expect_ok(record_signature(os_absolute_path("far").text, "a", NULL));
+    expect_ok(record_signature(os_absolute_path("far").text, "b", NULL));
+    expect_names("a b ");
+}
+
+TEST(a_name_within_another_line_is_still_recorded)
+{
+    put_text("list", "ndcl manifest 1\nab\n| a\nba\n");
+    expect_ok(record_signature("list", "a", NULL));
+    expect_names("a ab a\nba ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +149,9 @@ int main(void)
         in_scratch(a_record_that_would_make_a_manifest_too_large_to_read_is_refused),
         in_scratch(another_kind_of_file_or_a_newer_format_is_refused_and_kept),
         in_scratch(processes_that_record_together_lose_nothing),
+        in_scratch(recording_keeps_the_mode),
+        in_scratch(recording_follows_links_even_to_a_file_that_is_yet_to_be_made),
+        in_scratch(a_name_within_another_line_is_still_recorded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -292,6 +292,26 @@ TEST(a_reader_beside_prune_finds_a_whole_entry_or_none)
     close_store(&cache);
 }
 
+TEST(a_replaced_entry_keeps_its_mode_unless_that_would_have_it_rejected)
+{
+    store cache = local_store();
+    const cache_key key = make_key(&usual);
+    struct stat status;
+    expect_ok(put(&cache, key, "old"));
+    assert_int_equal(chmod(path_of(key).text, 0600), 0);
+    expect_ok(put(&cache, key, "new"));
+    assert_int_equal(stat(path_of(key).text, &status), 0);
+    assert_int_equal(status.st_mode & 0777, 0600);
+
+    static const mode_t harmful[] = {0666, 0};
+    for (int i = 0; i < LENGTH_OF(harmful); i++) {
+        assert_int_equal(chmod(path_of(key).text, harmful[i]), 0);
+        expect_ok(put(&cache, key, "newer"));
+        expect_ok(get(&cache, key, "newer"));
+    }
+    close_store(&cache);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +326,7 @@ int main(void)
         in_scratch(eviction_takes_the_least_recently_used),
         in_scratch(eviction_takes_abandoned_drafts_and_no_file_of_anyone_else),
         in_scratch(a_reader_beside_prune_finds_a_whole_entry_or_none),
+        in_scratch(a_replaced_entry_keeps_its_mode_unless_that_would_have_it_rejected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
