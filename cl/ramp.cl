@@ -2,11 +2,13 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 // The rests are what rounding took from an f32 start and step. They win back most of f64's answer.
+// In f64 they are zero, unless the step underflowed: then they are the span and the count of steps.
 INLINE T ramp(long i, T start, T step, T start_rest, T step_rest)
 {
 #if !T_IS_FLOAT
     return (ulong)i * step + start;
 #elif T_BITS == 64
+    if (step_rest != 0) return (T)i / step_rest * start_rest + start;
     return (T)i * step + start;
 #else
     return fma((T)i, step, start) + fma((T)i, step_rest, start_rest);

@@ -12,7 +12,8 @@ enum { START, STEP, START_REST, STEP_REST, END, LAST, RAMP_INPUTS };
 
 typedef struct {
     double start, step;
-    double last; // The last element is exactly this.
+    double last;        // The last element is exactly this.
+    double span, steps; // Their quotient is the step. They are set only if that underflows.
 } float_ramp;
 
 static ndcl_status run_ramp(op_call *call, const operand *target, operand inputs[RAMP_INPUTS])
@@ -42,6 +43,10 @@ static ndcl_status write_floats(op_call *call, const operand *target, float_ramp
     TRY(split_number("start", ramp.start, type, &inputs[START], &inputs[START_REST]));
     TRY(take_number("the last value", ramp.last, type, &inputs[LAST]));
     TRY(split_number("the step", ramp.step, type, &inputs[STEP], &inputs[STEP_REST]));
+    if (ramp.steps != 0 && type == NDCL_F64) {
+        inputs[START_REST] = scalar_operand(type, &ramp.span);
+        inputs[STEP_REST] = scalar_operand(type, &ramp.steps);
+    }
     return run_ramp(call, target, inputs);
 }
 
@@ -73,24 +78,39 @@ static ndcl_status read_real(const char *name, const ndcl_array *scalar, long do
     TRY(check_scalar(name, scalar));
     if (is_among(scalar->type, COMPLEXES)) return FAIL(NDCL_ERROR_TYPE, "%s is complex", name);
     *value = read_scalar(scalar).real;
+    return isnan(*value) ? FAIL(NDCL_ERROR_ARGUMENT, "%s is nan, not finite", name) : NDCL_OK;
+}
+
+static ndcl_status read_bound(const char *name, const ndcl_array *scalar, long double *value)
+{
+    TRY(read_real(name, scalar, value));
     if (isfinite(*value)) return NDCL_OK;
     return FAIL(NDCL_ERROR_ARGUMENT, "%s is %Lg, not finite", name, *value);
+}
+
+// Floats round as they do in NumPy, which decides whether a value near `stop` is included. A step
+// so long that the quotient underflows still leaves `start`.
+static double count_float_steps(double span, double step)
+{
+    const double steps = span / step;
+    return steps == 0 && span != 0 && !signbit(steps) ? 1 : steps;
 }
 
 static ndcl_status arange(op_call *call, const ndcl_array *destination, const ndcl_array *bounds)
 {
     long double start, stop, step;
-    TRY(read_real("start", &bounds[0], &start));
-    TRY(read_real("stop", &bounds[1], &stop));
+    TRY(read_bound("start", &bounds[0], &start));
+    TRY(read_bound("stop", &bounds[1], &stop));
     TRY(read_real("step", &bounds[2], &step));
     if (step == 0) return FAIL(NDCL_ERROR_ARGUMENT, "step is 0");
 
-    // Floats round as they do in NumPy, which decides whether a value near `stop` is included.
-    const bool is_whole =
-        !is_inexact(bounds[0].type) && !is_inexact(bounds[1].type) && !is_inexact(bounds[2].type);
+    const bool ends_are_whole = !is_inexact(bounds[0].type) && !is_inexact(bounds[1].type);
+    const bool is_whole = ends_are_whole && !is_inexact(bounds[2].type);
+    const long double span = ends_are_whole ? stop - start : (double)stop - (double)start;
     const long double steps =
-        is_whole ? (stop - start) / step : ((double)stop - (double)start) / (double)step;
-    if (steps >= 0x1p63L) return FAIL(NDCL_ERROR_SHAPE, "the range has %Lg values", steps);
+        is_whole ? span / step : count_float_steps((double)span, (double)step);
+    if (isnan(steps) || steps >= 0x1p63L)
+        return FAIL(NDCL_ERROR_SHAPE, "the range has %Lg values", steps);
     const int64_t count = steps > 0 ? (int64_t)ceill(steps) : 0;
 
     operand target;
@@ -100,8 +120,8 @@ static ndcl_status arange(op_call *call, const ndcl_array *destination, const nd
         return write_integers(call, &target, start, step);
 
     const double first = (double)start, spacing = count > 1 ? first + (double)step - first : 0;
-    return write_floats(call, &target,
-                        (float_ramp){first, spacing, first + (double)(count - 1) * spacing});
+    return write_floats(
+        call, &target, (float_ramp){first, spacing, .last = first + (double)(count - 1) * spacing});
 }
 
 ndcl_status ndcl_arange(ndcl_stream *stream, ndcl_array destination, ndcl_array start,
@@ -122,10 +142,14 @@ static ndcl_status linspace(op_call *call, const ndcl_array *destination, double
     if (count < 0) return FAIL(NDCL_ERROR_SHAPE, "count is %" PRId64 ", which is negative", count);
     TRY(take_created(call, destination, NDCL_F64, NDCL_SHAPE(count), &target));
 
-    float_ramp ramp = {start, 0, start};
+    float_ramp ramp = {start, 0, .last = start};
     if (count > 1) {
-        ramp.step = (stop - start) / (double)(count - !options.excludes_stop);
-        ramp.last = options.excludes_stop ? start + (double)(count - 1) * ramp.step : stop;
+        const double span = stop - start, steps = (double)(count - !options.excludes_stop);
+        ramp.step = span / steps;
+        ramp.last = start + (double)(count - 1) * ramp.step;
+        if (ramp.step == 0 && span != 0)
+            ramp = (float_ramp){start, 0, start + (double)(count - 1) / steps * span, span, steps};
+        if (!options.excludes_stop) ramp.last = stop;
     }
     return write_floats(call, &target, ramp);
 }

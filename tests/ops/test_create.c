@@ -139,6 +139,32 @@ TEST(a_wrong_creation_is_named_and_changes_nothing)
     assert_int_equal(a.kind, NDCL_KIND_UNSET);
 }
 
+TEST(a_range_whose_arithmetic_underflows_or_rounds_is_numpys)
+{
+    if (!variant_info(NATIVE_KERNELS).has_fp64) skip();
+    static const struct {
+        double start, stop, step;
+        int64_t count;
+    } cases[] = {{0, 1e-300, 1e300, 1},  {0, -1e-300, -1e300, 1}, {0, -1e-300, 1e300, 0},
+                 {0, 1e-300, -1e300, 0}, {2, 3, INFINITY, 1},     {2, 3, -INFINITY, 0},
+                 {2, 2, 1e300, 0}};
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    for (int i = 0; i < LENGTH_OF(cases); i++) {
+        const ndcl_array a = range_of(NDCL_F64, ndcl_real(cases[i].start), ndcl_real(cases[i].stop),
+                                      ndcl_real(cases[i].step));
+        expect_shape(a, NDCL_SHAPE(cases[i].count));
+        if (cases[i].count) expect_values(s, a, VALUES(cases[i].start));
+    }
+    const int64_t big = INT64_C(1) << 53;
+    expect_shape(range_of(NDCL_F64, ndcl_integer(big), ndcl_integer(big + 1), ndcl_real(1)),
+                 NDCL_SHAPE(1));
+
+    const double least = 0x1p-1074;
+    ndcl_array a = {0};
+    expect_ok(ndcl_linspace(s, ndcl_new(&a), 0, 2 * least, 6, NULL));
+    expect_values(s, a, VALUES(0, 0, least, least, 2 * least, 2 * least));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +174,7 @@ int main(void)
         cmocka_unit_test(a_range_of_integers_is_exact_across_its_type),
         cmocka_unit_test(a_range_of_floats_has_numpys_length_and_ends),
         cmocka_unit_test(a_wrong_creation_is_named_and_changes_nothing),
+        cmocka_unit_test(a_range_whose_arithmetic_underflows_or_rounds_is_numpys),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
