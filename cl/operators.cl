@@ -139,11 +139,27 @@ INLINE state identity(void)
     return NO_INDEX;
 }
 
+#ifdef TAKES_MIXED_SIGNS
+// -1, 0 or 1, for the bits of two integers. The constant says which of them is signed.
+INLINE int order_of(ulong x, ulong y, const operator_arguments *given)
+{
+    const bool x_is_negative = x >> 63 & given->constant_bits[0];
+    const bool y_is_negative = y >> 63 & given->constant_bits[1];
+    return x_is_negative | y_is_negative ? y_is_negative - x_is_negative : (x > y) - (x < y);
+}
+#endif
+
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
 #ifdef COMPUTED
     return element ? index : NO_INDEX; // The element is the outcome of a user's test.
 #else
+#ifdef TAKES_MIXED_SIGNS
+    if (given->constant_bits[0] | given->constant_bits[1]) {
+        element = order_of(as_ulong(element), as_ulong(threshold), given);
+        threshold = 0;
+    }
+#endif
     // Elements that fare otherwise than an equal one lie outside one interval. With a scalar
     // threshold, the interval and the masks are worked out once.
     const bool if_equal = given->outcomes & IF_EQUAL;

@@ -45,8 +45,12 @@ NDCL_API ndcl_status ndcl_define_map(const ndcl_kernel **kernel, const char *dec
                                      const char *body, const ndcl_kernel_options *options);
 
 /**
- * Runs a map in one launch. An `out` argument may be ndcl_new(&result). NDCL_ARGS(a, b, c) spells
- * both `count` and `arguments`.
+ * Runs a map in one launch. NDCL_ARGS(a, b, c) spells both `count` and `arguments`.
+ *
+ * An `out` argument may be ndcl_new(&result), which gets the shape that the other arguments
+ * broadcast to. Whole axes, written ":", and indices take no part in that. So a new `v` of
+ * "lap(out T v, in T u[:], index i)" has rank 0: allocate it first, to have the body run for each
+ * i.
  */
 NDCL_API ndcl_status ndcl_call(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                                const ndcl_array *arguments);

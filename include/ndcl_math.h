@@ -121,7 +121,10 @@ typedef struct ndcl_apply_options {
     int32_t reserved; /**< Zero. */
 } ndcl_apply_options;
 
-/** The inputs are device arrays or scalars, which are broadcast. `options` may be null. */
+/**
+ * The inputs are device arrays, host arrays or scalars, which are broadcast. A host array is
+ * uploaded at each call, and may be reused as soon as that returns. `options` may be null.
+ */
 NDCL_API ndcl_status ndcl_apply(ndcl_stream *stream, ndcl_array destination, ndcl_function function,
                                 int count, const ndcl_array *inputs,
                                 const ndcl_apply_options *options);

@@ -1,7 +1,9 @@
 // The elementwise functions: choose a type, bring the inputs to it, and run a built-in map.
+#include "base/namesakes.h"
 #include "base/sized.h"
 #include "ops/builtin.h"
 #include "ops/copy.h"
+#include "ops/host_input.h"
 #include "ops/outcomes.h"
 #include "view/promotion.h"
 #include "view/scalar.h"
@@ -26,7 +28,7 @@ static ndcl_status take_inputs(op_call *call, application *work, const ndcl_arra
             TRY(check_scalar(input_names[i], &views[i]));
             work->inputs[i] = (operand){views[i], NULL};
         } else {
-            TRY(take_input(call, input_names[i], &views[i], &work->inputs[i]));
+            TRY(take_any_input(call, input_names[i], &views[i], &work->inputs[i]));
             TRY(meet_shape(&work->shape, input_names[i], &views[i]));
         }
     }
@@ -138,6 +140,7 @@ static void relax_bounds(application *work)
 static ndcl_status convert_input(op_call *call, application *work, int i)
 {
     operand *input = &work->inputs[i];
+    TRY(bring_to_device(call, input));
     if (input->memory) return convert_operand(call, input, work->types[i]);
     if (!is_truth(work, i)) return convert_scalar(input_names[i], &input->view, work->types[i]);
 
@@ -187,8 +190,7 @@ ndcl_status ndcl_apply(ndcl_stream *stream, ndcl_array destination, ndcl_functio
 {
     op_call call;
     ndcl_status status = begin_call(&call, stream);
-    if (!status && !is_function((int)function))
-        status = FAIL(NDCL_ERROR_ARGUMENT, "function %d is not an ndcl_function", function);
+    if (!status && !is_function((int)function)) status = refuse_constant(A_FUNCTION, (int)function);
     if (!status) {
         application work = {(int)function, describe_function((int)function), .count = count};
         status = blame(work.info->name, apply(&call, &destination, &work, inputs, options));

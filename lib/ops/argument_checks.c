@@ -5,6 +5,8 @@
 #include "view/promotion.h"
 #include "view/scalar.h"
 
+#include <stdio.h>
+
 static const char *type_name(int type)
 {
     return describe_type(type)->name;
@@ -93,12 +95,30 @@ typedef struct {
     int set_by[NDCL_MAX_RANK];
 } broadcast;
 
+typedef struct {
+    char text[2 * sizeof(shape_text) + 128];
+} shape_phrase;
+
+static shape_phrase phrase_shape(const argument_list *list, int n)
+{
+    const parameter *declared = &list->kernel->declared.parameters[n];
+    const ndcl_array *view = &list->of[n].view;
+    const axis_range axes = mapped_axes(declared, view);
+    shape_phrase phrase;
+    const int used = snprintf(phrase.text, sizeof phrase.text, "%s has shape %s", declared->label,
+                              format_shape_of(view).text);
+    if (declared->whole_axes)
+        snprintf(phrase.text + used, sizeof phrase.text - (size_t)used,
+                 ", which is %s without its whole ax%cs",
+                 format_shape(axes.count, view->shape + axes.first).text,
+                 declared->whole_axes == 1 ? 'i' : 'e');
+    return phrase;
+}
+
 static ndcl_status refuse_shapes(const argument_list *list, int n, int other, const char *rule)
 {
-    const parameter *all = list->kernel->declared.parameters;
-    return FAIL(NDCL_ERROR_SHAPE, "%s has shape %s, and %s has shape %s: %s", all[n].label,
-                format_shape_of(&list->of[n].view).text, all[other].label,
-                format_shape_of(&list->of[other].view).text, rule);
+    return FAIL(NDCL_ERROR_SHAPE, "%s, and %s: %s", phrase_shape(list, n).text,
+                phrase_shape(list, other).text, rule);
 }
 
 static ndcl_status widen_shape(const argument_list *list, int n, broadcast *common)

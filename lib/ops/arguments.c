@@ -5,7 +5,8 @@
 #include "ops/argument_checks.h"
 #include "ops/bounds.h"
 #include "ops/copy.h"
-#include "ops/transfer.h"
+#include "ops/host_input.h"
+#include "plan/transfer.h"
 #include "view/fault.h"
 #include "view/scalar.h"
 
@@ -18,12 +19,10 @@ static ndcl_status take_argument(op_call *call, const parameter *declared, const
     const bool takes_scalar = !is_written(declared) && !declared->whole_axes;
     if (declared->role == ROLE_SCALAR || (view->kind == NDCL_KIND_SCALAR && takes_scalar))
         TRY(check_scalar(label, view));
-    else if (view->kind == NDCL_KIND_HOST && declared->role == ROLE_IN && !declared->is_mapped)
-        TRY(check_array(label, view, NDCL_KIND_HOST));
     else if (view->kind == NDCL_KIND_NEW && declared->role == ROLE_OUT && !declared->whole_axes)
         TRY(view->type ? blame(label, check_type("the type", view->type)) : NDCL_OK);
     else
-        return (is_written(declared) ? take_writable : take_input)(call, label, view, taken);
+        return (is_written(declared) ? take_writable : take_any_input)(call, label, view, taken);
 
     taken->view = *view;
     taken->memory = NULL;
@@ -123,14 +122,23 @@ static ndcl_status separate_from_output(op_call *call, argument_list *list, int 
     for (int n = 0; n < all->argument_count; n++) {
         operand *other = &list->of[n];
         if (n == output || !other->memory || !operands_overlap(other, written)) continue;
-        if (!is_written(&all->parameters[n])) {
-            if (!lines_up(list, n, output)) TRY(set_aside_distinct(call, other, other->view.type));
-        } else if (other->memory == written->memory && other->view.offset == written->view.offset) {
-            return FAIL(NDCL_ERROR_ARGUMENT, "%s and %s are both written, and overlap",
-                        all->parameters[output].label, all->parameters[n].label);
-        } else {
-            // They may only interleave, which is no fault.
-            return defer_output(call, list, output);
+        // Two outputs only interleave, which is no fault.
+        if (is_written(&all->parameters[n])) return defer_output(call, list, output);
+        if (!lines_up(list, n, output)) TRY(set_aside_distinct(call, other, other->view.type));
+    }
+    return NDCL_OK;
+}
+
+static ndcl_status check_outputs_apart(const argument_list *list)
+{
+    const parameter *all = list->kernel->declared.parameters;
+    for (int n = 1; n < list->kernel->declared.argument_count; n++) {
+        if (!is_written(&all[n]) || !list->of[n].memory) continue;
+        for (int earlier = 0; earlier < n; earlier++) {
+            if (is_written(&all[earlier]) && list->of[earlier].memory &&
+                operands_collide(&list->of[earlier], &list->of[n]))
+                return FAIL(NDCL_ERROR_ARGUMENT, "%s and %s are both written, and overlap",
+                            all[earlier].label, all[n].label);
         }
     }
     return NDCL_OK;
@@ -168,19 +176,17 @@ static void carry_elements(char *to, ndcl_array *host)
     *host = plan.block;
 }
 
-// A host array that fits travels in the block. A larger one is uploaded.
+// A whole host array that fits travels in the block. Any other is uploaded.
 static ndcl_status place_host_array(op_call *call, argument_list *list, int n)
 {
     const argument_place *place = &list->kernel->places[n];
     operand *array = &list->of[n];
     const int64_t bytes = element_count(&array->view) * element_width(&array->view);
-    if (bytes <= place->carried_words * (int64_t)sizeof *list->block) {
-        if (bytes) carry_elements((char *)&list->block[place->first_carried], &array->view);
-        return NDCL_OK;
-    }
-    const ndcl_array host = array->view;
-    TRY(take_temporary(call, host.type, ndcl_shape_of(host), array));
-    return upload_operand(call, array, &host);
+    if (list->kernel->declared.parameters[n].is_mapped ||
+        bytes > place->carried_words * (int64_t)sizeof *list->block)
+        return bring_to_device(call, array);
+    if (bytes) carry_elements((char *)&list->block[place->first_carried], &array->view);
+    return NDCL_OK;
 }
 
 static void pack_array(const argument_list *list, int n, uint64_t *words)
@@ -214,6 +220,7 @@ ndcl_status bind_arguments(op_call *call, argument_list *list)
     const int count = kernel->declared.argument_count;
     TRY(bind_types(list));
     TRY(bind_shape(list));
+    TRY(check_outputs_apart(list));
     TRY(check_precision(call, list->program));
 
     memset(list->block, 0, (size_t)kernel->words * sizeof *list->block);

@@ -137,6 +137,35 @@ ndcl_status take_output(op_call *call, const char *name, const ndcl_array *view,
     return check_fits(name, view, result);
 }
 
+// Unlike other broadcasting, assignment also drops leading axes of length 1.
+static ndcl_status broadcast_source(ndcl_array *source, const ndcl_array *destination)
+{
+    const ndcl_shape shape = ndcl_shape_of(*destination);
+    if (has_shape(source, &shape)) return NDCL_OK;
+
+    ndcl_array view = *source;
+    while (view.rank > shape.rank && view.shape[0] == 1)
+        view = ndcl_select(view, 0, 0);
+    view = ndcl_broadcast(view, shape);
+    if (view.kind == NDCL_KIND_ERROR)
+        return FAIL(NDCL_ERROR_SHAPE, "shape %s does not broadcast to the destination's, %s",
+                    format_shape_of(source).text, format_shape_of(destination).text);
+    *source = view;
+    return NDCL_OK;
+}
+
+ndcl_status take_assigned(op_call *call, const ndcl_array *destination, ndcl_array *source,
+                          bool casts_freely, operand *output)
+{
+    const char *name = "destination";
+    const result_spec result = {source->type, ndcl_shape_of(*source), casts_freely};
+    if (destination->kind == NDCL_KIND_NEW)
+        return take_new(call, name, destination, &result, output);
+    TRY(take_writable(call, name, destination, output));
+    TRY(broadcast_source(source, destination));
+    return check_output_type(name, destination->type, &result);
+}
+
 ndcl_status check_host_output(const char *name, const ndcl_array *view, const result_spec *result)
 {
     TRY(check_array(name, view, NDCL_KIND_HOST));
@@ -175,15 +204,26 @@ ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const
     return NDCL_OK;
 }
 
-bool operands_overlap(const operand *a, const operand *b)
+static bool test_overlap(const operand *a, const operand *b,
+                         bool (*test)(const ndcl_array *, const ndcl_array *))
 {
-    if (a->memory == b->memory) return may_overlap(&a->view, &b->view);
+    if (a->memory == b->memory) return test(&a->view, &b->view);
 
     int64_t bytes;
     if (!find_distance(a->memory, b->memory, &bytes)) return false;
     ndcl_array from_a = b->view;
     from_a.offset += bytes / element_width(&from_a);
-    return may_overlap(&a->view, &from_a);
+    return test(&a->view, &from_a);
+}
+
+bool operands_overlap(const operand *a, const operand *b)
+{
+    return test_overlap(a, b, may_overlap);
+}
+
+bool operands_collide(const operand *a, const operand *b)
+{
+    return test_overlap(a, b, must_overlap);
 }
 
 ndcl_status check_precision(const op_call *call, signature id)

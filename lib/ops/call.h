@@ -59,7 +59,11 @@ typedef struct {
 ndcl_status take_output(op_call *call, const char *name, const ndcl_array *view,
                         const result_spec *result, operand *output);
 
-// The same checks for a view in the host's memory.
+// The same for `destination[...] = source`, which broadcasts `*source` to a given destination.
+ndcl_status take_assigned(op_call *call, const ndcl_array *destination, ndcl_array *source,
+                          bool casts_freely, operand *output);
+
+// The checks of take_output, for a view in the host's memory.
 ndcl_status check_host_output(const char *name, const ndcl_array *view, const result_spec *result);
 
 // Both last until the call ends.
@@ -73,8 +77,9 @@ ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const
 // Makes `*destination` an owner of the array, if the call succeeds.
 ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destination);
 
-// Operands that overlap need not have one buffer.
+// Whether they may share an element, and whether they must. They need not have one buffer.
 bool operands_overlap(const operand *a, const operand *b);
+bool operands_collide(const operand *a, const operand *b);
 
 // Fails if the program computes in f64 and the device cannot.
 ndcl_status check_precision(const op_call *call, signature id);

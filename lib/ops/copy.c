@@ -44,7 +44,7 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
     }
 
     operand temporary = *source;
-    TRY(set_aside(call, &temporary, target->view.type));
+    TRY(set_aside_distinct(call, &temporary, target->view.type));
     return copy_disjoint(call, target, &temporary);
 }
 
@@ -82,8 +82,7 @@ static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl
 {
     operand source, target;
     TRY(take_input(call, "source", view, &source));
-    const result_spec result = {view->type, ndcl_shape_of(*view), .casts_freely = true};
-    TRY(take_output(call, "destination", destination, &result, &target));
+    TRY(take_assigned(call, destination, &source.view, true, &target));
     return copy_operand(call, &target, &source);
 }
 

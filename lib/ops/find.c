@@ -1,8 +1,10 @@
 // Finding the first or last element that passes a comparison.
+#include "base/namesakes.h"
 #include "base/operators.h"
 #include "base/sized.h"
 #include "base/types.h"
 #include "ops/copy.h"
+#include "ops/host_input.h"
 #include "ops/outcomes.h"
 #include "ops/reduce.h"
 #include "view/scalar.h"
@@ -43,16 +45,33 @@ static ndcl_status compare_with_scalar(op_call *call, reduction_job *job, const 
     return convert_operand(call, &job->source, common);
 }
 
+// No type holds both i64 and u64, and f64 would round them. Its program compares their bits, when
+// it is told which of the two is signed. Narrower integers lose nothing to f64 that could matter.
+static bool compare_mixed_signs(reduction_job *job, ndcl_array *thresholds)
+{
+    ndcl_array *source = &job->source.view;
+    if (!(source->type == NDCL_I64 && thresholds->type == NDCL_U64) &&
+        !(source->type == NDCL_U64 && thresholds->type == NDCL_I64))
+        return false;
+    job->arguments.constant_bits[0] = source->type == NDCL_I64;
+    job->arguments.constant_bits[1] = thresholds->type == NDCL_I64;
+    source->type = thresholds->type = NDCL_F64;
+    return true;
+}
+
 static ndcl_status compare_with_array(op_call *call, reduction_job *job, const ndcl_array *view,
                                       operand *thresholds)
 {
     const ndcl_shape shape = ndcl_shape_of(job->source.view);
-    TRY(take_input(call, "threshold", view, thresholds));
+    TRY(take_any_input(call, "threshold", view, thresholds));
     TRY(blame("threshold", ndcl_check(ndcl_broadcast(*view, shape))));
+    TRY(bring_to_device(call, thresholds));
 
-    const int common = promote_types(job->source.view.type, view->type);
-    TRY(convert_operand(call, &job->source, common));
-    TRY(convert_operand(call, thresholds, common));
+    if (!compare_mixed_signs(job, &thresholds->view)) {
+        const int common = promote_types(job->source.view.type, view->type);
+        TRY(convert_operand(call, &job->source, common));
+        TRY(convert_operand(call, thresholds, common));
+    }
     thresholds->view = ndcl_broadcast(thresholds->view, shape);
     job->thresholds = thresholds;
     return NDCL_OK;
@@ -65,7 +84,7 @@ static ndcl_status find(op_call *call, const ndcl_array *destination, const ndcl
     ndcl_find_options options;
     reduction_job job = {.operation = OPERATOR_FIND, .type = NDCL_I64};
     if (comparison < NDCL_GT || comparison > NDCL_NE)
-        return FAIL(NDCL_ERROR_ARGUMENT, "comparison %d is not an ndcl_comparison", comparison);
+        return refuse_constant(A_COMPARISON, (int)comparison);
     TRY(read_sized("options", &options, sizeof options, given));
     TRY(take_input(call, "source", source, &job.source));
     TRY(resolve_axes(axes, source, &job.axes));

@@ -1,5 +1,6 @@
 #include "ops/reduce.h"
 
+#include "base/namesakes.h"
 #include "base/operators.h"
 #include "base/sized.h"
 #include "base/types.h"
@@ -187,8 +188,7 @@ static ndcl_status prepare_job(op_call *call, reduction_job *job, const ndcl_arr
                                ndcl_axes axes, const ndcl_reduce_options *given)
 {
     ndcl_reduce_options options;
-    if (!is_reduction(job->operation))
-        return FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is not an ndcl_reduction", job->operation);
+    if (!is_reduction(job->operation)) return refuse_constant(A_REDUCTION, job->operation);
     TRY(read_sized("options", &options, sizeof options, given));
     TRY(take_input(call, "source", view, &job->source));
     TRY(resolve_axes(axes, view, &job->axes));

@@ -1,4 +1,5 @@
 #include "plan/scan.h"
+#include "base/namesakes.h"
 #include "base/operators.h"
 #include "base/sized.h"
 #include "ops/copy.h"
@@ -34,8 +35,7 @@ static ndcl_status launch_scan(op_call *call, scan_request request, const operan
 
 static ndcl_status check_has_scan(ndcl_reduction reduction)
 {
-    if (!is_reduction((int)reduction))
-        return FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is not an ndcl_reduction", reduction);
+    if (!is_reduction((int)reduction)) return refuse_constant(A_REDUCTION, (int)reduction);
     if (has_scan((int)reduction)) return NDCL_OK;
     return FAIL(NDCL_ERROR_ARGUMENT, "%s has no scan; sum, prod, min and max have",
                 ndcl_reduction_name(reduction));

@@ -1,6 +1,7 @@
 // Weighted sums. There may be any number of separate terms, so the call holds one batch at a time.
 #include "ops/builtin.h"
 #include "ops/copy.h"
+#include "ops/host_input.h"
 #include "view/promotion.h"
 #include "view/scalar.h"
 
@@ -40,12 +41,19 @@ typedef struct {
     result_spec result;
 } sum_job;
 
+static ndcl_status take_term(op_call *call, const sum_job *sum, int index, operand *term)
+{
+    const ndcl_status status = take_any_input(call, "the array", &sum->terms[index], term);
+    if (status) set_message("terms[%d]: %s", index, ndcl_last_error());
+    return status;
+}
+
 static ndcl_status describe_sum(op_call *call, sum_job *sum)
 {
     for (int i = 0; i < sum->count; i++) {
         operand term;
-        TRY(take_listed(call, "terms", sum->terms, i, &term));
-        drop_latest(call);
+        TRY(take_term(call, sum, i, &term));
+        if (term.memory) drop_latest(call);
         if (meet_shape(&sum->result.shape, "the array", &term.view))
             return FAIL(NDCL_ERROR_SHAPE, "terms[%d]: %s", i, ndcl_last_error());
     }
@@ -65,7 +73,8 @@ static ndcl_status add_batch(op_call *call, const sum_job *sum, int first, const
         *weight = *term = zero_operand(type);
         if (i >= sum->count - first) continue;
         TRY(read_weight(sum->weights, first + i, type, &weight->view));
-        TRY(take_listed(call, "terms", sum->terms, first + i, term));
+        TRY(take_term(call, sum, first + i, term));
+        TRY(bring_to_device(call, term));
         TRY(convert_operand(call, term, type));
     }
     TRY(run_builtin(call, &(builtin_job){MAP_WEIGHTED_SUM, type, type, inputs}, target));
@@ -118,7 +127,7 @@ static ndcl_status sum_stacked(op_call *call, const ndcl_array *destination,
                                const ndcl_array *stack, const ndcl_array *weights)
 {
     operand inputs[2], target;
-    TRY(take_input(call, "stack", stack, &inputs[1]));
+    TRY(take_any_input(call, "stack", stack, &inputs[1]));
     if (stack->rank == 0) return FAIL(NDCL_ERROR_SHAPE, "stack has no axis for the terms");
     const int64_t count = stack->shape[0];
     TRY(check_weights(weights, count));
@@ -127,6 +136,7 @@ static ndcl_status sum_stacked(op_call *call, const ndcl_array *destination,
     const result_spec result = {type, .shape = ndcl_make_shape(stack->rank - 1, stack->shape + 1)};
     TRY(check_precision(call, builtin_signature(MAP_STACKED_SUM, type)));
     TRY(take_output(call, "destination", destination, &result, &target));
+    TRY(bring_to_device(call, &inputs[1]));
     TRY(convert_operand(call, &inputs[1], type));
 
     void *converted = calloc((size_t)count + 1, (size_t)describe_type(type)->width);

@@ -95,6 +95,8 @@ void write_reduction_types(FILE *out, int operation, int input)
     define_text(out, "LOWEST", describe_type(working)->lowest);
     define_text(out, "HIGHEST", describe_type(working)->highest);
     define_number(out, describe_reduction(operation)->macro, 1);
+    if (operation == OPERATOR_FIND_BY_ARRAY && input == NDCL_F64)
+        define_number(out, "TAKES_MIXED_SIGNS", 1);
 }
 
 void write_common(FILE *out, bool wide, const device_traits *traits)

@@ -1,4 +1,5 @@
-// Whether views share elements. Both tests may see an overlap that is not there, never miss one.
+// Whether views share elements. A test of what may be can see an overlap that is not there, but
+// never misses one.
 #ifndef NDCL_VIEW_OVERLAP_H
 #define NDCL_VIEW_OVERLAP_H
 
@@ -9,5 +10,9 @@ bool may_overlap_itself(const ndcl_array *array);
 
 // For two views of one buffer.
 bool may_overlap(const ndcl_array *a, const ndcl_array *b);
+
+// Whether two views of one buffer are proved to share a byte. The search is exact, but gives up
+// after some millions of steps.
+bool must_overlap(const ndcl_array *a, const ndcl_array *b);
 
 #endif

@@ -210,7 +210,7 @@ TEST(a_wrong_call_is_named_and_changes_nothing)
     expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x), NULL), NDCL_ERROR_ARGUMENT,
                  "add: count is 1, but it takes 2");
     expect_error(ndcl_apply(s, x, NDCL_ADD, 2, NULL, NULL), NDCL_ERROR_ARGUMENT, "inputs is null");
-    expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, empty(NDCL_I8)), NULL),
+    expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, (ndcl_array){0}), NULL),
                  NDCL_ERROR_ARGUMENT, "inputs[1]");
     expect_error(ndcl_apply(s, x, NDCL_ADD, NDCL_ARGS(x, two), NULL), NDCL_ERROR_SHAPE,
                  "inputs[1] has shape (2,), which does not broadcast with (3,)");
@@ -244,6 +244,16 @@ TEST(without_fp64_a_result_in_f64_is_refused_with_advice)
     assert_int_equal(z.kind, NDCL_KIND_UNSET);
 }
 
+TEST(a_host_array_is_an_input_of_its_own_type)
+{
+    const ndcl_array pixels = array_counting(s, NDCL_F32, NDCL_SHAPE(2, 3), 10);
+    const ndcl_array means = ndcl_host((float[]){1, 2, 4}, NDCL_F32, NDCL_SHAPE(3));
+    const ndcl_array bytes = ndcl_host((uint8_t[]){1, 200}, NDCL_U8, NDCL_SHAPE(2, 1));
+    expect_result(NDCL_ADD, NDCL_ARGS(pixels, means), NDCL_F32, VALUES(11, 13, 16, 14, 16, 19));
+    expect_result(NDCL_ADD, NDCL_ARGS(bytes, means), NDCL_F32, VALUES(2, 3, 5, 201, 202, 204));
+    expect_result(NDCL_LESS, NDCL_ARGS(ndcl_integer(2), bytes), NDCL_BOOL, VALUES(0, 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +267,7 @@ int main(void)
         cmocka_unit_test(every_slice_is_added_to_every_other_as_if_copied_first),
         cmocka_unit_test(a_wrong_call_is_named_and_changes_nothing),
         cmocka_unit_test(without_fp64_a_result_in_f64_is_refused_with_advice),
+        cmocka_unit_test(a_host_array_is_an_input_of_its_own_type),
     };
     return cmocka_run_group_tests(tests, open_stream, close_variants);
 }

@@ -180,8 +180,8 @@ TEST(a_wrong_count_kind_type_rank_or_shape_names_the_argument)
                  "argument 3 (x) has shape (2,), and argument 1 (u) has shape (2, 3)");
     expect_error(ndcl_call(s, mix(), NDCL_ARGS(row, row, u)), NDCL_ERROR_SHAPE,
                  "an output cannot be broadcast");
-    expect_error(ndcl_call(s, mix(), NDCL_ARGS(u, row, doubles)), NDCL_ERROR_ARGUMENT,
-                 "argument 3 (x) is a host array");
+    expect_error(ndcl_call(s, mix(), NDCL_ARGS(doubles, row, u)), NDCL_ERROR_ARGUMENT,
+                 "argument 1 (u) is a host array");
     expect_error(ndcl_call(s, mix(), NDCL_ARGS(ndcl_new(&z), row, u)), NDCL_ERROR_ARGUMENT,
                  "argument 1 (u) is");
     expect_error(ndcl_call(s, plus(), NDCL_ARGS(ndcl_new(&z), bytes, ndcl_real(1))),
@@ -216,6 +216,59 @@ TEST(a_compile_error_shows_the_users_own_line)
     expect_ok(ndcl_release(&u));
 }
 
+TEST(outputs_that_share_any_element_are_refused)
+{
+    ndcl_stream *s = native();
+    const ndcl_kernel *exchange = map("inout T a, inout T b", "T c = a; a = b; b = c;", NULL);
+    const ndcl_kernel *raw;
+    expect_ok(ndcl_define_raw(&raw, "out T a[:], out T b[:]", "", NDCL_SHAPE(1), NULL));
+    for (ndcl_type type = NDCL_F16; type <= NDCL_F32; type++) {
+        ndcl_array x = array_counting(s, type, NDCL_SHAPE(6), 0);
+        const ndcl_array pairs[][2] = {
+            {ndcl_slice(x, 0, 0, 5, 1), ndcl_slice(x, 0, 1, 6, 1)},
+            {ndcl_slice(x, 0, 0, 6, 2), ndcl_slice(x, 0, 3, 6, 1)},
+            {x, ndcl_flip(x, NDCL_AXES(0))},
+        };
+        for (int i = 0; i < LENGTH_OF(pairs); i++) {
+            expect_error(ndcl_call(s, exchange, 2, pairs[i]), NDCL_ERROR_ARGUMENT, "overlap");
+            expect_error(ndcl_call_raw(s, raw, 2, pairs[i], NDCL_SHAPE(1)), NDCL_ERROR_ARGUMENT,
+                         "overlap");
+        }
+        expect_values(s, x, VALUES(0, 1, 2, 3, 4, 5));
+        expect_ok(ndcl_release(&x));
+    }
+}
+
+TEST(an_input_that_is_broadcast_may_be_on_the_host)
+{
+    ndcl_stream *s = native();
+    const float values[] = {10, 20, 30};
+    const ndcl_array row = ndcl_host(values, NDCL_F32, NDCL_SHAPE(3));
+    const ndcl_array column = ndcl_host(values, NDCL_F32, NDCL_SHAPE(2, 1));
+    ndcl_array z;
+    expect_ok(ndcl_call(s, plus(), NDCL_ARGS(ndcl_new(&z), column, ndcl_flip(row, NDCL_AXES(0)))));
+    expect_values(s, z, VALUES(40, 30, 20, 50, 40, 30));
+    expect_ok(ndcl_call(s, plus(), NDCL_ARGS(z, z, ndcl_broadcast(row, NDCL_SHAPE(2, 3)))));
+    expect_values(s, z, VALUES(50, 50, 50, 60, 60, 60));
+    expect_ok(ndcl_release(&z));
+    expect_ok(ndcl_call(s, plus(), NDCL_ARGS(ndcl_new(&z), column, ndcl_slice(row, 0, 0, 0, 1))));
+    expect_shape(z, NDCL_SHAPE(2, 0));
+    expect_ok(ndcl_release(&z));
+}
+
+TEST(a_shape_error_shows_what_is_left_without_the_whole_axes)
+{
+    ndcl_stream *s = native();
+    ndcl_array m = array_counting(s, NDCL_F32, NDCL_SHAPE(2, 3), 0);
+    expect_error(ndcl_call(s, map("rowmax(out T m, in T p[..., :])", "", NULL), NDCL_ARGS(m, m)),
+                 NDCL_ERROR_SHAPE,
+                 "argument 2 (p) has shape (2, 3), which is (2,) without its whole axis, and "
+                 "argument 1 (m) has shape (2, 3): they do not broadcast");
+    expect_error(ndcl_call(s, map("out T m[:, ...], in T p", "", NULL), NDCL_ARGS(m, m)),
+                 NDCL_ERROR_SHAPE, "(m) has shape (2, 3), which is (3,) without its whole axis");
+    expect_ok(ndcl_release(&m));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +279,9 @@ int main(void)
         cmocka_unit_test(outputs_may_interleave_but_not_coincide),
         cmocka_unit_test(a_wrong_count_kind_type_rank_or_shape_names_the_argument),
         cmocka_unit_test(a_compile_error_shows_the_users_own_line),
+        cmocka_unit_test(outputs_that_share_any_element_are_refused),
+        cmocka_unit_test(an_input_that_is_broadcast_may_be_on_the_host),
+        cmocka_unit_test(a_shape_error_shows_what_is_left_without_the_whole_axes),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

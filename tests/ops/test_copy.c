@@ -163,6 +163,29 @@ TEST(an_empty_view_copies_to_an_empty_array_of_its_shape)
     expect_ok(ndcl_release(&empty));
 }
 
+TEST(a_source_is_broadcast_as_in_an_assignment)
+{
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    ndcl_array matrix = array_filled(s, NDCL_F32, NDCL_SHAPE(2, 3), 0);
+    ndcl_array row = array_counting(s, NDCL_F32, NDCL_SHAPE(1, 1, 1, 3), 1);
+    ndcl_array column = array_counting(s, NDCL_U8, NDCL_SHAPE(2, 1), 7);
+    const uint64_t before = count_launches(NATIVE_KERNELS);
+    expect_ok(ndcl_copy(s, matrix, column));
+    expect_values(s, matrix, VALUES(7, 7, 7, 8, 8, 8));
+    expect_ok(ndcl_copy(s, matrix, row));
+    expect_values(s, matrix, VALUES(1, 2, 3, 1, 2, 3));
+    assert_int_equal(count_launches(NATIVE_KERNELS) - before, 2);
+
+    expect_ok(ndcl_copy(s, matrix, ndcl_flip(ndcl_select(matrix, 0, 0), NDCL_AXES(0))));
+    expect_ok(ndcl_copy(s, ndcl_slice(matrix, 0, 0, 0, 1), row));
+    expect_error(ndcl_copy(s, row, column), NDCL_ERROR_SHAPE,
+                 "shape (2, 1) does not broadcast to the destination's, (1, 1, 1, 3)");
+    expect_values(s, matrix, VALUES(3, 2, 1, 3, 2, 1));
+    expect_ok(ndcl_release(&column));
+    expect_ok(ndcl_release(&row));
+    expect_ok(ndcl_release(&matrix));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +199,7 @@ int main(void)
         cmocka_unit_test(images_change_layout_at_every_width),
         cmocka_unit_test(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch),
         cmocka_unit_test(an_empty_view_copies_to_an_empty_array_of_its_shape),
+        cmocka_unit_test(a_source_is_broadcast_as_in_an_assignment),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

@@ -267,6 +267,43 @@ TEST(a_wrong_comparison_or_threshold_is_refused)
     expect_ok(ndcl_release(&a));
 }
 
+// Each element is a line of its own, so a 0 is a pass and a -1 a failure.
+static void expect_passes(ndcl_stream *stream, ndcl_array host, ndcl_comparison comparison,
+                          ndcl_array threshold, value_list expected)
+{
+    ndcl_array source = {0}, found = {0};
+    expect_ok(ndcl_upload(stream, ndcl_new(&source), host));
+    expect_ok(
+        ndcl_find(stream, ndcl_new(&found), source, comparison, threshold, NDCL_NO_AXES, NULL));
+    expect_values(stream, found, expected);
+    expect_ok(ndcl_release(&found));
+    expect_ok(ndcl_release(&source));
+}
+
+TEST(signed_and_unsigned_integers_are_compared_exactly)
+{
+    // The last three are NaN, infinity and zero, if they are taken for f64.
+    const int64_t big = INT64_C(1) << 53, infinite = INT64_C(0x7ff) << 52;
+    const int64_t signeds[] = {big + 1, big, -1, INT64_MAX, infinite + 1, infinite, INT64_MIN};
+    const uint64_t unsigneds[] = {big,          big + 1,  UINT64_MAX, UINT64_C(1) << 63,
+                                  infinite + 1, infinite, 0};
+    const ndcl_array x = ndcl_host(signeds, NDCL_I64, NDCL_SHAPE(7));
+    const ndcl_array y = ndcl_host(unsigneds, NDCL_U64, NDCL_SHAPE(7));
+    for (EACH_VARIANT(variant)) {
+        if (!is_tested(variant, ON_CPU) || !computes_in(variant, NDCL_F64)) continue;
+        ndcl_stream *stream = variant_stream(variant);
+        expect_passes(stream, x, NDCL_GT, y, VALUES(0, -1, -1, -1, -1, -1, -1));
+        expect_passes(stream, x, NDCL_EQ, y, VALUES(-1, -1, -1, -1, 0, 0, -1));
+        expect_passes(stream, y, NDCL_GE, x, VALUES(-1, 0, 0, 0, 0, 0, 0));
+        expect_passes(stream, y, NDCL_NE, x, VALUES(0, 0, 0, 0, -1, -1, 0));
+        expect_passes(stream, x, NDCL_LT, ndcl_scalar(NDCL_U64, &unsigneds[1]),
+                      VALUES(-1, 0, 0, -1, -1, -1, 0));
+
+        const ndcl_array reals = ndcl_host((double[]){-2, -1, NAN}, NDCL_F64, NDCL_SHAPE(3));
+        expect_passes(stream, reals, NDCL_LT, ndcl_select(reals, 0, 1), VALUES(0, -1, -1));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -278,6 +315,7 @@ int main(void)
         cmocka_unit_test(a_later_match_does_not_replace_an_earlier_one_in_a_long_search),
         cmocka_unit_test(a_transposed_array_is_searched_in_the_order_of_its_indices),
         cmocka_unit_test(a_wrong_comparison_or_threshold_is_refused),
+        cmocka_unit_test(signed_and_unsigned_integers_are_compared_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

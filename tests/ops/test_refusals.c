@@ -305,6 +305,30 @@ TEST(a_stream_keeps_the_message_of_its_own_latest_failure)
     ndcl_destroy_stream(second);
 }
 
+TEST(a_constant_of_the_wrong_enum_is_answered_with_the_one_that_was_meant)
+{
+    static const struct {
+        int given;
+        const char *advice;
+    } functions[] = {{NDCL_MAX, "for the reduction NDCL_MAX, write NDCL_MAXIMUM"},
+                     {NDCL_NANMIN, "NDCL_NANMIN, write NDCL_FMIN"},
+                     {NDCL_GT, "for the comparison NDCL_GT, write NDCL_GREATER"},
+                     {NDCL_MEAN, "mean is a reduction, which ndcl_reduce takes"}};
+    const ndcl_array to = ndcl_new(&result);
+    for (int i = 0; i < LENGTH_OF(functions); i++)
+        expect_refusal(ndcl_apply(stream, to, (ndcl_function)functions[i].given,
+                                  NDCL_ARGS(matrix, matrix), NULL),
+                       NDCL_ERROR_ARGUMENT, functions[i].advice);
+    expect_refusal(
+        ndcl_reduce(stream, to, (ndcl_reduction)NDCL_MAXIMUM, matrix, NDCL_ALL_AXES, NULL),
+        NDCL_ERROR_ARGUMENT, "NDCL_MAXIMUM, write NDCL_MAX");
+    expect_refusal(ndcl_scan(stream, to, (ndcl_reduction)NDCL_ADD, matrix, 0, NULL),
+                   NDCL_ERROR_ARGUMENT, "NDCL_ADD, write NDCL_SUM");
+    expect_refusal(
+        ndcl_find(stream, to, matrix, (ndcl_comparison)NDCL_LESS, matrix, NDCL_AXES(0), NULL),
+        NDCL_ERROR_ARGUMENT, "NDCL_LESS, write NDCL_LT");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -323,6 +347,7 @@ int main(void)
         cmocka_unit_test(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written),
         cmocka_unit_test(a_view_that_leaves_its_buffer_is_refused),
         cmocka_unit_test(a_stream_keeps_the_message_of_its_own_latest_failure),
+        cmocka_unit_test(a_constant_of_the_wrong_enum_is_answered_with_the_one_that_was_meant),
     };
     return cmocka_run_group_tests(tests, make_arrays, close_variants);
 }

@@ -95,12 +95,24 @@ TEST(a_wrong_sum_is_named_and_changes_nothing)
     expect_values(s, x, VALUES(1, 2, 3));
 }
 
+TEST(a_term_may_be_on_the_host)
+{
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    const ndcl_array x = array_of(s, NDCL_F32, NDCL_SHAPE(2), VALUES(10, 20));
+    const ndcl_array host = ndcl_host((float[]){2, 3}, NDCL_F32, NDCL_SHAPE(2));
+    expect_ok(ndcl_weighted_sum(s, x, NDCL_ARGS(host, x), host));
+    expect_values(s, x, VALUES(34, 66));
+    expect_ok(ndcl_weighted_sum_stacked(s, x, ndcl_broadcast(host, NDCL_SHAPE(2, 2)), host));
+    expect_values(s, x, VALUES(10, 15));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_terms_is_summed_in_few_launches),
         cmocka_unit_test(terms_are_promoted_and_broadcast_while_weights_are_weak),
         cmocka_unit_test(a_wrong_sum_is_named_and_changes_nothing),
+        cmocka_unit_test(a_term_may_be_on_the_host),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
