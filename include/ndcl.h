@@ -366,20 +366,22 @@ NDCL_API ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *count
 /** Sizes are in bytes, as the pool rounds them up. Wrapped memory is not counted. */
 typedef struct ndcl_memory_stats {
     size_t size;
-    uint64_t limit;       /**< Of `in_use` and `idle` together. */
+    uint64_t limit;       /**< Of `in_use`, `idle` and `draining` together. */
     uint64_t in_use;      /**< By arrays, and by calls that have not returned. */
     uint64_t peak_in_use; /**< Since the device was opened. */
     uint64_t idle;
     uint64_t pinned;      /**< Host memory: the caller's blocks, and the staging area. */
     uint64_t allocations; /**< How many buffers were asked of the driver, */
     uint64_t reuses;      /**< and how many were taken from those that lay idle. */
+    uint64_t draining;    /**< Given back to the driver, but still needed by queued work. */
 } ndcl_memory_stats;
 
 NDCL_API ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats);
 
 /**
- * Allocations past the limit will fail with NDCL_ERROR_DEVICE_MEMORY. Existing arrays are not
- * disturbed. 0 restores the default, which is the device's memory.
+ * An allocation that would take the memory in use past the limit fails with
+ * NDCL_ERROR_DEVICE_MEMORY. One that needs the room of released arrays waits for the work that is
+ * queued on them. Existing arrays are not disturbed. 0 restores the default, the device's memory.
  */
 NDCL_API ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes);
 
@@ -397,7 +399,10 @@ NDCL_API ndcl_status ndcl_free_pinned(ndcl_device *device, void *data);
 
 /* ---- Streams ------------------------------------------------------------------------------ */
 
-/** Work on one stream runs in order. Order between streams is the caller's job, by events. */
+/**
+ * Work on one stream runs in order. Order between streams is the caller's job, by events. Any call
+ * may wait once its stream has over 4096 launches, transfers and events still to run.
+ */
 typedef struct ndcl_stream ndcl_stream;
 
 /** The stream that lives as long as the device. */
@@ -469,7 +474,7 @@ NDCL_API ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_ar
 
 /**
  * These two may return before the transfer ends: leave the host's elements alone until the stream
- * has been waited for. They are sure not to wait if those are pinned and have no gaps.
+ * has been waited for. They do not wait for it if those are pinned and have no gaps.
  */
 NDCL_API ndcl_status ndcl_upload_async(ndcl_stream *stream, ndcl_array destination,
                                        ndcl_array host);

@@ -58,6 +58,7 @@ static ndcl_status enqueue_part(ndcl_stream *stream, program *loaded, const laun
     if (code) return memory_failure(stream->device, "launch a kernel", total_bytes(buffers), code);
 
     atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+    pace_stream(stream);
     return NDCL_OK;
 }
 
@@ -99,6 +100,7 @@ ndcl_status enqueue_recording(ndcl_stream *stream, program *loaded, const record
         if (code)
             return memory_failure(stream->device, "launch a kernel", total_bytes(&buffers), code);
         atomic_fetch_add_explicit(&stream->device->launches, 1, memory_order_relaxed);
+        pace_stream(stream);
     }
     return NDCL_OK;
 }

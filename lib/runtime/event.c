@@ -49,6 +49,7 @@ static ndcl_status record(ndcl_stream *stream, bool is_timed, ndcl_event **event
     const ndcl_status status =
         code ? driver_failure("record an event", code) : create_event(handle, is_timed, event);
     if (handle) clReleaseEvent(handle);
+    pace_stream(stream);
     return status;
 }
 
@@ -133,6 +134,7 @@ static ndcl_status continue_after(ndcl_stream *stream, const ndcl_event *event)
 {
     TRY(check_stream(stream));
     TRY(check_event("event", event));
+    pace_stream(stream);
     if (event->context == stream->device->context)
         return check_cl("wait for the event",
                         clEnqueueBarrierWithWaitList(stream->queue, 1, &event->handle, NULL));

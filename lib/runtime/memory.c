@@ -24,13 +24,15 @@ bool reclaim_memory_after(ndcl_device *device, cl_int code)
 static ndcl_memory_stats read_stats(ndcl_device *device)
 {
     const buffer_pool *pool = &device->pool;
+    refresh_pool(device);
     pthread_mutex_lock(&device->lock);
     ndcl_memory_stats stats = {.limit = (uint64_t)pool->limit,
                                .in_use = (uint64_t)pool->used_bytes,
                                .peak_in_use = (uint64_t)pool->peak_bytes,
-                               .idle = (uint64_t)pool->idle_bytes,
+                               .idle = (uint64_t)pool->idle.bytes,
                                .allocations = pool->allocations,
-                               .reuses = pool->reuses};
+                               .reuses = pool->reuses,
+                               .draining = (uint64_t)pool->draining.bytes};
     for (const pinned_block *block = device->pinned; block; block = block->next)
         stats.pinned += block->bytes;
     pthread_mutex_unlock(&device->lock);

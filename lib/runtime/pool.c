@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "base/integers.h"
+#include "base/os.h"
 #include "runtime/memory.h"
 #include "runtime/pages.h"
 #include "runtime/stream.h"
@@ -12,6 +13,8 @@ enum {
     SMALLEST_CAPACITY = 512,
     MAX_IDLE_BUFFERS = 256, // Keeps the search short.
 };
+
+static const int POLL_MS = 1;
 
 buffer_pool empty_pool(uint64_t device_memory)
 {
@@ -26,13 +29,25 @@ static int64_t capacity_for(int64_t bytes, int64_t limit)
     return smaller(round_up(larger(bytes, 1), step), limit);
 }
 
-static bool may_be_busy(const buffer *idle)
+// The functions from here to the next rule are called under the device's lock.
+
+static void push(buffer_chain *chain, buffer *added)
 {
-    const ndcl_stream *stream = find_stream(idle->device, idle->stream);
-    return stream && stream->last_wait_ended <= idle->freed_after_wait;
+    added->older = chain->newest;
+    chain->newest = added;
+    chain->count++;
+    chain->bytes += added->capacity;
 }
 
-// These two are called under the device's lock.
+static buffer *unlink_at(buffer_chain *chain, buffer **link)
+{
+    buffer *removed = *link;
+    *link = removed->older;
+    chain->count--;
+    chain->bytes -= removed->capacity;
+    return removed;
+}
+
 static void count_as_used(buffer_pool *pool, int64_t capacity)
 {
     pool->used_bytes += capacity;
@@ -44,45 +59,108 @@ static int64_t room_for_idle(const buffer_pool *pool)
     return clamp(pool->limit - pool->used_bytes, 0, pool->idle_limit);
 }
 
-// A stream runs in order, so it may reuse its own buffers at once. Others must know them finished.
+static int64_t unclaimed_bytes(const buffer_pool *pool)
+{
+    return pool->limit - pool->used_bytes - pool->idle.bytes - pool->draining.bytes;
+}
+
+// The link to the oldest idle buffer that no work can be using, or null.
+static buffer **find_oldest_at_rest(ndcl_device *device)
+{
+    buffer **oldest = NULL;
+    for (buffer **link = &device->pool.idle.newest; *link; link = &(*link)->older) {
+        if (!may_be_running(device, &(*link)->last_work, NULL)) oldest = link;
+    }
+    return oldest;
+}
+
+// -------------------------------------------------------------------------------------------------
+
+// Gives its memory back to the driver, which may keep it for queued work.
+static void drain(buffer *surplus)
+{
+    ndcl_device *device = surplus->device;
+    clReleaseMemObject(surplus->memory);
+    mark_end_of(device, &surplus->last_work); // If this fails, whoever has to wait marks it.
+
+    pthread_mutex_lock(&device->lock);
+    device->pool.draining.bytes -= surplus->capacity; // The caller kept it counted meanwhile.
+    push(&device->pool.draining, surplus);
+    pthread_mutex_unlock(&device->lock);
+}
+
+cl_int refresh_pool(ndcl_device *device)
+{
+    buffer_chain *draining = &device->pool.draining;
+    pthread_mutex_lock(&device->lock);
+    const cl_int code = poll_marks(device);
+    for (buffer **link = &draining->newest; *link;) {
+        if (may_be_running(device, &(*link)->last_work, NULL))
+            link = &(*link)->older;
+        else
+            free(unlink_at(draining, link));
+    }
+    pthread_mutex_unlock(&device->lock);
+    return code;
+}
+
+void trim_pool(ndcl_device *device, int64_t bytes)
+{
+    buffer_pool *pool = &device->pool;
+    buffer_chain surplus = {0};
+    pthread_mutex_lock(&device->lock);
+    bytes = smaller(bytes, room_for_idle(pool));
+    buffer **link = &pool->idle.newest;
+    for (int kept = 0; *link && kept < MAX_IDLE_BUFFERS && (*link)->capacity <= bytes; kept++) {
+        bytes -= (*link)->capacity;
+        link = &(*link)->older;
+    }
+    while (*link)
+        push(&surplus, unlink_at(&pool->idle, link));
+    pool->draining.bytes += surplus.bytes;
+    pthread_mutex_unlock(&device->lock);
+
+    while (surplus.newest)
+        drain(unlink_at(&surplus, &surplus.newest));
+    refresh_pool(device);
+}
+
+// A stream runs in order, so its own work on a buffer is no hindrance.
 static buffer *take_idle(ndcl_stream *stream, int64_t capacity)
 {
-    buffer_pool *pool = &stream->device->pool;
-    pthread_mutex_lock(&stream->device->lock);
-    buffer **link = &pool->newest;
-    while (*link && ((*link)->capacity != capacity ||
-                     ((*link)->stream != stream->number && may_be_busy(*link))))
+    ndcl_device *device = stream->device;
+    buffer_pool *pool = &device->pool;
+    pthread_mutex_lock(&device->lock);
+    buffer **link = &pool->idle.newest;
+    while (*link &&
+           ((*link)->capacity != capacity || may_be_running(device, &(*link)->last_work, stream)))
         link = &(*link)->older;
 
-    buffer *found = *link;
+    buffer *found = *link ? unlink_at(&pool->idle, link) : NULL;
     if (found) {
-        *link = found->older;
-        pool->count--;
-        pool->idle_bytes -= capacity;
         pool->reuses++;
         count_as_used(pool, capacity);
-        found->inherited = may_be_busy(found);
     }
-    pthread_mutex_unlock(&stream->device->lock);
+    pthread_mutex_unlock(&device->lock);
     return found;
 }
 
 // Counts a new buffer before it is made, so that threads cannot pass the limit together. Near the
-// limit its capacity is not rounded up.
-static ndcl_status reserve(ndcl_device *device, int64_t bytes, int64_t *capacity)
+// limit its capacity is not rounded up. Nothing is reserved while released buffers are in the way.
+static ndcl_status reserve(ndcl_device *device, int64_t bytes, int64_t *capacity, bool *reserved)
 {
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
     const int64_t used = pool->used_bytes, limit = pool->limit;
     if (*capacity > limit - used) *capacity = larger(bytes, 1);
-    const bool fits = *capacity <= limit - used;
-    if (fits) {
+    *reserved = *capacity <= unclaimed_bytes(pool);
+    if (*reserved) {
         pool->allocations++;
         count_as_used(pool, *capacity);
     }
     pthread_mutex_unlock(&device->lock);
 
-    if (fits) return NDCL_OK;
+    if (*capacity <= limit - used) return NDCL_OK;
     return FAIL(NDCL_ERROR_DEVICE_MEMORY,
                 "cannot allocate %" PRId64 " bytes, with %" PRId64
                 " in use under a limit of %" PRId64,
@@ -103,12 +181,9 @@ static cl_int create_memory(buffer *fresh)
     return code;
 }
 
-static ndcl_status allocate_buffer(ndcl_device *device, int64_t bytes, int64_t capacity,
-                                   buffer **created)
+static ndcl_status fill_reservation(ndcl_device *device, int64_t bytes, int64_t capacity,
+                                    buffer **created)
 {
-    TRY(reserve(device, bytes, &capacity));
-    trim_pool(device, INT64_MAX);
-
     buffer *fresh = malloc(sizeof *fresh);
     cl_int code = CL_OUT_OF_HOST_MEMORY;
     if (fresh) {
@@ -123,6 +198,50 @@ static ndcl_status allocate_buffer(ndcl_device *device, int64_t bytes, int64_t c
     free(fresh);
     cancel_reservation(device, capacity);
     return memory_failure(device, "allocate", bytes, code);
+}
+
+// Frees an idle buffer if one is at rest, and otherwise gives queued work a little time. Any stream
+// may be the first to get on, and OpenCL cannot wait for the first of several events.
+static ndcl_status make_room(ndcl_device *device)
+{
+    pthread_mutex_lock(&device->lock);
+    buffer **link = find_oldest_at_rest(device);
+    buffer *spare = link ? unlink_at(&device->pool.idle, link) : NULL;
+    queued_work released = {.stream = SEVERAL_STREAMS};
+    const buffer_chain *chains[] = {&device->pool.idle, &device->pool.draining};
+    for (int i = 0; i < COUNT_OF(chains); i++) {
+        for (const buffer *each = chains[i]->newest; each; each = each->older) {
+            released.several |= each->last_work.several;
+            if (each->last_work.moment > released.moment) released.moment = each->last_work.moment;
+        }
+    }
+    pthread_mutex_unlock(&device->lock);
+
+    if (spare) {
+        clReleaseMemObject(spare->memory);
+        free(spare);
+        return NDCL_OK;
+    }
+    TRY(check_cl("wait for memory", mark_end_of(device, &released)));
+    os_sleep_ms(POLL_MS);
+    return NDCL_OK;
+}
+
+// After the pool has had nothing ready.
+static ndcl_status obtain_buffer(ndcl_stream *stream, int64_t bytes, int64_t capacity,
+                                 buffer **obtained)
+{
+    ndcl_device *device = stream->device;
+    for (;;) {
+        TRY(check_cl("look for free memory", refresh_pool(device)));
+        *obtained = take_idle(stream, capacity);
+        if (*obtained) return NDCL_OK;
+
+        bool reserved;
+        TRY(reserve(device, bytes, &capacity, &reserved));
+        if (reserved) return fill_reservation(device, bytes, capacity, obtained);
+        TRY(make_room(device));
+    }
 }
 
 ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes)
@@ -141,32 +260,45 @@ ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
 
     const int64_t capacity = capacity_for(bytes, (int64_t)device->physical.info.max_allocation);
     buffer *taken = take_idle(stream, capacity);
-    if (!taken) TRY(allocate_buffer(device, bytes, capacity, &taken));
+    if (!taken) TRY(obtain_buffer(stream, bytes, capacity, &taken));
     taken->bytes = bytes;
-    taken->references = 1;
-    taken->stream = stream->number;
+    atomic_init(&taken->references, 1);
+    atomic_init(&taken->stream, stream->number);
+    atomic_init(&taken->several, stream_bit(stream->number));
     *created = taken;
     return NDCL_OK;
 }
 
-// The caller orders its own work between streams, but cannot know of a previous owner's.
+// The caller orders its own work between streams, but cannot know of a previous owner's. If any of
+// that is left, it is on the stream that took the buffer from the pool.
+static ndcl_status outlast_previous_owner(const buffer *used, uint64_t first_user)
+{
+    ndcl_device *device = used->device;
+    pthread_mutex_lock(&device->lock);
+    const ndcl_stream *first = find_stream(device, first_user);
+    cl_command_queue busy =
+        first && may_be_running(device, &used->last_work, NULL) ? first->queue : NULL;
+    if (busy) clRetainCommandQueue(busy);
+    pthread_mutex_unlock(&device->lock);
+    if (!busy) return NDCL_OK;
+
+    const cl_int code = finish_queue(device, busy);
+    clReleaseCommandQueue(busy);
+    return check_cl("finish the queued work", code);
+}
+
 ndcl_status use_buffer(buffer *used, ndcl_stream *stream)
 {
     const uint64_t first_user = used->stream;
-    if ((stream && first_user == stream->number) || first_user == SEVERAL_STREAMS) return NDCL_OK;
-
-    pthread_mutex_lock(&used->device->lock);
-    const ndcl_stream *first = find_stream(used->device, first_user);
-    cl_command_queue busy = used->inherited && may_be_busy(used) ? first->queue : NULL;
-    if (busy) clRetainCommandQueue(busy);
-    pthread_mutex_unlock(&used->device->lock);
-
-    if (busy) {
-        const cl_int code = finish_queue(used->device, busy);
-        clReleaseCommandQueue(busy);
-        TRY(check_cl("finish the queued work", code));
+    if (stream && first_user == stream->number) return NDCL_OK;
+    if (first_user != SEVERAL_STREAMS) {
+        TRY(outlast_previous_owner(used, first_user));
+        used->stream = SEVERAL_STREAMS;
     }
-    used->stream = SEVERAL_STREAMS;
+    if (!stream)
+        used->is_exposed = true;
+    else if (!(used->several & stream_bit(stream->number)))
+        used->several |= stream_bit(stream->number);
     return NDCL_OK;
 }
 
@@ -175,8 +307,8 @@ void retain_buffer(buffer *shared)
     atomic_fetch_add(&shared->references, 1);
 }
 
-// The driver frees the memory once queued work is done with it. A lender cannot know when that is.
-static void destroy_buffer(buffer *unused)
+// The driver lets go of the memory once queued work is done with it. A lender cannot know when.
+static void return_to_caller(buffer *unused)
 {
     clReleaseMemObject(unused->memory);
     if (unused->lent_by.give_back) {
@@ -186,50 +318,36 @@ static void destroy_buffer(buffer *unused)
     free(unused);
 }
 
+static void return_to_pool(buffer *unused)
+{
+    ndcl_device *device = unused->device;
+    buffer_pool *pool = &device->pool;
+    pthread_mutex_lock(&device->lock);
+    const queued_work work = unused->last_work =
+        (queued_work){unused->stream, unused->several, pool->moment};
+    pool->used_bytes -= unused->capacity;
+    const int64_t room = room_for_idle(pool);
+    const bool keeps = !unused->is_exposed && unused->capacity <= room;
+    if (keeps)
+        push(&pool->idle, unused);
+    else
+        pool->draining.bytes += unused->capacity;
+    const bool overflows = pool->idle.bytes > room || pool->idle.count > MAX_IDLE_BUFFERS;
+    pthread_mutex_unlock(&device->lock);
+
+    // One stream has its buffer back at once, so the common call pays for no mark.
+    if (!keeps)
+        drain(unused);
+    else if (work.stream == SEVERAL_STREAMS)
+        mark_end_of(device, &work);
+    if (overflows || !keeps) trim_pool(device, room);
+}
+
 void release_buffer(buffer *shared)
 {
     if (atomic_fetch_sub(&shared->references, 1) > 1) return;
-
-    ndcl_device *device = shared->device;
-    buffer_pool *pool = &device->pool;
-    pthread_mutex_lock(&device->lock);
-    pool->used_bytes -= shared->capacity;
-    const int64_t limit = room_for_idle(pool);
-    const bool keeps = shared->stream != SEVERAL_STREAMS && shared->capacity <= limit;
-    if (keeps) {
-        const ndcl_stream *stream = find_stream(device, shared->stream);
-        shared->freed_after_wait = stream ? stream->waits_begun : 0;
-        shared->older = pool->newest;
-        pool->newest = shared;
-        pool->count++;
-        pool->idle_bytes += shared->capacity;
-    }
-    const bool overflows = pool->idle_bytes > limit || pool->count > MAX_IDLE_BUFFERS;
-    pthread_mutex_unlock(&device->lock);
-
-    if (!keeps) destroy_buffer(shared);
-    if (overflows) trim_pool(device, limit);
-}
-
-void trim_pool(ndcl_device *device, int64_t bytes)
-{
-    buffer_pool *pool = &device->pool;
-    pthread_mutex_lock(&device->lock);
-    bytes = smaller(bytes, room_for_idle(pool));
-    pool->count = 0;
-    pool->idle_bytes = 0;
-    buffer **link = &pool->newest;
-    for (; *link && pool->count < MAX_IDLE_BUFFERS && pool->idle_bytes + (*link)->capacity <= bytes;
-         link = &(*link)->older) {
-        pool->count++;
-        pool->idle_bytes += (*link)->capacity;
-    }
-    buffer *surplus = *link;
-    *link = NULL;
-    pthread_mutex_unlock(&device->lock);
-
-    for (buffer *older; surplus; surplus = older) {
-        older = surplus->older;
-        destroy_buffer(surplus);
-    }
+    if (shared->capacity)
+        return_to_pool(shared);
+    else
+        return_to_caller(shared);
 }

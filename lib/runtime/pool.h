@@ -2,8 +2,8 @@
 #ifndef NDCL_RUNTIME_POOL_H
 #define NDCL_RUNTIME_POOL_H
 
-#include <CL/cl.h>
-#include <ndcl.h>
+#include "runtime/progress.h"
+
 #include <stdatomic.h>
 
 // Whoever lent a buffer's memory, and is to be told when ndcl has finished with it.
@@ -27,31 +27,37 @@ typedef struct buffer {
     bool is_closed_to_host; // Only kernels may touch it.
     lender lent_by;
 
-    // The number of the one stream that has used it, or SEVERAL_STREAMS.
-    atomic_uint_fast64_t stream;
-    // Whether it came out of the pool while that stream may still have been using it.
-    bool inherited;
-    uint64_t freed_after_wait; // How many waits that stream had begun when it was freed.
-    struct buffer *older;      // In the pool.
+    // Who has used it, as in queued_work.
+    atomic_uint_fast64_t stream, several;
+    atomic_bool is_exposed; // To the application's own queues.
+    // What may still have been using it when it was last released.
+    queued_work last_work;
+    struct buffer *older; // In the pool.
 } buffer;
-
-#define SEVERAL_STREAMS UINT64_MAX
 
 typedef struct {
     buffer *newest;
     int count;
-    int64_t idle_bytes;
+    int64_t bytes;
+} buffer_chain;
+
+typedef struct {
+    buffer_chain idle;
+    // Given back to the driver, which keeps their memory until queued work is done with it.
+    buffer_chain draining;
     int64_t idle_limit;
     int64_t used_bytes, peak_bytes;
-    int64_t limit; // Of used and idle bytes together.
+    int64_t limit; // Of used, idle and draining bytes together.
     uint64_t allocations, reuses;
+    uint64_t moment; // See progress.h.
 } buffer_pool;
 
 buffer_pool empty_pool(uint64_t device_memory);
 
 ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes);
 
-// The buffer has one reference, and is ready for work on `stream`.
+// The buffer has one reference, and is ready for work on `stream`. If released buffers that queued
+// work still uses fill the limit, this waits for enough of that work.
 ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created);
 
 // Must come before any work on `stream` that touches the buffer. Null stands for the application's
@@ -66,5 +72,8 @@ void release_buffer(buffer *shared);
 // Gives idle buffers back to the driver, oldest first, until at most `bytes` are left and the pool
 // is within its limits.
 void trim_pool(ndcl_device *device, int64_t bytes);
+
+// Stops counting the draining buffers whose work has ended.
+cl_int refresh_pool(ndcl_device *device);
 
 #endif

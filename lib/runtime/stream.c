@@ -24,6 +24,7 @@ ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_s
 
     pthread_mutex_lock(&device->lock);
     stream->number = ++device->streams_created;
+    stream->progress.finished_before = ++device->pool.moment;
     stream->next = device->streams;
     device->streams = stream;
     pthread_mutex_unlock(&device->lock);
@@ -64,8 +65,10 @@ void destroy_stream(ndcl_stream *stream)
     while (*link != stream)
         link = &(*link)->next;
     *link = stream->next;
+    note_finished(&stream->progress, UINT64_MAX);
     pthread_mutex_unlock(&stream->device->lock);
 
+    if (stream->milestone) clReleaseEvent(stream->milestone);
     close_stopwatch(&stream->clock);
     clReleaseCommandQueue(stream->queue);
     retire_object(&streams, stream);
@@ -75,15 +78,31 @@ ndcl_status finish_stream(ndcl_stream *stream)
 {
     pthread_mutex_t *lock = &stream->device->lock;
     pthread_mutex_lock(lock);
-    const uint64_t wait = ++stream->waits_begun;
+    const uint64_t moment = ++stream->device->pool.moment;
     pthread_mutex_unlock(lock);
 
+    atomic_store_explicit(&stream->commands, 0, memory_order_relaxed);
     TRY(check_cl("finish the queued work", finish_queue(stream->device, stream->queue)));
 
     pthread_mutex_lock(lock);
-    if (wait > stream->last_wait_ended) stream->last_wait_ended = wait;
+    note_finished(&stream->progress, moment);
     pthread_mutex_unlock(lock);
     return NDCL_OK;
+}
+
+// Waiting for the batch before the last leaves the device a whole one to go on with. A failure is
+// left for the stream's next wait.
+void pace_stream(ndcl_stream *stream)
+{
+    if (++stream->commands % FREE_COMMANDS) return;
+
+    cl_event newer = NULL;
+    if (clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &newer) || clFlush(stream->queue))
+        finish_queue(stream->device, stream->queue);
+    cl_event older = atomic_exchange(&stream->milestone, newer);
+    if (!older) return;
+    clWaitForEvents(1, &older);
+    clReleaseEvent(older);
 }
 
 // The list runs from the newest stream to the oldest, and may change during each wait.

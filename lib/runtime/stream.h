@@ -6,17 +6,22 @@
 #include "runtime/device.h"
 #include "runtime/stopwatch.h"
 
+// The host may be this many commands ahead of a stream, and waits before it is twice as many. A
+// driver keeps up to 2 KB for each.
+enum { FREE_COMMANDS = 4096 };
+
 struct ndcl_stream {
     lifetime life;
     ndcl_device *device;
     cl_command_queue queue;
     uint64_t number; // From 1. Unlike an address, it is never used again.
     stopwatch clock;
+    atomic_uint commands;        // Queued since the last wait.
+    _Atomic(cl_event) milestone; // Ends with the last whole batch of FREE_COMMANDS.
 
-    // Guarded by the device's lock. The counts tell the pool what is known to have finished.
+    // Guarded by the device's lock.
     ndcl_stream *next;
-    uint64_t waits_begun;
-    uint64_t last_wait_ended;
+    stream_progress progress;
     char error[MESSAGE_CAPACITY];
 };
 
@@ -30,6 +35,9 @@ ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_s
 
 void destroy_stream(ndcl_stream *stream);
 ndcl_status finish_stream(ndcl_stream *stream);
+
+// Follows each command that is queued without a wait, and waits if the host is far ahead.
+void pace_stream(ndcl_stream *stream);
 
 // In place of clFinish, for a stream's queue.
 cl_int finish_queue(const ndcl_device *device, cl_command_queue queue);

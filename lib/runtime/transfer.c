@@ -157,7 +157,10 @@ ndcl_status move_bytes(ndcl_stream *stream, const transfer *job)
 {
     cl_int code = move_by_best_route(stream, job);
     if (reclaim_memory_after(stream->device, code)) code = move_by_best_route(stream, job);
-    if (!code) return NDCL_OK;
+    if (!code) {
+        if (job->way == UPLOAD || !job->waits) pace_stream(stream);
+        return NDCL_OK;
+    }
     return memory_failure(stream->device, job->way == UPLOAD ? "upload" : "download",
                           job->memory->bytes, code);
 }

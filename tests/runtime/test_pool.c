@@ -142,14 +142,23 @@ TEST(an_array_moved_to_another_stream_is_safe_from_its_buffers_last_owner)
     expect_values(second, heir, VALUES(2));
 }
 
-TEST(a_buffer_that_two_streams_used_is_not_reused)
+TEST(a_buffer_that_two_streams_used_is_reused_once_the_other_is_done_with_it)
 {
     ndcl_array shared = array_filled(first, NDCL_U8, NDCL_SHAPE(1), 1);
     expect_ok(ndcl_wait(first));
-    expect_values(second, shared, VALUES(1));
+    cl_event gate = hold_up(second);
+    uint8_t value = 0;
+    expect_ok(ndcl_download_async(second, ndcl_host(&value, NDCL_U8, NDCL_SHAPE(1)), shared));
     expect_ok(ndcl_release(&shared));
-    assert_int_equal(memory_of(device).idle, 0);
-    assert_int_equal(memory_of(device).in_use, 0);
+    take(first, 1);
+    let_go(gate);
+    assert_int_equal(memory_of(device).reuses, 0);
+    assert_int_equal(memory_of(device).idle, 512);
+
+    expect_ok(ndcl_wait(second));
+    take(first, 1);
+    assert_int_equal(memory_of(device).reuses, 1);
+    assert_int_equal(value, 1);
 }
 
 // Each round leaves a released buffer with a read still queued, and waits only now and then.
@@ -194,7 +203,7 @@ int main(void)
         cmocka_unit_test(a_lower_limit_trims_the_pool_and_spares_the_arrays),
         cmocka_unit_test(another_stream_gets_a_buffer_only_after_its_work_was_waited_for),
         cmocka_unit_test(an_array_moved_to_another_stream_is_safe_from_its_buffers_last_owner),
-        cmocka_unit_test(a_buffer_that_two_streams_used_is_not_reused),
+        cmocka_unit_test(a_buffer_that_two_streams_used_is_reused_once_the_other_is_done_with_it),
         cmocka_unit_test(threads_that_share_the_pool_keep_their_own_data),
     };
     for (int i = 0; i < LENGTH_OF(tests); i++) {
