@@ -26,7 +26,7 @@ set_target_properties(ndcl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # In an archive, hidden names still clash with the application's. Joined into one object, they can
 # be made local. That takes machine code, and none for link-time optimisation.
-set(joined ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/ndcl.o)
+set(joined ${CMAKE_CURRENT_BINARY_DIR}/ndcl$<CONFIG>.o)
 add_custom_command(
     OUTPUT ${joined}
     COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:ndcl_internal> -o ${joined}

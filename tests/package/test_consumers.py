@@ -60,7 +60,7 @@ def test_pkg_config_gives_both_libraries(prefix, compiler):
 
 def test_fetch_content_and_add_subdirectory_build_the_library_and_no_more():
     origin = Path("origin").resolve()
-    shutil.copytree(SOURCE, origin, ignore=shutil.ignore_patterns(".*", "build"))
+    shutil.copytree(SOURCE, origin, ignore=shutil.ignore_patterns(".*", "build", "out"))
     git = ["git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@localhost"]
     for command in ["init --initial-branch=main", "add .", "commit --message=ndcl"]:
         run(*git, *command.split(), GIT_CONFIG_GLOBAL="/dev/null")
