@@ -44,3 +44,5 @@ add_subdirectory(manual)
 add_subdirectory(package)
 add_subdirectory(public)
 add_subdirectory(runtime)
+
+include(quick.cmake)

@@ -9,3 +9,4 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES COST 1 ENVIRONMENT
                                             NDCL_COMMAND=$<TARGET_FILE:ndcl_command>)
 endforeach()
+set_tests_properties(cli.commands cli.replacing cli.source PROPERTIES LABELS quick)

@@ -11,3 +11,4 @@ endforeach()
 
 add_test(NAME faults.coverage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-coverage
                                       $<TARGET_FILE:ndcl_internal> ${wrappers})
+set_tests_properties(faults.coverage PROPERTIES LABELS quick)

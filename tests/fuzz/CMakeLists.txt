@@ -13,6 +13,7 @@ foreach(source IN LISTS targets)
     target_link_libraries(${name} PRIVATE fuzz_driver)
     add_dependencies(fuzzers ${name})
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS quick)
 endforeach()
 
 set(files ${PROJECT_SOURCE_DIR}/tools/cli/files)

@@ -12,7 +12,7 @@ static const struct {
     ndcl_type from, to;
     int variants;
 } everyday[] = {
-    {NDCL_F32, NDCL_I16, ON_ALL},  {NDCL_U8, NDCL_F32, ON_BOTH},  {NDCL_F64, NDCL_F16, ON_GPU},
+    {NDCL_F32, NDCL_I16, ON_ALL | IN_SAMPLE},  {NDCL_U8, NDCL_F32, ON_BOTH},  {NDCL_F64, NDCL_F16, ON_GPU},
     {NDCL_F16, NDCL_U64, ON_CPU},  {NDCL_I64, NDCL_U8, ON_GPU},   {NDCL_I8, NDCL_U32, ON_CPU},
     {NDCL_C64, NDCL_BOOL, ON_GPU}, {NDCL_BOOL, NDCL_C64, ON_CPU}, {NDCL_C128, NDCL_I32, ON_CPU},
     {NDCL_U64, NDCL_C128, ON_GPU}, {NDCL_I32, NDCL_U32, ON_BOTH},
@@ -87,6 +87,9 @@ TEST(any_view_converts_to_any_view_of_another_type)
 
 static void expect_cast(ndcl_type from, value_list given, ndcl_type to, value_list expected)
 {
+    if (!variants_for(from, to))
+        fail_case("add the cast from %s to %s to `everyday`, or nothing would check it",
+                  ndcl_type_name(from), ndcl_type_name(to));
     for (EACH_VARIANT(variant)) {
         if (!is_tested(variant, variants_for(from, to))) continue;
         clear_story();

@@ -55,7 +55,7 @@ TEST(a_map_pairs_elements_by_index_through_any_views)
         ndcl_type type, chooser;
         int variants;
     } programs[] = {
-        {NDCL_F32, NDCL_U32, ON_BOTH}, {NDCL_U8, NDCL_I8, ON_BOTH}, {NDCL_C64, NDCL_U8, ON_WIDE},
+        {NDCL_F32, NDCL_U32, ON_BOTH | IN_SAMPLE}, {NDCL_U8, NDCL_I8, ON_BOTH}, {NDCL_C64, NDCL_U8, ON_WIDE},
         {NDCL_F16, NDCL_U16, ON_CPU},  {NDCL_BOOL, NDCL_I64, 0},    {NDCL_C128, NDCL_U8, 0},
     };
     for (EACH_VARIANT(variant)) {

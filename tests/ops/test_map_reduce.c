@@ -144,7 +144,7 @@ static void check_scores(ndcl_stream *stream, const scoring *rule, ndcl_shape sh
 TEST(a_reduction_pairs_elements_by_index_through_any_views)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < case_count(150) && is_tested(variant, ON_BOTH); i++) {
+        for (int i = 0; i < case_count(150) && is_tested(variant, ON_BOTH | IN_SAMPLE); i++) {
             begin_case((int)variant * 1000 + i);
             check_scores(variant_stream(variant), &few_inputs, roll_shape(), ADD_UP);
         }
@@ -154,7 +154,7 @@ TEST(a_reduction_pairs_elements_by_index_through_any_views)
 TEST(a_search_finds_the_first_or_last_match_through_any_views)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < case_count(150) && is_tested(variant, ON_CPU); i++) {
+        for (int i = 0; i < case_count(150) && is_tested(variant, ON_CPU | IN_SAMPLE); i++) {
             begin_case((int)variant * 1000 + i);
             check_scores(variant_stream(variant), &few_inputs, roll_shape(),
                          i % 2 ? FIND_FIRST : FIND_LAST);

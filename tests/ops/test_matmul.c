@@ -13,7 +13,7 @@ static const struct {
     ndcl_type type;
     int variants;
 } everyday[] = {
-    {NDCL_F32, ON_CPU}, {NDCL_U16, ON_CPU},  {NDCL_F16, ON_GPU},
+    {NDCL_F32, ON_CPU | IN_SAMPLE}, {NDCL_U16, ON_CPU},  {NDCL_F16, ON_GPU},
     {NDCL_C64, ON_CPU}, {NDCL_BOOL, ON_CPU}, {NDCL_I64, ON_WIDE},
 };
 

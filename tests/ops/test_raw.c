@@ -34,7 +34,7 @@ static const ndcl_kernel *copier(void)
 TEST(a_grid_is_rounded_up_to_groups_and_arrays_have_any_strides)
 {
     for (EACH_VARIANT(variant)) {
-        for (int i = 0; i < case_count(40) && is_tested(variant, ON_CPU); i++) {
+        for (int i = 0; i < case_count(40) && is_tested(variant, ON_CPU | IN_SAMPLE); i++) {
             begin_case(i);
             ndcl_stream *s = variant_stream(variant);
             // The first has more work-items along an axis than 16 bits can count.

@@ -14,7 +14,7 @@ static const struct {
     ndcl_type type;
     int variants;
 } everyday[] = {
-    {NDCL_SUM, NDCL_F32, ON_ALL},
+    {NDCL_SUM, NDCL_F32, ON_ALL | IN_SAMPLE},
     {NDCL_SUM, NDCL_F16, ON_CPU},
     {NDCL_SUM, NDCL_I8, ON_BOTH},
     {NDCL_SUM, NDCL_BOOL, ON_CPU},

@@ -34,3 +34,5 @@ pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 add_user_program(example.opencl ${PROJECT_SOURCE_DIR}/docs/examples/opencl.c)
 target_link_libraries(example.opencl PRIVATE PkgConfig::OPENCL)
 set_tests_properties(example.opencl PROPERTIES PASS_REGULAR_EXPRESSION "^6 5 4, in [0-9.]+ ms\n$")
+
+set_tests_properties(public.header_c public.header_cpp example.reverse PROPERTIES LABELS quick)

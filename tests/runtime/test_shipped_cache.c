@@ -25,7 +25,7 @@ static bool is_covered(const catalogue_row *row)
 {
     static const char *const chosen[] = {"copy",    "reverse", "turn", "sum",
                                          "find",    "cumsum",  "add",  "weighted_sum",
-                                         "uniform", "gemm",    "gemv", "dot"};
+                                         "uniform", "matmul"};
     bool is_chosen = row->id.family == FAMILY_CAST && row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -218,13 +218,13 @@ static void run_matmul(ndcl_stream *stream, const catalogue_row *row, const spec
 {
     (void)source;
     const int routine = row->id.operation;
-    if (routine == OWN_KERNELS && is_blas_type((int)row->type)) return; // The other rows load it.
     product_case shapes;
     int matrices;
     do {
         shapes = one_in(4) ? roll_product(one_in(4)) : roll_blas_product();
         matrices = (shapes.a.rank > 1) + (shapes.b.rank > 1);
     } while (routine != OWN_KERNELS && matrices != BLAS_DOT - routine);
+    if (routine == OWN_KERNELS) shapes.kernels = NDCL_MATMUL_OWN;
     check_product(stream, row->type, shapes);
 }
 

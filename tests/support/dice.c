@@ -29,7 +29,7 @@ int case_count(int all)
 
 bool runs_every_case(void)
 {
-    return case_count(100) >= 100 && most_elements() == INT64_MAX;
+    return !quick_test() && case_count(100) >= 100 && most_elements() == INT64_MAX;
 }
 
 void begin_case(int seed)

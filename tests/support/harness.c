@@ -35,10 +35,16 @@ static bool has_word_any(const char *name)
     return strncmp(name, "any_", strlen("any_")) == 0 || strstr(name, "_any_");
 }
 
+const char *quick_test(void)
+{
+    return getenv("NDCL_TEST_QUICK");
+}
+
 void begin_test(const char *name)
 {
     static int begun;
     clear_story();
+    if (quick_test() && strcmp(name, quick_test()) != 0) skip();
     if (begun++ && !has_word_any(name) && test_setting("NDCL_TEST_SAMPLE", 0)) skip();
 }
 

@@ -25,6 +25,9 @@
 // NDCL_TEST_SAMPLE=1 runs only a program's first test and those with the word "any" in their name.
 void begin_test(const char *name);
 
+// The one test that NDCL_TEST_QUICK asks for, as its family's sample in a quick run, or null.
+const char *quick_test(void);
+
 // Whether NDCL_TEST_FULL=1 asks for every signature and for the slow cases.
 bool testing_in_full(void);
 

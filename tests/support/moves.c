@@ -12,7 +12,7 @@ void check_random_moves(int cases, void (*check)(ndcl_stream *stream, ndcl_type 
     } widths[] = {
         {{NDCL_U8, NDCL_I8, NDCL_BOOL, NDCL_U8}, ON_ALL},
         {{NDCL_U16, NDCL_I16, NDCL_F16, NDCL_U16}, ON_BOTH},
-        {{NDCL_U32, NDCL_I32, NDCL_F32, NDCL_F32}, ON_ALL},
+        {{NDCL_U32, NDCL_I32, NDCL_F32, NDCL_F32}, ON_ALL | IN_SAMPLE},
         {{NDCL_U64, NDCL_I64, NDCL_F64, NDCL_C64}, ON_BOTH},
         {{NDCL_C128, NDCL_C128, NDCL_C128, NDCL_C128}, ON_BOTH},
     };

@@ -3,6 +3,7 @@
 #include "support/harness.h"
 #include "support/numbers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,7 @@ static const ndcl_open_options *options_of(kernel_variant variant)
 bool is_tested(kernel_variant variant, int chosen)
 {
     if (variant == CPU_KERNELS && kernels_are("only-gpu")) return false;
+    if (quick_test() && (!(chosen & IN_SAMPLE) || variant == WIDE_GPU_KERNELS)) return false;
     return chosen & 1 << variant || testing_in_full();
 }
 
@@ -81,9 +83,15 @@ ndcl_stream *variant_stream(kernel_variant variant)
 int close_variants(void **state)
 {
     (void)state;
+    uint64_t launches = 0;
     for (int i = 0; i < LENGTH_OF(variants); i++) {
-        if (variants[i].device) ndcl_close(variants[i].device);
+        if (variants[i].device) launches += count_launches((kernel_variant)i);
+        ndcl_close(variants[i].device);
         variants[i].device = NULL;
     }
-    return 0;
+    if (launches || !quick_test()) return 0;
+
+    // cmocka would print a teardown's failure and still succeed.
+    fprintf(stderr, "the sample %s launched nothing\n", quick_test());
+    exit(1);
 }

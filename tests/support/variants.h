@@ -15,7 +15,9 @@ enum {
     ON_CPU = 1 << CPU_KERNELS,
     ON_WIDE = 1 << WIDE_GPU_KERNELS,
     ON_BOTH = ON_GPU | ON_CPU,
-    ON_ALL = ON_BOTH | ON_WIDE
+    ON_ALL = ON_BOTH | ON_WIDE,
+    // A family's sample runs only the signatures that have this, and never on the wide kernels.
+    IN_SAMPLE = 1 << NATIVE_KERNELS
 };
 
 #define EACH_VARIANT(variant)                                                                      \
@@ -39,7 +41,7 @@ uint64_t count_launches(kernel_variant variant);
 // Also adds the variant to the story.
 ndcl_stream *variant_stream(kernel_variant variant);
 
-// The teardown of a group of tests.
+// The teardown of a group of tests. It fails a sample that launched nothing.
 int close_variants(void **state);
 
 #endif
