@@ -1,5 +1,29 @@
 // Copies any layout, row by row in the target's order.
 
+// For a source that is broadcast along the row.
+INLINE void fill_run(global target_t *to, target_t value, long count, bool streaming)
+{
+    enum { IN_LINE = LINE_BYTES / sizeof(target_t) };
+    union {
+        target_t elements[IN_LINE];
+        bits64 bits;
+    } line;
+    for (int i = 0; i < IN_LINE; i++)
+        line.elements[i] = value;
+
+    // Only whole lines may be streamed.
+    long i = 0;
+#pragma unroll 1
+    for (; i < count && (size_t)(to + i) % LINE_BYTES; i++)
+        to[i] = value;
+#pragma unroll 1
+    for (; i + IN_LINE <= count; i += IN_LINE)
+        store_line(to + i, line.bits, streaming);
+#pragma unroll 1
+    for (; i < count; i++)
+        to[i] = value;
+}
+
 KERNEL_OF(1)
 copy_rows(global target_t *restrict target, global const source_t *restrict source,
           flat_parameters p)
@@ -14,8 +38,12 @@ copy_rows(global target_t *restrict target, global const source_t *restrict sour
     long column = seek(&at, p.axes, p.all, first);
     for (long left = min(p.share, p.all.count - first); left > 0; column = 0) {
         const long count = min(left, length - column);
-        copy_run(target + at.row.of[TARGET] + column * to_step, to_step,
-                 source + at.row.of[SOURCE] + column * from_step, from_step, count, p.streaming);
+        global target_t *to = target + at.row.of[TARGET] + column * to_step;
+        global const source_t *from = source + at.row.of[SOURCE] + column * from_step;
+        if (to_step == 1 && from_step == 0)
+            fill_run(to, convert(*from), count, p.streaming);
+        else
+            copy_run(to, to_step, from, from_step, count, p.streaming);
         left -= count;
         next_row(&at, p.axes, p.all);
     }

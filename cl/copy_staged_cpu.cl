@@ -53,7 +53,11 @@ INLINE void gather_box(local target_t *stage, global const source_t *source, lon
         FOR_EACH_LAYER(gather_elements(&l))
         return;
     case GATHER_RUNS:
-        FOR_EACH_LAYER(direction > 0 ? gather_runs(&l, length, 1) : gather_runs(&l, length, -1))
+        if (direction == 0) {
+            FOR_EACH_LAYER(gather_repeats(&l, length))
+        } else {
+            FOR_EACH_LAYER(direction > 0 ? gather_runs(&l, length, 1) : gather_runs(&l, length, -1))
+        }
         return;
 #ifdef WIDTH
     case GATHER_SHORT_RUNS:

@@ -35,6 +35,18 @@ INLINE void gather_elements(layer *l)
     }
 }
 
+// Runs that repeat one element of the source.
+INLINE void gather_repeats(layer *l, long length)
+{
+    for (long j = 0; j < l->across.count; j++) {
+        local target_t *to = l->stage + l->across.of[j].stage;
+        const target_t value = convert(l->source[l->across.of[j].array]);
+        for (long i = 0; i < length; i++)
+            to[i] = value;
+        gathered(l, length);
+    }
+}
+
 #ifndef WIDTH
 
 INLINE void gather_runs(layer *l, long length, int direction)

@@ -155,9 +155,9 @@ static void plan_gathering(staged_parameters *p, const box *shape, int64_t longe
 
     const layout_axis *first = &shape->inside.axis[0];
     p->run_length = (int32_t)first->length;
-    p->run_direction = first->stride[SOURCE] < 0 ? -1 : 1;
+    p->run_direction = (int32_t)clamp(first->stride[SOURCE], -1, 1); // 0 for a broadcast.
     p->method = GATHER_ELEMENTS;
-    if (magnitude(first->stride[SOURCE]) == 1 && first->length >= per_vector)
+    if (magnitude(first->stride[SOURCE]) <= 1 && first->length >= per_vector)
         p->method = GATHER_RUNS;
     else if (magnitude(first->stride[SOURCE]) == 1 && problem->moves)
         p->method = GATHER_SHORT_RUNS;

@@ -186,6 +186,18 @@ TEST(a_source_is_broadcast_as_in_an_assignment)
     expect_ok(ndcl_release(&matrix));
 }
 
+TEST(a_column_fills_short_and_long_rows_past_the_cache)
+{
+    static const ndcl_type types[] = {NDCL_U8, NDCL_F32, NDCL_C128};
+    static const int64_t lengths[] = {3, 16, 77, 9001};
+    for (int i = 0; i < LENGTH_OF(types); i++) {
+        for (int j = 0; j < LENGTH_OF(lengths); j++)
+            check_in_both_shapes(
+                types[i], NDCL_SHAPE(5, 1),
+                (view_step){STEP_BROADCAST, .shape = NDCL_SHAPE(2, 5, lengths[j])});
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +212,7 @@ int main(void)
         cmocka_unit_test(a_stack_of_views_becomes_a_new_row_major_array_in_one_launch),
         cmocka_unit_test(an_empty_view_copies_to_an_empty_array_of_its_shape),
         cmocka_unit_test(a_source_is_broadcast_as_in_an_assignment),
+        with_small_cache(a_column_fills_short_and_long_rows_past_the_cache),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
