@@ -490,6 +490,7 @@ NDCL_API ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_arr
 /**
  * Copies between any two views, and converts between any two types as NumPy's `astype` does.
  * Where NumPy leaves it open, a float saturates at an integer type's limits, and NaN becomes 0.
+ * The source is broadcast to the destination's shape, as in `destination[...] = source`.
  *
  * A copy onto a flip of itself needs no second buffer. Nor does one onto itself with two axes of
  * one length exchanged, as in ndcl_copy(stream, squares, ndcl_rot90(squares, 1, -2, -1)).
@@ -587,7 +588,8 @@ typedef struct ndcl_find_options {
 /**
  * The first index along `axes` at which `source` passes the comparison with `threshold`, as i64, or
  * -1 if there is none. Over several axes, it counts through them in row-major order. `threshold`
- * is a scalar, or a device array that broadcasts to the source's shape. `options` may be null.
+ * is a scalar, or a device or host array that broadcasts to the source's shape. `options` may be
+ * null.
  */
 NDCL_API ndcl_status ndcl_find(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                                ndcl_comparison comparison, ndcl_array threshold, ndcl_axes axes,
