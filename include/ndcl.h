@@ -466,7 +466,7 @@ NDCL_API ndcl_status ndcl_elapsed_ms(ndcl_event *start, ndcl_event *end, double 
 NDCL_API ndcl_status ndcl_allocate(ndcl_stream *stream, ndcl_array *result, ndcl_type type,
                                    ndcl_shape shape);
 
-/** Host to device. The host's memory may be reused as soon as this returns. */
+/** Host to device, broadcast as in ndcl_copy. The host's memory may be reused on return. */
 NDCL_API ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, ndcl_array host);
 
 /** Device to host. Waits for the stream's earlier work, and for the data to arrive. */

@@ -56,7 +56,7 @@ double os_date(void)
     return read_clock(CLOCK_REALTIME);
 }
 
-void os_sleep_ms(int ms)
+void os_sleep_ms(double ms)
 {
     struct timespec rest = time_of(ms / 1e3);
     while (nanosleep(&rest, &rest) && errno == EINTR)

@@ -20,7 +20,7 @@ double os_now_ms(void);
 // Seconds since 1970.
 double os_date(void);
 
-void os_sleep_ms(int ms);
+void os_sleep_ms(double ms);
 
 // As pthread_cond_wait, for at most `ms`.
 void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms);

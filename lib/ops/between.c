@@ -62,14 +62,13 @@ static ndcl_status copy_between(side *to, const ndcl_array *destination, side *f
                                 const ndcl_array *source)
 {
     TRY(take_input(&from->call, "source", source, &from->array));
-    const result_spec result = {source->type, ndcl_shape_of(*source), .casts_freely = true};
-    TRY(take_output(&to->call, "destination", destination, &result, &to->array));
+    TRY(take_assigned(&to->call, destination, &from->array.view, true, &to->array));
 
-    ndcl_device *sender = from->call.stream->device, *receiver = to->call.stream->device;
+    device_state *sender = from->call.stream->device, *receiver = to->call.stream->device;
     if (sender == receiver) return copy_within(to, from);
     foresee_program(sender->programs, copy_signature(source->type, source->type));
     foresee_program(receiver->programs, copy_signature(source->type, to->array.view.type));
-    return element_count(source) ? copy_across(to, from) : NDCL_OK;
+    return element_count(&from->array.view) ? copy_across(to, from) : NDCL_OK;
 }
 
 ndcl_status ndcl_copy_between(ndcl_stream *stream, ndcl_array destination,

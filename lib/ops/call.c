@@ -4,7 +4,7 @@
 #include "base/types.h"
 #include "device/fork.h"
 #include "runtime/foreign.h"
-#include "runtime/handles.h"
+#include "runtime/owners.h"
 #include "source/catalogue.h"
 #include "view/overlap.h"
 
@@ -12,17 +12,16 @@
 
 ndcl_status begin_call(op_call *call, ndcl_stream *stream)
 {
-    call->stream = stream;
     call->held_count = 0;
     call->result_count = 0;
-    return check_stream(stream);
+    return resolve_stream(stream, &call->stream);
 }
 
 ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
 {
     for (int i = 0; i < call->result_count; i++) {
         if (status)
-            close_handle(call->results[i].owner.payload.handle);
+            drop_owner(&call->results[i].owner);
         else
             *call->results[i].destination = call->results[i].owner;
     }
@@ -35,9 +34,9 @@ ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **bor
 {
     TRY(check_array(name, view, NDCL_KIND_DEVICE));
     TRY(check_not_forked());
-    *borrowed = borrow_handle(view->payload.handle);
+    *borrowed = borrow_owned(view);
     if (*borrowed) return NDCL_OK;
-    return FAIL(NDCL_ERROR_HANDLE, "%s was released, or its device was closed", name);
+    return explain_stale(HANDLE_ARRAY, name, NULL);
 }
 
 ndcl_status check_within_buffer(const char *name, const operand *checked)
@@ -113,7 +112,7 @@ ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destinati
     ndcl_array *owner = &call->results[call->result_count].owner;
     *owner = array->view;
     owner->flags = NDCL_FLAG_OWNER;
-    TRY(open_handle(array->memory, &owner->payload.handle));
+    TRY(add_owner(array->memory, owner));
     call->results[call->result_count++].destination = destination;
     return NDCL_OK;
 }

@@ -15,7 +15,7 @@ typedef struct {
 enum { MAX_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMETERS };
 
 typedef struct {
-    ndcl_stream *stream;
+    stream_state *stream;
     int held_count;
     int result_count;
     buffer *held[MAX_HELD];

@@ -3,7 +3,7 @@
 #include "base/sized.h"
 #include "device/fork.h"
 #include "ops/call.h"
-#include "runtime/handles.h"
+#include "runtime/owners.h"
 #include "view/tensor.h"
 
 #include <ndcl_dlpack.h>
@@ -32,7 +32,7 @@ static ndcl_status copy_tensor(ndcl_stream *stream, ndcl_array *result, const dl
     ndcl_array shared, copy = {0};
     TRY(share_tensor(stream, &shared, tensor, view));
     ndcl_status status = ndcl_copy(stream, ndcl_new(&copy), shared);
-    if (!status) status = finish_stream(stream);
+    if (!status) status = ndcl_wait(stream);
     ndcl_release(&shared);
     if (status)
         ndcl_release(&copy);
@@ -47,7 +47,7 @@ static ndcl_status import_tensor(ndcl_stream *stream, ndcl_array *result, const 
 {
     ndcl_import_options options;
     ndcl_array view;
-    TRY(check_stream(stream));
+    TRY(resolve_stream(stream, &(stream_state *){0}));
     TRY(check_pointer("result", result));
     TRY(READ_UNRESERVED(&options, given));
     TRY(read_tensor(tensor, &view));
@@ -59,7 +59,7 @@ static ndcl_status import_tensor(ndcl_stream *stream, ndcl_array *result, const 
         return NDCL_OK;
     }
     // The buffer is new, so no other thread has it yet.
-    buffer *lent = borrow_handle(result->payload.handle);
+    buffer *lent = borrow_owned(result);
     lent->is_read_only |= is_read_only;
     lent->lent_by = producer;
     release_buffer(lent);
@@ -85,7 +85,7 @@ ndcl_status ndcl_import_dlpack(ndcl_stream *stream, ndcl_array *result, dl_manag
     if (!status)
         status = import_tensor(stream, result, &tensor->tensor, (lender){delete_theirs, tensor},
                                false, options);
-    return conclude(stream, __func__, status);
+    return conclude(find_object(HANDLE_STREAM, stream), __func__, status);
 }
 
 ndcl_status ndcl_import_dlpack_versioned(ndcl_stream *stream, ndcl_array *result,
@@ -99,7 +99,7 @@ ndcl_status ndcl_import_dlpack_versioned(ndcl_stream *stream, ndcl_array *result
         status = import_tensor(stream, result, &tensor->tensor,
                                (lender){delete_theirs_versioned, tensor},
                                tensor->flags & DL_READ_ONLY, options);
-    return conclude(stream, __func__, status);
+    return conclude(find_object(HANDLE_STREAM, stream), __func__, status);
 }
 
 // Both forms are filled in, and the consumer is given one.
@@ -113,8 +113,7 @@ static void destroy_export(exported *unused)
 {
     if (unused->array.kind == NDCL_KIND_HOST) free(unused->array.payload.host);
     // After ndcl_close the handle is stale, which is no fault of the consumer's.
-    if (unused->array.kind == NDCL_KIND_DEVICE && !is_forked())
-        close_handle(unused->array.payload.handle);
+    if (unused->array.kind == NDCL_KIND_DEVICE && !is_forked()) drop_owner(&unused->array);
     free(unused);
 }
 
@@ -145,11 +144,11 @@ static ndcl_status export_shared(ndcl_stream *stream, exported *out, const opera
 {
     cl_mem memory;
     size_t offset;
-    TRY(finish_stream(stream));
+    TRY(ndcl_wait(stream));
     TRY(ndcl_get_cl_buffer(source->view, &memory, &offset));
     out->versioned.tensor = (dl_tensor){.data = memory,
                                         .device_type = DL_OPENCL,
-                                        .device_id = stream->device->physical.info.index,
+                                        .device_id = source->memory->device->physical.info.index,
                                         .byte_offset = offset};
     out->versioned.flags = source->memory->is_read_only ? DL_READ_ONLY : 0;
     return ndcl_retain(&out->array, source->view);
@@ -169,7 +168,7 @@ static ndcl_status export_view(op_call *call, exported **made, const ndcl_array 
     exported *out = calloc(1, sizeof *out);
     if (!out) return OUT_OF_HOST_MEMORY();
     const ndcl_status status =
-        (options.to_host ? export_copy : export_shared)(call->stream, out, &source);
+        (options.to_host ? export_copy : export_shared)(call->stream->handle, out, &source);
     if (status) {
         destroy_export(out);
         return status;

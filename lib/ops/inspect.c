@@ -31,7 +31,7 @@ static ndcl_status read_item(op_call *call, void *value, int type, const ndcl_ar
 
     ndcl_array item = {.kind = NDCL_KIND_SCALAR, .type = view.type};
     const ndcl_array host = ndcl_host(item.payload.opaque, (ndcl_type)view.type, NDCL_RANK_0);
-    TRY(ndcl_download(call->stream, host, view));
+    TRY(ndcl_download(call->stream->handle, host, view));
     TRY(convert_scalar("the element", &item, type));
     memcpy(value, item.payload.opaque, (size_t)describe_type(type)->width);
     return NDCL_OK;
@@ -113,8 +113,8 @@ static ndcl_status write_view(op_call *call, FILE *out, const ndcl_array *view)
     host.payload.host = calloc((size_t)element_count(&host) + 1, (size_t)element_width(&host));
     if (!host.payload.host) return OUT_OF_HOST_MEMORY();
 
-    ndcl_status status = is_shortened ? download_edges(call->stream, host, *view)
-                                      : ndcl_download(call->stream, host, *view);
+    ndcl_status status = is_shortened ? download_edges(call->stream->handle, host, *view)
+                                      : ndcl_download(call->stream->handle, host, *view);
     if (!status) status = write_in_c_locale(out, &host, is_shortened);
     free(host.payload.host);
     return status;

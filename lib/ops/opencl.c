@@ -44,9 +44,10 @@ ndcl_status ndcl_adopt_context(const ndcl_open_options *options, ndcl_device **d
     return blame(__func__, adopt_context(options, device, (foreign_context){context, id}));
 }
 
-static ndcl_status adopt_queue(ndcl_device *device, ndcl_stream **stream, cl_command_queue queue)
+static ndcl_status adopt_queue(ndcl_device *handle, ndcl_stream **stream, cl_command_queue queue)
 {
-    TRY(check_device(device));
+    device_state *device;
+    TRY(resolve_device(handle, &device));
     TRY(check_pointer("stream", stream));
     TRY(check_pointer("queue", queue));
 
@@ -67,7 +68,10 @@ static ndcl_status adopt_queue(ndcl_device *device, ndcl_stream **stream, cl_com
     if (has & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return FAIL(NDCL_ERROR_UNSUPPORTED, "the queue runs out of order; keep ndcl on a stream of "
                                             "its own, and order the two with events");
-    return create_stream_on(device, queue, stream);
+    stream_state *created;
+    TRY(create_stream_on(device, queue, &created));
+    *stream = created->handle;
+    return NDCL_OK;
 }
 
 ndcl_status ndcl_adopt_queue(ndcl_device *device, ndcl_stream **stream, cl_command_queue queue)
@@ -119,17 +123,19 @@ ndcl_status ndcl_adopt_event(ndcl_event **event, cl_event handle)
 
 ndcl_status ndcl_get_cl_context(ndcl_device *device, cl_context *context, cl_device_id *id)
 {
-    TRY(blame(__func__, check_device(device)));
-    if (context) *context = device->context;
-    if (id) *id = device->physical.id;
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    if (context) *context = self->context;
+    if (id) *id = self->physical.id;
     return NDCL_OK;
 }
 
 ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *queue)
 {
-    TRY(blame(__func__, check_stream(stream)));
-    TRY(conclude(stream, __func__, check_pointer("queue", queue)));
-    *queue = stream->queue;
+    stream_state *self;
+    TRY(blame(__func__, resolve_stream(stream, &self)));
+    TRY(conclude(self, __func__, check_pointer("queue", queue)));
+    *queue = self->queue;
     return NDCL_OK;
 }
 
@@ -153,8 +159,9 @@ ndcl_status ndcl_get_cl_buffer(ndcl_array view, cl_mem *memory, size_t *offset)
 
 ndcl_status ndcl_get_cl_event(ndcl_event *event, cl_event *handle)
 {
-    TRY(blame(__func__, check_event("event", event)));
+    event_state *self;
+    TRY(blame(__func__, resolve_event("event", event, &self)));
     TRY(blame(__func__, check_pointer("handle", handle)));
-    *handle = event->handle;
+    *handle = self->command;
     return NDCL_OK;
 }

@@ -2,7 +2,7 @@
 #include "base/types.h"
 #include "device/fork.h"
 #include "ops/call.h"
-#include "runtime/handles.h"
+#include "runtime/owners.h"
 #include "runtime/wrap.h"
 
 static ndcl_status allocate(op_call *call, ndcl_array *result, ndcl_type type, ndcl_shape shape)
@@ -57,7 +57,7 @@ static ndcl_status retain(ndcl_array *owner, ndcl_array *view)
     TRY(check_pointer("owner", owner));
     buffer *shared;
     TRY(borrow_buffer("view", view, &shared));
-    const ndcl_status status = open_handle(shared, &view->payload.handle);
+    const ndcl_status status = add_owner(shared, view);
     release_buffer(shared);
     view->flags |= NDCL_FLAG_OWNER;
     if (!status) *owner = *view;
@@ -78,7 +78,7 @@ static ndcl_status release(ndcl_array *owner)
     if (!(owner->flags & NDCL_FLAG_OWNER))
         return FAIL(NDCL_ERROR_ARGUMENT, "this is a view; release the array that it was made from");
     TRY(check_not_forked());
-    if (!close_handle(owner->payload.handle))
+    if (!drop_owner(owner))
         return FAIL(NDCL_ERROR_HANDLE, "the array was already released, or its device was closed");
     *owner = (ndcl_array){0};
     return NDCL_OK;

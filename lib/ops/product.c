@@ -61,7 +61,7 @@ typedef enum { LAUNCHED, NO_ROOM, BROKEN } blas_outcome;
 static blas_outcome try_blas(op_call *call, const blas_call *planned, program *loaded,
                              buffer_list *buffers)
 {
-    ndcl_device *device = call->stream->device;
+    device_state *device = call->stream->device;
     const saved_message earlier = save_message();
     recording launches;
     ndcl_status status = record_blas_call(&device->physical, planned, &launches);

@@ -47,13 +47,12 @@ ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_arra
     return exchange(call, target, host, UPLOAD, true);
 }
 
-static ndcl_status upload(op_call *call, const ndcl_array *destination, const ndcl_array *host,
+static ndcl_status upload(op_call *call, const ndcl_array *destination, ndcl_array *host,
                           bool waits)
 {
     operand target;
     TRY(check_array("host", host, NDCL_KIND_HOST));
-    const result_spec result = {.type = host->type, .shape = ndcl_shape_of(*host)};
-    TRY(take_output(call, "destination", destination, &result, &target));
+    TRY(take_assigned(call, destination, host, false, &target));
     foresee_program(call->stream->device->programs, copy_signature(host->type, target.view.type));
     return element_count(host) ? exchange(call, &target, host, UPLOAD, waits) : NDCL_OK;
 }

@@ -3,7 +3,7 @@
 #define NDCL_RUNTIME_DEVICE_H
 
 #include "runtime/crew.h"
-#include "runtime/lifetime.h"
+#include "runtime/handles.h"
 #include "runtime/pinned.h"
 #include "runtime/pool.h"
 #include "runtime/programs.h"
@@ -17,19 +17,19 @@ typedef struct {
     int64_t bytes_missed; // Moved without it, while it is not yet pinned.
 } staging_area;
 
-struct ndcl_device {
-    lifetime life;
+struct device_state {
+    ndcl_device *handle;
     physical_device physical;
     cl_context context;
     program_set *programs;
-    ndcl_stream *default_stream;
+    stream_state *default_stream;
     atomic_uint_fast64_t launches;
     atomic_int wrap_grain; // Buffers over the host's memory span multiples of it. Zero until known.
     staging_area staging;
     crew movers; // They share the chunks of a large transfer.
 
     pthread_mutex_t lock; // Guards the rest.
-    ndcl_stream *streams;
+    stream_state *streams;
     uint64_t streams_created;
     buffer_pool pool;
     pinned_block *pinned;
@@ -46,6 +46,6 @@ ndcl_status open_device(const ndcl_open_options *options, const foreign_context 
                         ndcl_device **opened);
 
 // Fails for null, for a closed device, and in a forked process.
-ndcl_status check_device(const ndcl_device *device);
+ndcl_status resolve_device(const ndcl_device *handle, device_state **device);
 
 #endif

@@ -49,7 +49,7 @@ static int64_t total_bytes(const buffer_list *buffers)
     return bytes;
 }
 
-static ndcl_status enqueue_part(ndcl_stream *stream, program *loaded, const launch_plan *plan,
+static ndcl_status enqueue_part(stream_state *stream, program *loaded, const launch_plan *plan,
                                 const buffer_list *buffers, group_range part)
 {
     cl_int code = enqueue_alone(stream->queue, loaded, plan, buffers, part);
@@ -62,7 +62,7 @@ static ndcl_status enqueue_part(ndcl_stream *stream, program *loaded, const laun
     return NDCL_OK;
 }
 
-ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_list buffers)
+ndcl_status enqueue_plan(stream_state *stream, const launch_plan *plan, buffer_list buffers)
 {
     program *loaded;
     TRY(get_program(stream->device->programs, plan->program, &loaded));
@@ -85,7 +85,7 @@ static cl_int replay_alone(cl_command_queue queue, program *loaded, const record
     return code;
 }
 
-ndcl_status enqueue_recording(ndcl_stream *stream, program *loaded, const recording *launches,
+ndcl_status enqueue_recording(stream_state *stream, program *loaded, const recording *launches,
                               buffer_list buffers)
 {
     cl_mem memory[STAND_IN_BUFFERS];

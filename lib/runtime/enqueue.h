@@ -10,10 +10,10 @@ typedef struct {
     const buffer *at[MAX_KERNEL_BUFFERS];
 } buffer_list;
 
-ndcl_status enqueue_plan(ndcl_stream *stream, const launch_plan *plan, buffer_list buffers);
+ndcl_status enqueue_plan(stream_state *stream, const launch_plan *plan, buffer_list buffers);
 
 // Launches that CLBlast has planned for one of its programs.
-ndcl_status enqueue_recording(ndcl_stream *stream, program *loaded, const recording *launches,
+ndcl_status enqueue_recording(stream_state *stream, program *loaded, const recording *launches,
                               buffer_list buffers);
 
 #endif

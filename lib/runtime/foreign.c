@@ -40,7 +40,7 @@ static cl_int examine(cl_mem memory, memory_facts *facts)
 
 // Kernels count on the alignment that OpenCL promises of a buffer, but a driver that works in the
 // host's memory hands them whatever address it was given.
-static ndcl_status check_alignment(const ndcl_device *device, const char *host)
+static ndcl_status check_alignment(const device_state *device, const char *host)
 {
     const size_t alignment = device->physical.alignment;
     if ((uintptr_t)host % alignment == 0) return NDCL_OK;
@@ -50,7 +50,7 @@ static ndcl_status check_alignment(const ndcl_device *device, const char *host)
                 (const void *)host, alignment);
 }
 
-static ndcl_status check_usable(const ndcl_device *device, const memory_facts *facts)
+static ndcl_status check_usable(const device_state *device, const memory_facts *facts)
 {
     if (facts->context != device->context)
         return FAIL(NDCL_ERROR_HANDLE, "the buffer belongs to another context than the stream; "
@@ -63,7 +63,7 @@ static ndcl_status check_usable(const ndcl_device *device, const memory_facts *f
     return facts->host ? check_alignment(device, facts->host) : NDCL_OK;
 }
 
-ndcl_status adopt_memory(ndcl_device *device, cl_mem memory, buffer **adopted)
+ndcl_status adopt_memory(device_state *device, cl_mem memory, buffer **adopted)
 {
     if (is_holder_of_handle(&device->physical, memory))
         return FAIL(NDCL_ERROR_ARGUMENT,

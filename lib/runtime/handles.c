@@ -1,101 +1,158 @@
 #include "runtime/handles.h"
 
 #include "base/status.h"
+#include "device/fork.h"
 
+#include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-typedef struct {
-    buffer *owned; // Null in a free slot.
-    uint32_t generation;
-    uint32_t next_free;
+typedef struct slot {
+    pthread_mutex_t lock;    // Keeps a borrower and a closer apart.
+    atomic_uintptr_t handle; // Zero while the slot is free.
+    handle_kind kind;
+    void *object;
+    uintptr_t next_handle; // For its next tenant.
+    struct slot *next_free;
 } slot;
 
+// The table grows by blocks, each twice the last, so that slots never move.
+enum {
+    INDEX_BITS = sizeof(uintptr_t) == 8 ? 32 : 20,
+    FIRST_BLOCK_BITS = 8,
+    MAX_BLOCKS = INDEX_BITS - FIRST_BLOCK_BITS,
+};
+
+static const uintptr_t GENERATION = (uintptr_t)1 << INDEX_BITS;
+
+// Far from any real address, which a garbage collector in the caller's language might follow.
+static const uintptr_t FIRST_GENERATION = (uintptr_t)1 << (sizeof(uintptr_t) * CHAR_BIT - 2);
+
 // One table serves the process, so that a handle can outlive its device and still be checked.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static slot *slots;
-static uint32_t capacity;
-static uint32_t first_free; // Equals `capacity` when there is none.
+static _Atomic(slot *) blocks[MAX_BLOCKS];
+static pthread_mutex_t free_lock = PTHREAD_MUTEX_INITIALIZER; // Guards these two.
+static int block_count;
+static slot *first_free;
 
-static bool grow_table(void)
+// Block b holds the indices from this up to twice this.
+static size_t block_start(int block)
 {
-    const uint32_t grown = capacity ? 2 * capacity : 256;
-    slot *moved = grown > capacity ? realloc(slots, grown * sizeof *slots) : NULL;
-    if (!moved) return false;
-
-    for (uint32_t index = capacity; index < grown; index++)
-        moved[index] = (slot){.generation = 1, .next_free = index + 1};
-    slots = moved;
-    capacity = grown;
-    return true;
+    return (size_t)1 << (FIRST_BLOCK_BITS + block);
 }
 
-static slot *find_slot(uint64_t handle)
+static slot *slot_at(size_t index)
 {
-    const uint32_t index = (uint32_t)handle;
-    const bool is_live =
-        index < capacity && slots[index].owned && slots[index].generation == handle >> 32;
-    return is_live ? &slots[index] : NULL;
+    if (index < block_start(0)) return NULL;
+    const int block = 63 - __builtin_clzll(index) - FIRST_BLOCK_BITS;
+    slot *slots = blocks[block];
+    return slots ? &slots[index - block_start(block)] : NULL;
 }
 
-static buffer *vacate(slot *taken)
+static void add_block(void)
 {
-    buffer *owned = taken->owned;
-    taken->owned = NULL;
-    // A slot whose generations have run out is retired.
-    if (++taken->generation) {
-        taken->next_free = first_free;
-        first_free = (uint32_t)(taken - slots);
+    const size_t size = block_start(block_count);
+    slot *slots = block_count < MAX_BLOCKS ? calloc(size, sizeof *slots) : NULL;
+    if (!slots) return;
+    for (size_t i = size; i-- > 0; first_free = &slots[i]) {
+        pthread_mutex_init(&slots[i].lock, NULL);
+        slots[i].next_handle = FIRST_GENERATION + size + i;
+        slots[i].next_free = first_free;
     }
-    return owned;
+    blocks[block_count++] = slots;
 }
 
-ndcl_status open_handle(buffer *owned, uint64_t *handle)
+void *open_handle(handle_kind kind, void *object)
 {
-    pthread_mutex_lock(&lock);
-    const bool has_room = first_free < capacity || grow_table();
-    if (has_room) {
-        slot *vacant = &slots[first_free];
-        *handle = (uint64_t)vacant->generation << 32 | first_free;
-        first_free = vacant->next_free;
-        vacant->owned = owned;
-        retain_buffer(owned);
+    pthread_mutex_lock(&free_lock);
+    if (!first_free) add_block();
+    slot *vacant = first_free;
+    if (vacant) first_free = vacant->next_free;
+    pthread_mutex_unlock(&free_lock);
+    if (!vacant) return NULL;
+
+    const uintptr_t handle = vacant->next_handle;
+    vacant->next_handle += GENERATION;
+    vacant->kind = kind;
+    vacant->object = object;
+    atomic_store_explicit(&vacant->handle, handle, memory_order_release);
+    return (void *)handle; // NOLINT(performance-no-int-to-ptr): it is never followed.
+}
+
+static slot *slot_of(const void *handle)
+{
+    return slot_at((uintptr_t)handle % GENERATION);
+}
+
+static void *tenant_of(const slot *place, handle_kind kind, const void *handle)
+{
+    return place->handle == (uintptr_t)handle && place->kind == kind ? place->object : NULL;
+}
+
+// The caller holds the slot's lock. A slot whose generations have run out is retired.
+static void vacate(slot *place)
+{
+    atomic_store_explicit(&place->handle, 0, memory_order_relaxed);
+    if (place->next_handle < FIRST_GENERATION) return;
+    pthread_mutex_lock(&free_lock);
+    place->next_free = first_free;
+    first_free = place;
+    pthread_mutex_unlock(&free_lock);
+}
+
+void *close_handle(handle_kind kind, const void *handle)
+{
+    slot *place = slot_of(handle);
+    if (!place) return NULL;
+    pthread_mutex_lock(&place->lock);
+    void *object = tenant_of(place, kind, handle);
+    if (object) vacate(place);
+    pthread_mutex_unlock(&place->lock);
+    return object;
+}
+
+void *close_next_handle(handle_kind kind, size_t *cursor,
+                        bool (*matches)(const void *object, const void *context),
+                        const void *context)
+{
+    void *object = NULL;
+    for (slot *place; !object && (place = slot_at(block_start(0) + *cursor)); ++*cursor) {
+        pthread_mutex_lock(&place->lock);
+        if (place->handle && place->kind == kind && matches(place->object, context)) {
+            object = place->object;
+            vacate(place);
+        }
+        pthread_mutex_unlock(&place->lock);
     }
-    pthread_mutex_unlock(&lock);
-    return has_room ? NDCL_OK : OUT_OF_HOST_MEMORY();
+    return object;
 }
 
-buffer *borrow_handle(uint64_t handle)
+void *find_object(handle_kind kind, const void *handle)
 {
-    pthread_mutex_lock(&lock);
-    const slot *found = find_slot(handle);
-    buffer *borrowed = found ? found->owned : NULL;
-    if (borrowed) retain_buffer(borrowed);
-    pthread_mutex_unlock(&lock);
-    return borrowed;
+    const slot *place = slot_of(handle);
+    return place && !is_forked() ? tenant_of(place, kind, handle) : NULL;
 }
 
-bool close_handle(uint64_t handle)
+ndcl_status explain_stale(handle_kind kind, const char *name, const void *handle)
 {
-    pthread_mutex_lock(&lock);
-    slot *found = find_slot(handle);
-    buffer *owned = found ? vacate(found) : NULL;
-    pthread_mutex_unlock(&lock);
-
-    if (owned) release_buffer(owned);
-    return owned;
+    static const char *const fates[] = {
+        [HANDLE_ARRAY] = "was released, or its device was closed",
+        [HANDLE_DEVICE] = "was closed",
+        [HANDLE_STREAM] = "was destroyed, or its device was closed",
+        [HANDLE_EVENT] = "was destroyed",
+    };
+    TRY(check_not_forked());
+    if (kind != HANDLE_ARRAY) TRY(check_pointer(name, handle));
+    return FAIL(NDCL_ERROR_HANDLE, "%s %s", name, fates[kind]);
 }
 
-void close_handles_of(const ndcl_device *device)
+void *borrow_object(handle_kind kind, const void *handle, void (*retain)(void *object))
 {
-    pthread_mutex_lock(&lock);
-    for (uint32_t index = 0; index < capacity; index++) {
-        if (!slots[index].owned || slots[index].owned->device != device) continue;
-        buffer *owned = vacate(&slots[index]);
-        // Its lender may release arrays in turn.
-        pthread_mutex_unlock(&lock);
-        release_buffer(owned);
-        pthread_mutex_lock(&lock);
-    }
-    pthread_mutex_unlock(&lock);
+    slot *place = slot_of(handle);
+    if (!place) return NULL;
+    pthread_mutex_lock(&place->lock);
+    void *object = tenant_of(place, kind, handle);
+    if (object) retain(object);
+    pthread_mutex_unlock(&place->lock);
+    return object;
 }

@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 ndcl_status ndcl_create_manifest(ndcl_manifest **manifest)
 {
@@ -41,9 +42,21 @@ ndcl_status check_manifest_index(const ndcl_manifest *manifest, int index)
                 manifest->count);
 }
 
+static int *bucket_of(ndcl_manifest *manifest, signature id)
+{
+    return &manifest->newest[XXH3_64bits(&id, sizeof id) % MANIFEST_BUCKETS];
+}
+
+static void drop_last_item(ndcl_manifest *manifest)
+{
+    const listed_signature *last = &manifest->items[--manifest->count];
+    *bucket_of(manifest, last->id) = last->older;
+}
+
 static ndcl_status add_item(ndcl_manifest *manifest, signature id, bool is_demanded)
 {
-    for (int i = 0; i < manifest->count; i++) {
+    int *newest = bucket_of(manifest, id);
+    for (int i = *newest - 1; i >= 0; i = manifest->items[i].older - 1) {
         if (memcmp(&manifest->items[i].id, &id, sizeof id) != 0) continue;
         manifest->items[i].is_demanded |= is_demanded;
         return NDCL_OK;
@@ -55,7 +68,9 @@ static ndcl_status add_item(ndcl_manifest *manifest, signature id, bool is_deman
         manifest->items = grown;
         manifest->capacity = capacity;
     }
-    manifest->items[manifest->count++] = (listed_signature){id, name_signature(id), is_demanded};
+    manifest->items[manifest->count++] =
+        (listed_signature){id, name_signature(id), is_demanded, *newest};
+    *newest = manifest->count;
     return NDCL_OK;
 }
 
@@ -104,7 +119,8 @@ ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char *path)
     TRY(blame(__func__, check_pointer("path", path)));
     const int count = manifest->count;
     const ndcl_status status = read_manifest_file(path, add_recorded, manifest);
-    if (status) manifest->count = count;
+    while (status && manifest->count > count)
+        drop_last_item(manifest);
     return status;
 }
 

@@ -11,7 +11,7 @@ static bool may_mean_full(cl_int code)
            code == CL_OUT_OF_HOST_MEMORY;
 }
 
-bool reclaim_memory_after(ndcl_device *device, cl_int code)
+bool reclaim_memory_after(device_state *device, cl_int code)
 {
     if (!may_mean_full(code)) return false;
 
@@ -21,7 +21,7 @@ bool reclaim_memory_after(ndcl_device *device, cl_int code)
     return true;
 }
 
-static ndcl_memory_stats read_stats(ndcl_device *device)
+static ndcl_memory_stats read_stats(device_state *device)
 {
     const buffer_pool *pool = &device->pool;
     refresh_pool(device);
@@ -39,7 +39,7 @@ static ndcl_memory_stats read_stats(ndcl_device *device)
     return stats;
 }
 
-void explain_full_device(ndcl_device *device, int64_t bytes, cl_int code)
+void explain_full_device(device_state *device, int64_t bytes, cl_int code)
 {
     if (!may_mean_full(code)) return;
     const ndcl_memory_stats stats = read_stats(device);
@@ -51,8 +51,9 @@ void explain_full_device(ndcl_device *device, int64_t bytes, cl_int code)
 
 ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats)
 {
-    TRY(blame(__func__, check_device(device)));
-    const ndcl_memory_stats ours = read_stats(device);
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    const ndcl_memory_stats ours = read_stats(self);
     return blame(__func__, write_sized("stats", stats, &ours, sizeof ours));
 }
 
@@ -63,17 +64,19 @@ static int64_t saturate(uint64_t bytes)
 
 ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes)
 {
-    TRY(blame(__func__, check_device(device)));
-    pthread_mutex_lock(&device->lock);
-    device->pool.limit = saturate(bytes ? bytes : device->physical.info.memory);
-    pthread_mutex_unlock(&device->lock);
-    trim_pool(device, INT64_MAX);
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    pthread_mutex_lock(&self->lock);
+    self->pool.limit = saturate(bytes ? bytes : self->physical.info.memory);
+    pthread_mutex_unlock(&self->lock);
+    trim_pool(self, INT64_MAX);
     return NDCL_OK;
 }
 
 ndcl_status ndcl_trim_memory(ndcl_device *device, uint64_t idle_bytes)
 {
-    TRY(blame(__func__, check_device(device)));
-    trim_pool(device, saturate(idle_bytes));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    trim_pool(self, saturate(idle_bytes));
     return NDCL_OK;
 }

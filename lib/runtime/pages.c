@@ -16,7 +16,7 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 
 // A CPU's driver gives small pages. Each costs a fault when it is first touched, and a transpose
 // needs another for every row, far more than the processor can remember.
-cl_mem create_pages(const ndcl_device *device, size_t bytes, cl_int *code)
+cl_mem create_pages(const device_state *device, size_t bytes, cl_int *code)
 {
     if (device->physical.info.kind != NDCL_DEVICE_CPU || bytes < LEAST_HUGE_BYTES)
         return clCreateBuffer(device->context, size_flags(&device->physical, bytes), bytes, NULL,

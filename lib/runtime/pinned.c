@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static cl_int map_block(ndcl_device *device, pinned_block *block)
+static cl_int map_block(device_state *device, pinned_block *block)
 {
     cl_int code;
     block->queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
@@ -29,7 +29,7 @@ static void destroy_block(pinned_block *block)
     free(block);
 }
 
-ndcl_status allocate_pinned(ndcl_device *device, size_t bytes, void **data)
+ndcl_status allocate_pinned(device_state *device, size_t bytes, void **data)
 {
     const uint64_t limit = device->physical.info.max_allocation;
     if (bytes > limit)
@@ -60,7 +60,7 @@ ndcl_status allocate_pinned(ndcl_device *device, size_t bytes, void **data)
 }
 
 // The link to the block that holds `data`, else the list's last. The caller holds the lock.
-static pinned_block **find_block(ndcl_device *device, const void *data)
+static pinned_block **find_block(device_state *device, const void *data)
 {
     pinned_block **link = &device->pinned;
     while (*link && (uintptr_t)data - (uintptr_t)(*link)->data >= (*link)->bytes)
@@ -68,7 +68,7 @@ static pinned_block **find_block(ndcl_device *device, const void *data)
     return link;
 }
 
-bool is_pinned(ndcl_device *device, const void *data)
+bool is_pinned(device_state *device, const void *data)
 {
     pthread_mutex_lock(&device->lock);
     const bool found = *find_block(device, data);
@@ -76,9 +76,8 @@ bool is_pinned(ndcl_device *device, const void *data)
     return found;
 }
 
-static ndcl_status free_pinned(ndcl_device *device, void *data)
+static ndcl_status free_pinned(device_state *device, void *data)
 {
-    TRY(check_device(device));
     if (!data) return NDCL_OK;
 
     pthread_mutex_lock(&device->lock);
@@ -95,7 +94,7 @@ static ndcl_status free_pinned(ndcl_device *device, void *data)
     return NDCL_OK;
 }
 
-void free_all_pinned(ndcl_device *device)
+void free_all_pinned(device_state *device)
 {
     for (pinned_block *next; device->pinned; device->pinned = next) {
         next = device->pinned->next;
@@ -105,12 +104,15 @@ void free_all_pinned(ndcl_device *device)
 
 ndcl_status ndcl_allocate_pinned(ndcl_device *device, void **data, size_t bytes)
 {
-    TRY(blame(__func__, check_device(device)));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
     TRY(blame(__func__, check_pointer("data", (const void *)data)));
-    return blame(__func__, allocate_pinned(device, bytes, data));
+    return blame(__func__, allocate_pinned(self, bytes, data));
 }
 
 ndcl_status ndcl_free_pinned(ndcl_device *device, void *data)
 {
-    return blame(__func__, free_pinned(device, data));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    return blame(__func__, free_pinned(self, data));
 }

@@ -3,8 +3,9 @@
 #ifndef NDCL_RUNTIME_PINNED_H
 #define NDCL_RUNTIME_PINNED_H
 
+#include "runtime/handles.h"
+
 #include <CL/cl.h>
-#include <ndcl.h>
 
 typedef struct pinned_block {
     cl_mem memory;
@@ -15,11 +16,11 @@ typedef struct pinned_block {
 } pinned_block;
 
 // The memory lasts until ndcl_free_pinned, or until the device closes.
-ndcl_status allocate_pinned(ndcl_device *device, size_t bytes, void **data);
+ndcl_status allocate_pinned(device_state *device, size_t bytes, void **data);
 
-bool is_pinned(ndcl_device *device, const void *data);
+bool is_pinned(device_state *device, const void *data);
 
 // No stream may be left.
-void free_all_pinned(ndcl_device *device);
+void free_all_pinned(device_state *device);
 
 #endif

@@ -14,7 +14,7 @@ enum {
     MAX_IDLE_BUFFERS = 256, // Keeps the search short.
 };
 
-static const int POLL_MS = 1;
+static const double POLL_MS = 0.05;
 
 buffer_pool empty_pool(uint64_t device_memory)
 {
@@ -65,7 +65,7 @@ static int64_t unclaimed_bytes(const buffer_pool *pool)
 }
 
 // The link to the oldest idle buffer that no work can be using, or null.
-static buffer **find_oldest_at_rest(ndcl_device *device)
+static buffer **find_oldest_at_rest(device_state *device)
 {
     buffer **oldest = NULL;
     for (buffer **link = &device->pool.idle.newest; *link; link = &(*link)->older) {
@@ -79,7 +79,7 @@ static buffer **find_oldest_at_rest(ndcl_device *device)
 // Gives its memory back to the driver, which may keep it for queued work.
 static void drain(buffer *surplus)
 {
-    ndcl_device *device = surplus->device;
+    device_state *device = surplus->device;
     clReleaseMemObject(surplus->memory);
     mark_end_of(device, &surplus->last_work); // If this fails, whoever has to wait marks it.
 
@@ -89,7 +89,7 @@ static void drain(buffer *surplus)
     pthread_mutex_unlock(&device->lock);
 }
 
-cl_int refresh_pool(ndcl_device *device)
+cl_int refresh_pool(device_state *device)
 {
     buffer_chain *draining = &device->pool.draining;
     pthread_mutex_lock(&device->lock);
@@ -104,7 +104,7 @@ cl_int refresh_pool(ndcl_device *device)
     return code;
 }
 
-void trim_pool(ndcl_device *device, int64_t bytes)
+void trim_pool(device_state *device, int64_t bytes)
 {
     buffer_pool *pool = &device->pool;
     buffer_chain surplus = {0};
@@ -126,9 +126,9 @@ void trim_pool(ndcl_device *device, int64_t bytes)
 }
 
 // A stream runs in order, so its own work on a buffer is no hindrance.
-static buffer *take_idle(ndcl_stream *stream, int64_t capacity)
+static buffer *take_idle(stream_state *stream, int64_t capacity)
 {
-    ndcl_device *device = stream->device;
+    device_state *device = stream->device;
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
     buffer **link = &pool->idle.newest;
@@ -147,7 +147,7 @@ static buffer *take_idle(ndcl_stream *stream, int64_t capacity)
 
 // Counts a new buffer before it is made, so that threads cannot pass the limit together. Near the
 // limit its capacity is not rounded up. Nothing is reserved while released buffers are in the way.
-static ndcl_status reserve(ndcl_device *device, int64_t bytes, int64_t *capacity, bool *reserved)
+static ndcl_status reserve(device_state *device, int64_t bytes, int64_t *capacity, bool *reserved)
 {
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
@@ -167,7 +167,7 @@ static ndcl_status reserve(ndcl_device *device, int64_t bytes, int64_t *capacity
                 bytes, used, limit);
 }
 
-static void cancel_reservation(ndcl_device *device, int64_t capacity)
+static void cancel_reservation(device_state *device, int64_t capacity)
 {
     pthread_mutex_lock(&device->lock);
     device->pool.used_bytes -= capacity;
@@ -181,7 +181,7 @@ static cl_int create_memory(buffer *fresh)
     return code;
 }
 
-static ndcl_status fill_reservation(ndcl_device *device, int64_t bytes, int64_t capacity,
+static ndcl_status fill_reservation(device_state *device, int64_t bytes, int64_t capacity,
                                     buffer **created)
 {
     buffer *fresh = malloc(sizeof *fresh);
@@ -202,7 +202,7 @@ static ndcl_status fill_reservation(ndcl_device *device, int64_t bytes, int64_t 
 
 // Frees an idle buffer if one is at rest, and otherwise gives queued work a little time. Any stream
 // may be the first to get on, and OpenCL cannot wait for the first of several events.
-static ndcl_status make_room(ndcl_device *device)
+static ndcl_status make_room(device_state *device)
 {
     pthread_mutex_lock(&device->lock);
     buffer **link = find_oldest_at_rest(device);
@@ -228,10 +228,10 @@ static ndcl_status make_room(ndcl_device *device)
 }
 
 // After the pool has had nothing ready.
-static ndcl_status obtain_buffer(ndcl_stream *stream, int64_t bytes, int64_t capacity,
+static ndcl_status obtain_buffer(stream_state *stream, int64_t bytes, int64_t capacity,
                                  buffer **obtained)
 {
-    ndcl_device *device = stream->device;
+    device_state *device = stream->device;
     for (;;) {
         TRY(check_cl("look for free memory", refresh_pool(device)));
         *obtained = take_idle(stream, capacity);
@@ -244,7 +244,7 @@ static ndcl_status obtain_buffer(ndcl_stream *stream, int64_t bytes, int64_t cap
     }
 }
 
-ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes)
+ndcl_status check_buffer_size(const device_state *device, int64_t bytes)
 {
     const int64_t limit = (int64_t)device->physical.info.max_allocation;
     if (bytes <= limit) return NDCL_OK;
@@ -253,9 +253,9 @@ ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes)
                 limit);
 }
 
-ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
+ndcl_status create_buffer(stream_state *stream, int64_t bytes, buffer **created)
 {
-    ndcl_device *device = stream->device;
+    device_state *device = stream->device;
     TRY(check_buffer_size(device, bytes));
 
     const int64_t capacity = capacity_for(bytes, (int64_t)device->physical.info.max_allocation);
@@ -273,9 +273,9 @@ ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created)
 // that is left, it is on the stream that took the buffer from the pool.
 static ndcl_status outlast_previous_owner(const buffer *used, uint64_t first_user)
 {
-    ndcl_device *device = used->device;
+    device_state *device = used->device;
     pthread_mutex_lock(&device->lock);
-    const ndcl_stream *first = find_stream(device, first_user);
+    const stream_state *first = find_stream(device, first_user);
     cl_command_queue busy =
         first && may_be_running(device, &used->last_work, NULL) ? first->queue : NULL;
     if (busy) clRetainCommandQueue(busy);
@@ -287,7 +287,7 @@ static ndcl_status outlast_previous_owner(const buffer *used, uint64_t first_use
     return check_cl("finish the queued work", code);
 }
 
-ndcl_status use_buffer(buffer *used, ndcl_stream *stream)
+ndcl_status use_buffer(buffer *used, stream_state *stream)
 {
     const uint64_t first_user = used->stream;
     if (stream && first_user == stream->number) return NDCL_OK;
@@ -320,7 +320,7 @@ static void return_to_caller(buffer *unused)
 
 static void return_to_pool(buffer *unused)
 {
-    ndcl_device *device = unused->device;
+    device_state *device = unused->device;
     buffer_pool *pool = &device->pool;
     pthread_mutex_lock(&device->lock);
     const queued_work work = unused->last_work =

@@ -13,7 +13,7 @@ typedef struct {
 } lender;
 
 typedef struct buffer {
-    ndcl_device *device;
+    device_state *device;
     cl_mem memory;
     int64_t bytes;    // Asked for.
     int64_t capacity; // What it counts for in the pool: 0 if it is the caller's.
@@ -54,15 +54,15 @@ typedef struct {
 
 buffer_pool empty_pool(uint64_t device_memory);
 
-ndcl_status check_buffer_size(const ndcl_device *device, int64_t bytes);
+ndcl_status check_buffer_size(const device_state *device, int64_t bytes);
 
 // The buffer has one reference, and is ready for work on `stream`. If released buffers that queued
 // work still uses fill the limit, this waits for enough of that work.
-ndcl_status create_buffer(ndcl_stream *stream, int64_t bytes, buffer **created);
+ndcl_status create_buffer(stream_state *stream, int64_t bytes, buffer **created);
 
 // Must come before any work on `stream` that touches the buffer. Null stands for the application's
 // own queues, of which we know nothing, so the buffer will never be reused.
-ndcl_status use_buffer(buffer *used, ndcl_stream *stream);
+ndcl_status use_buffer(buffer *used, stream_state *stream);
 
 void retain_buffer(buffer *shared);
 
@@ -71,9 +71,9 @@ void release_buffer(buffer *shared);
 
 // Gives idle buffers back to the driver, oldest first, until at most `bytes` are left and the pool
 // is within its limits.
-void trim_pool(ndcl_device *device, int64_t bytes);
+void trim_pool(device_state *device, int64_t bytes);
 
 // Stops counting the draining buffers whose work has ended.
-cl_int refresh_pool(ndcl_device *device);
+cl_int refresh_pool(device_state *device);
 
 #endif

@@ -6,12 +6,6 @@
 #include "runtime/manifest.h"
 #include "runtime/programs.h"
 
-static ndcl_status check_arguments(const ndcl_device *device, const ndcl_manifest *manifest)
-{
-    TRY(check_device(device));
-    return check_pointer("manifest", manifest);
-}
-
 static bool lists_blas(const ndcl_manifest *manifest)
 {
     for (int i = 0; i < manifest->count; i++) {
@@ -21,7 +15,7 @@ static bool lists_blas(const ndcl_manifest *manifest)
 }
 
 // CLBlast is slow to load, so it is looked for only if one of its programs is wanted.
-static ndcl_status complete_for_machine(const ndcl_manifest *listed, ndcl_device *device,
+static ndcl_status complete_for_machine(const ndcl_manifest *listed, device_state *device,
                                         ndcl_manifest **complete)
 {
     device_traits traits = device->physical.traits;
@@ -37,9 +31,11 @@ static ndcl_status complete_for_machine(const ndcl_manifest *listed, ndcl_device
 
 ndcl_status ndcl_complete_manifest(ndcl_manifest *manifest, ndcl_device *device)
 {
-    TRY(blame(__func__, check_arguments(device, manifest)));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    TRY(blame(__func__, check_pointer("manifest", manifest)));
     ndcl_manifest *complete;
-    TRY(complete_for_machine(manifest, device, &complete));
+    TRY(complete_for_machine(manifest, self, &complete));
     const ndcl_manifest old = *manifest;
     *manifest = *complete;
     *complete = old;
@@ -47,10 +43,12 @@ ndcl_status ndcl_complete_manifest(ndcl_manifest *manifest, ndcl_device *device)
     return NDCL_OK;
 }
 
-static ndcl_status for_all_needed(ndcl_device *device, const ndcl_manifest *manifest,
+static ndcl_status for_all_needed(ndcl_device *handle, const ndcl_manifest *manifest,
                                   ndcl_status (*act)(program_set *, signature))
 {
-    TRY(check_arguments(device, manifest));
+    device_state *device;
+    TRY(resolve_device(handle, &device));
+    TRY(check_pointer("manifest", manifest));
     ndcl_manifest *complete;
     TRY(complete_manifest(manifest, &device->physical.traits, &complete));
     ndcl_status status = NDCL_OK;
@@ -72,16 +70,18 @@ ndcl_status ndcl_prepare_async(ndcl_device *device, const ndcl_manifest *manifes
 
 ndcl_status ndcl_wait_prepared(ndcl_device *device)
 {
-    TRY(blame(__func__, check_device(device)));
-    return blame(__func__, await_prepared(device->programs));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    return blame(__func__, await_prepared(self->programs));
 }
 
 ndcl_status ndcl_precompile(ndcl_device *device, const ndcl_manifest *manifest, int index,
                             ndcl_precompiled *outcome)
 {
-    TRY(blame(__func__, check_device(device)));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
     TRY(blame(__func__, check_manifest_index(manifest, index)));
     ndcl_precompiled ours;
-    TRY(precompile_program(device->programs, manifest->items[index].id, &ours));
+    TRY(precompile_program(self->programs, manifest->items[index].id, &ours));
     return outcome ? blame(__func__, write_sized("outcome", outcome, &ours, sizeof ours)) : NDCL_OK;
 }

@@ -21,7 +21,7 @@ typedef struct slot {
     pthread_mutex_t loading;
 } slot;
 
-enum { BUCKETS = 256 };
+enum { BUCKETS = 1024 };
 
 // Slots are only ever added, at the head of a chain, so readers need no lock.
 struct program_set {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static bool may_be_running_on(const ndcl_stream *stream, const queued_work *work)
+static bool may_be_running_on(const stream_state *stream, const queued_work *work)
 {
     const bool takes_part = work->stream == SEVERAL_STREAMS
                                 ? (work->several & stream_bit(stream->number)) != 0
@@ -12,9 +12,9 @@ static bool may_be_running_on(const ndcl_stream *stream, const queued_work *work
     return takes_part && stream->progress.finished_before <= work->moment;
 }
 
-bool may_be_running(const ndcl_device *device, const queued_work *work, const ndcl_stream *except)
+bool may_be_running(const device_state *device, const queued_work *work, const stream_state *except)
 {
-    for (const ndcl_stream *stream = device->streams; stream; stream = stream->next) {
+    for (const stream_state *stream = device->streams; stream; stream = stream->next) {
         if (stream != except && may_be_running_on(stream, work)) return true;
     }
     return false;
@@ -47,10 +47,10 @@ static cl_int poll_stream(stream_progress *progress)
     return CL_SUCCESS;
 }
 
-cl_int poll_marks(ndcl_device *device)
+cl_int poll_marks(device_state *device)
 {
     cl_int code = CL_SUCCESS;
-    for (ndcl_stream *stream = device->streams; stream && !code; stream = stream->next)
+    for (stream_state *stream = device->streams; stream && !code; stream = stream->next)
         code = poll_stream(&stream->progress);
     return code;
 }
@@ -75,7 +75,7 @@ static void keep_mark(stream_progress *progress, cl_event event, uint64_t moment
 }
 
 // The driver may block, so this lets go of the lock, and the stream may be destroyed meanwhile.
-static cl_int mark_stream(ndcl_device *device, ndcl_stream *stream)
+static cl_int mark_stream(device_state *device, stream_state *stream)
 {
     const uint64_t number = stream->number, moment = ++device->pool.moment;
     cl_command_queue queue = stream->queue;
@@ -94,20 +94,20 @@ static cl_int mark_stream(ndcl_device *device, ndcl_stream *stream)
     return code;
 }
 
-static ndcl_stream *find_unmarked(const ndcl_device *device, const queued_work *work)
+static stream_state *find_unmarked(const device_state *device, const queued_work *work)
 {
-    ndcl_stream *stream = device->streams;
+    stream_state *stream = device->streams;
     while (stream &&
            !(may_be_running_on(stream, work) && marked_before(&stream->progress) <= work->moment))
         stream = stream->next;
     return stream;
 }
 
-cl_int mark_end_of(ndcl_device *device, const queued_work *work)
+cl_int mark_end_of(device_state *device, const queued_work *work)
 {
     cl_int code = CL_SUCCESS;
     pthread_mutex_lock(&device->lock);
-    for (ndcl_stream *stream; !code && (stream = find_unmarked(device, work));)
+    for (stream_state *stream; !code && (stream = find_unmarked(device, work));)
         code = mark_stream(device, stream);
     pthread_mutex_unlock(&device->lock);
     return code;

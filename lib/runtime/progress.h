@@ -5,8 +5,9 @@
 #ifndef NDCL_RUNTIME_PROGRESS_H
 #define NDCL_RUNTIME_PROGRESS_H
 
+#include "runtime/handles.h"
+
 #include <CL/cl.h>
-#include <ndcl.h>
 
 enum { MAX_MARKS = 32 };
 
@@ -30,21 +31,22 @@ typedef struct {
 } queued_work;
 
 // Streams that share a bit are taken for each other, which can only delay a buffer's reuse.
-static inline uint64_t stream_bit(uint64_t number)
+static inline uint64_t stream_bit(uint64_t stream)
 {
-    return (uint64_t)1 << number % 64;
+    return (uint64_t)1 << stream % 64;
 }
 
 // Makes sure that poll_marks will come to see the end of the work. It does not wait.
-cl_int mark_end_of(ndcl_device *device, const queued_work *work);
+cl_int mark_end_of(device_state *device, const queued_work *work);
 
 // The caller of the rest holds the device's lock.
 
 // Whether any of the work may be unfinished, on a stream other than `except`, which may be null.
-bool may_be_running(const ndcl_device *device, const queued_work *work, const ndcl_stream *except);
+bool may_be_running(const device_state *device, const queued_work *work,
+                    const stream_state *except);
 
 // Takes note of the marks that have ended.
-cl_int poll_marks(ndcl_device *device);
+cl_int poll_marks(device_state *device);
 
 void note_finished(stream_progress *progress, uint64_t before);
 

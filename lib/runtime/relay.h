@@ -8,7 +8,7 @@
 enum { RELAY_PIECE_BYTES = 32 << 20 };
 
 typedef struct {
-    ndcl_stream *stream;
+    stream_state *stream;
     const buffer *memory; // One that transfers directly.
     int64_t offset;
 } relay_end;

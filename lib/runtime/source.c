@@ -19,8 +19,9 @@ static ndcl_status describe_target(const ndcl_source_options *given, physical_de
                     options.device ? "both" : "neither");
     if (options.vendor) return model_gpu(options.vendor, !options.without_fp64, target);
 
-    TRY(check_device(options.device));
-    *target = options.device->physical;
+    device_state *device;
+    TRY(resolve_device(options.device, &device));
+    *target = device->physical;
     if (options.without_fp64) target->traits.has_fp64 = false;
     return NDCL_OK;
 }

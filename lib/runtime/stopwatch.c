@@ -2,20 +2,20 @@
 
 #include "runtime/stream.h"
 
-static cl_int open_queue(const ndcl_stream *stream, cl_command_queue *queue)
+static cl_int open_queue(const stream_state *stream, cl_command_queue *queue)
 {
     cl_command_queue_properties has = 0;
     cl_int code = clGetCommandQueueInfo(stream->queue, CL_QUEUE_PROPERTIES, sizeof has, &has, NULL);
     if (code) return code;
     if (has & CL_QUEUE_PROFILING_ENABLE) return clRetainCommandQueue(*queue = stream->queue);
 
-    const ndcl_device *device = stream->device;
+    const device_state *device = stream->device;
     *queue = clCreateCommandQueue(device->context, device->physical.id, CL_QUEUE_PROFILING_ENABLE,
                                   &code);
     return code;
 }
 
-static cl_int open_stopwatch(ndcl_stream *stream)
+static cl_int open_stopwatch(stream_state *stream)
 {
     stopwatch *clock = &stream->clock;
     pthread_mutex_lock(&stream->device->lock);
@@ -33,7 +33,7 @@ static cl_int tick(const stopwatch *clock, const cl_event *after, cl_event *stam
                                after ? 1 : 0, after, stamp);
 }
 
-cl_int stamp_stream(ndcl_stream *stream, cl_event *stamp)
+cl_int stamp_stream(stream_state *stream, cl_event *stamp)
 {
     const stopwatch *clock = &stream->clock;
     cl_int code = open_stopwatch(stream);

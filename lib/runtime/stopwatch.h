@@ -5,8 +5,9 @@
 #ifndef NDCL_RUNTIME_STOPWATCH_H
 #define NDCL_RUNTIME_STOPWATCH_H
 
+#include "runtime/handles.h"
+
 #include <CL/cl.h>
-#include <ndcl.h>
 
 // Made at its stream's first timed event, under the device's lock.
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } stopwatch;
 
 // The command ends after the stream's earlier work, and before its later work begins.
-cl_int stamp_stream(ndcl_stream *stream, cl_event *stamp);
+cl_int stamp_stream(stream_state *stream, cl_event *stamp);
 
 void close_stopwatch(stopwatch *clock);
 

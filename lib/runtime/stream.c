@@ -4,19 +4,21 @@
 #include "device/errors.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-static object_kind streams = {.size = sizeof(ndcl_stream),
-                              .fate = "was destroyed, or its device was closed"};
-
-ndcl_status check_stream(const ndcl_stream *stream)
+ndcl_status resolve_stream(const ndcl_stream *handle, stream_state **stream)
 {
-    return check_live("stream", &streams, stream);
+    *stream = find_object(HANDLE_STREAM, handle);
+    return *stream ? NDCL_OK : explain_stale(HANDLE_STREAM, "stream", handle);
 }
 
-ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_stream **created)
+ndcl_status create_stream_on(device_state *device, cl_command_queue queue, stream_state **created)
 {
-    ndcl_stream *stream = create_object(&streams);
-    if (!stream) return OUT_OF_HOST_MEMORY();
+    stream_state *stream = calloc(1, sizeof *stream);
+    if (!stream || !(stream->handle = open_handle(HANDLE_STREAM, stream))) {
+        free(stream);
+        return OUT_OF_HOST_MEMORY();
+    }
 
     clRetainCommandQueue(queue);
     stream->device = device;
@@ -32,7 +34,7 @@ ndcl_status create_stream_on(ndcl_device *device, cl_command_queue queue, ndcl_s
     return NDCL_OK;
 }
 
-ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
+ndcl_status create_stream(device_state *device, stream_state **created)
 {
     cl_int code;
     cl_command_queue queue = clCreateCommandQueue(device->context, device->physical.id, 0, &code);
@@ -42,7 +44,7 @@ ndcl_status create_stream(ndcl_device *device, ndcl_stream **created)
     return status;
 }
 
-cl_int finish_queue(const ndcl_device *device, cl_command_queue queue)
+cl_int finish_queue(const device_state *device, cl_command_queue queue)
 {
     if (!device->physical.quirks->forgets_flushed_work) return clFinish(queue);
     cl_event last;
@@ -56,12 +58,12 @@ cl_int finish_queue(const ndcl_device *device, cl_command_queue queue)
     return code;
 }
 
-void destroy_stream(ndcl_stream *stream)
+void destroy_stream(stream_state *stream)
 {
     finish_queue(stream->device, stream->queue);
 
     pthread_mutex_lock(&stream->device->lock);
-    ndcl_stream **link = &stream->device->streams;
+    stream_state **link = &stream->device->streams;
     while (*link != stream)
         link = &(*link)->next;
     *link = stream->next;
@@ -71,10 +73,11 @@ void destroy_stream(ndcl_stream *stream)
     if (stream->milestone) clReleaseEvent(stream->milestone);
     close_stopwatch(&stream->clock);
     clReleaseCommandQueue(stream->queue);
-    retire_object(&streams, stream);
+    close_handle(HANDLE_STREAM, stream->handle);
+    free(stream);
 }
 
-ndcl_status finish_stream(ndcl_stream *stream)
+ndcl_status finish_stream(stream_state *stream)
 {
     pthread_mutex_t *lock = &stream->device->lock;
     pthread_mutex_lock(lock);
@@ -92,7 +95,7 @@ ndcl_status finish_stream(ndcl_stream *stream)
 
 // Waiting for the batch before the last leaves the device a whole one to go on with. A failure is
 // left for the stream's next wait.
-void pace_stream(ndcl_stream *stream)
+void pace_stream(stream_state *stream)
 {
     if (++stream->commands % FREE_COMMANDS) return;
 
@@ -106,11 +109,11 @@ void pace_stream(ndcl_stream *stream)
 }
 
 // The list runs from the newest stream to the oldest, and may change during each wait.
-void drain_streams(ndcl_device *device)
+void drain_streams(device_state *device)
 {
     for (uint64_t drained = UINT64_MAX;;) {
         pthread_mutex_lock(&device->lock);
-        const ndcl_stream *stream = device->streams;
+        const stream_state *stream = device->streams;
         while (stream && stream->number >= drained)
             stream = stream->next;
         cl_command_queue queue = stream ? stream->queue : NULL;
@@ -126,17 +129,17 @@ void drain_streams(ndcl_device *device)
     }
 }
 
-ndcl_stream *find_stream(ndcl_device *device, uint64_t number)
+stream_state *find_stream(device_state *device, uint64_t number)
 {
-    ndcl_stream *stream = device->streams;
+    stream_state *stream = device->streams;
     while (stream && stream->number != number)
         stream = stream->next;
     return stream;
 }
 
-ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status status)
+ndcl_status conclude(stream_state *stream, const char *function, ndcl_status status)
 {
-    if (!blame(function, status) || !is_live(stream)) return status;
+    if (!blame(function, status) || !stream) return status;
 
     pthread_mutex_lock(&stream->device->lock);
     snprintf(stream->error, sizeof stream->error, "%s", ndcl_last_error());
@@ -146,25 +149,32 @@ ndcl_status conclude(ndcl_stream *stream, const char *function, ndcl_status stat
 
 ndcl_stream *ndcl_default_stream(ndcl_device *device)
 {
-    return is_live(device) ? device->default_stream : NULL;
+    const device_state *self = find_object(HANDLE_DEVICE, device);
+    return self ? self->default_stream->handle : NULL;
 }
 
 ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream)
 {
-    TRY(blame(__func__, check_device(device)));
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
     TRY(blame(__func__, check_pointer("stream", stream)));
-    return blame(__func__, create_stream(device, stream));
+    stream_state *created;
+    TRY(blame(__func__, create_stream(self, &created)));
+    *stream = created->handle;
+    return NDCL_OK;
 }
 
 void ndcl_destroy_stream(ndcl_stream *stream)
 {
-    if (is_live(stream) && stream != stream->device->default_stream) destroy_stream(stream);
+    stream_state *self = find_object(HANDLE_STREAM, stream);
+    if (self && self != self->device->default_stream) destroy_stream(self);
 }
 
 ndcl_status ndcl_wait(ndcl_stream *stream)
 {
-    TRY(blame(__func__, check_stream(stream)));
-    return conclude(stream, __func__, finish_stream(stream));
+    stream_state *self;
+    TRY(blame(__func__, resolve_stream(stream, &self)));
+    return conclude(self, __func__, finish_stream(self));
 }
 
 // The caller gets a copy of its own, since another thread may fail on the stream meanwhile.
@@ -172,10 +182,11 @@ const char *ndcl_stream_error(ndcl_stream *stream)
 {
     static _Thread_local char copy[MESSAGE_CAPACITY];
     if (!stream) return "";
-    if (check_stream(stream)) return ndcl_last_error();
+    stream_state *self;
+    if (resolve_stream(stream, &self)) return ndcl_last_error();
 
-    pthread_mutex_lock(&stream->device->lock);
-    snprintf(copy, sizeof copy, "%s", stream->error);
-    pthread_mutex_unlock(&stream->device->lock);
+    pthread_mutex_lock(&self->device->lock);
+    snprintf(copy, sizeof copy, "%s", self->error);
+    pthread_mutex_unlock(&self->device->lock);
     return copy;
 }

@@ -76,7 +76,7 @@ static void move_chunks(void *argument)
     }
 }
 
-static int64_t most_threads(const ndcl_device *device)
+static int64_t most_threads(const device_state *device)
 {
     return device->physical.quirks->knows_no_threads
                ? 1
@@ -85,14 +85,14 @@ static int64_t most_threads(const ndcl_device *device)
 
 static cl_int move_in_threads(shared_transfer *shared)
 {
-    ndcl_device *device = shared->job->memory->device;
+    device_state *device = shared->job->memory->device;
     const int64_t chunks = shared->job->bytes / TRANSFER_CHUNK_BYTES;
     work_together(&device->movers, (int)smaller(most_threads(device), chunks) - 1, move_chunks,
                   shared);
     return shared->failure;
 }
 
-bool maps_in_place(const ndcl_device *device)
+bool maps_in_place(const device_state *device)
 {
     const ndcl_device_info *info = &device->physical.info;
     return info->shares_host_memory && info->kind == NDCL_DEVICE_CPU;
@@ -114,7 +114,7 @@ static cl_int move_through_mapping(cl_command_queue queue, const transfer *job)
 }
 
 // Null while pinning would not pay, or if it fails. The caller has the area to itself.
-static char *pin_staging(ndcl_device *device, int64_t bytes)
+static char *pin_staging(device_state *device, int64_t bytes)
 {
     staging_area *area = &device->staging;
     if (!area->data && (area->bytes_missed += bytes) >= TRANSFER_PIN_AFTER_BYTES) {
@@ -127,7 +127,7 @@ static char *pin_staging(ndcl_device *device, int64_t bytes)
     return area->data;
 }
 
-static cl_int move_through_staging(ndcl_stream *stream, const transfer *job)
+static cl_int move_through_staging(stream_state *stream, const transfer *job)
 {
     // Earlier work ends first, so that it keeps neither threads spinning nor the area taken.
     cl_int code = finish_queue(stream->device, stream->queue);
@@ -143,9 +143,9 @@ static cl_int move_through_staging(ndcl_stream *stream, const transfer *job)
     return code;
 }
 
-static cl_int move_by_best_route(ndcl_stream *stream, const transfer *job)
+static cl_int move_by_best_route(stream_state *stream, const transfer *job)
 {
-    ndcl_device *device = stream->device;
+    device_state *device = stream->device;
     if (job->bytes < TRANSFER_SPLIT_BYTES) return move_directly(stream->queue, job);
     if (maps_in_place(device) && job->waits) return move_through_mapping(stream->queue, job);
     if (device->physical.info.shares_host_memory || is_pinned(device, job->host))
@@ -153,7 +153,7 @@ static cl_int move_by_best_route(ndcl_stream *stream, const transfer *job)
     return move_through_staging(stream, job);
 }
 
-ndcl_status move_bytes(ndcl_stream *stream, const transfer *job)
+ndcl_status move_bytes(stream_state *stream, const transfer *job)
 {
     cl_int code = move_by_best_route(stream, job);
     if (reclaim_memory_after(stream->device, code)) code = move_by_best_route(stream, job);

@@ -34,8 +34,8 @@ static inline bool transfers_directly(const buffer *memory)
 
 // An integrated GPU shares the host's memory too, but to map any part of a buffer, AMD's and
 // Intel's drivers may set aside a second one of its whole size.
-bool maps_in_place(const ndcl_device *device);
+bool maps_in_place(const device_state *device);
 
-ndcl_status move_bytes(ndcl_stream *stream, const transfer *job);
+ndcl_status move_bytes(stream_state *stream, const transfer *job);
 
 #endif

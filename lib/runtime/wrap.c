@@ -11,7 +11,7 @@ enum { LEAST_GRAIN = 128, PAGE = 4096 };
 // OpenCL lets a driver work on a copy of a CL_MEM_USE_HOST_PTR buffer, even one that reports
 // unified memory. One that does not shows a write to the host with no mapping. The buffer that is
 // tried has no more alignment than `grain`.
-static cl_int probe_sharing(const ndcl_device *device, size_t grain, bool *shares)
+static cl_int probe_sharing(const device_state *device, size_t grain, bool *shares)
 {
     _Alignas(PAGE) char page[PAGE] = {0};
     char *start = page + PAGE - grain;
@@ -30,7 +30,7 @@ static cl_int probe_sharing(const ndcl_device *device, size_t grain, bool *share
 
 // OpenCL does not define what overlapping buffers do, so the grain is as fine as kernels allow.
 // Some drivers share only whole pages.
-static ndcl_status find_grain(ndcl_device *device)
+static ndcl_status find_grain(device_state *device)
 {
     if (device->wrap_grain) return NDCL_OK;
     size_t grain = (size_t)clamp((int64_t)device->physical.alignment, LEAST_GRAIN, PAGE);
@@ -52,7 +52,7 @@ static ndcl_status find_grain(ndcl_device *device)
 // only if neither side will write.
 static ndcl_status create_memory(buffer *fresh, size_t capacity)
 {
-    const ndcl_device *device = fresh->device;
+    const device_state *device = fresh->device;
     const cl_mem_flags flags = CL_MEM_USE_HOST_PTR | size_flags(&device->physical, capacity);
     cl_int code;
     fresh->memory = clCreateBuffer(device->context, flags, capacity, fresh->wrapped, &code);
@@ -69,9 +69,9 @@ static ndcl_status create_memory(buffer *fresh, size_t capacity)
     return check_cl("share memory with the device", code);
 }
 
-ndcl_status wrap_memory(ndcl_stream *stream, char *first, int64_t bytes, buffer **wrapped)
+ndcl_status wrap_memory(stream_state *stream, char *first, int64_t bytes, buffer **wrapped)
 {
-    ndcl_device *device = stream->device;
+    device_state *device = stream->device;
     TRY(find_grain(device));
     if (bytes == 0) return create_buffer(stream, 0, wrapped);
 

@@ -62,6 +62,7 @@ bool read_catalogue(int index, catalogue_row *row)
 
 bool parse_signature(const char *name, signature *id)
 {
+    if (parse_kernel_signature(name, id)) return true;
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {
         // Most rows are maps, whose names are slow to spell out.
@@ -73,7 +74,7 @@ bool parse_signature(const char *name, signature *id)
             return true;
         }
     }
-    return parse_kernel_signature(name, id);
+    return false;
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 // What large transfers ask of a driver. The linker wraps the calls that are counted.
 #include "runtime/transfer.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 
 #include <stdlib.h>
@@ -38,8 +39,8 @@ cl_int __wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem memory, cl_boo
 static ndcl_device *open_as(ndcl_device_kind kind, bool shares_host_memory)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
-    device->physical.info.kind = (int32_t)kind;
-    device->physical.info.shares_host_memory = shares_host_memory;
+    device_behind(device)->physical.info.kind = (int32_t)kind;
+    device_behind(device)->physical.info.shares_host_memory = shares_host_memory;
     return device;
 }
 
@@ -85,7 +86,7 @@ TEST(the_same_few_threads_stage_every_transfer)
         expect_ok(ndcl_upload(ndcl_default_stream(device), ndcl_new(&a), host));
         expect_ok(ndcl_release(&a));
     }
-    assert_non_null(device->staging.data);
+    assert_non_null(device_behind(device)->staging.data);
     assert_in_range(writing_threads, 0, TRANSFER_THREADS);
     free(data);
     ndcl_close(device);

@@ -1,8 +1,8 @@
 // The default device, disguised as an Intel GPU. The linker wraps the calls that could tell.
 #include "device/grid.h"
-#include "runtime/device.h"
 #include "runtime/recipe.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 
 #include <stdio.h>
@@ -78,7 +78,7 @@ cl_mem __wrap_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size
 static bool builds_with(const char *option)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
-    const bool found = strstr(device->physical.build_options, option);
+    const bool found = strstr(device_behind(device)->physical.build_options, option);
     ndcl_close(device);
     return found;
 }
@@ -157,7 +157,7 @@ TEST(pages_that_cannot_be_written_are_wrapped_for_reading)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
     ndcl_stream *stream = ndcl_default_stream(device);
-    device->wrap_grain = 4096; // The real device need not share memory.
+    device_behind(device)->wrap_grain = 4096; // The real device need not share memory.
 
     ndcl_array writable = {0}, read_only = {0}, refused = {0};
     expect_ok(wrap_page(stream, &writable, writable_page));

@@ -2,8 +2,8 @@
 // AMD's and Intel's GPUs. The linker wraps the calls that make it so.
 #include "cli/doctor/kernels.h"
 #include "doctor/findings.h"
-#include "runtime/device.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 
 enum { CHECKS = 14, SMALL_LIMIT = 512 };
@@ -49,8 +49,8 @@ TEST(one_wrong_element_fails_each_check)
 TEST(a_grid_past_the_devices_limit_is_split)
 {
     ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
-    device->physical.traits.max_items = SMALL_LIMIT;
-    device->physical.traits.picks_parameters |= testing_in_full();
+    device_behind(device)->physical.traits.max_items = SMALL_LIMIT;
+    device_behind(device)->physical.traits.picks_parameters |= testing_in_full();
     examine_kernels(new_findings(), device);
     expect_findings(0, "matrix product");
 

@@ -1,6 +1,7 @@
 // Faults while devices are found, opened and closed, and programs are loaded or compiled.
 #include "faults/injector.h"
 #include "faults/scene.h"
+#include "support/inside.h"
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
@@ -11,9 +12,9 @@ static void open_for_run(ndcl_open_options options)
     static driver_quirks quirks;
     options.size = sizeof options;
     ATTEMPT(ndcl_open(&options, &device));
-    quirks = *device->physical.quirks;
+    quirks = *device_behind(device)->physical.quirks;
     quirks.ptx_linker = NULL;
-    device->physical.quirks = &quirks;
+    device_behind(device)->physical.quirks = &quirks;
     stream = ndcl_default_stream(device);
 }
 

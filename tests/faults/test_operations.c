@@ -6,6 +6,7 @@
 #include "store/manifest_file.h"
 #include "support/concurrency.h"
 #include "support/gate.h"
+#include "support/inside.h"
 #include "support/scratch.h"
 
 #include <ndcl_math.h>
@@ -89,9 +90,9 @@ static void transfer_small_arrays(void)
     ndcl_destroy_stream(second);
     expect_ok(ndcl_release(&a));
 
-    if (device->physical.info.kind == NDCL_DEVICE_CPU) {
+    if (device_behind(device)->physical.info.kind == NDCL_DEVICE_CPU) {
         float shared[] = {7, 8};
-        device->wrap_grain = 0;
+        device_behind(device)->wrap_grain = 0;
         ATTEMPT(ndcl_wrap(stream, &b, ndcl_host(shared, NDCL_F32, NDCL_SHAPE(2))));
         expect_floats(&b, VALUES(7, 8));
     }
@@ -106,14 +107,14 @@ static void transfer_large_array(void)
         sent[i]++;
 
     ndcl_array a = {0};
-    device->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
+    device_behind(device)->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
     ATTEMPT(ndcl_upload(stream, ndcl_new(&a), ndcl_host(sent, NDCL_U8, shape)));
     ATTEMPT(ndcl_download(stream, ndcl_host(back, NDCL_U8, shape), a));
     assert_int_equal(memcmp(back, sent, sizeof sent), 0);
     expect_ok(ndcl_release(&a));
     expect_no_array_left();
-    expect_ok(ndcl_free_pinned(device, device->staging.data));
-    device->staging.data = NULL;
+    expect_ok(ndcl_free_pinned(device, device_behind(device)->staging.data));
+    device_behind(device)->staging.data = NULL;
 }
 
 TEST(transfers_and_operations_survive_any_fault)
@@ -123,7 +124,7 @@ TEST(transfers_and_operations_survive_any_fault)
     sweep(do_arithmetic);
     sweep(transfer_small_arrays);
     for (int route = 0; route < 2; route++) {
-        device->physical.info.shares_host_memory = route;
+        device_behind(device)->physical.info.shares_host_memory = route;
         sweep(transfer_large_array);
     }
     ndcl_close(device);

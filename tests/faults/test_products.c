@@ -2,6 +2,7 @@
 #include "device/clblast.h"
 #include "faults/injector.h"
 #include "faults/scene.h"
+#include "support/inside.h"
 
 #include <ndcl_blas.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ static char *first_text;
 // CLBlast keeps what it made for a device for ever, so a fault must not leave it anything false.
 static void set_up_clblast(void)
 {
-    physical_device fresh = device->physical;
+    physical_device fresh = device_behind(device)->physical;
     fresh.id = make_alias(fresh.id);
     char *text;
     ATTEMPT(assemble_blas_program(&fresh, matmul_signature(BLAS_GEMM, NDCL_F32), &text));

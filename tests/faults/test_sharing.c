@@ -2,6 +2,7 @@
 #include "faults/injector.h"
 #include "faults/scene.h"
 #include "runtime/event.h"
+#include "support/inside.h"
 
 #include <ndcl_dlpack.h>
 #include <ndcl_opencl.h>
@@ -17,7 +18,8 @@ static void order_by_events(void)
     ATTEMPT(ndcl_record_event(second, &start, &timed));
     ATTEMPT(ndcl_continue_after(stream, start));
     ATTEMPT(ndcl_record_event(ndcl_default_stream(other), &foreign, NULL));
-    foreign->context = NULL; // The injector gave both devices the same.
+    ((event_state *)find_object(HANDLE_EVENT, foreign))->context =
+        NULL; // The injector gave both devices the same.
     ATTEMPT(ndcl_continue_after(second, foreign));
     ATTEMPT(ndcl_record_event(second, &end, &timed));
 
@@ -57,8 +59,8 @@ static void adopt_what_was_handed_out(void)
     ndcl_device *guest;
     ndcl_stream *shared;
     float found[2];
-    ATTEMPT(ndcl_adopt_context(NULL, &guest, device->context, NULL));
-    ATTEMPT(ndcl_adopt_queue(guest, &shared, stream->queue));
+    ATTEMPT(ndcl_adopt_context(NULL, &guest, device_behind(device)->context, NULL));
+    ATTEMPT(ndcl_adopt_queue(guest, &shared, stream_behind(stream)->queue));
     ATTEMPT(ndcl_adopt_buffer(shared, &b, memory, sizeof(float), NDCL_F32, NDCL_SHAPE(2), NULL));
     ATTEMPT(ndcl_download(shared, ndcl_host(found, NDCL_F32, NDCL_SHAPE(2)), b));
     assert_memory_equal(found, counting + 1, sizeof found);
@@ -89,7 +91,7 @@ TEST(events_and_sharing_survive_any_fault)
     other = open_with((ndcl_open_options){0});
     sweep(order_by_events);
     for (int route = 0; route < 2; route++) {
-        other->physical.info.shares_host_memory = route;
+        device_behind(other)->physical.info.shares_host_memory = route;
         sweep(copy_between_devices);
     }
     sweep(adopt_what_was_handed_out);

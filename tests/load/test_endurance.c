@@ -1,6 +1,5 @@
 // Long runs leave the heap, the resident memory, the threads and the open files as they were.
 #include "load/mixed.h"
-#include "runtime/lifetime.h"
 #include "support/dice.h"
 #include "support/harness.h"
 #include "support/literals.h"
@@ -68,22 +67,6 @@ static void expect_flat(footprint before)
     assert_true(after.files <= before.files);
 }
 
-// Stale pointers are remembered, which takes a fixed amount of memory in the end.
-static void fill_the_memory_of_stale_pointers(ndcl_device *device)
-{
-    for (int i = 0; i < REMEMBERED_OBJECTS + 4; i++) {
-        ndcl_device *none;
-        ndcl_stream *stream;
-        ndcl_event *event;
-        const ndcl_open_options nowhere = {sizeof nowhere, .device = "no such device"};
-        expect_error(ndcl_open(&nowhere, &none), NDCL_ERROR_NO_DEVICE, "");
-        expect_ok(ndcl_create_stream(device, &stream));
-        expect_ok(ndcl_record_event(stream, &event, NULL));
-        ndcl_destroy_event(event);
-        ndcl_destroy_stream(stream);
-    }
-}
-
 static void run_calls(ndcl_device *device, int calls)
 {
     ndcl_stream *stream = ndcl_default_stream(device);
@@ -101,7 +84,6 @@ TEST(mixed_operations_leave_memory_flat)
     ndcl_close(device);
 
     device = open_with((ndcl_open_options){0});
-    fill_the_memory_of_stale_pointers(device);
     run_calls(device, 10000);
 
     const footprint before = measure();
@@ -131,7 +113,6 @@ TEST(opening_and_closing_leave_memory_flat)
     ndcl_device *device = open_with((ndcl_open_options){0});
     ndcl_device_info info = {.size = sizeof info};
     expect_ok(ndcl_get_device_info(device, &info));
-    fill_the_memory_of_stale_pointers(device);
     ndcl_close(device);
 
     // A GPU's context takes a quarter of a second.

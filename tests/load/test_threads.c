@@ -3,6 +3,7 @@
 #include "runtime/transfer.h"
 #include "support/concurrency.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/scratch.h"
@@ -164,8 +165,8 @@ static void transfer_much(int thread)
 TEST(threads_share_the_staging_area)
 {
     device = open_with((ndcl_open_options){0});
-    device->physical.info.shares_host_memory = false;
-    device->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
+    device_behind(device)->physical.info.shares_host_memory = false;
+    device_behind(device)->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
     start_threads(transfer_much);
     join_threads();
     assert_true(memory_of(device).pinned > 0);

@@ -25,6 +25,8 @@ def test_links_lead_somewhere(page):
     for path, place in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
+        is_installed = target.resolve().is_relative_to(SOURCE / "docs")
+        assert is_installed or page == PAGES[0], f"{path} is not installed with the manual"
         if place:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert place in map(anchor, headings), f"{path}#{place}"

@@ -1,8 +1,8 @@
 // What ndcl adds to a direct call of CLBlast's SGEMM, with the same parameters for its kernels.
 // This is a benchmark, not a test.
 #include "device/clblast_tuning.h"
-#include "runtime/stream.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/measuring.h"
 #include "support/opening.h"
@@ -31,8 +31,8 @@ static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
         if (by != DIRECT)
             expect_ok(ndcl_gemm(stream, c, alpha, a, a, ndcl_integer(0), &options));
         else if (CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, n, n,
-                              n, 1, factor, 0, n, factor, 0, n, 0, result, 0, n, &stream->queue,
-                              NULL))
+                              n, 1, factor, 0, n, factor, 0, n, 0, result, 0, n,
+                              &stream_behind(stream)->queue, NULL))
             fail_case("CLBlast failed");
     }
     expect_ok(ndcl_wait(stream));
@@ -76,9 +76,9 @@ static void tune_directly(const physical_device *device)
 int main(void)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
-    const ndcl_device_info *info = &device->physical.info;
+    const ndcl_device_info *info = &device_behind(device)->physical.info;
     stream = ndcl_default_stream(device);
-    tune_directly(&device->physical);
+    tune_directly(&device_behind(device)->physical);
     printf("%s: a direct call's median milliseconds, and what ndcl adds\n%6s%10s%10s%10s\n",
            info->name, "side", "direct", "changing", "repeated");
     for (int64_t side = 16; side <= (info->kind == NDCL_DEVICE_CPU ? 1024 : 4096); side *= 4)

@@ -9,8 +9,8 @@
 #include "plan/reduce.h"
 #include "plan/reverse.h"
 #include "plan/turn.h"
-#include "runtime/stream.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/measuring.h"
 #include "support/model.h"
 #include "support/opening.h"
@@ -52,7 +52,7 @@ static ndcl_stream *stream;
 
 static void plan_subject(launch_plan *plan, const subject *s)
 {
-    const device_traits *traits = traits_of(stream);
+    const device_traits *traits = traits_behind(stream);
     if (s->what == SUM) {
         reduce_plan stages;
         const reduce_request request = {NDCL_SUM, &s->target, &s->source,
@@ -88,7 +88,7 @@ static void call_ndcl(const subject *s)
 static void call_opencl(const subject *s, const launch_plan *plan)
 {
     program *loaded;
-    expect_ok(get_program(stream->device->programs, plan->program, &loaded));
+    expect_ok(get_program(stream_behind(stream)->device->programs, plan->program, &loaded));
     const kernel_spec spec = loaded->specs.kernel[plan->kernel];
     cl_kernel kernel = loaded->kernels[plan->kernel];
     cl_mem memory[MAX_KERNEL_BUFFERS] = {memory_behind(s->target), memory_behind(s->source)};
@@ -99,8 +99,8 @@ static void call_opencl(const subject *s, const launch_plan *plan)
         for (int k = 0; k < spec.buffers; k++)
             code |= clSetKernelArg(kernel, (cl_uint)k, sizeof(cl_mem), &memory[k]);
         code |= clSetKernelArg(kernel, (cl_uint)spec.buffers, spec.parameter_bytes, &plan->flat);
-        code |= clEnqueueNDRangeKernel(stream->queue, kernel, 1, NULL, &items, &spec.group_size, 0,
-                                       NULL, NULL);
+        code |= clEnqueueNDRangeKernel(stream_behind(stream)->queue, kernel, 1, NULL, &items,
+                                       &spec.group_size, 0, NULL, NULL);
     }
     if (code) fail_case("a raw launch of %s failed", s->name);
 }
@@ -170,8 +170,9 @@ int main(void)
         {"sum rows", shaped(to, NDCL_SHAPE(64, 1)), square, SUM, 1},
         {"sum columns", shaped(to, NDCL_SHAPE(1, 64)), square, SUM, 0},
     };
-    printf("%s: median microseconds a call\n%-22s%-12s%8s%8s%8s%8s\n", device->physical.info.name,
-           "", "strategy", "raw", "ndcl", "added", "alone");
+    printf("%s: median microseconds a call\n%-22s%-12s%8s%8s%8s%8s\n",
+           device_behind(device)->physical.info.name, "", "strategy", "raw", "ndcl", "added",
+           "alone");
     for (int i = 0; i < LENGTH_OF(subjects); i++)
         measure(&subjects[i]);
     ndcl_close(device);

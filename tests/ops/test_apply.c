@@ -1,6 +1,6 @@
 // What ndcl_apply does around a function: types, scalars, destinations, overlap and refusals.
-#include "runtime/device.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/variants.h"
 
@@ -233,7 +233,7 @@ TEST(without_fp64_a_result_in_f64_is_refused_with_advice)
 {
     const ndcl_array x = row_of(NDCL_I8, VALUES(1, 2, 3));
     ndcl_array z = {0};
-    device_traits *traits = &variant_device(NATIVE_KERNELS)->physical.traits;
+    device_traits *traits = &device_behind(variant_device(NATIVE_KERNELS))->physical.traits;
     const bool has_fp64 = traits->has_fp64;
     traits->has_fp64 = false;
     expect_error(ndcl_apply(s, ndcl_new(&z), NDCL_DIVIDE, NDCL_ARGS(x, x), NULL),

@@ -2,6 +2,7 @@
 #include "runtime/relay.h"
 #include "support/gate.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 
@@ -45,7 +46,7 @@ static void expect_arrival(ndcl_array source, value_list values)
 
 TEST(any_view_arrives_by_either_route)
 {
-    bool *is_mapped = &sender->physical.info.shares_host_memory;
+    bool *is_mapped = &device_behind(sender)->physical.info.shares_host_memory;
     const ndcl_array a = array_counting(from, NDCL_F32, NDCL_SHAPE(2, 3), 0);
     for (int route = 0; route < 2; route++, *is_mapped = !*is_mapped) {
         expect_arrival(a, VALUES(0, 1, 2, 3, 4, 5));
@@ -84,12 +85,12 @@ TEST(a_large_array_crosses_in_pieces_with_no_kernel_and_no_scratch)
     ndcl_array source = {0}, copy = {0};
     expect_ok(ndcl_upload(from, ndcl_new(&source), host));
 
-    const bool shares = sender->physical.info.shares_host_memory;
+    const bool shares = device_behind(sender)->physical.info.shares_host_memory;
     const uint64_t launches = counters_of(sender).launches + counters_of(receiver).launches;
     const uint64_t allocations = memory_of(sender).allocations + memory_of(receiver).allocations;
-    sender->physical.info.shares_host_memory = false;
+    device_behind(sender)->physical.info.shares_host_memory = false;
     expect_ok(ndcl_copy_between(to, ndcl_new(&copy), from, ndcl_slice(source, 0, 7, COUNT, 1)));
-    sender->physical.info.shares_host_memory = shares;
+    device_behind(sender)->physical.info.shares_host_memory = shares;
     assert_int_equal(counters_of(sender).launches + counters_of(receiver).launches, launches);
     assert_int_equal(memory_of(sender).allocations + memory_of(receiver).allocations,
                      allocations + 1);
@@ -136,6 +137,21 @@ TEST(an_array_must_belong_to_its_own_stream)
     expect_values(to, there, VALUES(2));
 }
 
+TEST(uploads_and_copies_between_devices_broadcast)
+{
+    const ndcl_array row = ndcl_host((float[]){1, 2, 3}, NDCL_F32, NDCL_SHAPE(1, 1, 3));
+    ndcl_array a = array_filled(from, NDCL_F32, NDCL_SHAPE(2, 3), 0);
+    ndcl_array b = array_filled(to, NDCL_F32, NDCL_SHAPE(3, 2), 0);
+    expect_ok(ndcl_upload(from, a, row));
+    expect_values(from, a, VALUES(1, 2, 3, 1, 2, 3));
+    const ndcl_array column = ndcl_slice(ndcl_transpose(a), 1, 0, 1, 1);
+    expect_ok(ndcl_copy_between(to, ndcl_slice(b, 1, 0, 0, 1), from, column));
+    expect_ok(ndcl_copy_between(to, b, from, column));
+    expect_values(to, b, VALUES(1, 1, 2, 2, 3, 3));
+    expect_ok(ndcl_release(&b));
+    expect_ok(ndcl_release(&a));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_large_array_crosses_in_pieces_with_no_kernel_and_no_scratch),
         cmocka_unit_test(on_one_device_the_copy_falls_between_the_work_of_both_streams),
         cmocka_unit_test(an_array_must_belong_to_its_own_stream),
+        cmocka_unit_test(uploads_and_copies_between_devices_broadcast),
     };
     return cmocka_run_group_tests(tests, open_both, close_both);
 }

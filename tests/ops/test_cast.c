@@ -12,10 +12,17 @@ static const struct {
     ndcl_type from, to;
     int variants;
 } everyday[] = {
-    {NDCL_F32, NDCL_I16, ON_ALL | IN_SAMPLE},  {NDCL_U8, NDCL_F32, ON_BOTH},  {NDCL_F64, NDCL_F16, ON_GPU},
-    {NDCL_F16, NDCL_U64, ON_CPU},  {NDCL_I64, NDCL_U8, ON_GPU},   {NDCL_I8, NDCL_U32, ON_CPU},
-    {NDCL_C64, NDCL_BOOL, ON_GPU}, {NDCL_BOOL, NDCL_C64, ON_CPU}, {NDCL_C128, NDCL_I32, ON_CPU},
-    {NDCL_U64, NDCL_C128, ON_GPU}, {NDCL_I32, NDCL_U32, ON_BOTH},
+    {NDCL_F32, NDCL_I16, ON_ALL | IN_SAMPLE},
+    {NDCL_U8, NDCL_F32, ON_BOTH},
+    {NDCL_F64, NDCL_F16, ON_GPU},
+    {NDCL_F16, NDCL_U64, ON_CPU},
+    {NDCL_I64, NDCL_U8, ON_GPU},
+    {NDCL_I8, NDCL_U32, ON_CPU},
+    {NDCL_C64, NDCL_BOOL, ON_GPU},
+    {NDCL_BOOL, NDCL_C64, ON_CPU},
+    {NDCL_C128, NDCL_I32, ON_CPU},
+    {NDCL_U64, NDCL_C128, ON_GPU},
+    {NDCL_I32, NDCL_U32, ON_BOTH},
 };
 
 static int variants_for(ndcl_type from, ndcl_type to)

@@ -1,7 +1,7 @@
-#include "runtime/device.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/variants.h"
@@ -99,7 +99,7 @@ TEST(a_refusal_names_the_source_and_writes_nothing)
     expect_error(ndcl_concatenate(stream, target, 2, sources, 0), NDCL_ERROR_ARGUMENT,
                  "sources[1]");
 
-    device->physical.traits.has_fp64 = false;
+    device_behind(device)->physical.traits.has_fp64 = false;
     sources[1] = array_filled(stream, NDCL_F32, NDCL_SHAPE(1, 2), 1);
     expect_error(ndcl_concatenate(stream, target, 2, sources, 0), NDCL_ERROR_UNSUPPORTED, "f64");
     expect_values(stream, target, VALUES(7));

@@ -1,9 +1,9 @@
 #include "plan/copy.h"
 #include "plan/copy_problem.h"
-#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/moves.h"
 #include "support/reach.h"
@@ -13,8 +13,8 @@
 static void check_copy(specimen to, specimen from)
 {
     launch_plan plan;
-    plan_copy(&plan, &to.view.array, &from.view.array, traits_of(to.memory.stream));
-    note_plan(&plan, traits_of(to.memory.stream));
+    plan_copy(&plan, &to.view.array, &from.view.array, traits_behind(to.memory.stream));
+    note_plan(&plan, traits_behind(to.memory.stream));
 
     expect_ok(ndcl_copy(to.memory.stream, to.view.array, from.view.array));
     model_copy(&to, &from);

@@ -55,8 +55,12 @@ TEST(a_map_pairs_elements_by_index_through_any_views)
         ndcl_type type, chooser;
         int variants;
     } programs[] = {
-        {NDCL_F32, NDCL_U32, ON_BOTH | IN_SAMPLE}, {NDCL_U8, NDCL_I8, ON_BOTH}, {NDCL_C64, NDCL_U8, ON_WIDE},
-        {NDCL_F16, NDCL_U16, ON_CPU},  {NDCL_BOOL, NDCL_I64, 0},    {NDCL_C128, NDCL_U8, 0},
+        {NDCL_F32, NDCL_U32, ON_BOTH | IN_SAMPLE},
+        {NDCL_U8, NDCL_I8, ON_BOTH},
+        {NDCL_C64, NDCL_U8, ON_WIDE},
+        {NDCL_F16, NDCL_U16, ON_CPU},
+        {NDCL_BOOL, NDCL_I64, 0},
+        {NDCL_C128, NDCL_U8, 0},
     };
     for (EACH_VARIANT(variant)) {
         for (int i = 0; i < case_count(100) * LENGTH_OF(programs); i++) {

@@ -1,5 +1,5 @@
-#include "runtime/device.h"
 #include "support/dice.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/products.h"
@@ -13,8 +13,12 @@ static const struct {
     ndcl_type type;
     int variants;
 } everyday[] = {
-    {NDCL_F32, ON_CPU | IN_SAMPLE}, {NDCL_U16, ON_CPU},  {NDCL_F16, ON_GPU},
-    {NDCL_C64, ON_CPU}, {NDCL_BOOL, ON_CPU}, {NDCL_I64, ON_WIDE},
+    {NDCL_F32, ON_CPU | IN_SAMPLE},
+    {NDCL_U16, ON_CPU},
+    {NDCL_F16, ON_GPU},
+    {NDCL_C64, ON_CPU},
+    {NDCL_BOOL, ON_CPU},
+    {NDCL_I64, ON_WIDE},
 };
 
 static int variants_for(ndcl_type type)
@@ -57,7 +61,7 @@ TEST(large_tiles_have_ragged_edges_and_any_number_of_slabs)
     const bool on_gpu = variant_info(GPU_KERNELS).kind == NDCL_DEVICE_GPU;
     const int tested = on_gpu || testing_in_full() ? LENGTH_OF(types) : 1;
     ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
-    device->physical.traits.compute_units = 1;
+    device_behind(device)->physical.traits.compute_units = 1;
     for (int i = 0; i < case_count(12 * tested); i++) {
         const ndcl_type type = types[i % tested];
         if (!computes_in(GPU_KERNELS, type)) continue;

@@ -1,9 +1,9 @@
 // A copy within one buffer acts as if its source were copied first.
 #include "plan/turn.h"
-#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/moves.h"
 #include "support/opening.h"
@@ -57,7 +57,7 @@ TEST(a_view_takes_a_flip_of_itself)
 
 static uint64_t buffers_taken(ndcl_stream *stream)
 {
-    const ndcl_memory_stats stats = memory_of(stream->device);
+    const ndcl_memory_stats stats = memory_of(device_of(stream));
     return stats.allocations + stats.reuses;
 }
 
@@ -86,13 +86,14 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
     if (one_in(2)) take_step(&source, (view_step){STEP_FLIP, .axes = NDCL_AXES(plane.axis[0])});
 
     launch_plan plan;
-    if (plan_turn(&plan, &target.view.array, &source.array, traits_of(stream)))
-        note_plan(&plan, traits_of(stream));
+    if (plan_turn(&plan, &target.view.array, &source.array, traits_behind(stream)))
+        note_plan(&plan, traits_behind(stream));
 
-    const uint64_t buffers = buffers_taken(stream), launches = counters_of(stream->device).launches;
+    const uint64_t buffers = buffers_taken(stream),
+                   launches = counters_of(device_of(stream)).launches;
     expect_ok(ndcl_copy(stream, target.view.array, source.array));
     assert_int_equal(buffers_taken(stream), buffers);
-    assert_int_equal(counters_of(stream->device).launches - launches,
+    assert_int_equal(counters_of(device_of(stream)).launches - launches,
                      shape.length[plane.axis[0]] > 1);
 
     model_copy(&target, &(specimen){target.memory, source});

@@ -1,6 +1,6 @@
 // Calls that are refused: each names its cause, launches nothing and changes no array.
-#include "runtime/device.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/variants.h"
@@ -265,7 +265,7 @@ TEST(without_fp64_arithmetic_in_f64_is_refused_before_anything_is_written)
     ndcl_array doubles = {0};
     expect_ok(ndcl_allocate(stream, &doubles, NDCL_F64, NDCL_SHAPE(3)));
     const ndcl_array row = ndcl_select(matrix, 0, 0);
-    device_traits *traits = &variant_device(NATIVE_KERNELS)->physical.traits;
+    device_traits *traits = &device_behind(variant_device(NATIVE_KERNELS))->physical.traits;
     const bool has_fp64 = traits->has_fp64;
     traits->has_fp64 = false;
 

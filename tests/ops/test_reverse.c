@@ -1,8 +1,8 @@
 #include "plan/reverse.h"
-#include "runtime/stream.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/moves.h"
 #include "support/reach.h"
@@ -17,8 +17,8 @@ static void check_reverse(ndcl_stream *stream, ndcl_type type)
     take_step(&flipped.view, (view_step){STEP_FLIP, .axes = axes});
 
     launch_plan plan;
-    plan_reverse(&plan, &array.view.array, &flipped.view.array, traits_of(stream));
-    note_plan(&plan, traits_of(stream));
+    plan_reverse(&plan, &array.view.array, &flipped.view.array, traits_behind(stream));
+    note_plan(&plan, traits_behind(stream));
 
     expect_ok(ndcl_reverse(stream, array.view.array, axes));
     model_copy(&array, &flipped);

@@ -15,9 +15,14 @@ static const struct {
     ndcl_type type;
     int variants;
 } everyday[] = {
-    {NDCL_SUM, NDCL_F32, ON_BOTH | IN_SAMPLE},  {NDCL_SUM, NDCL_I8, ON_CPU},   {NDCL_SUM, NDCL_F16, ON_CPU},
-    {NDCL_PROD, NDCL_I32, ON_WIDE}, {NDCL_PROD, NDCL_C64, ON_CPU}, {NDCL_SUM, NDCL_F64, ON_CPU},
-    {NDCL_MIN, NDCL_F32, ON_CPU},   {NDCL_MAX, NDCL_U8, ON_CPU},
+    {NDCL_SUM, NDCL_F32, ON_BOTH | IN_SAMPLE},
+    {NDCL_SUM, NDCL_I8, ON_CPU},
+    {NDCL_SUM, NDCL_F16, ON_CPU},
+    {NDCL_PROD, NDCL_I32, ON_WIDE},
+    {NDCL_PROD, NDCL_C64, ON_CPU},
+    {NDCL_SUM, NDCL_F64, ON_CPU},
+    {NDCL_MIN, NDCL_F32, ON_CPU},
+    {NDCL_MAX, NDCL_U8, ON_CPU},
 };
 
 static int variants_for(ndcl_reduction reduction, ndcl_type type)

@@ -1,5 +1,5 @@
-#include "runtime/device.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 
@@ -113,7 +113,7 @@ static char *start_of_buffer(ndcl_array array, size_t *bytes)
 TEST(aligned_neighbours_in_one_page_get_buffers_that_do_not_overlap)
 {
     enum { COUNT = 256 };
-    if (device->physical.alignment > COUNT * sizeof(int32_t)) skip();
+    if (device_behind(device)->physical.alignment > COUNT * sizeof(int32_t)) skip();
     _Alignas(4096) int32_t values[2][COUNT] = {{1, 2, 3}};
     ndcl_array low = wrap(ndcl_host(values[0], NDCL_I32, NDCL_SHAPE(COUNT))),
                high = wrap(ndcl_host(values[1], NDCL_I32, NDCL_SHAPE(COUNT)));
@@ -150,7 +150,7 @@ TEST(misaligned_memory_and_devices_with_their_own_are_refused)
                  NDCL_ERROR_ARGUMENT, "i32 must lie at a multiple of 4 bytes");
 
     ndcl_device *discrete = open_with((ndcl_open_options){0});
-    discrete->physical.info.shares_host_memory = false;
+    device_behind(discrete)->physical.info.shares_host_memory = false;
     expect_error(
         ndcl_wrap(ndcl_default_stream(discrete), &array, ndcl_host(values, NDCL_I32, NDCL_RANK_0)),
         NDCL_ERROR_UNSUPPORTED, "upload instead");

@@ -1,9 +1,9 @@
 // The real CLBlast: its products, its programs in our cache, and its use among several devices,
 // threads and other callers.
 #include "device/clblast.h"
-#include "runtime/stream.h"
 #include "support/concurrency.h"
 #include "support/dice.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/products.h"
@@ -60,7 +60,8 @@ TEST(clblast_is_loaded_only_by_a_product_that_may_use_it)
     expect_product(device, NDCL_SHAPE(40, 40), &own);
     assert_false(has_loaded_clblast());
     expect_product(device, NDCL_SHAPE(2, 2), NULL);
-    assert_int_equal(has_loaded_clblast(), device->physical.traits.shape == SHAPE_GPU);
+    assert_int_equal(has_loaded_clblast(),
+                     device_behind(device)->physical.traits.shape == SHAPE_GPU);
     expect_product(device, NDCL_SHAPE(2, 2), &by_clblast);
     assert_true(has_loaded_clblast());
     ndcl_close(device);
@@ -69,7 +70,7 @@ TEST(clblast_is_loaded_only_by_a_product_that_may_use_it)
 TEST(a_tiny_product_loads_the_programs_that_a_larger_one_needs)
 {
     ndcl_device *device = open_with((ndcl_open_options){.record = "used"});
-    const bool is_default = device->physical.traits.shape == SHAPE_GPU;
+    const bool is_default = device_behind(device)->physical.traits.shape == SHAPE_GPU;
     expect_product(device, NDCL_SHAPE(1, 1), is_default ? NULL : &by_clblast);
     const ndcl_counters first = counters_of(device);
     assert_int_equal(first.compiled + first.loaded, 2);
@@ -118,8 +119,8 @@ TEST(each_opening_of_a_device_gets_the_program_through_our_cache)
 TEST(without_an_icd_loader_our_kernels_serve)
 {
     ndcl_device *device = open_with((ndcl_open_options){.record = "used"});
-    assert_true(device->physical.traits.has_blas);
-    device->physical.traits.has_blas = false;
+    assert_true(device_behind(device)->physical.traits.has_blas);
+    device_behind(device)->physical.traits.has_blas = false;
     expect_product(device, NDCL_SHAPE(40, 40), &by_clblast);
     assert_int_equal(counters_of(device).compiled + counters_of(device).loaded, 1);
 
@@ -174,13 +175,16 @@ TEST(an_application_may_call_clblast_itself)
     memcpy(&dot, &(void *){os_find_function("libclblast.so.1", "CLBlastSdot")}, sizeof dot);
     memcpy(&tune, &(void *){os_find_function("libclblast.so.1", "CLBlastOverrideParameters")},
            sizeof tune);
-    assert_int_equal(tune(device->physical.id, "Xdot", CLBlastPrecisionSingle, 2,
+    assert_int_equal(tune(device_behind(device)->physical.id, "Xdot", CLBlastPrecisionSingle, 2,
                           (const char *[]){"WGS1", "WGS2"}, (size_t[]){4, 4}),
                      CLBlastSuccess);
     float data[] = {0, 3, 4};
-    cl_mem memory = clCreateBuffer(device->context, CL_MEM_COPY_HOST_PTR, sizeof data, data, NULL);
-    assert_int_equal(dot(2, memory, 0, memory, 1, 1, memory, 1, 1, &stream->queue, NULL), 0);
-    clEnqueueReadBuffer(stream->queue, memory, CL_TRUE, 0, sizeof data, data, 0, NULL, NULL);
+    cl_mem memory = clCreateBuffer(device_behind(device)->context, CL_MEM_COPY_HOST_PTR,
+                                   sizeof data, data, NULL);
+    assert_int_equal(
+        dot(2, memory, 0, memory, 1, 1, memory, 1, 1, &stream_behind(stream)->queue, NULL), 0);
+    clEnqueueReadBuffer(stream_behind(stream)->queue, memory, CL_TRUE, 0, sizeof data, data, 0,
+                        NULL, NULL);
     clReleaseMemObject(memory);
     assert_true(data[0] == 25);
 
@@ -199,7 +203,8 @@ TEST(memory_that_is_wrapped_at_any_address_is_multiplied)
     ndcl_array a = {0}, c = {0};
     const ndcl_shape shape = NDCL_SHAPE(SIDE, SIDE);
     const ndcl_status status = ndcl_wrap(stream, &a, ndcl_host(data + 1, NDCL_F32, shape));
-    if (device->physical.info.kind == NDCL_DEVICE_CPU || status != NDCL_ERROR_UNSUPPORTED) {
+    if (device_behind(device)->physical.info.kind == NDCL_DEVICE_CPU ||
+        status != NDCL_ERROR_UNSUPPORTED) {
         expect_ok(status);
         expect_ok(ndcl_wrap(stream, &c, ndcl_host(data + 1 + COUNT, NDCL_F32, shape)));
         expect_ok(ndcl_matmul(stream, c, a, a, &by_clblast));
@@ -284,9 +289,10 @@ static void check_tuning(ndcl_device *device, const char *tiles, const char *ker
     const file_path tuning = os_path("Xgemm GEMMK=1 KREG=4 KWG=1 KWI=1 MDIMC=4 NDIMC=4 MDIMA=4 "
                                      "NDIMB=4 SA=0 SB=0 STRM=0 STRN=0 VWM=4 VWN=4 %s",
                                      tiles);
-    expect_ok(tune_blas(&device->physical, NDCL_F32, "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=0"));
-    expect_ok(tune_blas(&device->physical, NDCL_F32, tuning.text));
-    assert_true(text_has(&device->physical, kernel));
+    expect_ok(tune_blas(&device_behind(device)->physical, NDCL_F32,
+                        "GemmRoutine XGEMM_MIN_INDIRECT_SIZE=0"));
+    expect_ok(tune_blas(&device_behind(device)->physical, NDCL_F32, tuning.text));
+    assert_true(text_has(&device_behind(device)->physical, kernel));
     for (int i = 0; i < 50 && testing_in_full(); i++) {
         begin_case(i);
         check_product(ndcl_default_stream(device), NDCL_F32, roll_blas_product());

@@ -1,6 +1,6 @@
 // Contexts of several devices, and of parts of one. PoCL provides both on any machine.
-#include "runtime/device.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/scratch.h"
@@ -71,7 +71,7 @@ TEST(a_sub_device_is_described_as_itself)
 
     ndcl_device *device;
     expect_ok(ndcl_adopt_context(NULL, &device, context, part));
-    assert_int_equal(device->physical.info.compute_units, 1);
+    assert_int_equal(device_behind(device)->physical.info.compute_units, 1);
     ndcl_close(device);
     reverse_on(context, part, NULL);
     clReleaseContext(context);

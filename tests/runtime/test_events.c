@@ -1,7 +1,7 @@
 #include "base/os.h"
-#include "runtime/stream.h"
 #include "support/gate.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 
 static const ndcl_event_options timed = {sizeof timed, .timed = 1};
@@ -115,7 +115,8 @@ TEST(times_are_those_at_which_the_stream_reached_the_events)
     ndcl_destroy_event(end);
 
     cl_command_queue_properties has;
-    clGetCommandQueueInfo(stream->queue, CL_QUEUE_PROPERTIES, sizeof has, &has, NULL);
+    clGetCommandQueueInfo(stream_behind(stream)->queue, CL_QUEUE_PROPERTIES, sizeof has, &has,
+                          NULL);
     assert_false(has & CL_QUEUE_PROFILING_ENABLE);
 }
 

@@ -1,8 +1,8 @@
 // The rules that keep the GPU's kernels working on other vendors' drivers (docs/devices.md).
-#include "runtime/device.h"
 #include "source/catalogue.h"
 #include "source/embedded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/literals.h"
 #include "support/opening.h"
 #include "support/paper.h"
@@ -12,8 +12,8 @@
 static ndcl_device *open_picking_parameters(void)
 {
     ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_GPU});
-    device->physical.traits.max_items = UINT32_MAX;
-    device->physical.traits.picks_parameters = true;
+    device_behind(device)->physical.traits.max_items = UINT32_MAX;
+    device_behind(device)->physical.traits.picks_parameters = true;
     return device;
 }
 

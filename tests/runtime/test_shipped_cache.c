@@ -1,11 +1,11 @@
 // A precompiled directory, moved and made read-only, serves every built-in operation on any view.
 #include "base/operators.h"
 #include "base/types.h"
-#include "runtime/stream.h"
 #include "source/catalogue.h"
 #include "support/dice.h"
 #include "support/guarded.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 #include "support/products.h"
 #include "support/scratch.h"
@@ -23,9 +23,8 @@ enum { CASES = 24 };
 // In a quick run, one or two rows of each family stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    static const char *const chosen[] = {"copy",    "reverse", "turn", "sum",
-                                         "find",    "cumsum",  "add",  "weighted_sum",
-                                         "uniform", "matmul"};
+    static const char *const chosen[] = {"copy",   "reverse", "turn",         "sum",     "find",
+                                         "cumsum", "add",     "weighted_sum", "uniform", "matmul"};
     bool is_chosen = row->id.family == FAMILY_CAST && row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -276,7 +275,7 @@ static void check_row(const catalogue_row *row, int seed)
 
     const uint64_t loaded = counters_of(device).loaded;
     const int driver_files = count_files("driver", "*");
-    const bool is_refused = !traits_of(ndcl_default_stream(device))->has_fp64 &&
+    const bool is_refused = !traits_behind(ndcl_default_stream(device))->has_fp64 &&
                             (needs_fp64(row->id) || (row->cast.target && needs_fp64(row->cast)));
     if (!is_refused) run_cases(ndcl_default_stream(device), row, seed);
     assert_true(loaded > 0 || is_refused);

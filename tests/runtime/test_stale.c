@@ -1,5 +1,4 @@
 // Devices and streams that can no longer be used: closed, destroyed, or inherited through fork.
-#include "runtime/lifetime.h"
 #include "support/concurrency.h"
 #include "support/harness.h"
 #include "support/literals.h"
@@ -152,12 +151,48 @@ TEST(a_closed_device_and_its_streams_are_refused_though_another_has_opened)
     ndcl_close(device);
 }
 
-TEST(a_destroyed_stream_is_refused_until_the_stated_number_have_followed_it)
+enum { SUCCESSORS = 600 };
+
+TEST(destroying_a_stale_event_or_stream_never_touches_a_later_one)
+{
+    open_device();
+    ndcl_event *stale_event, *event;
+    ndcl_stream *stale_stream, *later;
+    expect_ok(ndcl_record_event(stream, &stale_event, NULL));
+    ndcl_destroy_event(stale_event);
+    expect_ok(ndcl_create_stream(device, &stale_stream));
+    ndcl_destroy_stream(stale_stream);
+    for (int i = 0; i < SUCCESSORS; i++) {
+        expect_ok(ndcl_create_stream(device, &later));
+        expect_ok(ndcl_record_event(later, &event, NULL));
+        ndcl_destroy_event(stale_event);
+        ndcl_destroy_stream(stale_stream);
+        expect_ok(ndcl_wait_event(event));
+        expect_ok(ndcl_wait(later));
+        ndcl_destroy_stream(later);
+        ndcl_destroy_event(event);
+    }
+    ndcl_close(device);
+}
+
+TEST(closing_a_stale_device_never_touches_a_later_one)
+{
+    ndcl_device *stale = NULL, *later;
+    for (int i = 0; i < SUCCESSORS; i++) {
+        expect_ok(ndcl_adopt_context(NULL, &later, bare_device()->context, NULL));
+        ndcl_close(stale);
+        expect_ok(ndcl_wait(ndcl_default_stream(later)));
+        ndcl_close(later);
+        if (!stale) stale = later;
+    }
+}
+
+TEST(a_destroyed_stream_is_refused_however_many_follow_it)
 {
     open_device();
     ndcl_stream *destroyed = stream;
     ndcl_destroy_stream(stream);
-    for (int i = 0; i < REMEMBERED_OBJECTS; i++) {
+    for (int i = 0; i < SUCCESSORS; i++) {
         expect_ok(ndcl_create_stream(device, &stream));
         expect_stream_refused(destroyed, pair,
                               (refusal){NDCL_ERROR_HANDLE, "stream was destroyed"});
@@ -236,7 +271,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_null_device_or_stream_is_refused_by_every_call),
         cmocka_unit_test(a_closed_device_and_its_streams_are_refused_though_another_has_opened),
-        cmocka_unit_test(a_destroyed_stream_is_refused_until_the_stated_number_have_followed_it),
+        cmocka_unit_test(destroying_a_stale_event_or_stream_never_touches_a_later_one),
+        cmocka_unit_test(closing_a_stale_device_never_touches_a_later_one),
+        cmocka_unit_test(a_destroyed_stream_is_refused_however_many_follow_it),
         cmocka_unit_test(a_forked_child_is_refused_and_exits_cleanly_while_its_parent_works_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "support/concurrency.h"
 #include "support/gate.h"
 #include "support/harness.h"
+#include "support/inside.h"
 #include "support/opening.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 static ndcl_device *open_sharing(bool shares_host_memory)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
-    device->physical.info.shares_host_memory = shares_host_memory;
+    device_behind(device)->physical.info.shares_host_memory = shares_host_memory;
     return device;
 }
 
@@ -106,7 +107,7 @@ TEST(the_staging_area_is_pinned_only_once_it_would_have_paid)
 
 static void *make_round_trips(void *stream)
 {
-    const uint32_t seed = (uint32_t)((ndcl_stream *)stream)->number * 100;
+    const uint32_t seed = (uint32_t)stream_behind(stream)->number * 100;
     for (uint32_t trip = 0; trip < 4; trip++)
         if (!survives_round_trip(stream, TRANSFER_SPLIT_BYTES + 7, seed + trip)) return NULL;
     return stream;

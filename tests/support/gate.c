@@ -1,16 +1,17 @@
 #include "support/gate.h"
 
 #include "base/os.h"
-#include "runtime/stream.h"
 #include "support/concurrency.h"
 #include "support/harness.h"
+#include "support/inside.h"
 
 cl_event hold_up(ndcl_stream *stream)
 {
     need_concurrency();
-    cl_event gate = clCreateUserEvent(stream->device->context, NULL);
+    cl_event gate = clCreateUserEvent(stream_behind(stream)->device->context, NULL);
     assert_non_null(gate);
-    assert_int_equal(clEnqueueBarrierWithWaitList(stream->queue, 1, &gate, NULL), CL_SUCCESS);
+    assert_int_equal(clEnqueueBarrierWithWaitList(stream_behind(stream)->queue, 1, &gate, NULL),
+                     CL_SUCCESS);
     return gate;
 }
 

@@ -1,12 +1,13 @@
 #include "support/measuring.h"
 
-#include "runtime/handles.h"
+#include "runtime/owners.h"
+#include "support/inside.h"
 
 #include <stdlib.h>
 
 cl_mem memory_behind(ndcl_array array)
 {
-    buffer *held = borrow_handle(array.payload.handle);
+    buffer *held = borrow_owned(&array);
     cl_mem memory = held->memory;
     release_buffer(held);
     return memory;

@@ -1,6 +1,6 @@
 #include "support/small_cache.h"
 
-#include "runtime/device.h"
+#include "support/inside.h"
 #include "support/variants.h"
 
 static int64_t real_bytes;
@@ -8,7 +8,7 @@ static int64_t real_bytes;
 int shrink_cache(void **state)
 {
     (void)state;
-    device_traits *traits = &variant_device(CPU_KERNELS)->physical.traits;
+    device_traits *traits = &device_behind(variant_device(CPU_KERNELS))->physical.traits;
     real_bytes = traits->cache_bytes;
     traits->cache_bytes = 1024;
     return 0;
@@ -17,6 +17,6 @@ int shrink_cache(void **state)
 int restore_cache(void **state)
 {
     (void)state;
-    variant_device(CPU_KERNELS)->physical.traits.cache_bytes = real_bytes;
+    device_behind(variant_device(CPU_KERNELS))->physical.traits.cache_bytes = real_bytes;
     return 0;
 }
