@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 import numpy as np
@@ -43,10 +44,24 @@ def test_devices_are_listed_with_one_default(ndcl):
     assert all(f"{device['index']}: {device['name']}" in text for device in devices)
 
 
+def test_json_is_valid_whatever_bytes_a_name_has(ndcl):
+    cache = os.fsdecode(
+        b'caf\xe9 \xed\xa0\x80 \xc0\xaf "\\\n' + "é😀".encode() + b"\xe2\x82"
+    )
+    os.mkdir(cache, 0o700)
+    np.save("in.npy", ramp(3))
+    ndcl("run", "in.npy", "flip", "--cache-dir", cache)
+    entries = json.loads(ndcl("cache", "list", "--json", "--cache-dir", cache))
+    assert 'café í\xa0\x80 À¯ "\\\né😀â\x82/' in entries[0]["path"]
+
+
 def test_options_may_stand_anywhere(ndcl):
     np.save("-in.npy", ramp(3))
     strict = {"POSIXLY_CORRECT": "1"}
-    assert ndcl("--device", "0", "run", "./-in.npy", "--raw", "flip", env=strict) == "[2. 1. 0.]\n"
+    assert (
+        ndcl("--device", "0", "run", "./-in.npy", "--raw", "flip", env=strict)
+        == "[2. 1. 0.]\n"
+    )
     assert ndcl("run", "--device=0", "--", "-in.npy", "flip") == "[2. 1. 0.]\n"
 
 
@@ -64,11 +79,19 @@ def test_a_second_process_compiles_nothing_for_another_shape(ndcl, tmp_path):
     np.save("second.npy", ramp(300, 517))
     job = ["transpose", "reverse=1", "-o", "out.npy", "--cache-dir", "cache"]
     cold = ndcl.stats("first.npy", *job)
-    warm = ndcl.stats("second.npy", *job, env={"POCL_CACHE_DIR": str(tmp_path / "driver")})
+    warm = ndcl.stats(
+        "second.npy", *job, env={"POCL_CACHE_DIR": str(tmp_path / "driver")}
+    )
 
     assert cold["compiled"] > 0 and cold["loaded"] == 0
-    assert (warm["compiled"], warm["loaded"], warm["launches"]) == (0, cold["compiled"], 2)
+    assert (warm["compiled"], warm["loaded"], warm["launches"]) == (
+        0,
+        cold["compiled"],
+        2,
+    )
     assert warm["device"] in ndcl("devices")
     stages = ["open", "read", "upload", "programs", "kernels", "download", "write"]
     assert list(cold["ms"]) == [*stages, "total"]
-    assert sum(cold["ms"][stage] for stage in stages) == pytest.approx(cold["ms"]["total"], abs=0.1)
+    assert sum(cold["ms"][stage] for stage in stages) == pytest.approx(
+        cold["ms"]["total"], abs=0.1
+    )

@@ -1,7 +1,18 @@
 #include "bench/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
+
+// JSON has no infinity or NaN, which a time too short for the clock would give.
+static void print_json_number(const char *key, int digits, double value)
+{
+    printf(", \"%s\": ", key);
+    if (isfinite(value))
+        printf("%.*g", digits, value);
+    else
+        fputs("null", stdout);
+}
 
 static void print_list(bool as_json, const char *key, const int64_t *items, int64_t count)
 {
@@ -28,17 +39,22 @@ static void print_layout(const workload *work, bool as_json)
     print_axes(as_json, "destination_flips", list_axes(work->destination_flips));
     if (work->offset || work->destination_offset)
         print_list(as_json, "offsets", (int64_t[]){work->offset, work->destination_offset}, 2);
-    if (work->job->searches)
-        printf(as_json ? ", \"threshold\": %g" : " threshold=%g", work->threshold);
+    if (work->job->searches && as_json) print_json_number("threshold", 6, work->threshold);
+    if (work->job->searches && !as_json) printf(" threshold=%g", work->threshold);
 }
 
-// Names are the benchmark's own, and need no escapes.
 static void begin_line(const char *name, const figure *measured, bool as_json)
 {
-    printf(as_json ? "{\"name\": \"%s\", \"ms\": %.6g, \"gbps\": %.6g, \"share\": %.4g"
-                   : "%-22s %9.4f %8.1f %6.3f  ",
-           name, measured->ms, measured->gbps, measured->share);
-    if (as_json) printf(", \"copy_gbps\": %.6g", measured->copy_gbps);
+    if (!as_json) {
+        printf("%-22s %9.4f %8.1f %6.3f  ", name, measured->ms, measured->gbps, measured->share);
+        return;
+    }
+    fputs("{\"name\": ", stdout);
+    print_json_string(stdout, name);
+    print_json_number("ms", 6, measured->ms);
+    print_json_number("gbps", 6, measured->gbps);
+    print_json_number("share", 4, measured->share);
+    print_json_number("copy_gbps", 6, measured->copy_gbps);
 }
 
 static void end_line(bool as_json)

@@ -110,16 +110,33 @@ void print_error(const char *format, ...)
     fprintf(stderr, "ndcl%s%s: %s\n", current ? " " : "", current ? current->name : "", message);
 }
 
+// The bytes in the UTF-8 character that begins here, or 0 if none does.
+static size_t character_length(const unsigned char *c)
+{
+    if (*c < 0x80) return 1;
+    if (*c < 0xc2 || *c > 0xf4) return 0;
+    // Overlong forms, surrogates, and what lies past U+10FFFF.
+    if ((*c == 0xe0 && c[1] < 0xa0) || (*c == 0xf0 && c[1] < 0x90) || (*c == 0xed && c[1] > 0x9f) ||
+        (*c == 0xf4 && c[1] > 0x8f))
+        return 0;
+    const size_t length = *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
+    for (size_t i = 1; i < length; i++)
+        if ((c[i] & 0xc0) != 0x80) return 0;
+    return length;
+}
+
 void print_json_string(FILE *file, const char *text)
 {
     fputc('"', file);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        const size_t length = character_length(c);
         if (*c == '"' || *c == '\\')
             fprintf(file, "\\%c", *c);
-        else if (*c < ' ')
+        else if (*c < ' ' || !length)
             fprintf(file, "\\u%04x", *c);
         else
-            fputc(*c, file);
+            fwrite(c, 1, length, file);
+        c += length ? length : 1;
     }
     fputc('"', file);
 }

@@ -59,7 +59,7 @@ static inline exit_status checked(ndcl_status status)
     return status ? FAIL(FAILED, "%s", ndcl_last_error()) : SUCCEEDED;
 }
 
-// Writes `text` with its quotes.
+// Writes `text` with its quotes. A byte that is not UTF-8 is taken for Latin-1.
 void print_json_string(FILE *file, const char *text);
 
 // Milliseconds on a monotonic clock.
