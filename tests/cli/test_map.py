@@ -29,14 +29,17 @@ def test_the_result_keeps_its_type_but_not_the_units_which_may_have_changed(ndcl
 
 
 @pytest.mark.parametrize(
-    ("expression", "words"), [("2 * y", "use of undeclared identifier 'y'"), ("(x", "expected ')'")]
+    ("expression", "words"),
+    [
+        ("2 * y", "use of undeclared identifier 'y'"),
+        ("(x", "expected ')'"),
+        ("x +", "expected expression"),
+    ],
 )
 def test_a_bad_expression_is_shown_and_nothing_is_written(ndcl, expression, words):
     np.save("in.npy", ramp(3))
-    done = ndcl.call("run", "in.npy", f"map={expression}", "-o", "out.npy")
-    message = done.stderr.splitlines()[-1]  # Some drivers first print a count of errors.
-    assert done.returncode == 2
-    assert message == f"ndcl run: map={expression}: not an OpenCL C expression in x: {words}"
+    message = ndcl.refusal(2, "run", "in.npy", f"map={expression}", "-o", "out.npy")
+    assert message == f"ndcl run: map={expression}: not an OpenCL C expression in x: {words}\n"
     assert not Path("out.npy").exists()
 
 
