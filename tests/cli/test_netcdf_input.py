@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from arrays import add_variable, assert_same, ramp, save_netcdf
+from conftest import COMMAND
 
 CLASSIC = ["NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"]
 FORMATS = [*CLASSIC, "NETCDF4_CLASSIC", "NETCDF4"]
@@ -95,7 +96,14 @@ DECODING = [
     (np.int16([0, 4, -32767]), {"_FillValue": -32767, "scale_factor": f4(0.5), "add_offset": f4(10)},
      f4([10, 12, NAN])),
     (np.int16([0, 4, -1]), {"missing_value": np.int16(-1), "scale_factor": 0.1}, f8([0, 0.4, NAN])),
-    (np.int64([1, 2, 3]), {"add_offset": f4(0.5)}, f4([1.5, 2.5, 3.5])),
+    (np.int64([1, 2, 3]), {"add_offset": f4(0.5)}, f8([1.5, 2.5, 3.5])),
+    (np.int16([1, 2, 3, 4]), {"scale_factor": f4(0.25), "add_offset": 1.7e9},
+     f8([0.25, 0.5, 0.75, 1]) + 1.7e9),
+    (np.int32([1700000001]), {"scale_factor": f4(1), "add_offset": f4(0)}, f8([1700000001])),
+    (np.uint32([2**32 - 2]), {"scale_factor": f4(1)}, f8([2**32 - 2])),
+    (np.int16([1]), {"add_offset": f4(2**25)}, f8([2**25 + 1])),
+    (np.int16([1, -32767]), {"scale_factor": f4(2)}, f4([2, NAN])),
+    (np.int64([2**60, 2**60 + 1]), {"scale_factor": 1.0, "_FillValue": 2**60}, f8([NAN, 2**60])),
     (np.int8([1, 2]), {"scale_factor": "0.25"}, f8([0.25, 0.5])),
     (f4([1, -9]), {"_FillValue": -9, "scale_factor": f4(2)}, f4([2, NAN])),
     (f4([1, -9, -8]), {"_FillValue": -9, "missing_value": f4(-8)}, f4([1, NAN, NAN])),
@@ -137,6 +145,75 @@ def test_a_file_that_lacks_its_last_byte_is_refused(ndcl, file_format):
     save_netcdf(ramp(30, 7), "y x", file_format, units="K", valid_range=f4([0, 1]))
     os.truncate("in.nc", os.path.getsize("in.nc") - 1)
     assert "truncated" in ndcl.refusal(1, "run", "in.nc")
+
+
+@pytest.mark.parametrize("file_format", CLASSIC)
+@pytest.mark.parametrize("types", ["i4 i2 i1", "i1"])
+def test_records_are_measured_with_their_padding(ndcl, file_format, types):
+    with netCDF4.Dataset("in.nc", "w", format=file_format) as file:
+        file.createDimension("t", None)
+        for dtype in types.split():
+            add_variable(file, dtype, "t", np.full(1001, 80, dtype))
+    assert_same(ndcl.array("in.nc:i1"), np.full(1001, 80, "i1"))
+    size = os.path.getsize("in.nc")
+    for kept in [size - 4, size * 6 // 10]:
+        os.truncate("in.nc", kept)
+        assert "is truncated" in ndcl.refusal(1, "run", "in.nc:i1", "mean")
+
+
+def test_room_after_the_header_does_not_hide_a_cut(ndcl):
+    save_netcdf(ramp(50), "x", CLASSIC[0], comment="long " * 100)
+    with netCDF4.Dataset("in.nc", "a") as file:
+        file["v"].delncattr("comment")
+    assert_same(ndcl.array("in.nc"), ramp(50))
+    os.truncate("in.nc", os.path.getsize("in.nc") - 4)
+    assert "is truncated" in ndcl.refusal(1, "run", "in.nc")
+
+
+@pytest.mark.parametrize(
+    ("unlimited", "written", "slices"),
+    [
+        ("y", (3, 4), ["::2", "1::3,::2", "::-1", "4"]),
+        ("x", (5, 3), [":", ":,::2", "1:3,2:"]),
+        ("y x", (3, 3), [":", "::2,::2", "4", ":,3", "1"]),
+    ],
+)
+def test_a_variable_may_be_shorter_than_its_dimensions(ndcl, unlimited, written, slices):
+    expected = np.full((5, 4), NAN, "f4")
+    expected[: written[0], : written[1]] = ramp(*written)
+    with netCDF4.Dataset("in.nc", "w") as file:
+        for name, length in zip("yx", expected.shape):
+            file.createDimension(name, None if name in unlimited else length)
+        add_variable(file, "full", "y x", ramp(5, 4))
+        file.createVariable("v", "f4", ("y", "x"))[: written[0], : written[1]] = ramp(*written)
+    for text in slices:
+        assert_same(ndcl.array("in.nc:v", f"slice={text}"), eval(f"expected[{text}]"))
+
+
+def test_many_chunks_are_read_in_pieces_along_any_axis(ndcl):
+    a = ramp(5, 61, 83)
+    save_netcdf(a, "t y x", options={"chunksizes": (3, 2, 2)})
+    assert_same(ndcl.array("in.nc"), a)
+    assert_same(ndcl.array("in.nc", "slice=1:,::-1,1::3"), a[1:, ::-1, 1::3])
+
+
+def test_small_records_take_little_memory(ndcl):
+    def peak_mib(records):
+        with netCDF4.Dataset("in.nc", "w") as file:
+            file.createDimension("t", None)
+            file.createDimension("x", 3)
+            v = file.createVariable("v", "f4", ("t", "x"), chunksizes=(1, 3))
+            for start in range(0, records, 1000):
+                v[start : start + 1000] = ramp(1000, 3)
+        arguments = [COMMAND, "run", "in.nc", "-o", "out.npy"]
+        # Freed memory would otherwise count under a sanitizer.
+        environment = ndcl.environment | {"ASAN_OPTIONS": "quarantine_size_mb=0:detect_leaks=0"}
+        _, status, usage = os.wait4(os.posix_spawn(COMMAND, arguments, environment), 0)
+        assert status == 0
+        assert_same(np.load("out.npy"), np.tile(ramp(1000, 3), (records // 1000, 1)))
+        return usage.ru_maxrss / 1024
+
+    assert peak_mib(50_000) - peak_mib(1000) < 60
 
 
 def test_text_is_refused(ndcl):

@@ -84,7 +84,78 @@ FOLLOWING = {
 @pytest.mark.parametrize("steps", FOLLOWING)
 def test_coordinates_and_attributes_follow_the_data(ndcl, model, steps):
     result = written(ndcl, "model.nc", *steps.split(), decode_coords="all")
-    xr.testing.assert_identical(result, FOLLOWING[steps](model))
+    expected = FOLLOWING[steps](model)
+    if expected.t.ndim and expected.t[0] > expected.t[-1]:
+        expected = flip(expected, "side")
+    xr.testing.assert_identical(result, expected)
+
+
+def test_bounds_run_the_way_of_their_coordinate_but_a_climatology_does_not(ndcl):
+    cells = f4([[0, 10], [10, 20], [20, 30]])
+    with netCDF4.Dataset("in.nc", "w") as file:
+        add_variable(file, "lat", "lat", f4([5, 15, 25]), bounds="cells")
+        add_variable(file, "cells", "lat side", cells, formula_terms="a: term")
+        add_variable(file, "term", "lat side", cells)
+        add_variable(file, "t", "t", ramp(3), climatology="seasons")
+        add_variable(file, "seasons", "t side", cells)
+        add_variable(file, "v", "t lat", ramp(3, 3))
+    result = written(ndcl, "in.nc:v", "flip")
+    assert_same(result.cells.values, f4([[30, 20], [20, 10], [10, 0]]))
+    assert_same(result.term.values, result.cells.values)
+    assert_same(result.seasons.values, cells[::-1])
+    assert "cells" not in written(ndcl, "in.nc:lat", "cumsum=0")
+
+
+@pytest.mark.parametrize(
+    ("step", "move"),
+    [("flip=0", np.flipud), ("flip", np.flip), ("transpose", np.transpose), ("rot90=1", np.rot90)],
+)
+def test_neighbouring_cells_still_share_their_corners(ndcl, step, move):
+    def corners(mesh):
+        return np.stack([mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]], -1)
+
+    with netCDF4.Dataset("in.nc", "w") as file:
+        add_variable(file, "lat", "y x", ramp(2, 3), bounds="cells")
+        add_variable(file, "cells", "y x corner", corners(ramp(3, 4)))
+        add_variable(file, "v", "y x", ramp(2, 3), coordinates="lat")
+    assert_same(written(ndcl, "in.nc", step).cells.values, corners(move(ramp(3, 4))))
+
+
+DATES = {"units": "days since 2000-01-01", "calendar": "noleap", "standard_name": "time"}
+
+
+@pytest.mark.parametrize(
+    ("step", "kept"),
+    [("mean", DATES), ("max", DATES), ("std", {"units": "days"}), ("sum", {}), ("var", {})],
+)
+def test_dates_keep_their_epoch_only_while_they_are_dates(ndcl, step, kept):
+    assert stored(ndcl, save_netcdf(ramp(3), cell_methods="x: point", **DATES), step).attrs == kept
+
+
+def test_the_extent_of_a_file_is_dropped_where_it_is_cut(ndcl):
+    with netCDF4.Dataset("in.nc", "w") as file:
+        file.setncatts({"time_coverage_end": "2000-01-03", "geospatial_lat_max": 1})
+        add_variable(file, "t", "t", ramp(3), **DATES)
+        add_variable(file, "v", "t lat", ramp(3, 2))
+    assert set(written(ndcl, "in.nc", "slice=0").attrs) == {"geospatial_lat_max"}
+    assert set(written(ndcl, "in.nc", "slice=:,0").attrs) == {"time_coverage_end"}
+
+
+def test_short_coordinates_follow_the_data(ndcl):
+    with netCDF4.Dataset("in.nc", "w") as file:
+        file.createDimension("t", None)
+        add_variable(file, "v", "t", ramp(5), coordinates="label")
+        file.createVariable("t", "i4", "t")[:3] = [1, 2, 3]
+        file.createVariable("label", str, "t")[:3] = np.array(["a", "b", "c"], object)
+    ndcl("run", "in.nc", "slice=::2", "-o", "out.nc")
+    with netCDF4.Dataset("out.nc") as file:
+        assert (file["t"][:].tolist(), list(file["label"][:])) == ([1, 3, None], ["a", "c", ""])
+
+
+def test_part_of_a_periodic_axis_is_not_a_period(ndcl):
+    source = f"{FERRET}/coads_climatology.cdf:SST"
+    result = written(ndcl, source, "slice=:,45,:9")
+    assert "modulo" in result.TIME.attrs and "modulo" not in result.COADSX.attrs
 
 
 def test_coordinates_of_a_lost_dimension_stay_behind(ndcl, model):
@@ -214,4 +285,6 @@ def test_unsigned_bytes_take_their_attributes_along(ndcl):
 def test_an_integer_marker_is_cast_with_the_data_if_it_fits(ndcl):
     save_netcdf(np.int32([1, -999]), _FillValue=-999)
     assert_same(written(ndcl, "in.nc", "cast=f32").v.values, f4([1, np.nan]))
-    assert stored(ndcl, "in.nc", "cast=i8").attrs == {}
+    assert stored(ndcl, "in.nc", "cast=i16").attrs == {"_FillValue": -999}
+    assert stored(ndcl, "in.nc", "cast=i8").attrs == {"_FillValue": -128}
+    assert stored(ndcl, "in.nc", "cast=i8", "--raw").attrs == {}

@@ -4,27 +4,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // Both halves of FILE:VARIABLE may hold colons, so the file is the longest prefix that exists.
-static void split_argument(input *in, const char *argument)
+const char *split_input(const char *argument, char path[PATH_MAX])
 {
-    char *colon;
-    while (access(in->path, F_OK) && (colon = strrchr(in->path, ':'))) {
+    const char *variable = NULL;
+    snprintf(path, PATH_MAX, "%s", argument);
+    for (char *colon; access(path, F_OK) && (colon = strrchr(path, ':'));) {
         *colon = '\0';
-        in->variable = argument + (colon - in->path) + 1;
+        variable = argument + (colon - path) + 1;
     }
+    return variable;
 }
 
 exit_status open_input(input *in, const char *argument, bool raw)
 {
-    *in = (input){.raw = raw, .descriptor = -1};
-    if (snprintf(in->path, sizeof in->path, "%s", argument) >= (int)sizeof in->path)
+    *in = (input){.raw = raw, .marker = NAN, .descriptor = -1};
+    if (strlen(argument) >= sizeof in->path)
         return FAIL(FAILED, "cannot open the input: %s", strerror(ENAMETOOLONG));
-    split_argument(in, argument);
+    in->variable = split_input(argument, in->path);
 
     struct stat file;
     // Without O_NONBLOCK, opening a pipe would wait for a writer.

@@ -19,9 +19,12 @@ typedef struct {
 // In rising order of how much of what was known about the values no longer holds.
 typedef enum {
     VALUES_MOVED,
-    VALUES_PICKED,
+    VALUES_SLICED,
+    VALUES_PICKED, // As minima or maxima.
     VALUES_CONVERTED,
-    VALUES_COMPUTED,
+    VALUES_AVERAGED,
+    VALUES_SPREAD, // They tell how far apart the old ones were.
+    VALUES_SUMMED,
     VALUES_REPLACED, // By another quantity, such as a count, an index or a square.
 } value_change;
 
@@ -29,6 +32,7 @@ typedef struct {
     int rank; // The file's.
     dimension_trace dimensions[NDCL_MAX_RANK];
     value_change values;
+    bool is_computed; // By a step that is neither a move nor a cast.
 } trace;
 
 trace untouched_trace(ndcl_shape shape);

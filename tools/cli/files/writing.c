@@ -61,6 +61,35 @@ exit_status check_writable(const char *name)
     return SUCCEEDED;
 }
 
+static bool is_same_inode(const char *first, const char *second, mode_t kind)
+{
+    struct stat a, b;
+    return !stat(first, &a) && !stat(second, &b) && (a.st_mode & S_IFMT) == kind &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool is_same_file(const char *first, const char *second)
+{
+    if (!access(first, F_OK)) return is_same_inode(first, second, S_IFREG);
+    location a, b;
+    return locate(first, &a) && locate(second, &b) &&
+           is_same_inode(a.directory, b.directory, S_IFDIR) &&
+           !strcmp(basename(a.path), basename(b.path));
+}
+
+exit_status name_backup(const char *name, const char *spared, char backup[PATH_MAX])
+{
+    location target;
+    if (!locate(name, &target)) return cannot_write(name);
+    for (int number = 0;; number++) {
+        struct stat taken;
+        if (snprintf(backup, PATH_MAX, number ? "%s.orig.%d" : "%s.orig", target.path, number) >=
+            PATH_MAX)
+            return FAIL(FAILED, "cannot keep the old %s: %s", name, strerror(ENAMETOOLONG));
+        if (lstat(backup, &taken) && !(spared && is_same_file(backup, spared))) return SUCCEEDED;
+    }
+}
+
 static void remove_draft(void)
 {
     unlink(draft);
@@ -98,7 +127,20 @@ static bool prepare_to_replace(const struct stat *old)
     return is_on_disk;
 }
 
-exit_status write_atomically(const file_format *format, output out)
+static exit_status put_draft_in_place(const char *name, const char *path, const char *backup)
+{
+    // With a link the name is never without a file, but not every file system has links.
+    const bool is_linked = backup && !link(path, backup);
+    if (backup && !is_linked && (errno == EEXIST || rename(path, backup)))
+        return cannot_write(backup);
+    if (!rename(draft, path)) return SUCCEEDED;
+    const exit_status status = cannot_write(name);
+    if (is_linked) unlink(backup);
+    if (backup && !is_linked) rename(backup, path);
+    return status;
+}
+
+exit_status write_atomically(const file_format *format, output out, const char *backup)
 {
     location target;
     struct stat old;
@@ -114,8 +156,8 @@ exit_status write_atomically(const file_format *format, output out)
 
     out.path = draft;
     exit_status status = format->write(&out);
-    if (!status && ((replaces && !prepare_to_replace(&old)) || rename(draft, target.path)))
-        status = cannot_write(out.name);
+    if (!status && replaces && !prepare_to_replace(&old)) status = cannot_write(out.name);
+    if (!status) status = put_draft_in_place(out.name, target.path, backup);
     remove_draft();
     return status;
 }

@@ -1,6 +1,7 @@
 #include "cli/run/matmul_step.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/gaps.h"
 
 #include <ndcl_blas.h>
 #include <stdlib.h>
@@ -19,36 +20,44 @@ static void trace_product(workpiece *work, int factor_rank, ndcl_shape result)
     trace_values(&work->trace, VALUES_REPLACED);
 }
 
-static exit_status upload_whole(const input *file, ndcl_stream *stream, ndcl_array *array)
+static exit_status load_factor(workpiece *factor)
 {
-    const trace whole = untouched_trace(file->shape);
-    const region part = region_of(&whole);
     host_buffer buffer = {0};
     ndcl_array elements;
-    exit_status status = file->format->read(file, &part, &buffer, &elements);
-    if (!status) status = checked(ndcl_upload(stream, ndcl_new(array), elements));
+    findings found = {0};
+    exit_status status =
+        read_values(factor->source, &factor->trace, MASK_ALL, &buffer, &elements, &found);
+    if (!status) status = upload_values(factor, elements, &found);
+    free(found.mask);
     free(buffer.data);
     return status;
 }
 
 static exit_status multiply(const step *s, workpiece *work, const input *file)
 {
-    ndcl_array factor = stand_in(file->type, file->shape), result = {0};
+    workpiece factor = stand_in_workpiece(file);
+    factor.stream = work->stream;
+    if (work->stream) TRY(load_factor(&factor));
+    TRY(make_gaps_nan(&factor));
+    if (factor.gaps) work->gaps = GAPS_POSSIBLE;
+    work->out_of_range += factor.out_of_range;
+    work->unwritten += factor.unwritten;
+
     ndcl_type type;
     ndcl_shape shape;
-    if (ndcl_describe_matmul(work->view, factor, &type, &shape))
+    if (ndcl_describe_matmul(work->view, factor.view, &type, &shape))
         return REFUSE(s, "%s", library_reason());
-    trace_product(work, factor.rank, shape);
+    trace_product(work, factor.view.rank, shape);
     if (!work->stream) {
-        if (bytes_of(factor) > work->largest) work->largest = bytes_of(factor);
+        if (bytes_of(factor.view) > work->largest) work->largest = bytes_of(factor.view);
         return pretend_result(s, work, type, shape);
     }
 
-    TRY(upload_whole(file, work->stream, &factor));
+    ndcl_array result = {0};
     const ndcl_status status =
-        ndcl_matmul(work->stream, ndcl_new(&result), work->view, factor, NULL);
+        ndcl_matmul(work->stream, ndcl_new(&result), work->view, factor.view, NULL);
     TRY(take_result(s, work, status, &result));
-    return checked(ndcl_release(&factor));
+    return checked(ndcl_release(&factor.owner));
 }
 
 exit_status apply_matmul(const step *s, workpiece *work)

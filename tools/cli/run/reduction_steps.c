@@ -26,12 +26,14 @@ static value_change change_of(ndcl_reduction reduction)
     case NDCL_NANMIN:
     case NDCL_NANMAX:
         return VALUES_PICKED;
-    case NDCL_SUM:
     case NDCL_MEAN:
-    case NDCL_STD:
-    case NDCL_NANSUM:
     case NDCL_NANMEAN:
-        return VALUES_COMPUTED;
+        return VALUES_AVERAGED;
+    case NDCL_STD:
+        return VALUES_SPREAD;
+    case NDCL_SUM:
+    case NDCL_NANSUM:
+        return VALUES_SUMMED;
     default:
         return VALUES_REPLACED;
     }

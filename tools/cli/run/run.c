@@ -1,8 +1,9 @@
 // ndcl run: rehearse the steps, read what they need, apply them on the device, write the result.
 #include "cli/commands.h"
 #include "cli/files/writing.h"
+#include "cli/run/clashes.h"
+#include "cli/run/gaps.h"
 #include "cli/run/stats.h"
-#include "cli/run/step.h"
 
 #include <inttypes.h>
 #include <ndcl_math.h>
@@ -11,20 +12,30 @@
 typedef struct {
     command_line line;
     const char *output_name, *stats_name;
-    bool raw;
     const file_format *output_format; // Null to print the result.
 
     step *steps;
     int step_count;
     int traced_count; // The steps at the front that `needed` stands for.
     trace needed;
+    masking masking;
+    bool raw;
 
-    input source;
     host_buffer buffer;
     ndcl_device *device;
     ndcl_device_info info;
     stats stats;
+
+    input source;
+    output result;
+    int64_t marked;        // How many of its integers stand for missing values.
+    char backup[PATH_MAX]; // Where the file that it replaces is kept, if it is.
 } job;
+
+static run_files files_of(const job *j)
+{
+    return (run_files){j->line.operands[0], j->steps, j->step_count, j->output_name, j->stats_name};
+}
 
 static exit_status parse_job(job *j, int argc, char **argv)
 {
@@ -47,27 +58,35 @@ static exit_status parse_job(job *j, int argc, char **argv)
         TRY(choose_output_format(j->output_name, &j->output_format));
         TRY(check_writable(j->output_name));
     }
+    TRY(check_clashes(files_of(j)));
     return j->stats_name ? check_writable(j->stats_name) : SUCCEEDED;
 }
 
 static exit_status apply_steps(const job *j, int first, int end, workpiece *work)
 {
     for (int i = first; i < end; i++)
-        TRY(j->steps[i].apply(&j->steps[i], work));
+        TRY(apply_step(&j->steps[i], work));
     return SUCCEEDED;
+}
+
+// Values that are only moved stay as they are, as far as the output can say what they mean.
+static masking choose_masking(const job *j, const trace *whole_run)
+{
+    if (j->raw) return MASK_NOTHING;
+    if (whole_run->values > VALUES_SLICED || j->source.needs_masking) return MASK_ALL;
+    return j->output_format == j->source.format ? MASK_NOTHING : MASK_FLOAT_MARKERS;
 }
 
 // Finds the part of the file that is needed, and the bytes in the largest array.
 static exit_status rehearse(job *j, size_t *largest)
 {
-    workpiece work = {.view = stand_in(j->source.type, j->source.shape),
-                      .trace = untouched_trace(j->source.shape),
-                      .source = &j->source};
+    workpiece work = stand_in_workpiece(&j->source);
     TRY(apply_steps(j, 0, j->traced_count, &work));
     j->needed = work.trace;
     work.largest = bytes_of(work.view);
     TRY(apply_steps(j, j->traced_count, j->step_count, &work));
     *largest = work.largest;
+    j->masking = choose_masking(j, &work.trace);
 
     if (!j->output_format || !j->output_format->check_type) return SUCCEEDED;
     return j->output_format->check_type(j->output_name, (ndcl_type)work.view.type);
@@ -89,15 +108,17 @@ static exit_status open_device(job *j, size_t largest)
 
 static exit_status load(job *j, workpiece *work)
 {
-    const region part = region_of(&j->needed);
     ndcl_array elements;
-    TRY(j->source.format->read(&j->source, &part, &j->buffer, &elements));
+    findings found = {0};
+    exit_status status =
+        read_values(&j->source, &j->needed, j->masking, &j->buffer, &elements, &found);
     end_stage(&j->stats, STAGE_READ, j->device);
 
-    TRY(checked(ndcl_upload(work->stream, ndcl_new(&work->owner), elements)));
-    TRY(checked(ndcl_wait(work->stream)));
-    work->view = arrange_region(work->owner, &j->needed);
     work->trace = j->needed;
+    if (!status) status = upload_values(work, elements, &found);
+    free(found.mask);
+    TRY(status);
+    TRY(checked(ndcl_wait(work->stream)));
     end_stage(&j->stats, STAGE_UPLOAD, j->device);
     return SUCCEEDED;
 }
@@ -120,23 +141,52 @@ static exit_status compute(job *j, workpiece *work)
     return SUCCEEDED;
 }
 
+static exit_status write_result(job *j)
+{
+    if (loses_variables(files_of(j), &j->result))
+        TRY(name_backup(j->output_name, j->stats_name, j->backup));
+    return write_atomically(j->output_format, j->result, *j->backup ? j->backup : NULL);
+}
+
 static exit_status deliver(job *j, const workpiece *work)
 {
     TRY(reserve_host_buffer(&j->buffer, bytes_of(work->view)));
-    const ndcl_array result =
-        ndcl_host(j->buffer.data, (ndcl_type)work->view.type, ndcl_shape_of(work->view));
-    TRY(checked(ndcl_download(work->stream, result, work->view)));
+    j->result = (output){
+        .name = j->output_name,
+        .array = ndcl_host(j->buffer.data, (ndcl_type)work->view.type, ndcl_shape_of(work->view)),
+        .source = &j->source,
+        .trace = &work->trace,
+        .masking = j->masking,
+    };
+    TRY(checked(ndcl_download(work->stream, j->result.array, work->view)));
+    TRY(mark_result(work, &j->result, &j->marked));
     end_stage(&j->stats, STAGE_DOWNLOAD, j->device);
 
-    if (j->output_format)
-        TRY(write_atomically(j->output_format, (output){.name = j->output_name,
-                                                        .array = result,
-                                                        .source = &j->source,
-                                                        .trace = &work->trace}));
-    else
-        TRY(checked(ndcl_print(work->stream, stdout, result)));
+    TRY(j->output_format ? write_result(j)
+                         : checked(ndcl_print(work->stream, stdout, j->result.array)));
     end_stage(&j->stats, STAGE_WRITE, j->device);
     return SUCCEEDED;
+}
+
+static void note_masked(int64_t count, const char *reason)
+{
+    if (count)
+        print_error("masked %" PRId64 " value%s %s; --raw reads values as stored", count,
+                    count == 1 ? "" : "s", reason);
+}
+
+// What the run did that its user may not expect.
+static void print_notes(const job *j, const workpiece *work)
+{
+    fflush(stdout);
+    note_masked(work->out_of_range, "outside the valid range");
+    note_masked(work->unwritten, "equal to NetCDF's default fill value");
+    if (j->marked && j->output_format != &netcdf_format)
+        print_error("%.0Lf stands for %" PRId64 " missing value%s", j->result.marker, j->marked,
+                    j->marked == 1 ? "" : "s");
+    if (*j->backup)
+        print_error("%s had variables that the result lacks, so the old file is kept as %s",
+                    j->output_name, j->backup);
 }
 
 static exit_status run_job(job *j)
@@ -148,10 +198,12 @@ static exit_status run_job(job *j)
     TRY(open_device(j, largest));
 
     // Closing the device frees the array.
-    workpiece work = {.stream = ndcl_default_stream(j->device), .source = &j->source};
+    workpiece work = stand_in_workpiece(&j->source);
+    work.stream = ndcl_default_stream(j->device);
     TRY(load(j, &work));
     TRY(compute(j, &work));
     TRY(deliver(j, &work));
+    print_notes(j, &work);
     return j->stats_name ? write_stats(&j->stats, j->info.name, j->stats_name) : SUCCEEDED;
 }
 

@@ -25,9 +25,9 @@ exit_status write_stats(const stats *s, const char *device_name, const char *pat
 {
     static const char *const names[STAGE_COUNT] = {"open",    "read",     "upload", "programs",
                                                    "kernels", "download", "write"};
-    // The path may be /dev/stdout, where the array comes first.
+    // The path may be standard output, where the array comes first and must not be cut off.
     fflush(stdout);
-    FILE *file = fopen(path, "w");
+    FILE *file = is_same_file(path, "/dev/stdout") ? stdout : fopen(path, "w");
     if (!file) return cannot_write(path);
     fputs("{\"device\": ", file);
     print_json_string(file, device_name);
@@ -37,5 +37,5 @@ exit_status write_stats(const stats *s, const char *device_name, const char *pat
     for (int i = 0; i < STAGE_COUNT; i++)
         fprintf(file, "\"%s\": %.3f, ", names[i], s->ms[i]);
     fprintf(file, "\"total\": %.3f}}\n", s->last_lap - s->started);
-    return close_written(file, path);
+    return file == stdout ? SUCCEEDED : close_written(file, path);
 }

@@ -1,6 +1,7 @@
 #include "cli/run/step.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/gaps.h"
 #include "cli/run/map_step.h"
 #include "cli/run/matmul_step.h"
 #include "cli/run/reduction_steps.h"
@@ -58,27 +59,27 @@ static exit_status apply_cast(const step *s, workpiece *work)
     if (type == (ndcl_type)work->view.type) return SUCCEEDED;
     if (!is_addressable(type, ndcl_shape_of(work->view)))
         return REFUSE(s, "the array's size overflows as %s", s->argument);
-    trace_values(&work->trace, VALUES_CONVERTED);
-    return copy_workpiece(work, type);
+    return convert_workpiece(work, type);
 }
 
 typedef struct {
     const char *name;
     const char *argument; // Its syntax: empty for none, in brackets if it may be left out.
     exit_status (*apply)(const step *s, workpiece *work);
+    step_effect effect;
     bool is_traceable;
     ndcl_reduction reduction;
 } step_kind;
 
 static const step_kind kinds[] = {
-    {"slice", "=INDICES", apply_slice, .is_traceable = true},
-    {"permute", "=AXES", apply_permute, .is_traceable = true},
-    {"transpose", "", apply_transpose, .is_traceable = true},
-    {"flip", "[=AXES]", apply_flip, .is_traceable = true},
-    {"rot90", "=K[,A,B]", apply_rot90, .is_traceable = true},
-    {"reshape", "=SHAPE", .apply = apply_reshape},
-    {"reverse", "[=AXES]", .apply = apply_reverse},
-    {"cast", "=TYPE", .apply = apply_cast},
+    {"slice", "=INDICES", apply_slice, MOVES, .is_traceable = true},
+    {"permute", "=AXES", apply_permute, MOVES, .is_traceable = true},
+    {"transpose", "", apply_transpose, MOVES, .is_traceable = true},
+    {"flip", "[=AXES]", apply_flip, MOVES, .is_traceable = true},
+    {"rot90", "=K[,A,B]", apply_rot90, MOVES, .is_traceable = true},
+    {"reshape", "=SHAPE", apply_reshape, .effect = MOVES},
+    {"reverse", "[=AXES]", apply_reverse, .effect = MOVES},
+    {"cast", "=TYPE", apply_cast, .effect = CASTS},
     {"map", "=EXPRESSION", .apply = apply_map},
     {"matmul", "=FILE", .apply = apply_matmul},
     {"find-first", "=AXIS,TEST,VALUE", .apply = apply_find_first},
@@ -114,10 +115,28 @@ exit_status parse_step(const char *text, step *s)
     for (size_t i = 0; kind_at(i).name; i++) {
         const step_kind kind = kind_at(i);
         if (!item_is(name, kind.name)) continue;
-        *s = (step){text, argument, kind.apply, kind.is_traceable, kind.reduction};
+        *s = (step){text, argument, kind.apply, kind.effect, kind.is_traceable, kind.reduction};
         // An empty argument is more likely an unset shell variable than a wish for no axes.
         const bool fits = argument ? *kind.argument && *argument : *kind.argument != '=';
         return fits ? SUCCEEDED : REFUSE(s, "expected %s%s", kind.name, kind.argument);
     }
     return refuse_name(name);
+}
+
+exit_status apply_step(const step *s, workpiece *work)
+{
+    if (s->effect == MOVES) TRY(move_mask(s, work));
+    if (s->effect != COMPUTES) return s->apply(s, work);
+
+    TRY(make_gaps_nan(work));
+    TRY(s->apply(s, work));
+    work->trace.is_computed = true;
+    // An index, a count or a truth is never missing. Any other result may have new NaNs.
+    if (work->gaps) work->gaps = is_integer((ndcl_type)work->view.type) ? GAPS_NONE : GAPS_POSSIBLE;
+    return SUCCEEDED;
+}
+
+const char *file_of_step(const step *s)
+{
+    return s->apply == apply_matmul ? s->argument : NULL;
 }

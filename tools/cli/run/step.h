@@ -4,11 +4,21 @@
 
 #include "cli/files/format.h"
 
+// What is known of missing values.
+typedef enum {
+    GAPS_NONE,
+    GAPS_DECLARED, // The file has a marker, but nothing is missing.
+    GAPS_POSSIBLE, // They are the NaNs of floats, or what the mask of integers marks.
+} gaps;
+
 // The array between steps. The steps run twice: first as a rehearsal, with no stream and on a
 // stand-in, to find every mistake before anything is read, and then on the device.
 typedef struct {
     ndcl_stream *stream;
     ndcl_array owner, view;
+    gaps gaps;
+    ndcl_array mask_owner, mask;     // Unset unless integers are missing.
+    int64_t out_of_range, unwritten; // How many are missing without a marker that the file names.
     trace trace;
     const input *source;
     size_t largest; // Bytes in the largest array that a rehearsal would have made.
@@ -16,10 +26,13 @@ typedef struct {
 
 typedef struct step step;
 
+typedef enum { COMPUTES, MOVES, CASTS } step_effect;
+
 struct step {
     const char *text;     // As it was typed.
     const char *argument; // What follows '=', or null.
     exit_status (*apply)(const step *s, workpiece *work);
+    step_effect effect;
     // Its effect is all in the trace, so it can be applied to the file before reading.
     bool is_traceable;
     ndcl_reduction reduction;
@@ -27,6 +40,12 @@ struct step {
 
 // Checks the step's name, and that it has an argument if and only if it may.
 exit_status parse_step(const char *text, step *s);
+
+// Applies the step, and has the missing values follow.
+exit_status apply_step(const step *s, workpiece *work);
+
+// The FILE[:VARIABLE] that the step reads, or null.
+const char *file_of_step(const step *s);
 
 // A step ends with the first in a rehearsal, and on the device with the second, which takes the
 // status of the call that was to make the result.

@@ -34,7 +34,7 @@ static exit_status slice_axis(const step *s, workpiece *work, int axis, subscrip
     const ndcl_array cut = range.is_index ? ndcl_select(row, 0, range.start)
                                           : ndcl_slice(row, 0, range.start, range.stop, range.step);
     trace_slice(&work->trace, axis, cut.offset, range.step, ndcl_count(cut));
-    if (ndcl_count(cut) < before.shape[axis]) trace_values(&work->trace, VALUES_PICKED);
+    if (ndcl_count(cut) < before.shape[axis]) trace_values(&work->trace, VALUES_SLICED);
     if (!range.is_index) return SUCCEEDED;
 
     int destination[NDCL_MAX_RANK];

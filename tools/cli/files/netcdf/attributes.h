@@ -8,20 +8,17 @@
 typedef struct {
     const variable *from;
     const encoding *encoding; // How its numbers were read.
-    value_change values;      // What has happened to them since.
+    masking masking;
+    const trace *trace; // What has happened to them since.
     variable_id to;
     nc_type type;                 // That of `to`.
     const variable_list *carried; // The variables that the output has.
 } attribute_copy;
 
-// Whether missing values go back to the file's own marker. Otherwise they stay NaN, since a value
-// that was unpacked or computed could equal the marker by chance.
-bool keeps_markers(const encoding *e, value_change values);
-
 int copy_attributes(const attribute_copy *copy);
 
-// Those of `group` and of the groups around it, where the innermost wins.
-int copy_global_attributes(int group, int file);
+// Those of the data's group and of the groups around it, where the innermost wins.
+int copy_global_attributes(const variable *data, const trace *t, int file);
 
 // Adds a name to a variable's "coordinates", unless it is there.
 int add_coordinate(variable_id to, const char *name);

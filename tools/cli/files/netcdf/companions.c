@@ -1,6 +1,7 @@
 #include "cli/files/netcdf/companions.h"
 
 #include "cli/files/host.h"
+#include "cli/files/netcdf/region.h"
 
 #include <stdlib.h>
 
@@ -28,14 +29,24 @@ static bool has_stale_edges(variable_id owner, variable_id named, const variable
 {
     variable v;
     variable_id edges;
-    char *name = read_text(owner.group, owner.id, "edges");
-    const bool are_edges =
-        name && find_variable(owner.group, name, &edges) && is_same_variable(edges, named);
-    free(name);
+    const bool are_edges = find_named(owner, "edges", &edges) && is_same_variable(edges, named);
     if (!are_edges || describe_variable(owner, &v) || v.shape.rank != 1) return false;
     const int shared = shared_dimension(data, v.dimensions[0]);
     if (shared < 0) return false;
     return t->dimensions[shared].step != 1 || t->dimensions[shared].length != v.shape.length[0];
+}
+
+// If the data is itself a coordinate, its cells do not bound what is computed from it.
+static bool has_stale_cells(variable_id owner, variable_id named, const variable *data,
+                            const trace *t)
+{
+    static const char *const attributes[] = {"bounds", "climatology", "edges"};
+    if (!t->is_computed || !is_same_variable(owner, (variable_id){data->group, data->id}))
+        return false;
+    variable_id cells;
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        if (find_named(owner, attributes[i], &cells) && is_same_variable(cells, named)) return true;
+    return false;
 }
 
 static int add_companions_of(variable_id owner, const variable *data, const trace *t,
@@ -51,7 +62,9 @@ static int add_companions_of(variable_id owner, const variable *data, const trac
     }
     if (!status) status = list_references(owner, &named);
     for (size_t i = 0; !status && i < named.count; i++)
-        if (can_follow(named.items[i], data, t) && !has_stale_edges(owner, named.items[i], data, t))
+        if (can_follow(named.items[i], data, t) &&
+            !has_stale_edges(owner, named.items[i], data, t) &&
+            !has_stale_cells(owner, named.items[i], data, t))
             status = list_add(list, named.items[i]);
     free(named.items);
     return status;
@@ -72,7 +85,7 @@ trace trace_companion(const variable *companion, const variable *data, const tra
         const int shared = shared_dimension(data, companion->dimensions[d]);
         own.dimensions[d].axis += NDCL_MAX_RANK;
         if (shared >= 0) own.dimensions[d] = t->dimensions[shared];
-        if (own.dimensions[d].length < companion->shape.length[d]) own.values = VALUES_PICKED;
+        if (own.dimensions[d].length < companion->shape.length[d]) own.values = VALUES_SLICED;
     }
     // Number the axes from 0, in the same order.
     const trace sparse = own;
@@ -82,7 +95,8 @@ trace trace_companion(const variable *companion, const variable *data, const tra
     return own;
 }
 
-int copy_companion(const variable *companion, const trace *t, variable_id to)
+int copy_companion(const variable *companion, const trace *t, const vertex_order *order,
+                   variable_id to)
 {
     // The type only lets views be made: elements are moved by their size.
     const region part = region_of(t);
@@ -96,6 +110,7 @@ int copy_companion(const variable *companion, const trace *t, variable_id to)
     if (!status) {
         const ndcl_array view = arrange_region(ndcl_host(stored, NDCL_U8, part.shape), t);
         gather(arranged, &view, companion->element_size);
+        reorder_vertices(order, arranged, count, companion->element_size);
         status = write_whole(to, ndcl_shape_of(view), arranged);
     }
     if (companion->type == NC_STRING) nc_free_string(count, (char **)stored);

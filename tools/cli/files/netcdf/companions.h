@@ -4,6 +4,7 @@
 #define NDCL_CLI_FILES_NETCDF_COMPANIONS_H
 
 #include "cli/files/netcdf/references.h"
+#include "cli/files/netcdf/vertices.h"
 
 // Lists `data`, and then each companion of it that has lost no dimension.
 int list_companions(const variable *data, const trace *t, variable_list *list);
@@ -16,6 +17,7 @@ int shared_dimension(const variable *data, int dimension);
 trace trace_companion(const variable *companion, const variable *data, const trace *t);
 
 // Writes the elements that its trace keeps, as they are stored.
-int copy_companion(const variable *companion, const trace *t, variable_id to);
+int copy_companion(const variable *companion, const trace *t, const vertex_order *order,
+                   variable_id to);
 
 #endif

@@ -1,20 +1,26 @@
-// How a variable's stored numbers stand for its values, by the CF conventions.
+// How a variable's stored numbers stand for its values, by the CF conventions. What is missing is
+// what netCDF4-python masks, and unpacked values have the type that xarray gives them.
 #ifndef NDCL_CLI_FILES_NETCDF_ENCODING_H
 #define NDCL_CLI_FILES_NETCDF_ENCODING_H
 
-#include "cli/command.h"
-#include "cli/files/netcdf/variable.h"
-
-enum { MAX_MARKERS = 32 };
+#include "cli/files/netcdf/numbers.h"
 
 typedef struct {
     ndcl_type stored; // With the sign that _Unsigned gives it.
     ndcl_type decoded;
     bool is_packed;
-    bool is_masked; // Whether missing values become NaN.
     double scale, offset;
+
+    // The stored numbers that mean "missing": _FillValue, missing_value, and the default fill.
     int marker_count;
-    double markers[MAX_MARKERS]; // The stored numbers that mean "missing", _FillValue first.
+    exact_real markers[MAX_NUMBERS + 1];
+    bool has_own_marker; // The first is from an attribute.
+    bool has_default_fill;
+
+    bool has_range;
+    bool range_fits_values; // Whether it would still be true of decoded values.
+    ndcl_type range_type;   // What the stored bits are taken for, to compare them with it.
+    exact_real least, greatest;
 } encoding;
 
 // Leaves every number as it is stored.
@@ -22,18 +28,7 @@ encoding raw_encoding(const variable *v);
 
 exit_status read_encoding(const variable *v, encoding *e);
 
-// A marker may have been written with the other sign, or with more precision than the data.
-double marker_as_stored(const encoding *e, const variable *v, double marker);
-
-// Decoding works in place, in a buffer of this many bytes...
-size_t decoding_bytes(const encoding *e, size_t count);
-
-// ...into which the stored numbers have been read at this address.
-void *stored_numbers(const encoding *e, void *buffer, size_t count);
-
-void decode(const encoding *e, void *buffer, size_t count);
-
-// Replaces each NaN by the first marker. The variable must be masked but not packed.
-void restore_markers(const encoding *e, void *values, size_t count);
+// Whether a variable without a _FillValue takes the default one for "missing".
+bool uses_default_fill(const variable *v);
 
 #endif

@@ -1,9 +1,12 @@
 #include "cli/files/netcdf/classic_size.h"
-#include "cli/files/netcdf/references.h"
+#include "cli/files/netcdf/companions.h"
+#include "cli/files/netcdf/decoding.h"
+#include "cli/files/netcdf/region.h"
 #include "cli/files/netcdf/source.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,7 +78,7 @@ static exit_status open_file(const input *in, int *file)
                     in->path, nc_strerror(status));
 
     double least;
-    TRY(reading(in, least_classic_size(*file, &least)));
+    TRY(reading(in, least_classic_size(*file, in->descriptor, &least)));
     if ((double)in->file_size < least)
         return FAIL(FAILED, "%s is truncated: it has %" PRId64 " of at least %.0f bytes", in->path,
                     in->file_size, least);
@@ -115,9 +118,13 @@ static exit_status open_netcdf(input *in)
                     v->type == NC_CHAR || v->type == NC_STRING ? "text" : "a user-defined type");
     if (!in->raw) TRY(read_encoding(v, &source->encoding));
 
-    in->type = source->encoding.decoded;
+    const encoding *e = &source->encoding;
+    in->type = e->decoded;
+    in->has_marker = e->has_own_marker;
+    in->marker = e->has_own_marker && !e->is_packed ? e->markers[0] : NAN;
+    in->needs_masking = !e->range_fits_values;
     in->shape = v->shape;
-    if (!is_addressable(in->type, in->shape) || !is_addressable(source->encoding.stored, in->shape))
+    if (!is_addressable(in->type, in->shape))
         return FAIL(FAILED, "%s:%s has a shape whose size overflows", in->path, v->name);
     return reading(in, name_dimensions(in, v));
 }
@@ -130,9 +137,28 @@ static exit_status read_netcdf(const input *in, const region *part, host_buffer 
     const size_t count = (size_t)ndcl_count(stand_in(in->type, part->shape));
     TRY(reserve_host_buffer(buffer, decoding_bytes(e, count)));
     TRY(reading(in, read_region(&source->data, part, stored_numbers(e, buffer->data, count))));
-    decode(e, buffer->data, count);
     *elements = ndcl_host(buffer->data, in->type, part->shape);
     return SUCCEEDED;
+}
+
+static exit_status decode_netcdf(const input *in, masking wanted, const ndcl_array *elements,
+                                 findings *found)
+{
+    const netcdf_source *source = in->state;
+    return decode(&source->encoding, wanted, elements->payload.host, (size_t)ndcl_count(*elements),
+                  found);
+}
+
+static bool holds_more(const input *in, const output *out)
+{
+    const netcdf_source *source = in->state;
+    const bool is_followed = out->source == in;
+    variable_list all = {0}, kept = {0};
+    const bool is_unsure = list_variables(source->file, &all) ||
+                           (is_followed && list_companions(&source->data, out->trace, &kept));
+    free(all.items);
+    free(kept.items);
+    return is_unsure || all.count > (is_followed ? kept.count : 1);
 }
 
 static void close_netcdf(input *in)
@@ -145,6 +171,8 @@ static void close_netcdf(input *in)
 const file_format netcdf_format = {
     .open = open_netcdf,
     .read = read_netcdf,
+    .decode = decode_netcdf,
+    .holds_more = holds_more,
     .close = close_netcdf,
     .check_type = check_netcdf_type,
     .write = write_netcdf,

@@ -30,12 +30,6 @@ int list_add(variable_list *list, variable_id id)
     return NC_NOERR;
 }
 
-int parent_of(int group)
-{
-    int parent;
-    return nc_inq_grp_parent(group, &parent) ? -1 : parent;
-}
-
 static bool follow_path(int group, const char *path, variable_id *found)
 {
     while (*path == '/' && parent_of(group) >= 0)
@@ -95,6 +89,14 @@ bool next_reference(int group, const char *attribute, const char **cursor, refer
     return true;
 }
 
+bool find_named(variable_id owner, const char *attribute, variable_id *found)
+{
+    char *name = read_text(owner.group, owner.id, attribute);
+    const bool is_found = name && find_variable(owner.group, name, found);
+    free(name);
+    return is_found;
+}
+
 int list_references(variable_id owner, variable_list *list)
 {
     int status = NC_NOERR;
@@ -120,34 +122,37 @@ static int sort_variable(variable_id id, variable_list *numeric, variable_list *
     if (v.shape.rank && find_coordinate(v.group, v.dimensions[0], &coordinate))
         NC_TRY(list_add(describing, coordinate));
     NC_TRY(list_references(id, describing));
+    // xarray notes here the coordinates that no variable uses.
+    NC_TRY(list_references((variable_id){id.group, NC_GLOBAL}, describing));
     return type_from_netcdf(v.type) ? list_add(numeric, id) : NC_NOERR;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the groups.
-static int sort_group(int group, variable_list *numeric, variable_list *describing)
+int list_variables(int group, variable_list *list)
 {
     int count;
     NC_TRY(nc_inq_nvars(group, &count));
     for (int id = 0; id < count; id++)
-        NC_TRY(sort_variable((variable_id){group, id}, numeric, describing));
-    // xarray notes here the coordinates that no variable uses.
-    NC_TRY(list_references((variable_id){group, NC_GLOBAL}, describing));
+        NC_TRY(list_add(list, (variable_id){group, id}));
 
     NC_TRY(nc_inq_grps(group, &count, NULL));
     int *children = calloc((size_t)count + 1, sizeof *children);
     int status = children ? nc_inq_grps(group, NULL, children) : NC_ENOMEM;
     for (int i = 0; !status && i < count; i++)
-        status = sort_group(children[i], numeric, describing);
+        status = list_variables(children[i], list);
     free(children);
     return status;
 }
 
 int list_data_variables(int root, variable_list *list)
 {
-    variable_list numeric = {0}, describing = {0};
-    int status = sort_group(root, &numeric, &describing);
+    variable_list all = {0}, numeric = {0}, describing = {0};
+    int status = list_variables(root, &all);
+    for (size_t i = 0; !status && i < all.count; i++)
+        status = sort_variable(all.items[i], &numeric, &describing);
     for (size_t i = 0; !status && i < numeric.count; i++)
         if (!list_holds(&describing, numeric.items[i])) status = list_add(list, numeric.items[i]);
+    free(all.items);
     free(numeric.items);
     free(describing.items);
     return status;

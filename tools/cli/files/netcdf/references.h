@@ -13,9 +13,6 @@ typedef struct {
 bool list_holds(const variable_list *list, variable_id id);
 int list_add(variable_list *list, variable_id id);
 
-// The group around this one, or -1.
-int parent_of(int group);
-
 // A path is absolute or starts at `group`. A bare name is also sought in the groups around it.
 bool find_variable(int group, const char *path, variable_id *found);
 
@@ -35,8 +32,14 @@ typedef struct {
 // Reads the next word from `*cursor`, which points into an attribute of a variable in `group`.
 bool next_reference(int group, const char *attribute, const char **cursor, reference *next);
 
+// The one variable that an attribute such as "bounds" names.
+bool find_named(variable_id owner, const char *attribute, variable_id *found);
+
 // Adds the variables that the attributes of `owner` name.
 int list_references(variable_id owner, variable_list *list);
+
+// Lists those of a group and of the groups in it.
+int list_variables(int group, variable_list *list);
 
 // Lists the numeric variables of all groups that are not there to describe another.
 int list_data_variables(int root, variable_list *list);

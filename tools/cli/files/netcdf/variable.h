@@ -34,8 +34,10 @@ typedef struct {
 // NC_EMAXDIMS if its rank is past NDCL_MAX_RANK.
 int describe_variable(variable_id id, variable *v);
 
-// Reads the elements as they are stored, in row-major order.
-int read_region(const variable *v, const region *part, void *target);
+// The group around this one, or -1.
+int parent_of(int group);
+
+bool is_unlimited(int group, int dimension);
 
 // The shape is given because an unlimited dimension has no length until it is written.
 int write_whole(variable_id to, ndcl_shape shape, const void *elements);

@@ -2,7 +2,7 @@
 // holds every integer type and stores floats without swapping their bytes.
 #include "cli/files/netcdf/attributes.h"
 #include "cli/files/netcdf/companions.h"
-#include "cli/files/netcdf/source.h"
+#include "cli/files/netcdf/markers.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -24,18 +24,6 @@ exit_status check_netcdf_type(const char *name, ndcl_type type)
     if (type == NDCL_BOOL || type_to_netcdf(type)) return SUCCEEDED;
     return FAIL(WRONG_CALL, "cannot write %s: NetCDF has no %s; add a cast= step, or write .npy",
                 name, ndcl_type_name(type));
-}
-
-static bool is_unlimited(int group, int dimension)
-{
-    for (; group >= 0; group = parent_of(group)) {
-        int count, unlimited[NC_MAX_DIMS];
-        if (nc_inq_unlimdims(group, &count, NULL) || count > NC_MAX_DIMS) continue;
-        if (nc_inq_unlimdims(group, &count, unlimited)) continue;
-        for (int i = 0; i < count; i++)
-            if (unlimited[i] == dimension) return true;
-    }
-    return false;
 }
 
 // Takes the name, with underscores added while another dimension has it.
@@ -125,14 +113,17 @@ static int write_companion(const writer *w, variable_id id, variable_id data)
     variable_id to, coordinate;
     const encoding raw = raw_encoding(&from);
     NC_TRY(define_variable(w, &copy, &to));
-    NC_TRY(copy_attributes(&(attribute_copy){&from, &raw, t.values, to, copy.type, &w->carried}));
+    NC_TRY(copy_attributes(
+        &(attribute_copy){&from, &raw, MASK_NOTHING, &t, to, copy.type, &w->carried}));
+    NC_TRY(copy_fill_mode(&from, to));
 
     // With its dimension gone, only the "coordinates" attribute ties a coordinate to the data.
     if (t.rank && t.dimensions[0].axis == AXIS_SELECTED &&
         find_coordinate(w->source->data.group, from.dimensions[0], &coordinate) &&
         is_same_variable(coordinate, id))
         NC_TRY(add_coordinate(data, from.name));
-    return copy_companion(&from, &t, to);
+    const vertex_order order = order_vertices(&from, &t, &w->carried);
+    return copy_companion(&from, &t, &order, to);
 }
 
 static int write_description(writer *w, variable_id data, nc_type type)
@@ -140,12 +131,9 @@ static int write_description(writer *w, variable_id data, nc_type type)
     const variable *from = &w->source->data;
     const trace *t = w->out->trace;
     NC_TRY(list_companions(from, t, &w->carried));
-    NC_TRY(copy_global_attributes(from->group, w->file));
-    NC_TRY(copy_attributes(
-        &(attribute_copy){from, &w->source->encoding, t->values, data, type, &w->carried}));
-    for (size_t i = 1; i < w->carried.count; i++)
-        NC_TRY(write_companion(w, w->carried.items[i], data));
-    return NC_NOERR;
+    NC_TRY(copy_global_attributes(from, t, w->file));
+    return copy_attributes(
+        &(attribute_copy){from, &w->source->encoding, w->out->masking, t, data, type, &w->carried});
 }
 
 static int write_contents(writer *w)
@@ -164,8 +152,10 @@ static int write_contents(writer *w)
     if (is_bool) NC_TRY(nc_put_att_text(w->file, id.id, "dtype", strlen("bool"), "bool"));
 
     if (w->source) NC_TRY(write_description(w, id, data.type));
-    if (w->source && keeps_markers(&w->source->encoding, w->out->trace->values))
-        restore_markers(&w->source->encoding, array.payload.host, (size_t)ndcl_count(array));
+    // Writing a companion's elements fixes every _FillValue.
+    NC_TRY(mark_missing(w->out, w->source, id, data.type));
+    for (size_t i = 1; w->source && i < w->carried.count; i++)
+        NC_TRY(write_companion(w, w->carried.items[i], id));
     return write_whole(id, data.shape, array.payload.host);
 }
 

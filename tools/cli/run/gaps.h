@@ -1,0 +1,30 @@
+// How missing values go from a file, through the steps, to the result.
+#ifndef NDCL_CLI_RUN_GAPS_H
+#define NDCL_CLI_RUN_GAPS_H
+
+#include "cli/run/step.h"
+
+// All of the file, as a rehearsal sees it.
+workpiece stand_in_workpiece(const input *file);
+
+// Reads and decodes what `needed` keeps of a file. Free `found->mask`, even after a failure.
+exit_status read_values(const input *file, const trace *needed, masking wanted, host_buffer *buffer,
+                        ndcl_array *elements, findings *found);
+
+// Makes them the workpiece, whose stream, source and trace are set.
+exit_status upload_values(workpiece *work, ndcl_array elements, const findings *found);
+
+// Does to the mask what the step is about to do to the array.
+exit_status move_mask(const step *s, workpiece *work);
+
+// A cast that keeps what is missing.
+exit_status convert_workpiece(workpiece *work, ndcl_type type);
+
+// Before a computation: integers that may be missing become floats, of the type that xarray takes.
+exit_status make_gaps_nan(workpiece *work);
+
+// Gives the downloaded result a marker that none of its values equals, if it needs one, and puts
+// that where integers are missing. `*marked` is how many those are.
+exit_status mark_result(const workpiece *work, output *out, int64_t *marked);
+
+#endif
