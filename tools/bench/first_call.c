@@ -181,12 +181,20 @@ static void print_median(const scenario *kind, sample *samples, bool as_json)
 {
     qsort(samples, (size_t)kind->runs, sizeof *samples, by_time);
     const sample *median = &samples[kind->runs / 2];
-    printf(as_json ? "{\"name\": \"%s\", \"ms\": %.6g, \"gbps\": null, \"share\": null, "
-                     "\"fastest\": %.6g, \"slowest\": %.6g, \"processes\": %d, \"device\": "
-                   : "%-22s %9.2f ms (%.2f to %.2f in %d processes) on ",
-           kind->name, median->ms, samples[0].ms, samples[kind->runs - 1].ms, kind->runs);
-    if (as_json) print_json_string(stdout, median->device);
-    puts(as_json ? "}" : median->device);
+    const double fastest = samples[0].ms, slowest = samples[kind->runs - 1].ms;
+    if (!as_json) {
+        printf("%-22s %9.2f ms (%.2f to %.2f in %d processes) on %s\n", kind->name, median->ms,
+               fastest, slowest, kind->runs, median->device);
+        return;
+    }
+    printf("{\"name\": \"%s\"", kind->name);
+    print_json_number(stdout, "ms", median->ms);
+    fputs(", \"gbps\": null, \"share\": null", stdout);
+    print_json_number(stdout, "fastest", fastest);
+    print_json_number(stdout, "slowest", slowest);
+    printf(", \"processes\": %d, \"device\": ", kind->runs);
+    print_json_string(stdout, median->device);
+    puts("}");
 }
 
 // Warm runs use what a cold one saved, so that runs once even if it is not named.

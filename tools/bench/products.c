@@ -157,19 +157,28 @@ static exit_status time_product(operands *all, ndcl_matmul_kernels kernels, doub
 static void print_product(const product *job, const double *ms, const char *device, bool as_json)
 {
     const int64_t *n = job->length;
-    printf(as_json ? "{\"name\": \"%s\", \"ms\": %.6g, \"gbps\": %.6g, \"share\": null, "
-                     "\"gflops\": %.6g, \"type\": \"%s\", \"product\": [%" PRId64 ", %" PRId64
-                     ", %" PRId64 ", %" PRId64 "]"
-                   : "%-22s %9.4f %8.1f %8.0f  %s %" PRId64 "x(%" PRId64 ",%" PRId64 ",%" PRId64
-                     ")",
-           job->name, *ms, (double)count_bytes(job) / *ms / 1e6, count_operations(job) / *ms / 1e6,
-           ndcl_type_name(job->type), n[BATCH], n[ROWS], n[TERMS], n[COLUMNS]);
-    if (ms[NDCL_MATMUL_OWN] > 0)
-        printf(as_json ? ", \"clblast_ms\": %.6g, \"own_ms\": %.6g" : " clblast=%.4f own=%.4f",
-               ms[NDCL_MATMUL_CLBLAST], ms[NDCL_MATMUL_OWN]);
+    const double gbps = (double)count_bytes(job) / *ms / 1e6;
+    const double gflops = count_operations(job) / *ms / 1e6;
+    const bool has_both = ms[NDCL_MATMUL_OWN] > 0;
     if (as_json) {
-        printf(", \"device\": ");
+        printf("{\"name\": \"%s\"", job->name);
+        print_json_number(stdout, "ms", *ms);
+        print_json_number(stdout, "gbps", gbps);
+        fputs(", \"share\": null", stdout);
+        print_json_number(stdout, "gflops", gflops);
+        printf(", \"type\": \"%s\", \"product\": [%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64
+               "]",
+               ndcl_type_name(job->type), n[BATCH], n[ROWS], n[TERMS], n[COLUMNS]);
+        if (has_both) print_json_number(stdout, "clblast_ms", ms[NDCL_MATMUL_CLBLAST]);
+        if (has_both) print_json_number(stdout, "own_ms", ms[NDCL_MATMUL_OWN]);
+        fputs(", \"device\": ", stdout);
         print_json_string(stdout, device);
+    } else {
+        printf("%-22s %9.4f %8.1f %8.0f  %s %" PRId64 "x(%" PRId64 ",%" PRId64 ",%" PRId64 ")",
+               job->name, *ms, gbps, gflops, ndcl_type_name(job->type), n[BATCH], n[ROWS], n[TERMS],
+               n[COLUMNS]);
+        if (has_both)
+            printf(" clblast=%.4f own=%.4f", ms[NDCL_MATMUL_CLBLAST], ms[NDCL_MATMUL_OWN]);
     }
     puts(as_json ? "}" : "");
     fflush(stdout);

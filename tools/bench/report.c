@@ -1,18 +1,7 @@
 #include "bench/report.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
-
-// JSON has no infinity or NaN, which a time too short for the clock would give.
-static void print_json_number(const char *key, int digits, double value)
-{
-    printf(", \"%s\": ", key);
-    if (isfinite(value))
-        printf("%.*g", digits, value);
-    else
-        fputs("null", stdout);
-}
 
 static void print_list(bool as_json, const char *key, const int64_t *items, int64_t count)
 {
@@ -39,7 +28,7 @@ static void print_layout(const workload *work, bool as_json)
     print_axes(as_json, "destination_flips", list_axes(work->destination_flips));
     if (work->offset || work->destination_offset)
         print_list(as_json, "offsets", (int64_t[]){work->offset, work->destination_offset}, 2);
-    if (work->job->searches && as_json) print_json_number("threshold", 6, work->threshold);
+    if (work->job->searches && as_json) print_json_number(stdout, "threshold", work->threshold);
     if (work->job->searches && !as_json) printf(" threshold=%g", work->threshold);
 }
 
@@ -51,10 +40,10 @@ static void begin_line(const char *name, const figure *measured, bool as_json)
     }
     fputs("{\"name\": ", stdout);
     print_json_string(stdout, name);
-    print_json_number("ms", 6, measured->ms);
-    print_json_number("gbps", 6, measured->gbps);
-    print_json_number("share", 4, measured->share);
-    print_json_number("copy_gbps", 6, measured->copy_gbps);
+    print_json_number(stdout, "ms", measured->ms);
+    print_json_number(stdout, "gbps", measured->gbps);
+    print_json_number(stdout, "share", measured->share);
+    print_json_number(stdout, "copy_gbps", measured->copy_gbps);
 }
 
 static void end_line(bool as_json)
@@ -80,8 +69,8 @@ void print_figure(const figure *measured, const char *device, bool as_json)
     }
     printf(as_json ? ", \"type\": \"%s\"" : "%s", ndcl_type_name(work->type));
     print_layout(work, as_json);
-    if (work->job->waits)
-        printf(as_json ? ", \"empty_ms\": %.6g" : " empty=%.4f ms", measured->empty_ms);
+    if (work->job->waits && as_json) print_json_number(stdout, "empty_ms", measured->empty_ms);
+    if (work->job->waits && !as_json) printf(" empty=%.4f ms", measured->empty_ms);
     end_line(as_json);
 }
 

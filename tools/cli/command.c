@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
@@ -123,6 +124,14 @@ static size_t character_length(const unsigned char *c)
     for (size_t i = 1; i < length; i++)
         if ((c[i] & 0xc0) != 0x80) return 0;
     return length;
+}
+
+void print_json_number(FILE *file, const char *key, double value)
+{
+    if (isfinite(value))
+        fprintf(file, ", \"%s\": %.6g", key, value);
+    else
+        fprintf(file, ", \"%s\": null", key);
 }
 
 void print_json_string(FILE *file, const char *text)

@@ -62,6 +62,9 @@ static inline exit_status checked(ndcl_status status)
 // Writes `text` with its quotes. A byte that is not UTF-8 is taken for Latin-1.
 void print_json_string(FILE *file, const char *text);
 
+// Adds a member to an object that has one already. JSON has no infinity or NaN, so those are null.
+void print_json_number(FILE *file, const char *key, double value);
+
 // Milliseconds on a monotonic clock.
 double now_ms(void);
 
