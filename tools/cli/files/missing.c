@@ -20,12 +20,22 @@ static exact_real count_of_integers(ndcl_type type)
     return ldexpl(1, 8 * (int)ndcl_type_size(type));
 }
 
+exact_real least_integer(ndcl_type type)
+{
+    return type == NDCL_BOOL || is_unsigned(type) ? 0 : -count_of_integers(type) / 2;
+}
+
+exact_real greatest_integer(ndcl_type type)
+{
+    return type == NDCL_BOOL ? 1 : least_integer(type) + count_of_integers(type) - 1;
+}
+
 bool type_holds(ndcl_type type, exact_real value)
 {
     if (!is_integer(type))
         return isnan(value) || value == (type == NDCL_F32 ? (float)value : (double)value);
-    const exact_real least = is_unsigned(type) ? 0 : -count_of_integers(type) / 2;
-    return value == floorl(value) && value >= least && value < least + count_of_integers(type);
+    return value == floorl(value) && value >= least_integer(type) &&
+           value <= greatest_integer(type);
 }
 
 void store_number(ndcl_type type, exact_real value, void *element)
@@ -79,8 +89,7 @@ exact_real unused_integer(const ndcl_array *array, const bool *mask, exact_real 
     // Counts inwards from the end that data is least likely to reach.
     const size_t size = ndcl_type_size(type);
     const int direction = is_unsigned(type) ? -1 : 1;
-    const exact_real end =
-        is_unsigned(type) ? count_of_integers(type) - 1 : -count_of_integers(type) / 2;
+    const exact_real end = is_unsigned(type) ? greatest_integer(type) : least_integer(type);
     const uint64_t end_bits = bits_of(type, end), greatest = UINT64_MAX >> (64 - 8 * size);
     for (uint64_t first = 0; first <= greatest; first += WINDOW) {
         bool is_taken[WINDOW] = {0};
@@ -96,11 +105,64 @@ exact_real unused_integer(const ndcl_array *array, const bool *mask, exact_real 
     return NAN;
 }
 
+// The bytes in one real number of a type that is not an integer.
+static size_t real_size(ndcl_type type)
+{
+    return ndcl_type_size(type) / (type == NDCL_C64 || type == NDCL_C128 ? 2 : 1);
+}
+
+// A NaN's bits, less the sign, exceed these.
+static uint64_t infinity_bits(size_t size)
+{
+    return size == 2 ? 0x7c00 : size == 4 ? 0x7f800000 : 0x7ff0000000000000;
+}
+
+void find_equal(const ndcl_array *array, exact_real value, bool *mask)
+{
+    const ndcl_type type = (ndcl_type)array->type;
+    const int64_t count = ndcl_count(*array);
+    if (is_integer(type)) {
+        const size_t size = ndcl_type_size(type);
+        const uint64_t bits = bits_of(type, value);
+        for (int64_t i = 0; i < count; i++)
+            mask[i] = bits_at(array->payload.host, size, i) == bits;
+        return;
+    }
+    const size_t size = real_size(type);
+    const int64_t parts = (int64_t)(ndcl_type_size(type) / size);
+    const uint64_t magnitude = UINT64_MAX >> (65 - 8 * size), infinity = infinity_bits(size);
+    for (int64_t i = 0; i < count; i++)
+        mask[i] = (bits_at(array->payload.host, size, i * parts) & magnitude) > infinity ||
+                  (bits_at(array->payload.host, size, (i + 1) * parts - 1) & magnitude) > infinity;
+}
+
 void put_marker(const ndcl_array *array, const bool *mask, exact_real marker)
 {
-    const size_t size = ndcl_type_size((ndcl_type)array->type);
-    uint64_t element;
-    store_number((ndcl_type)array->type, marker, &element);
+    const ndcl_type type = (ndcl_type)array->type;
+    const size_t size = ndcl_type_size(type);
+    uint64_t element[2] = {0};
+    if (type == NDCL_F16)
+        memcpy(element, &(uint16_t){0x7e00}, size);
+    else
+        store_number(type == NDCL_C64    ? NDCL_F32
+                     : type == NDCL_C128 ? NDCL_F64
+                                         : type,
+                     marker, element);
     for (int64_t i = 0, count = ndcl_count(*array); i < count; i++)
-        if (mask[i]) memcpy((char *)array->payload.host + (size_t)i * size, &element, size);
+        if (mask[i]) memcpy((char *)array->payload.host + (size_t)i * size, element, size);
+}
+
+void make_real(ndcl_array *array, ndcl_type real)
+{
+    const ndcl_type type = (ndcl_type)array->type;
+    const size_t size = ndcl_type_size(type), new_size = ndcl_type_size(real);
+    const exact_real greatest = greatest_integer(type), span = count_of_integers(type);
+    for (int64_t done = 0, count = ndcl_count(*array); done < count; done++) {
+        // In this order, no element is overwritten before it is read.
+        const int64_t i = new_size > size ? count - 1 - done : done;
+        const exact_real bits = bits_at(array->payload.host, size, i);
+        store_number(real, bits > greatest ? bits - span : bits,
+                     (char *)array->payload.host + (size_t)i * new_size);
+    }
+    array->type = real;
 }

@@ -27,6 +27,9 @@ typedef struct {
 bool is_integer(ndcl_type type);
 bool is_unsigned(ndcl_type type);
 
+exact_real least_integer(ndcl_type type);
+exact_real greatest_integer(ndcl_type type);
+
 // Whether an element of an integer type, f32 or f64 can be exactly this.
 bool type_holds(ndcl_type type, exact_real value);
 
@@ -40,6 +43,11 @@ bool array_holds(const ndcl_array *array, const bool *mask, exact_real value);
 // type's range. NaN if every one is taken.
 exact_real unused_integer(const ndcl_array *array, const bool *mask, exact_real preferred);
 
+// These too take a row-major host array. Unless it holds integers, the number must be NaN.
+void find_equal(const ndcl_array *array, exact_real value, bool *mask);
 void put_marker(const ndcl_array *array, const bool *mask, exact_real marker);
+
+// Converts integers to f32 or f64 in place. Their memory must have the room.
+void make_real(ndcl_array *array, ndcl_type real);
 
 #endif

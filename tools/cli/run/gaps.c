@@ -1,13 +1,9 @@
 #include "cli/run/gaps.h"
 
-#include <math.h>
-#include <ndcl_math.h>
-#include <stdlib.h>
+#include "cli/run/mask.h"
 
-static bool has_mask(const workpiece *work)
-{
-    return work->mask.type == NDCL_BOOL;
-}
+#include <math.h>
+#include <stdlib.h>
 
 workpiece stand_in_workpiece(const input *file)
 {
@@ -25,59 +21,54 @@ exit_status read_values(const input *file, const trace *needed, masking wanted, 
     return file->format->decode ? file->format->decode(file, wanted, elements, found) : SUCCEEDED;
 }
 
-exit_status upload_values(workpiece *work, ndcl_array elements, const findings *found)
+exit_status upload_values(workpiece *work, ndcl_array elements, findings *found)
 {
     TRY(checked(ndcl_upload(work->stream, ndcl_new(&work->owner), elements)));
     work->view = arrange_region(work->owner, &work->trace);
     if (found->missing) work->gaps = GAPS_POSSIBLE;
     work->out_of_range = found->out_of_range;
-    if (!found->mask) return SUCCEEDED;
-
-    if (!work->source->has_marker) work->unwritten = found->missing - found->out_of_range;
-    const ndcl_array mask = ndcl_host(found->mask, NDCL_BOOL, ndcl_shape_of(elements));
-    TRY(checked(ndcl_upload(work->stream, ndcl_new(&work->mask_owner), mask)));
-    work->mask = arrange_region(work->mask_owner, &work->trace);
-    return SUCCEEDED;
-}
-
-exit_status move_mask(const step *s, workpiece *work)
-{
-    if (!has_mask(work)) return SUCCEEDED;
-    workpiece moved = *work;
-    moved.owner = work->mask_owner;
-    moved.view = work->mask;
-    TRY(s->apply(s, &moved));
-    work->mask_owner = moved.owner;
-    work->mask = moved.view;
+    if (found->mask && !work->source->has_marker)
+        work->unwritten = found->missing - found->out_of_range;
+    work->mask = found->mask;
+    found->mask = NULL;
     return SUCCEEDED;
 }
 
 exit_status convert_workpiece(workpiece *work, ndcl_type type)
 {
     const bool loses_nan = is_integer(type) && !is_integer((ndcl_type)work->view.type);
-    if (work->stream && loses_nan && work->gaps == GAPS_POSSIBLE) {
-        TRY(checked(ndcl_apply(work->stream, ndcl_new(&work->mask_owner), NDCL_ISNAN,
-                               NDCL_ARGS(work->view), NULL)));
-        work->mask = work->mask_owner;
-    }
+    if (work->stream && loses_nan && work->gaps == GAPS_POSSIBLE) TRY(mask_equal(work, NAN));
+    drop_idle_mask(work);
     trace_values(&work->trace, VALUES_CONVERTED);
     TRY(copy_workpiece(work, type));
-    if (is_integer(type) || !has_mask(work)) return SUCCEEDED;
+    return work->mask && !is_integer(type) ? fill_masked(work, NAN, false) : SUCCEEDED;
+}
 
-    TRY(checked(ndcl_apply(work->stream, work->view, NDCL_WHERE,
-                           NDCL_ARGS(work->mask, ndcl_real(NAN), work->view), NULL)));
-    work->mask = (ndcl_array){0};
-    return checked(ndcl_release(&work->mask_owner));
+// Settles that integers are to become floats, if any is missing.
+static void promise_floats(workpiece *work)
+{
+    drop_idle_mask(work);
+    if (!work->mask || work->promised) return;
+    work->promised = ndcl_type_size((ndcl_type)work->view.type) <= 2 ? NDCL_F32 : NDCL_F64;
+    trace_values(&work->trace, VALUES_CONVERTED);
 }
 
 exit_status make_gaps_nan(workpiece *work)
 {
-    const ndcl_type type = (ndcl_type)work->view.type;
-    if (!work->gaps || !is_integer(type)) return SUCCEEDED;
-    const ndcl_type real = ndcl_type_size(type) <= 2 ? NDCL_F32 : NDCL_F64;
-    if (!is_addressable(real, ndcl_shape_of(work->view)))
-        return FAIL(FAILED, "the array's size overflows as %s", ndcl_type_name(real));
-    return convert_workpiece(work, real);
+    promise_floats(work);
+    const ndcl_type real = work->promised;
+    work->promised = 0;
+    return real ? convert_workpiece(work, real) : SUCCEEDED;
+}
+
+exit_status make_gaps_proxy(workpiece *work, exact_real proxy, bool must_differ, bool *is_placed)
+{
+    promise_floats(work);
+    *is_placed = false;
+    if (!work->mask) return SUCCEEDED;
+    if (!isnan(proxy)) TRY(fill_masked(work, proxy, must_differ));
+    *is_placed = !work->mask;
+    return *is_placed ? SUCCEEDED : make_gaps_nan(work);
 }
 
 static exit_status mark_integers(output *out, const bool *mask, int64_t *marked)
@@ -100,22 +91,23 @@ static exit_status mark_integers(output *out, const bool *mask, int64_t *marked)
     return SUCCEEDED;
 }
 
-exit_status mark_result(const workpiece *work, output *out, int64_t *marked)
+size_t result_bytes(const workpiece *work)
+{
+    const size_t bytes = bytes_of(work->view);
+    return work->promised ? (size_t)ndcl_count(work->view) * sizeof(double) : bytes;
+}
+
+exit_status mark_result(workpiece *work, output *out, int64_t *marked)
 {
     *marked = 0;
     if (!work->gaps || out->masking != MASK_ALL) return SUCCEEDED;
-    if (!is_integer((ndcl_type)out->array.type)) {
-        out->has_marker = true;
-        out->marker = NAN;
-        return SUCCEEDED;
+    TRY(move_mask(work, out->array, work->view, ndcl_count(out->array)));
+    if (work->promised) {
+        make_real(&out->array, work->promised);
+        if (work->mask) put_marker(&out->array, work->mask, NAN);
     }
-    if (!has_mask(work)) return mark_integers(out, NULL, marked);
-
-    bool *mask = calloc((size_t)ndcl_count(out->array) + 1, sizeof *mask);
-    if (!mask) return OUT_OF_MEMORY();
-    exit_status status = checked(ndcl_download(
-        work->stream, ndcl_host(mask, NDCL_BOOL, ndcl_shape_of(out->array)), work->mask));
-    if (!status) status = mark_integers(out, mask, marked);
-    free(mask);
-    return status;
+    if (is_integer((ndcl_type)out->array.type)) return mark_integers(out, work->mask, marked);
+    out->has_marker = true;
+    out->marker = NAN;
+    return SUCCEEDED;
 }

@@ -38,7 +38,9 @@ static exit_status multiply(const step *s, workpiece *work, const input *file)
     workpiece factor = stand_in_workpiece(file);
     factor.stream = work->stream;
     if (work->stream) TRY(load_factor(&factor));
-    TRY(make_gaps_nan(&factor));
+    const exit_status prepared = make_gaps_nan(&factor);
+    free(factor.mask);
+    TRY(prepared);
     if (factor.gaps) work->gaps = GAPS_POSSIBLE;
     work->out_of_range += factor.out_of_range;
     work->unwritten += factor.unwritten;

@@ -1,6 +1,11 @@
 #include "cli/run/reduction_steps.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/gaps.h"
+#include "cli/run/mask.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 // Takes the axes out of the trace, and gives the shape that remains.
 static ndcl_shape lose_axes(workpiece *work, ndcl_axes axes)
@@ -44,6 +49,50 @@ static ndcl_type result_type(const step *s, const workpiece *work)
     return ndcl_reduction_type(s->reduction, (ndcl_type)work->view.type);
 }
 
+// The integer that acts in a reduction as a NaN would, or NaN if none does.
+static exact_real proxy_in(ndcl_reduction reduction, ndcl_type type)
+{
+    switch (reduction) {
+    case NDCL_MIN:
+    case NDCL_ARGMIN:
+    case NDCL_NANMAX:
+        return least_integer(type);
+    case NDCL_MAX:
+    case NDCL_ARGMAX:
+    case NDCL_NANMIN:
+        return greatest_integer(type);
+    case NDCL_ANY:
+    case NDCL_ALL:
+    case NDCL_COUNT_NONZERO:
+        return 1;
+    case NDCL_NANSUM:
+        // Wider ones might overflow where floats would not.
+        return ndcl_type_size(type) <= 4 ? 0 : NAN;
+    default:
+        return NAN;
+    }
+}
+
+// Reduces along the axes, or scans along the one.
+static exit_status fold(const step *s, workpiece *work, ndcl_axes axes, bool is_scan)
+{
+    const ndcl_reduction r = s->reduction;
+    const bool picks = change_of(r) == VALUES_PICKED,
+               locates = r == NDCL_ARGMIN || r == NDCL_ARGMAX;
+    const exact_real proxy = proxy_in(r, (ndcl_type)work->view.type);
+    bool has_proxy = false;
+    TRY(r == NDCL_PROD ? make_gaps_nan(work)
+                       : make_gaps_proxy(work, proxy, picks || locates, &has_proxy));
+
+    ndcl_array result = {0};
+    const ndcl_status status =
+        is_scan ? ndcl_scan(work->stream, ndcl_new(&result), r, work->view, axes.axis[0], NULL)
+                : ndcl_reduce(work->stream, ndcl_new(&result), r, work->view, axes, NULL);
+    TRY(take_result(s, work, status, &result));
+    if (change_of(r) == VALUES_REPLACED) work->promised = 0;
+    return has_proxy && picks ? mask_equal(work, proxy) : SUCCEEDED;
+}
+
 exit_status apply_reduction(const step *s, workpiece *work)
 {
     ndcl_axes axes;
@@ -51,11 +100,7 @@ exit_status apply_reduction(const step *s, workpiece *work)
     const ndcl_shape shape = lose_axes(work, axes);
     trace_values(&work->trace, change_of(s->reduction));
     if (!work->stream) return pretend_result(s, work, result_type(s, work), shape);
-
-    ndcl_array result = {0};
-    const ndcl_status status =
-        ndcl_reduce(work->stream, ndcl_new(&result), s->reduction, work->view, axes, NULL);
-    return take_result(s, work, status, &result);
+    return fold(s, work, axes, false);
 }
 
 exit_status apply_scan(const step *s, workpiece *work)
@@ -66,11 +111,7 @@ exit_status apply_scan(const step *s, workpiece *work)
     trace_values(&work->trace, change_of(s->reduction));
     if (!work->stream)
         return pretend_result(s, work, result_type(s, work), ndcl_shape_of(work->view));
-
-    ndcl_array result = {0};
-    const ndcl_status status =
-        ndcl_scan(work->stream, ndcl_new(&result), s->reduction, work->view, axes.axis[0], NULL);
-    return take_result(s, work, status, &result);
+    return fold(s, work, axes, true);
 }
 
 static exit_status parse_comparison(const step *s, item piece, ndcl_comparison *comparison)
@@ -83,6 +124,17 @@ static exit_status parse_comparison(const step *s, item piece, ndcl_comparison *
                   piece.text);
 }
 
+// An integer that passes only the test `ne`, as a NaN does, or NaN if none does.
+static exact_real proxy_in_search(ndcl_comparison comparison, exact_real limit, ndcl_type type)
+{
+    const exact_real least = least_integer(type), greatest = greatest_integer(type);
+    if (comparison == NDCL_GT) return least <= limit ? least : NAN;
+    if (comparison == NDCL_GE) return least < limit ? least : NAN;
+    if (comparison == NDCL_LT) return greatest >= limit ? greatest : NAN;
+    if (comparison == NDCL_LE) return greatest > limit ? greatest : NAN;
+    return limit > 0 ? least : greatest;
+}
+
 static exit_status apply_find(const step *s, workpiece *work, bool last)
 {
     item_list list;
@@ -93,6 +145,11 @@ static exit_status apply_find(const step *s, workpiece *work, bool last)
     if (list.count != 3) return REFUSE(s, "expected %s", "an axis, a test and a value: 1,gt,0.5");
     TRY(parse_axis(s, list.items[0], work, &axis));
     TRY(parse_comparison(s, list.items[1], &comparison));
+    bool has_proxy;
+    const exact_real limit = strtold(list.items[2].text, NULL);
+    TRY(make_gaps_proxy(work, proxy_in_search(comparison, limit, (ndcl_type)work->view.type), false,
+                        &has_proxy));
+    work->promised = 0;
     TRY(parse_scalar(s, list.items[2], (ndcl_type)work->view.type, &threshold));
 
     const ndcl_axes axes = NDCL_AXES(axis);

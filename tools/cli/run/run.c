@@ -148,9 +148,9 @@ static exit_status write_result(job *j)
     return write_atomically(j->output_format, j->result, *j->backup ? j->backup : NULL);
 }
 
-static exit_status deliver(job *j, const workpiece *work)
+static exit_status deliver(job *j, workpiece *work)
 {
-    TRY(reserve_host_buffer(&j->buffer, bytes_of(work->view)));
+    TRY(reserve_host_buffer(&j->buffer, result_bytes(work)));
     j->result = (output){
         .name = j->output_name,
         .array = ndcl_host(j->buffer.data, (ndcl_type)work->view.type, ndcl_shape_of(work->view)),
@@ -200,9 +200,11 @@ static exit_status run_job(job *j)
     // Closing the device frees the array.
     workpiece work = stand_in_workpiece(&j->source);
     work.stream = ndcl_default_stream(j->device);
-    TRY(load(j, &work));
-    TRY(compute(j, &work));
-    TRY(deliver(j, &work));
+    exit_status status = load(j, &work);
+    if (!status) status = compute(j, &work);
+    if (!status) status = deliver(j, &work);
+    free(work.mask);
+    TRY(status);
     print_notes(j, &work);
     return j->stats_name ? write_stats(&j->stats, j->info.name, j->stats_name) : SUCCEEDED;
 }

@@ -3,6 +3,7 @@
 #include "cli/run/arguments.h"
 #include "cli/run/gaps.h"
 #include "cli/run/map_step.h"
+#include "cli/run/mask.h"
 #include "cli/run/matmul_step.h"
 #include "cli/run/reduction_steps.h"
 #include "cli/run/view_steps.h"
@@ -41,6 +42,7 @@ exit_status copy_workpiece(workpiece *work, ndcl_type type)
     if (!work->stream) return pretend(work, type, ndcl_shape_of(work->view));
     ndcl_array copy = {0};
     TRY(checked(ndcl_copy(work->stream, ndcl_new_as(&copy, type), work->view)));
+    TRY(move_mask(work, copy, work->view, ndcl_count(copy)));
     return take(work, copy);
 }
 
@@ -56,6 +58,7 @@ static exit_status apply_cast(const step *s, workpiece *work)
 {
     const ndcl_type type = ndcl_type_named(s->argument);
     if (!type) return refuse_type(s);
+    work->promised = 0;
     if (type == (ndcl_type)work->view.type) return SUCCEEDED;
     if (!is_addressable(type, ndcl_shape_of(work->view)))
         return REFUSE(s, "the array's size overflows as %s", s->argument);
@@ -82,12 +85,12 @@ static const step_kind kinds[] = {
     {"cast", "=TYPE", apply_cast, .effect = CASTS},
     {"map", "=EXPRESSION", .apply = apply_map},
     {"matmul", "=FILE", .apply = apply_matmul},
-    {"find-first", "=AXIS,TEST,VALUE", .apply = apply_find_first},
-    {"find-last", "=AXIS,TEST,VALUE", .apply = apply_find_last},
-    {"cumsum", "=AXIS", apply_scan, .reduction = NDCL_SUM},
-    {"cumprod", "=AXIS", apply_scan, .reduction = NDCL_PROD},
-    {"cummin", "=AXIS", apply_scan, .reduction = NDCL_MIN},
-    {"cummax", "=AXIS", apply_scan, .reduction = NDCL_MAX},
+    {"find-first", "=AXIS,TEST,VALUE", apply_find_first, .effect = FOLDS},
+    {"find-last", "=AXIS,TEST,VALUE", apply_find_last, .effect = FOLDS},
+    {"cumsum", "=AXIS", apply_scan, FOLDS, .reduction = NDCL_SUM},
+    {"cumprod", "=AXIS", apply_scan, FOLDS, .reduction = NDCL_PROD},
+    {"cummin", "=AXIS", apply_scan, FOLDS, .reduction = NDCL_MIN},
+    {"cummax", "=AXIS", apply_scan, FOLDS, .reduction = NDCL_MAX},
 };
 
 // The table, and after it a step for each of the library's reductions. Past those, no name.
@@ -95,7 +98,7 @@ static step_kind kind_at(size_t index)
 {
     if (index < COUNT_OF(kinds)) return kinds[index];
     const ndcl_reduction reduction = (ndcl_reduction)(index - COUNT_OF(kinds) + 1);
-    return (step_kind){ndcl_reduction_name(reduction), "[=AXES]", apply_reduction,
+    return (step_kind){ndcl_reduction_name(reduction), "[=AXES]", apply_reduction, FOLDS,
                        .reduction = reduction};
 }
 
@@ -125,14 +128,18 @@ exit_status parse_step(const char *text, step *s)
 
 exit_status apply_step(const step *s, workpiece *work)
 {
-    if (s->effect == MOVES) TRY(move_mask(s, work));
-    if (s->effect != COMPUTES) return s->apply(s, work);
+    if (s->effect == MOVES || s->effect == CASTS) return s->apply(s, work);
 
-    TRY(make_gaps_nan(work));
+    if (s->effect == COMPUTES) TRY(make_gaps_nan(work));
     TRY(s->apply(s, work));
     work->trace.is_computed = true;
-    // An index, a count or a truth is never missing. Any other result may have new NaNs.
-    if (work->gaps) work->gaps = is_integer((ndcl_type)work->view.type) ? GAPS_NONE : GAPS_POSSIBLE;
+    // Floats may have new NaNs. An index, a count or a truth is never missing.
+    if (work->gaps && !is_integer((ndcl_type)work->view.type)) {
+        work->gaps = GAPS_POSSIBLE;
+        work->promised = 0;
+    } else if (!work->promised && work->trace.values > VALUES_CONVERTED) {
+        work->gaps = GAPS_NONE;
+    }
     return SUCCEEDED;
 }
 

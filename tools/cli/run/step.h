@@ -17,7 +17,8 @@ typedef struct {
     ndcl_stream *stream;
     ndcl_array owner, view;
     gaps gaps;
-    ndcl_array mask_owner, mask;     // Unset unless integers are missing.
+    bool *mask;         // Null unless integers are missing; see mask.h. To be freed.
+    ndcl_type promised; // If set, the integers stand for floats of this type; see gaps.h.
     int64_t out_of_range, unwritten; // How many are missing without a marker that the file names.
     trace trace;
     const input *source;
@@ -26,7 +27,8 @@ typedef struct {
 
 typedef struct step step;
 
-typedef enum { COMPUTES, MOVES, CASTS } step_effect;
+// A step that folds (a reduction, a scan or a search) prepares missing values itself.
+typedef enum { COMPUTES, FOLDS, MOVES, CASTS } step_effect;
 
 struct step {
     const char *text;     // As it was typed.

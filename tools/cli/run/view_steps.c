@@ -1,6 +1,7 @@
 #include "cli/run/view_steps.h"
 
 #include "cli/run/arguments.h"
+#include "cli/run/mask.h"
 
 static exit_status check_view(const step *s, ndcl_array view)
 {
@@ -140,7 +141,9 @@ exit_status apply_reverse(const step *s, workpiece *work)
     ndcl_axes axes;
     TRY(parse_axes(s, work, &axes));
     trace_flip(work, axes);
-    return work->stream ? checked(ndcl_reverse(work->stream, work->view, axes)) : SUCCEEDED;
+    if (!work->stream) return SUCCEEDED;
+    TRY(checked(ndcl_reverse(work->stream, work->view, axes)));
+    return move_mask(work, work->view, ndcl_flip(work->view, axes), ndcl_count(work->owner));
 }
 
 exit_status apply_rot90(const step *s, workpiece *work)
