@@ -19,7 +19,7 @@ if(NDCL_WITH_NETCDF AND NETCDF_FOUND)
     add_executable(ndcl_sample sample/sample.c)
     target_link_libraries(ndcl_sample PRIVATE PkgConfig::NETCDF)
 else()
-    list(FILTER sources EXCLUDE REGEX "/cli/files/netcdf/[^/]*$")
+    list(FILTER sources EXCLUDE REGEX "/tools/cli/files/netcdf/")
 endif()
 target_sources(ndcl_commands PRIVATE ${sources})
 

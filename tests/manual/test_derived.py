@@ -60,7 +60,7 @@ def words_of(name):
 def test_each_step_and_each_family_of_workloads_is_offered():
     steps = INTERFACE.ask("run", "in.npy", "spin").split("the steps are")[1].split()
     assert sorted(word.rstrip("=") for word in words_of("run")) == sorted(steps)
-    catalogue = (SOURCE / "tools/bench/catalogue.c").read_text()
+    catalogue = (SOURCE / "tools/bench/workloads/catalogue.c").read_text()
     families = set(re.findall(r'\{"(\w+)\.', catalogue))
     assert families and families - set(words_of("bench")) == set()
 

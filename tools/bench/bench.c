@@ -1,10 +1,10 @@
 // ndcl bench: chooses workloads, and measures each against a plain copy.
-#include "bench/catalogue.h"
-#include "bench/first_call.h"
-#include "bench/measure.h"
+#include "bench/measuring/measure.h"
 #include "bench/names.h"
-#include "bench/products.h"
 #include "bench/report.h"
+#include "bench/suites/first_call.h"
+#include "bench/suites/products.h"
+#include "bench/workloads/catalogue.h"
 #include "cli/commands.h"
 
 #include <stdlib.h>

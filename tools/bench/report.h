@@ -2,7 +2,7 @@
 #ifndef NDCL_BENCH_REPORT_H
 #define NDCL_BENCH_REPORT_H
 
-#include "bench/workload.h"
+#include "bench/workloads/workload.h"
 
 typedef struct {
     const workload *work;

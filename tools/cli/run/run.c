@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/files/writing.h"
 #include "cli/run/clashes.h"
-#include "cli/run/gaps.h"
+#include "cli/run/missing/gaps.h"
 #include "cli/run/stats.h"
 
 #include <inttypes.h>

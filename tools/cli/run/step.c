@@ -1,12 +1,12 @@
 #include "cli/run/step.h"
 
-#include "cli/run/arguments.h"
-#include "cli/run/gaps.h"
-#include "cli/run/map_step.h"
-#include "cli/run/mask.h"
-#include "cli/run/matmul_step.h"
-#include "cli/run/reduction_steps.h"
-#include "cli/run/view_steps.h"
+#include "cli/run/missing/gaps.h"
+#include "cli/run/missing/mask.h"
+#include "cli/run/steps/arguments.h"
+#include "cli/run/steps/map_step.h"
+#include "cli/run/steps/matmul_step.h"
+#include "cli/run/steps/reduction_steps.h"
+#include "cli/run/steps/view_steps.h"
 
 #include <string.h>
 

@@ -1,0 +1,23 @@
+// What the timings of workloads and of products share.
+#ifndef NDCL_BENCH_MEASURING_TIMING_H
+#define NDCL_BENCH_MEASURING_TIMING_H
+
+#include <stdlib.h>
+
+// Calls are timed in batches, which last long enough to hide their wait.
+enum { BATCH_MS = 5 };
+
+static inline int by_value(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+// Sorts the values.
+static inline double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return values[count / 2];
+}
+
+#endif

@@ -1,0 +1,251 @@
+#define _GNU_SOURCE // For nftw and ST_NOEXEC.
+#include "bench/suites/first_call.h"
+
+#include "bench/names.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <ndcl_blas.h>
+#include <ndcl_cache.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Small, so that the figure is the call's and not the kernel's.
+enum { ROWS = 100, COLUMNS = 1000, MOST_RUNS = 7 };
+
+typedef enum { FIRST_REVERSE, FIRST_MATMUL } first_operation;
+
+typedef struct {
+    first_operation operation;
+    const char *name;
+    bool is_warm;
+    bool driver_on_disk; // Else the driver's empty cache is in memory.
+    int runs;
+} scenario;
+
+static const scenario scenarios[] = {
+    {FIRST_REVERSE, "first-call.cold", .runs = 3},
+    {FIRST_REVERSE, "first-call.warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_REVERSE, "first-call.warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_MATMUL, "first-matmul.cold", .runs = 1},
+    {FIRST_MATMUL, "first-matmul.warm", .is_warm = true, .runs = MOST_RUNS},
+    {FIRST_MATMUL, "first-matmul.warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+};
+
+typedef struct {
+    double ms;
+    ndcl_counters counters;
+    char device[256];
+} sample;
+
+typedef struct {
+    char path[PATH_MAX];
+} scratch_directory;
+
+static exit_status make_scratch(bool on_disk, scratch_directory *made)
+{
+    // PoCL runs code from its cache, which a container's /dev/shm may forbid.
+    struct statvfs memory;
+    if (statvfs("/dev/shm", &memory) || memory.f_flag & (ST_NOEXEC | ST_RDONLY)) on_disk = true;
+    const char *disk = getenv("TMPDIR") ? getenv("TMPDIR") : "/var/tmp";
+    snprintf(made->path, sizeof made->path, "%s/ndcl-XXXXXX", on_disk ? disk : "/dev/shm");
+    if (mkdtemp(made->path)) return SUCCEEDED;
+    return FAIL(FAILED, "cannot create %s: %s", made->path, strerror(errno));
+}
+
+static int remove_visited(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+static void remove_scratch(const scratch_directory *directory)
+{
+    nftw(directory->path, remove_visited, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static exit_status time_reverse(ndcl_device *device, sample *taken)
+{
+    static float data[ROWS * COLUMNS];
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        data[i] = (float)i;
+    const ndcl_array host = ndcl_host(data, NDCL_F32, NDCL_SHAPE(ROWS, COLUMNS));
+    ndcl_stream *stream = ndcl_default_stream(device);
+    ndcl_array array = {0};
+    TRY(checked(ndcl_upload(stream, ndcl_new(&array), host)));
+    TRY(checked(ndcl_wait(stream)));
+
+    const double start = now_ms();
+    TRY(checked(ndcl_reverse(stream, ndcl_transpose(array), NDCL_AXES(1))));
+    TRY(checked(ndcl_wait(stream)));
+    taken->ms = now_ms() - start;
+
+    TRY(checked(ndcl_download(stream, host, array)));
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        const int source = (ROWS - 1 - i / COLUMNS) * COLUMNS + i % COLUMNS;
+        if (data[i] != (float)source) return FAIL(FAILED, "first-call: element %d is wrong", i);
+    }
+    return SUCCEEDED;
+}
+
+static exit_status time_matmul(ndcl_device *device, sample *taken)
+{
+    enum { SIDE = 200 };
+    static float data[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        data[i] = (float)(i % SIDE);
+    const ndcl_array host = ndcl_host(data, NDCL_F32, NDCL_SHAPE(SIDE, SIDE));
+    const ndcl_matmul_options options = {sizeof options, .kernels = NDCL_MATMUL_CLBLAST};
+    ndcl_stream *stream = ndcl_default_stream(device);
+    ndcl_array array = {0}, square = {0};
+    TRY(checked(ndcl_upload(stream, ndcl_new(&array), host)));
+    TRY(checked(ndcl_wait(stream)));
+
+    const double start = now_ms();
+    TRY(checked(ndcl_matmul(stream, ndcl_new(&square), array, array, &options)));
+    TRY(checked(ndcl_wait(stream)));
+    taken->ms = now_ms() - start;
+
+    ndcl_counters counters = {.size = sizeof counters};
+    TRY(checked(ndcl_get_counters(device, &counters)));
+    if (counters.compiled + counters.loaded < 2)
+        return FAIL(FAILED, "first-matmul: CLBlast is not usable; NDCL_LOG=info tells why");
+    TRY(checked(ndcl_download(stream, host, square)));
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int right = SIDE * (SIDE - 1) / 2 * (i % SIDE);
+        if (data[i] != (float)right) return FAIL(FAILED, "first-matmul: element %d is wrong", i);
+    }
+    return SUCCEEDED;
+}
+
+static exit_status time_operation(first_operation operation, ndcl_device *device, sample *taken)
+{
+    TRY((operation == FIRST_MATMUL ? time_matmul : time_reverse)(device, taken));
+    ndcl_device_info info = {.size = sizeof info};
+    TRY(checked(ndcl_get_device_info(device, &info)));
+    memcpy(taken->device, info.name, sizeof taken->device);
+    taken->counters.size = sizeof taken->counters;
+    return checked(ndcl_get_counters(device, &taken->counters));
+}
+
+static exit_status run_child(const ndcl_open_options *options, first_operation operation,
+                             const char *driver_cache, int channel)
+{
+    const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        setenv(variables[i], driver_cache, true);
+
+    ndcl_device *device;
+    sample taken = {0};
+    TRY(checked(ndcl_open(options, &device)));
+    const exit_status status = time_operation(operation, device, &taken);
+    ndcl_close(device);
+    return status || write(channel, &taken, sizeof taken) != sizeof taken ? FAILED : SUCCEEDED;
+}
+
+static exit_status take_sample(const ndcl_open_options *options, const scenario *kind,
+                               sample *taken)
+{
+    scratch_directory driver_cache;
+    int channel[2];
+    if (pipe(channel)) return FAIL(FAILED, "cannot make a pipe: %s", strerror(errno));
+    TRY(make_scratch(kind->driver_on_disk, &driver_cache));
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) exit((int)run_child(options, kind->operation, driver_cache.path, channel[1]));
+
+    close(channel[1]);
+    const bool reported = read(channel[0], taken, sizeof *taken) == sizeof *taken;
+    close(channel[0]);
+    if (child > 0) waitpid(child, NULL, 0);
+    remove_scratch(&driver_cache);
+    if (!reported) return FAIL(FAILED, "%s: the measuring process failed", kind->name);
+    if (kind->is_warm != (taken->counters.compiled == 0))
+        return FAIL(FAILED, "%s: %" PRIu64 " programs were compiled", kind->name,
+                    taken->counters.compiled);
+    return SUCCEEDED;
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const double a = ((const sample *)left)->ms, b = ((const sample *)right)->ms;
+    return (a > b) - (a < b);
+}
+
+static void print_median(const scenario *kind, sample *samples, bool as_json)
+{
+    qsort(samples, (size_t)kind->runs, sizeof *samples, by_time);
+    const sample *median = &samples[kind->runs / 2];
+    const double fastest = samples[0].ms, slowest = samples[kind->runs - 1].ms;
+    if (!as_json) {
+        printf("%-22s %9.2f ms (%.2f to %.2f in %d processes) on %s\n", kind->name, median->ms,
+               fastest, slowest, kind->runs, median->device);
+        return;
+    }
+    printf("{\"name\": \"%s\"", kind->name);
+    print_json_number(stdout, "ms", median->ms);
+    fputs(", \"gbps\": null, \"share\": null", stdout);
+    print_json_number(stdout, "fastest", fastest);
+    print_json_number(stdout, "slowest", slowest);
+    printf(", \"processes\": %d, \"device\": ", kind->runs);
+    print_json_string(stdout, median->device);
+    puts("}");
+}
+
+// Warm runs use what a cold one saved, so that runs once even if it is not named.
+static exit_status measure_scenarios(const ndcl_open_options *options, const command_line *line,
+                                     first_operation operation, bool as_json)
+{
+    ndcl_open_options emptying = *options;
+    emptying.cache_max = "0";
+    for (const scenario *kind = scenarios; kind < scenarios + COUNT_OF(scenarios); kind++) {
+        if (kind->operation != operation) continue;
+        const bool is_wanted = is_named(kind->name, line);
+        sample samples[MOST_RUNS];
+        for (int run = 0; run < (is_wanted ? kind->runs : !kind->is_warm); run++) {
+            if (!kind->is_warm) TRY(checked(ndcl_prune_cache(&emptying, NULL)));
+            TRY(take_sample(options, kind, &samples[run]));
+        }
+        if (is_wanted) print_median(kind, samples, as_json);
+    }
+    return SUCCEEDED;
+}
+
+static exit_status measure_if_named(const command_line *line, first_operation operation,
+                                    bool as_json)
+{
+    bool is_wanted = false;
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+        is_wanted |= scenarios[i].operation == operation && is_named(scenarios[i].name, line);
+    if (!is_wanted) return SUCCEEDED;
+
+    scratch_directory cache;
+    TRY(make_scratch(true, &cache));
+    ndcl_open_options isolated = line->open;
+    isolated.cache_dir = cache.path;
+    isolated.cache_path = isolated.record = "";
+    isolated.cache_max = "1G";
+    isolated.cache_only = -1;
+
+    const exit_status status = measure_scenarios(&isolated, line, operation, as_json);
+    remove_scratch(&cache);
+    return status;
+}
+
+bool names_a_first_call(const char *prefix)
+{
+    for (size_t i = 0; i < COUNT_OF(scenarios); i++)
+        if (has_prefix(scenarios[i].name, prefix)) return true;
+    return false;
+}
+
+exit_status measure_first_calls(const command_line *line, bool as_json)
+{
+    TRY(measure_if_named(line, FIRST_REVERSE, as_json));
+    return measure_if_named(line, FIRST_MATMUL, as_json);
+}

@@ -1,0 +1,24 @@
+// Where workloads come from: a table, a seed, or a file.
+#ifndef NDCL_BENCH_WORKLOADS_CATALOGUE_H
+#define NDCL_BENCH_WORKLOADS_CATALOGUE_H
+
+#include "bench/workloads/workload.h"
+
+// A zeroed list is empty. The caller frees `items`.
+typedef struct {
+    workload *items;
+    int count;
+} workload_list;
+
+// What shares, and latencies, are measured against.
+extern const workload plain_copy, empty_launch;
+
+exit_status add_workload(workload_list *list, const workload *work);
+
+exit_status add_standard_workloads(workload_list *list);
+exit_status add_random_workloads(workload_list *list);
+
+// Each line of the file is a shape and an order of axes, such as "384,64,2144 1,0,2".
+exit_status add_transposes(workload_list *list, const char *path);
+
+#endif

@@ -1,0 +1,15 @@
+// Turning stored numbers into values.
+#ifndef NDCL_CLI_FILES_NETCDF_READING_DECODING_H
+#define NDCL_CLI_FILES_NETCDF_READING_DECODING_H
+
+#include "cli/files/netcdf/encoding.h"
+
+// Decoding works in place, in a buffer of this many bytes...
+size_t decoding_bytes(const encoding *e, size_t count);
+
+// ...into which the stored numbers have been read at this address.
+void *stored_numbers(const encoding *e, void *buffer, size_t count);
+
+exit_status decode(const encoding *e, masking wanted, void *buffer, size_t count, findings *found);
+
+#endif

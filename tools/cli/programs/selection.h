@@ -1,0 +1,18 @@
+// The programs that a command is asked about.
+#ifndef NDCL_CLI_PROGRAMS_SELECTION_H
+#define NDCL_CLI_PROGRAMS_SELECTION_H
+
+#include "cli/command.h"
+
+#include <ndcl_cache.h>
+
+// The values of --types, --ops and --manifest, or null.
+typedef struct {
+    const char *types, *operations, *file;
+} selection;
+
+// Adds those programs and the signatures among the operands, or else every built-in one.
+exit_status select_programs(const selection *wanted, const command_line *line,
+                            ndcl_manifest *manifest);
+
+#endif

@@ -1,0 +1,15 @@
+// The steps that rearrange an array.
+#ifndef NDCL_CLI_RUN_STEPS_VIEW_STEPS_H
+#define NDCL_CLI_RUN_STEPS_VIEW_STEPS_H
+
+#include "cli/run/step.h"
+
+exit_status apply_slice(const step *s, workpiece *work);
+exit_status apply_permute(const step *s, workpiece *work);
+exit_status apply_transpose(const step *s, workpiece *work);
+exit_status apply_reshape(const step *s, workpiece *work);
+exit_status apply_flip(const step *s, workpiece *work);
+exit_status apply_reverse(const step *s, workpiece *work);
+exit_status apply_rot90(const step *s, workpiece *work);
+
+#endif
