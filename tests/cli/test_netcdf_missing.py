@@ -75,6 +75,18 @@ def test_a_nan_that_is_only_moved_does_not_become_missing(ndcl):
     assert result(ndcl, "flip").mask.tolist() == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("steps", "attributes"),
+    [("cast=f64", {}), ("cast=i16", {}), ("", {"scale_factor": f4(2)})],
+)
+def test_nor_does_one_that_is_cast_or_unpacked(ndcl, steps, attributes):
+    stored = np.ones(3000, f4)
+    stored[[5, 1500, 2999]] = [-9, np.nan, -9]
+    save_netcdf(stored, _FillValue=-9, **attributes)
+    out = result(ndcl, *steps.split(), "reverse")
+    assert np.flatnonzero(out.mask).tolist() == [0, 2994]
+
+
 def test_bytes_that_are_not_filled_have_no_default_marker(ndcl):
     save_netcdf(np.uint8([255, 1]), _FillValue=False)
     assert result(ndcl, "flip").tolist() == [1, 255]

@@ -40,6 +40,7 @@ typedef struct {
     masking masking; // How the source was read.
     bool has_marker; // Whether the elements that equal `marker`, which may be NaN, are missing.
     exact_real marker;
+    const bool *missing_nans; // Set if not every NaN is missing, and true for those that are.
 } output;
 
 struct file_format {

@@ -164,5 +164,5 @@ void make_real(ndcl_array *array, ndcl_type real)
         store_number(real, bits > greatest ? bits - span : bits,
                      (char *)array->payload.host + (size_t)i * new_size);
     }
-    array->type = real;
+    array->type = (int32_t)real;
 }

@@ -1,6 +1,6 @@
 // Missing values, in any format. Floats hold them as NaN. Integers have no NaN, so they go with a
 // mask, an array of bool that is true where one is missing, and are stored with a marker, a number
-// that stands for "missing".
+// that stands for "missing". So are floats that have other NaNs too, until a computation.
 #ifndef NDCL_CLI_FILES_MISSING_H
 #define NDCL_CLI_FILES_MISSING_H
 
@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     int64_t missing;
     int64_t out_of_range; // Those of them that equal no marker.
-    bool *mask;           // Null unless integers are missing. To be freed.
+    bool *mask;           // Null unless one is needed. To be freed.
 } findings;
 
 // Bool counts as an integer.
@@ -43,7 +43,8 @@ bool array_holds(const ndcl_array *array, const bool *mask, exact_real value);
 // type's range. NaN if every one is taken.
 exact_real unused_integer(const ndcl_array *array, const bool *mask, exact_real preferred);
 
-// These too take a row-major host array. Unless it holds integers, the number must be NaN.
+// These too take a row-major host array. For floats, the first seeks only NaN, and f16 and
+// complex numbers have no other marker.
 void find_equal(const ndcl_array *array, exact_real value, bool *mask);
 void put_marker(const ndcl_array *array, const bool *mask, exact_real marker);
 

@@ -17,8 +17,8 @@ typedef struct {
     ndcl_stream *stream;
     ndcl_array owner, view;
     gaps gaps;
-    bool *mask;         // Null unless integers are missing; see missing/mask.h. To be freed.
-    ndcl_type promised; // If set, the integers stand for floats of this type.
+    bool *mask;                      // Null unless one is needed; see missing/mask.h. To be freed.
+    ndcl_type promised;              // If set, the integers stand for floats of this type.
     int64_t out_of_range, unwritten; // How many are missing without a marker that the file names.
     trace trace;
     const input *source;

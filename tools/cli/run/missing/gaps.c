@@ -27,7 +27,7 @@ exit_status upload_values(workpiece *work, ndcl_array elements, findings *found)
     work->view = arrange_region(work->owner, &work->trace);
     if (found->missing) work->gaps = GAPS_POSSIBLE;
     work->out_of_range = found->out_of_range;
-    if (found->mask && !work->source->has_marker)
+    if (is_integer((ndcl_type)elements.type) && !work->source->has_marker)
         work->unwritten = found->missing - found->out_of_range;
     work->mask = found->mask;
     found->mask = NULL;
@@ -36,17 +36,19 @@ exit_status upload_values(workpiece *work, ndcl_array elements, findings *found)
 
 exit_status convert_workpiece(workpiece *work, ndcl_type type)
 {
-    const bool loses_nan = is_integer(type) && !is_integer((ndcl_type)work->view.type);
-    if (work->stream && loses_nan && work->gaps == GAPS_POSSIBLE) TRY(mask_equal(work, NAN));
+    const bool had_nan = !is_integer((ndcl_type)work->view.type);
+    if (work->stream && had_nan && is_integer(type) && work->gaps == GAPS_POSSIBLE && !work->mask)
+        TRY(mask_equal(work, NAN));
     drop_idle_mask(work);
     trace_values(&work->trace, VALUES_CONVERTED);
     TRY(copy_workpiece(work, type));
-    return work->mask && !is_integer(type) ? fill_masked(work, NAN, false) : SUCCEEDED;
+    return work->mask && !had_nan && !is_integer(type) ? fill_masked(work, NAN, false) : SUCCEEDED;
 }
 
-// Settles that integers are to become floats, if any is missing.
+// A computation takes every NaN for missing, and makes floats of integers of which any is.
 static void promise_floats(workpiece *work)
 {
+    if (!is_integer((ndcl_type)work->view.type)) drop_mask(work);
     drop_idle_mask(work);
     if (!work->mask || work->promised) return;
     work->promised = ndcl_type_size((ndcl_type)work->view.type) <= 2 ? NDCL_F32 : NDCL_F64;
@@ -109,5 +111,6 @@ exit_status mark_result(workpiece *work, output *out, int64_t *marked)
     if (is_integer((ndcl_type)out->array.type)) return mark_integers(out, work->mask, marked);
     out->has_marker = true;
     out->marker = NAN;
+    out->missing_nans = work->promised ? NULL : work->mask;
     return SUCCEEDED;
 }

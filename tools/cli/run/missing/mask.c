@@ -13,14 +13,18 @@ static ndcl_array flat_owner(const workpiece *work)
     return flat;
 }
 
-// Free `host->payload.host`, even after a failure.
-static exit_status download_owner(const workpiece *work, ndcl_array *host)
+static exit_status download_owner(const workpiece *work, host_buffer *buffer, ndcl_array *host)
 {
     const ndcl_array flat = flat_owner(work);
-    void *elements = malloc(bytes_of(flat) + 1);
-    if (!elements) return OUT_OF_MEMORY();
-    *host = ndcl_host(elements, (ndcl_type)flat.type, ndcl_shape_of(flat));
+    TRY(reserve_host_buffer(buffer, bytes_of(flat)));
+    *host = ndcl_host(buffer->data, (ndcl_type)flat.type, ndcl_shape_of(flat));
     return checked(ndcl_download(work->stream, *host, flat));
+}
+
+void drop_mask(workpiece *work)
+{
+    free(work->mask);
+    work->mask = NULL;
 }
 
 exit_status mask_equal(workpiece *work, exact_real value)
@@ -28,10 +32,11 @@ exit_status mask_equal(workpiece *work, exact_real value)
     free(work->mask);
     work->mask = calloc((size_t)ndcl_count(work->owner) + 1, sizeof *work->mask);
     if (!work->mask) return OUT_OF_MEMORY();
-    ndcl_array host = {0};
-    const exit_status status = download_owner(work, &host);
+    host_buffer buffer = {0};
+    ndcl_array host;
+    const exit_status status = download_owner(work, &buffer, &host);
     if (!status) find_equal(&host, value, work->mask);
-    free(host.payload.host);
+    free(buffer.data);
     return status;
 }
 
@@ -71,22 +76,21 @@ static bool marks_any(const bool *mask, const ndcl_array *view, int axis)
 
 void drop_idle_mask(workpiece *work)
 {
-    if (!work->mask) return;
+    if (!work->mask || !is_integer((ndcl_type)work->view.type)) return;
     if (ndcl_count(work->view) && marks_any(work->mask + work->view.offset, &work->view, 0)) return;
-    free(work->mask);
-    work->mask = NULL;
+    drop_mask(work);
 }
 
 exit_status fill_masked(workpiece *work, exact_real value, bool must_differ)
 {
-    ndcl_array host = {0};
-    exit_status status = download_owner(work, &host);
+    host_buffer buffer = {0};
+    ndcl_array host;
+    exit_status status = download_owner(work, &buffer, &host);
     if (!status && !(must_differ && array_holds(&host, work->mask, value))) {
         put_marker(&host, work->mask, value);
-        free(work->mask);
-        work->mask = NULL;
+        drop_mask(work);
         status = checked(ndcl_upload(work->stream, flat_owner(work), host));
     }
-    free(host.payload.host);
+    free(buffer.data);
     return status;
 }

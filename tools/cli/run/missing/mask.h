@@ -1,4 +1,4 @@
-// Which integers of a workpiece are missing. The mask stays on the host, and so does all work with
+// Which elements of a workpiece are missing. The mask stays on the host, and so does all work with
 // it, so that missing values cost a run no programs. It has a bool for each element of the owner,
 // in the same order, so a view of the one is a view of the other.
 #ifndef NDCL_CLI_RUN_MISSING_MASK_H
@@ -13,7 +13,9 @@ exit_status mask_equal(workpiece *work, exact_real value);
 // element outside `to` is taken for missing.
 exit_status move_mask(workpiece *work, ndcl_array to, ndcl_array from, int64_t count);
 
-// Drops a mask that marks nothing in the view.
+void drop_mask(workpiece *work);
+
+// Drops a mask of integers that marks nothing in the view.
 void drop_idle_mask(workpiece *work);
 
 // Puts `value` where elements are missing, and drops the mask. If `must_differ` and another element

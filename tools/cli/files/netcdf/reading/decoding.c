@@ -117,6 +117,25 @@ static void put_nan(ndcl_type type, const block *b, void *values)
             doubles[i] = b->is_missing[i] ? NAN : doubles[i];
 }
 
+// Whether the block holds a NaN that is not missing.
+static bool has_stray_nan(ndcl_type stored, const block *b, int missing)
+{
+    if (is_integer(stored)) return false;
+    block with_nan = *b;
+    mark(&with_nan, stored, EQUAL, NAN);
+    return count_missing(&with_nan) > missing;
+}
+
+// Of the `done` values that needed none, only floats can be missing, and those are the NaNs.
+static exit_status begin_mask(ndcl_type type, void *values, size_t done, size_t count, bool **mask)
+{
+    *mask = calloc(count, sizeof **mask);
+    if (!*mask) return OUT_OF_MEMORY();
+    const ndcl_array earlier = ndcl_host(values, type, NDCL_SHAPE((int64_t)done));
+    if (!is_integer(type)) find_equal(&earlier, NAN, *mask);
+    return SUCCEEDED;
+}
+
 exit_status decode(const encoding *e, masking wanted, void *buffer, size_t count, findings *found)
 {
     const bool gives_integers = is_integer(e->decoded);
@@ -129,12 +148,13 @@ exit_status decode(const encoding *e, masking wanted, void *buffer, size_t count
         void *values = (char *)buffer + done * ndcl_type_size(e->decoded);
         const int missing = find_missing(e, wanted, &b, found);
         found->missing += missing;
+        const bool needs_mask =
+            gives_integers ? missing : wanted == MASK_ALL && has_stray_nan(e->stored, &b, missing);
+        if (needs_mask && !found->mask)
+            TRY(begin_mask(e->decoded, buffer, done, count, &found->mask));
+        if (found->mask) memcpy(found->mask + done, b.is_missing, b.count);
         if (e->is_packed) unpack(e, &b, values);
         if (missing && !gives_integers) put_nan(e->decoded, &b, values);
-        if (!missing || !gives_integers) continue;
-        if (!found->mask) found->mask = calloc(count, sizeof *found->mask);
-        if (!found->mask) return OUT_OF_MEMORY();
-        memcpy(found->mask + done, b.is_missing, b.count);
     }
     return SUCCEEDED;
 }

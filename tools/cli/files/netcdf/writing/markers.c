@@ -47,14 +47,32 @@ static void replace_nan(const ndcl_array *array, double marker)
             doubles[i] = isnan(doubles[i]) ? marker : doubles[i];
 }
 
+// For floats with NaNs that are not missing. No value equals the marker.
+static exact_real mark_missing_nans(const output *out, nc_type type)
+{
+    const ndcl_array *array = &out->array;
+    exact_real marker = out->source->marker;
+    if (isnan(marker) || !type_holds((ndcl_type)array->type, marker)) marker = default_fill(type);
+    while (array_holds(array, NULL, marker)) {
+        marker = isinf(marker)      ? default_fill(type)
+                 : type == NC_FLOAT ? nextafterf((float)marker, INFINITY)
+                                    : nextafter((double)marker, INFINITY);
+    }
+    put_marker(array, out->missing_nans, marker);
+    return marker;
+}
+
 static int declare_marker(const output *out, const netcdf_source *source, variable_id to,
                           nc_type type)
 {
     // Floats that were only picked cannot equal the file's own marker, so they go back to it.
     const exact_real own = out->source->marker;
-    const bool is_restored = !isnan(own) && out->trace->values <= VALUES_PICKED &&
+    const bool is_restored = !isnan(own) && !out->missing_nans &&
+                             out->trace->values <= VALUES_PICKED &&
                              !is_integer((ndcl_type)out->array.type);
-    const exact_real marker = is_restored ? own : out->marker;
+    const exact_real marker = out->missing_nans ? mark_missing_nans(out, type)
+                              : is_restored     ? own
+                                                : out->marker;
     if (is_restored) replace_nan(&out->array, (double)own);
     if (source && marker == own && read_numbers(&source->data, "missing_value").count)
         NC_TRY(put_marker_attribute(to, "missing_value", type, marker));
