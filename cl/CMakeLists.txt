@@ -1,4 +1,4 @@
-file(GLOB kernel_files CONFIGURE_DEPENDS *.cl *.h)
+file(GLOB kernel_files CONFIGURE_DEPENDS */*.cl */*.h)
 
 add_custom_command(
     OUTPUT embedded.c

@@ -1,8 +1,8 @@
 # Writes FILES into OUTPUT as the table embedded_files. Their texts become arrays rather than
 # string literals, which C11 limits to 4095 characters.
-set(code "#include \"source/embedded.h\"\nconst embedded_file embedded_files[] = {\n")
+set(code "#include \"program/embedded.h\"\nconst embedded_file embedded_files[] = {\n")
 foreach(path IN LISTS FILES)
-    get_filename_component(name ${path} NAME)
+    file(RELATIVE_PATH name ${CMAKE_CURRENT_LIST_DIR} ${path})
     file(READ ${path} hex HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
     string(APPEND code "{\"${name}\", (const char[]){${bytes}0}},\n")

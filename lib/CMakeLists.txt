@@ -7,9 +7,9 @@ set(dependencies PkgConfig::NDCL_PACKAGES Threads::Threads ${CMAKE_DL_LIBS} m)
 pkg_check_modules(CLBLAST REQUIRED clblast)
 
 # A module includes only those before it.
-set(modules base view source plan store device runtime ops)
+set(modules base view layout program store device runtime call transfer declared interop families)
 list(TRANSFORM modules APPEND /*.c OUTPUT_VARIABLE patterns)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 
 # The tests link this archive, to reach names that the libraries hide.
 add_library(ndcl_internal STATIC ${sources} $<TARGET_OBJECTS:ndcl_kernels>)

@@ -3,19 +3,20 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 configure_file(environment.cmake.in environment.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
+file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC ndcl_internal PkgConfig::CMOCKA m)
 
-# MODULE/test_NAME.c becomes the test MODULE.NAME.
-file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+# FOLDER/test_NAME.c becomes the test FOLDER.NAME, with a dot for each slash.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source IN LISTS programs)
     string(REGEX REPLACE "/test_(.*)\\.c$" ".\\1" name ${source})
+    string(REPLACE / . name ${name})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
-    if(name MATCHES "^(ops\\..*|runtime\\.shipped_cache|load\\.endurance)$")
+    if(name MATCHES "^families\\.|shipped_cache$|endurance$")
         set_property(TEST ${name} PROPERTY COST 2) # The longest start first.
     endif()
 endforeach()
@@ -23,15 +24,17 @@ endforeach()
 # glibc counts the freed blocks in each thread's cache as in use, so they would look like a leak.
 set_property(TEST load.endurance PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
-target_link_options(ops.no_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_link_options(call.no_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
-add_executable(launch_overhead ops/launch_overhead.c)
+target_link_options(families.matmul.fake_clblast PRIVATE LINKER:--wrap=os_find_function)
+
+add_executable(launch_overhead call/launch_overhead.c)
 target_link_libraries(launch_overhead PRIVATE test_support)
 target_link_options(launch_overhead PRIVATE
                     LINKER:--wrap=clSetKernelArg,--wrap=clEnqueueNDRangeKernel)
 
 pkg_check_modules(CLBLAST REQUIRED IMPORTED_TARGET clblast)
-add_executable(blas_overhead ops/blas_overhead.c)
+add_executable(blas_overhead families/matmul/blas_overhead.c)
 target_link_libraries(blas_overhead PRIVATE test_support PkgConfig::CLBLAST)
 
 add_subdirectory(cli)

@@ -38,6 +38,26 @@ static inline const type_info *describe_type(int type)
     return &type_table[type];
 }
 
+// Sets of type classes.
+enum {
+    BOOLS = 1 << CLASS_BOOL,
+    UNSIGNEDS = 1 << CLASS_UNSIGNED,
+    SIGNEDS = 1 << CLASS_SIGNED,
+    FLOATS = 1 << CLASS_FLOAT,
+    COMPLEXES = 1 << CLASS_COMPLEX,
+    INTEGERS = UNSIGNEDS | SIGNEDS,
+    EXACTS = BOOLS | INTEGERS,
+    INEXACTS = FLOATS | COMPLEXES,
+    REALS = INTEGERS | FLOATS,
+    NUMBERS = INTEGERS | INEXACTS,
+    ANYTHING = BOOLS | NUMBERS,
+};
+
+static inline bool is_among(int type, int classes)
+{
+    return classes >> describe_type(type)->class & 1;
+}
+
 // Whether it is a floating-point or complex type.
 bool is_inexact(int type);
 

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "device/errors.h"
 #include "device/grid.h"
+#include "device/step.h"
 
 #include <stdlib.h>
 
@@ -52,17 +53,18 @@ static cl_int launch_idly(cl_command_queue queue, cl_mem scratch, cl_kernel kern
                           const kernel_spec *spec)
 {
     static const char zeros[MAX_ARGUMENT_BYTES];
-    cl_int code = clSetKernelArg(kernel, (cl_uint)spec->buffers, spec->parameter_bytes, zeros);
-    if (!code && spec->argument_bytes)
-        code = clSetKernelArg(kernel, (cl_uint)spec->buffers + 1, spec->argument_bytes, zeros);
-    for (int i = 0; i < spec->buffers && !code; i++)
-        code = clSetKernelArg(kernel, (cl_uint)i, sizeof(cl_mem), &scratch);
+    cl_mem buffers[MAX_KERNEL_BUFFERS];
+    for (int i = 0; i < spec->buffers; i++)
+        buffers[i] = scratch;
+    kernel_step idle;
+    describe_step(&idle, kernel, spec, buffers, zeros, zeros);
 
     // The small grid goes first, or the version for large grids would serve it too.
-    const int64_t grids[][GRID_AXES] = {{1, 1, 1},
-                                        {divide_up(LARGE_GRID, (int64_t)spec->group_size), 1, 1}};
+    const int64_t grids[] = {1, divide_up(LARGE_GRID, (int64_t)spec->group_size)};
+    cl_int code = CL_SUCCESS;
     for (int i = 0; i < (spec->small_grid ? 1 : 2) && !code; i++) {
-        code = enqueue_groups(queue, kernel, spec, grids[i], 0);
+        idle.groups[0] = (size_t)grids[i];
+        code = launch_step(queue, &idle);
         if (!code) code = clFinish(queue);
     }
     return code;

@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 #include "device/discovery.h"
-#include "source/program_text.h"
+#include "program/kernels.h"
 
 typedef struct {
     const physical_device *device;

@@ -7,7 +7,7 @@
 #include "device/choice.h"
 #include "device/errors.h"
 #include "device/fork.h"
-#include "device/stand_in.h"
+#include "device/stand_in/stand_in.h"
 
 #include <CL/cl_ext.h>
 #include <pthread.h>

@@ -3,7 +3,7 @@
 #define NDCL_DEVICE_DISCOVERY_H
 
 #include "base/traits.h"
-#include "device/quirks.h"
+#include "device/vendors/quirks.h"
 
 #include <CL/cl.h>
 #include <ndcl.h>

@@ -53,16 +53,3 @@ int64_t groups_at_once(const physical_device *device, const kernel_spec *spec, i
     const bool fits = most == 0 || spec->small_grid || groups * group <= most;
     return fits || is_raw(spec) ? groups : most / group;
 }
-
-cl_int enqueue_groups(cl_command_queue queue, cl_kernel kernel, const kernel_spec *spec,
-                      const int64_t groups[GRID_AXES], int64_t first_group)
-{
-    const size_t group[GRID_AXES] = {spec->group_size, spec->outer_group[0], spec->outer_group[1]};
-    size_t items[GRID_AXES];
-    for (int axis = 0; axis < GRID_AXES; axis++)
-        items[axis] = (size_t)groups[axis] * group[axis];
-    // The offset counts groups, not work-items: see GROUP_INDEX in cl/common.cl.
-    const size_t offset = (size_t)first_group;
-    return clEnqueueNDRangeKernel(queue, kernel, is_raw(spec) ? GRID_AXES : 1,
-                                  offset ? &offset : NULL, items, group, 0, NULL, NULL);
-}

@@ -4,9 +4,9 @@
 #include "base/status.h"
 #include "device/errors.h"
 #include "device/fork.h"
-#include "runtime/owners.h"
+#include "runtime/memory/owners.h"
 #include "runtime/settings.h"
-#include "runtime/stream.h"
+#include "runtime/streams/stream.h"
 
 #include <stdlib.h>
 

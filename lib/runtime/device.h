@@ -2,11 +2,11 @@
 #ifndef NDCL_RUNTIME_DEVICE_H
 #define NDCL_RUNTIME_DEVICE_H
 
-#include "runtime/crew.h"
 #include "runtime/handles.h"
-#include "runtime/pinned.h"
-#include "runtime/pool.h"
-#include "runtime/programs.h"
+#include "runtime/memory/crew.h"
+#include "runtime/memory/pinned.h"
+#include "runtime/memory/pool.h"
+#include "runtime/programs/programs.h"
 
 #include <stdatomic.h>
 

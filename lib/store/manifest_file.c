@@ -2,7 +2,7 @@
 
 #include "base/lines.h"
 #include "base/status.h"
-#include "source/text.h"
+#include "program/text.h"
 #include "store/claim.h"
 
 #include <errno.h>

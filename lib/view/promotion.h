@@ -11,7 +11,7 @@ static inline bool is_weak(const ndcl_array *value)
 
 int common_type(const ndcl_array *values, int count);
 
-// The type in which a valid function computes on these inputs, or NDCL_NO_TYPE if it refuses them.
-int choose_computing_type(int function, const ndcl_array *inputs);
+// The same, with an array of `type` among them.
+int promote_all(int type, const ndcl_array *values, int count);
 
 #endif

@@ -1,7 +1,7 @@
 // Races and misuses the API, so that tools/check-drivers can see that Oclgrind
 // would report these in a test.
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/opening.h"
 
 int main(void)
 {

@@ -1,5 +1,5 @@
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 #include "device/errors.h"
-#include "device/quirks.h"
+#include "device/vendors/quirks.h"
 #include "support/harness.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
-#include "device/refusal.h"
-#include "device/stand_in.h"
+#include "device/stand_in/refusal.h"
+#include "device/stand_in/stand_in.h"
 #include "support/harness.h"
 
 static recording made;

@@ -1,8 +1,8 @@
 // What large transfers ask of a driver. The linker wraps the calls that are counted.
-#include "runtime/transfer.h"
+#include "runtime/memory/transfer.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/opening.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,10 @@
 // The default device, disguised as an Intel GPU. The linker wraps the calls that could tell.
 #include "device/grid.h"
-#include "runtime/recipe.h"
+#include "families/table.h"
+#include "runtime/programs/recipe.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/opening.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,7 +131,7 @@ static cache_key key_on_chip(cl_uint version)
     recipe made;
     ip_version = version;
     expect_ok(choose_device(NULL, &device));
-    expect_ok(make_recipe(&device, (signature){.family = FAMILY_COPY, .width = 4}, &made));
+    expect_ok(make_recipe(&device, (signature){.family = &copy_family, .width = 4}, &made));
     free(made.text);
     return made.key;
 }

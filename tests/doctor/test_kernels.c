@@ -2,9 +2,9 @@
 // AMD's and Intel's GPUs. The linker wraps the calls that make it so.
 #include "cli/doctor/kernels.h"
 #include "doctor/findings.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/opening.h"
 
 enum { CHECKS = 14, SMALL_LIMIT = 512 };
 

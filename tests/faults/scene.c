@@ -25,4 +25,5 @@ void expect_no_array_left(void)
 {
     assert_int_equal(memory_of(device).in_use, 0);
     expect_ok(ndcl_trim_memory(device, 0));
+    ATTEMPT(ndcl_wait(stream)); // Until then the stream keeps its marks.
 }

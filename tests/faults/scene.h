@@ -3,9 +3,9 @@
 #define NDCL_TESTS_SCENE_H
 
 #include "faults/sweep.h"
-#include "runtime/stream.h"
-#include "support/literals.h"
-#include "support/opening.h"
+#include "runtime/streams/stream.h"
+#include "support/arrays/literals.h"
+#include "support/devices/opening.h"
 
 extern ndcl_device *device;
 extern ndcl_stream *stream;

@@ -1,7 +1,7 @@
 // Faults while devices are found, opened and closed, and programs are loaded or compiled.
 #include "faults/injector.h"
 #include "faults/scene.h"
-#include "support/inside.h"
+#include "support/devices/inside.h"
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>

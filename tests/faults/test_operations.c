@@ -1,12 +1,12 @@
 // Faults in transfers, operations and users' kernels.
+#include "declared/parsing/definition.h"
 #include "faults/injector.h"
 #include "faults/scene.h"
-#include "runtime/transfer.h"
-#include "source/definition.h"
+#include "runtime/memory/transfer.h"
 #include "store/manifest_file.h"
 #include "support/concurrency.h"
-#include "support/gate.h"
-#include "support/inside.h"
+#include "support/devices/gate.h"
+#include "support/devices/inside.h"
 #include "support/scratch.h"
 
 #include <ndcl_math.h>

@@ -1,8 +1,8 @@
 // Faults in matrix products, and inside CLBlast, which calls back into the library.
-#include "device/clblast.h"
+#include "families/matmul/clblast/library.h"
 #include "faults/injector.h"
 #include "faults/scene.h"
-#include "support/inside.h"
+#include "support/devices/inside.h"
 
 #include <ndcl_blas.h>
 #include <stdlib.h>

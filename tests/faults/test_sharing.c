@@ -1,8 +1,8 @@
 // Faults in events, and in what passes between devices or to the application.
 #include "faults/injector.h"
 #include "faults/scene.h"
-#include "runtime/event.h"
-#include "support/inside.h"
+#include "runtime/streams/event.h"
+#include "support/devices/inside.h"
 
 #include <ndcl_dlpack.h>
 #include <ndcl_opencl.h>

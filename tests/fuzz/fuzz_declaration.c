@@ -2,15 +2,16 @@
 // byte that picks the family, and then the parts of a definition, with zero bytes between them.
 #include "base/integers.h"
 #include "base/status.h"
+#include "declared/parsing/registry.h"
+#include "families/table.h"
 #include "fuzz/target.h"
-#include "source/program_text.h"
-#include "source/registry.h"
-#include "support/paper.h"
+#include "support/devices/paper.h"
 
 #include <string.h>
 #include <xxhash.h>
 
-static const program_family families[] = {FAMILY_MAP, FAMILY_MAP_REDUCE, FAMILY_SEARCH, FAMILY_RAW};
+static const program_family *const families[] = {&map_family, &map_reduce_family, &search_family,
+                                                 &raw_family};
 
 // clang-format off
 const blob samples[] = {
@@ -49,7 +50,7 @@ static void require_program(signature id, const device_traits *traits)
                 buffer_bytes + spec->parameter_bytes + spec->argument_bytes <= MAX_ARGUMENT_BYTES);
     }
     char *text;
-    REQUIRE(!assemble_program(id, traits, &text));
+    REQUIRE(!id.family->assemble(id, traits, &text));
     free(text);
 }
 
@@ -67,8 +68,8 @@ static void require_round_trip(const kernel_texts *texts, uint64_t chance)
 
     signature again;
     const signature_name name = name_signature(id);
-    REQUIRE(!define_listed_kernel(name.text, kernel->listing));
-    REQUIRE(parse_kernel_signature(name.text, &again) && memcmp(&again, &id, sizeof id) == 0);
+    REQUIRE(!define_listed(name.text, kernel->listing));
+    REQUIRE(parse_signature(name.text, &again) && memcmp(&again, &id, sizeof id) == 0);
 }
 
 bool try_input(blob bytes)

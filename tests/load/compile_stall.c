@@ -1,9 +1,9 @@
 // Prints how long one thread's launches take while another compiles. ndcl holds no lock that they
 // share, which load.threads checks, so what shows here is the driver's own. It is a benchmark.
 #include "base/os.h"
+#include "support/arrays/literals.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/literals.h"
-#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <ndcl_kernel.h>

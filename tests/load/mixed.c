@@ -1,7 +1,7 @@
 #include "load/mixed.h"
 
+#include "support/arrays/literals.h"
 #include "support/harness.h"
-#include "support/literals.h"
 
 #include <ndcl_blas.h>
 #include <ndcl_math.h>

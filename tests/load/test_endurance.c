@@ -1,9 +1,9 @@
 // Long runs leave the heap, the resident memory, the threads and the open files as they were.
 #include "load/mixed.h"
+#include "support/arrays/literals.h"
+#include "support/devices/opening.h"
 #include "support/dice.h"
 #include "support/harness.h"
-#include "support/literals.h"
-#include "support/opening.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 // Eight threads at once. `tools/check --threads` runs this under ThreadSanitizer.
 #include "load/mixed.h"
-#include "runtime/transfer.h"
+#include "runtime/memory/transfer.h"
+#include "support/arrays/literals.h"
 #include "support/concurrency.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/literals.h"
-#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <ndcl_kernel.h>

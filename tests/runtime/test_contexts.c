@@ -1,8 +1,8 @@
 // Contexts of several devices, and of parts of one. PoCL provides both on any machine.
+#include "support/arrays/literals.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/literals.h"
-#include "support/opening.h"
 #include "support/scratch.h"
 
 #include <ndcl_opencl.h>

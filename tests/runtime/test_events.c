@@ -1,8 +1,8 @@
 #include "base/os.h"
-#include "support/gate.h"
+#include "support/devices/gate.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/inside.h"
-#include "support/opening.h"
 
 static const ndcl_event_options timed = {sizeof timed, .timed = 1};
 

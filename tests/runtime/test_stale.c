@@ -1,10 +1,10 @@
 // Devices and streams that can no longer be used: closed, destroyed, or inherited through fork.
+#include "interop/tensor.h"
+#include "support/arrays/literals.h"
 #include "support/concurrency.h"
+#include "support/devices/opening.h"
 #include "support/harness.h"
-#include "support/literals.h"
-#include "support/opening.h"
 #include "support/scratch.h"
-#include "view/tensor.h"
 
 #include <ndcl_blas.h>
 #include <ndcl_dlpack.h>

@@ -1,7 +1,7 @@
 #include "support/dice.h"
 
+#include "support/arrays/model.h"
 #include "support/harness.h"
-#include "support/model.h"
 
 #include <math.h>
 

@@ -22,6 +22,9 @@
     }                                                                                              \
     static void name##_body(void)
 
+// A test that stands for its family in a quick run. tests/quick.cmake looks for this word.
+#define SAMPLE_TEST(name) TEST(name)
+
 // NDCL_TEST_SAMPLE=1 runs only a program's first test and those with the word "any" in their name.
 void begin_test(const char *name);
 

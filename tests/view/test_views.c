@@ -1,8 +1,8 @@
 // Views of host arrays, read through the formula in ndcl.h.
+#include "support/arrays/literals.h"
+#include "support/arrays/recipes.h"
 #include "support/dice.h"
 #include "support/harness.h"
-#include "support/literals.h"
-#include "support/recipes.h"
 
 #include <inttypes.h>
 

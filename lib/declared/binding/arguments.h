@@ -1,0 +1,46 @@
+// Checking the arguments of a declared kernel, whatever its family, and packing them for a launch.
+#ifndef NDCL_DECLARED_BINDING_ARGUMENTS_H
+#define NDCL_DECLARED_BINDING_ARGUMENTS_H
+
+#include "call/call.h"
+#include "declared/parsing/definition.h"
+
+// An operand with no memory is a scalar, a host array, or a request for a new array.
+typedef struct {
+    const ndcl_kernel *kernel;
+    operand of[MAX_PARAMETERS];
+    signature program;
+    ndcl_shape shape; // That the mapped parameters are broadcast to.
+    uint64_t block[MAX_ARGUMENT_WORDS];
+    operand deferred[MAX_PARAMETERS]; // Outputs that go through a temporary array.
+    buffer *report;                   // If the kernel checks bounds.
+} argument_list;
+
+// The whole of a public call: takes the arguments, runs them, and blames the kernel by its name.
+typedef ndcl_status kernel_runner(op_call *call, argument_list *list, const void *context);
+
+typedef struct {
+    const program_family *family;
+    kernel_runner *run;
+    const void *context;
+} kernel_call;
+
+ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                        const ndcl_array *arguments, kernel_call how);
+
+// Binds the generic types, finds the shape, allocates new outputs, sets aside the inputs that an
+// output overlaps, and fills the block. The result of a reduction is left to the caller.
+ndcl_status bind_arguments(op_call *call, argument_list *list);
+
+// The strides of a mapped parameter, along the axes of the list's shape.
+void broadcast_strides(const argument_list *list, int n, int64_t strides[NDCL_MAX_RANK]);
+
+// The most that an index along whole axes adds to any argument's offset.
+int64_t whole_reach(const argument_list *list);
+
+buffer_list list_buffers(const argument_list *list);
+
+// After the last launch. Fails if a checked kernel went out of bounds.
+ndcl_status deliver_outputs(op_call *call, const argument_list *list);
+
+#endif

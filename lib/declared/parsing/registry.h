@@ -1,0 +1,22 @@
+// The users' kernels that this process has defined, and their form in a manifest.
+#ifndef NDCL_DECLARED_PARSING_REGISTRY_H
+#define NDCL_DECLARED_PARSING_REGISTRY_H
+
+#include "declared/parsing/definition.h"
+
+// Copies the texts. Those that differ only in the spaces that end their lines give one kernel.
+ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel);
+
+// Defines the kernel whose listing stands under the signature `name` in a manifest.
+ndcl_status define_listed_kernel(const program_family *family, const char *name,
+                                 const char *listing);
+
+// The inverse of name_signature, for a kernel that has been defined.
+bool parse_kernel_signature(const program_family *family, const char *name, signature *id);
+
+// Reads the kernel's generic types from a list such as "f32,i64". Returns what follows them, or
+// null if there are too few.
+const char *parse_bound_types(const ndcl_kernel *kernel, const char *list, char separator,
+                              signature *id);
+
+#endif

@@ -1,0 +1,29 @@
+// The parts of a program's text that follow from a declaration, whatever the kernel's family.
+#ifndef NDCL_DECLARED_TEXT_USER_TEXT_H
+#define NDCL_DECLARED_TEXT_USER_TEXT_H
+
+#include "declared/parsing/definition.h"
+#include "program/text.h"
+
+// How one of the family's kernels is launched.
+kernel_spec specify_kernel(signature id, const char *name, int kernel, const device_traits *traits);
+
+// Writes cl/declared/arguments.cl, and cl/declared/argument.cl for each parameter.
+void write_arguments(FILE *out, signature id);
+
+// Includes a template once for each parameter, with the macros that cl/declared/argument.cl lists.
+void write_for_each_parameter(FILE *out, signature id, const char *files);
+
+// The skeleton, the generic types and the accessors, the preamble, and then the functions.
+ndcl_status assemble_kernel(signature id, const device_traits *traits, char **text);
+
+// The user's text, under its own name and line numbers.
+void write_part(FILE *out, const ndcl_kernel *kernel, kernel_part part);
+
+// Statements that name the parameters from `first` on, whose values are in `ndcl_values *ndcl_in`.
+void write_names(FILE *out, const ndcl_kernel *kernel, int first);
+
+// Statements that name all parameters, run a part, and put the outputs back.
+void write_statements(FILE *out, signature id, kernel_part part);
+
+#endif

@@ -1,0 +1,23 @@
+// Copies, for the operations that are built on them.
+#ifndef NDCL_COPY_COPY_H
+#define NDCL_COPY_COPY_H
+
+#include "call/call.h"
+#include "families/copy/family.h"
+
+// The operands have one shape, and may overlap.
+ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
+
+// Cuts each axis along which the view repeats its elements to one of them.
+operand without_repeats(operand array);
+
+// Replaces the operand with a temporary copy of that type.
+ndcl_status set_aside(op_call *call, operand *array, int type);
+
+// The same, where an element that the view repeats is copied once, and repeated again.
+ndcl_status set_aside_distinct(op_call *call, operand *array, int type);
+
+// As set_aside, unless it has the type already.
+ndcl_status convert_operand(op_call *call, operand *array, int type);
+
+#endif

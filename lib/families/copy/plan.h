@@ -1,0 +1,12 @@
+// Choosing the kernel that copies one view to another.
+#ifndef NDCL_COPY_PLAN_H
+#define NDCL_COPY_PLAN_H
+
+#include "families/copy/family.h"
+#include "program/launch.h"
+
+// The views have one shape and do not overlap.
+void plan_copy(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
+               const device_traits *traits);
+
+#endif

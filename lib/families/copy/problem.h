@@ -1,0 +1,46 @@
+// What the strategies for a copy share.
+#ifndef NDCL_COPY_PROBLEM_H
+#define NDCL_COPY_PROBLEM_H
+
+#include "families/copy/family.h"
+#include "program/launch.h"
+
+typedef struct {
+    layout all;
+    int order[2][MAX_AXES]; // The axes from the innermost outwards, in the target and the source.
+    int width[2];           // Bytes of an element of each.
+    bool moves;             // Whether the bits stay as they are.
+    signature program;
+    const device_traits *traits;
+} copy_problem;
+
+// A table of these ends with one that suits and serves every problem.
+typedef struct {
+    const char *name;
+    bool (*suits)(const copy_problem *); // Null for any.
+    // Fills in a plan that has been begun, or returns false if it cannot serve the problem.
+    bool (*plan)(launch_plan *, const copy_problem *);
+} copy_strategy;
+
+extern const copy_strategy gpu_copy_strategies[], cpu_copy_strategies[];
+extern const int gpu_copy_strategy_count, cpu_copy_strategy_count;
+
+bool is_one_row(const copy_problem *problem);
+// Whether the source has another inner axis than the target, and is not just broadcast along that.
+bool transposes(const copy_problem *problem);
+
+// Bytes along the target's first axis.
+int64_t row_bytes(const copy_problem *problem);
+
+// Whether the target is too large to be worth keeping in a CPU's cache.
+bool should_stream(const copy_problem *problem);
+
+// The first serves only where each array has a long run of its own.
+bool plan_full_tiles(launch_plan *plan, const copy_problem *problem);
+bool plan_any_tiles(launch_plan *plan, const copy_problem *problem);
+
+bool plan_packed(launch_plan *plan, const copy_problem *problem);
+bool plan_strips(launch_plan *plan, const copy_problem *problem);
+bool plan_staged(launch_plan *plan, const copy_problem *problem);
+
+#endif

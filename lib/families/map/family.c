@@ -1,0 +1,141 @@
+#include "families/map/family.h"
+
+#include "base/integers.h"
+#include "base/types.h"
+#include "declared/family.h"
+
+static const struct {
+    const char *name, *finder, *parameters;
+} map_kernels[] = {
+    [MAP_ROWS] = {"ndcl_rows", "find_in_rows", "map_parameters"},
+    [MAP_TILES] = {"ndcl_tiles", "find_in_tiles", "map_parameters"},
+    [MAP_LINE] = {"ndcl_line", "find_in_line", "line_parameters"},
+};
+
+map_widths measure_map(signature id)
+{
+    map_widths widths = {0};
+    for (int n = 0; n < id.kernel->declared.count; n++) {
+        const parameter *declared = &id.kernel->declared.parameters[n];
+        const int width = describe_type(parameter_type(id, n))->width;
+        if (!declared->is_mapped) continue;
+        widths.total += is_plain(declared) ? (int)larger(width, 4) : 8;
+        if (is_array(declared)) widths.widest = (int)larger(widths.widest, width);
+    }
+    return widths;
+}
+
+// A work-item takes `depth` packs. Lanes of a tile lie in a rectangle, `side` of them each way.
+static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
+{
+    enum { REGISTER_BYTES = 384 };
+    if (kernel == MAP_LINE) return (kernel_sizes){1, small_group(traits), .depth = 1};
+    const map_widths widths = measure_map(id);
+    int pack = VECTOR_BYTES / widths.widest;
+    if (kernel == MAP_ROWS) return (kernel_sizes){pack, small_group(traits), .depth = 1};
+
+    while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
+        pack /= 2;
+    const int across = traits->group_size > 64 ? 16 : 8;
+    return (kernel_sizes){pack, traits->group_size, .depth = pack,
+                          .side = {across, traits->group_size / across}};
+}
+
+// A block of every operand stays in the first-level cache. Along a row it is only `pack` elements,
+// so that reading, computing and writing overlap.
+static kernel_sizes size_on_cpu(signature id)
+{
+    enum { BLOCK_BYTES = 16384, RUN_BYTES = 1024 };
+    const map_widths widths = measure_map(id);
+    const int volume = (int)power_of_two_below(BLOCK_BYTES / widths.total);
+    return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
+                          .volume = volume};
+}
+
+static kernel_sizes size(signature id, int kernel, const device_traits *traits)
+{
+    return traits->shape == SHAPE_GPU ? size_on_gpu(id, kernel, traits) : size_on_cpu(id);
+}
+
+static kernel_list list_map_kernels(signature id, const device_traits *traits)
+{
+    const bool on_cpu = traits->shape == SHAPE_CPU;
+    kernel_list list = {0};
+    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_LINE); kernel++)
+        list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
+    list.kernel[MAP_LINE].parameter_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
+    return list;
+}
+
+static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    define_text(out, "NAME", map_kernels[kernel].name);
+    define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
+    define_text(out, "PARAMETERS", map_kernels[kernel].parameters);
+    define_number(out, "GROUP", sizes.group);
+    define_number(out, "PACK", sizes.pack);
+    define_number(out, "DEPTH", sizes.depth);
+    define_number(out, "TILE_LANES", sizes.side[ACROSS]);
+    write_for_each_parameter(out, id, "declared/argument_pack_gpu.cl map/operand_gpu.cl");
+    write_files(out, "map/map_gpu.cl");
+}
+
+static void write_skeleton(FILE *out, signature id, const device_traits *traits)
+{
+    write_common(out, id.wide, traits);
+    if (traits->shape == SHAPE_CPU) write_files(out, "common/cpu.cl");
+    write_arguments(out, id);
+    define_number(out, "MAP_COLUMNS", id.kernel->columns);
+    define_number(out, "MAP_AXES", id.kernel->most_axes);
+    write_files(out, "map/map.cl");
+
+    if (traits->shape == SHAPE_GPU) {
+        write_files(out, "map/lanes_gpu.cl");
+        for (int kernel = 0; kernel < COUNT_OF(map_kernels); kernel++)
+            write_gpu_kernel(out, id, kernel, traits);
+        return;
+    }
+    define_text(out, "NAME", map_kernels[MAP_ROWS].name);
+    define_number(out, "VOLUME", size_kernel(id, MAP_ROWS, traits).volume);
+    write_files(out, "map/runs_cpu.cl");
+    write_for_each_parameter(out, id, "map/operand_cpu.cl");
+    write_files(out, "map/map_cpu.cl");
+}
+
+static void write_body(FILE *out, signature id, const device_traits *traits)
+{
+    (void)traits;
+    fputs("ndcl_inline void ndcl_body(ndcl_values *ndcl_in)\n{\n", out);
+    write_statements(out, id, PART_BODY);
+    fputs("}\n", out);
+}
+
+static ndcl_status check_map(ndcl_kernel *kernel)
+{
+    bool writes = false, maps_an_array = false;
+    for (int n = 0; n < kernel->declared.count; n++) {
+        const parameter *declared = &kernel->declared.parameters[n];
+        writes |= is_written(declared);
+        maps_an_array |= is_array(declared) && declared->is_mapped;
+    }
+    if (!writes) return refuse_parameter(kernel, 0, "a map needs an out or inout parameter");
+    if (maps_an_array) return NDCL_OK;
+    return refuse_parameter(kernel, 0,
+                            "a map needs an array to run over, declared without [:] or with ...");
+}
+
+static const declared_rules rules = {
+    .caller = "ndcl_call",
+    .check = check_map,
+    .header_bytes = sizeof(map_header),
+    .write_skeleton = write_skeleton,
+    .write_functions = write_body,
+};
+
+const program_family map_family = {
+    .name = "map",
+    .size_kernel = size,
+    .list_kernels = list_map_kernels,
+    FROM_DECLARATIONS(&rules),
+};

@@ -1,0 +1,17 @@
+// Maps, for the operations that are built on them.
+#ifndef NDCL_MAP_MAP_H
+#define NDCL_MAP_MAP_H
+
+#include "declared/binding/arguments.h"
+#include "families/map/plan.h"
+
+// What a planner needs of arguments that are bound.
+void describe_map(map_request *request, const argument_list *list);
+
+// Puts the offsets that a planner chose into the block.
+void start_operands_at(argument_list *list, const int64_t *offset);
+
+// The list's kernel and operands are set.
+ndcl_status run_map(op_call *call, argument_list *list);
+
+#endif

@@ -1,0 +1,93 @@
+#include "families/map_reduce/map_reduce.h"
+
+#include "base/sized.h"
+#include "families/map/map.h"
+#include "families/map_reduce/plan.h"
+#include "families/reduce/reduce.h"
+
+// The kernel writes a temporary array if the result is f16, or overlaps an input.
+static ndcl_status take_total(op_call *call, argument_list *list, const reduction_job *job)
+{
+    operand *total = &list->of[0];
+    const ndcl_array given = total->view;
+    const result_spec result = {parameter_type(list->program, 0), reduced_shape(job), false};
+    TRY(take_output(call, list->kernel->declared.parameters[0].label, &given, &result, total));
+
+    const int written = launched_type(list->program, 0);
+    bool is_deferred = written != result.type;
+    for (int n = 1; n < list->kernel->declared.argument_count; n++)
+        is_deferred |= list->of[n].memory && operands_overlap(total, &list->of[n]);
+    if (!is_deferred) return NDCL_OK;
+    list->deferred[0] = *total;
+    return take_temporary(call, written, result.shape, total);
+}
+
+static ndcl_status launch_rounds(op_call *call, argument_list *list,
+                                 const map_reduce_request *request)
+{
+    map_reduce_plan plan;
+    buffer_list buffers = list_buffers(list);
+    int64_t round = 0, stage = 0;
+    do {
+        plan_map_reduce(&plan, request, round, stage, traits_of(call->stream));
+        start_operands_at(list, plan.offset);
+        plan.launches.first.arguments = plan.launches.merge.arguments = list->block;
+        TRY(launch_stage(call, &plan.launches, &buffers, list->kernel->buffers));
+        stage = plan.launches.next_stage;
+    } while (stage || ++round < plan.rounds);
+    return NDCL_OK;
+}
+
+ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,
+                            bool finds_last)
+{
+    TRY(bind_arguments(call, list));
+    reduction_job job = {.source.view = row_major(NDCL_KIND_DEVICE, NDCL_BOOL, list->shape),
+                         .keeps_axes = keeps_axes};
+    TRY(ndcl_check(job.source.view));
+    TRY(resolve_axes(axes, &job.source.view, &job.axes));
+    TRY(take_total(call, list, &job));
+
+    map_reduce_request request;
+    describe_map(&request.operands, list);
+    align_strides(&job, &list->of[0].view, request.operands.operands[0].strides);
+    request.axes = job.axes;
+    request.finds_last = finds_last;
+    TRY(launch_rounds(call, list, &request));
+    return deliver_outputs(call, list);
+}
+
+static ndcl_status run_map_reduce(op_call *call, argument_list *list, const void *context)
+{
+    const given_settings *given = context;
+    ndcl_reduce_options options;
+    TRY(read_sized("options", &options, sizeof options, given->options));
+    if (options.type || options.ddof != 0)
+        return FAIL(NDCL_ERROR_ARGUMENT, "options.%s is only for the built-in reductions",
+                    options.type ? "type" : "ddof");
+    return reduce_computed(call, list, given->axes, options.keep_axes, false);
+}
+
+ndcl_status ndcl_call_reduction(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
+                                const ndcl_array *arguments, ndcl_axes axes,
+                                const ndcl_reduce_options *options)
+{
+    const given_settings given = {axes, options};
+    return call_kernel(stream, kernel, count, arguments,
+                       (kernel_call){&map_reduce_family, run_map_reduce, &given});
+}
+
+ndcl_status ndcl_define_reduction(const ndcl_kernel **kernel, const char *declaration,
+                                  const char *body, const char *combine, const char *identity,
+                                  const ndcl_kernel_options *options)
+{
+    const kernel_texts texts = {.family = &map_reduce_family,
+                                .part[PART_DECLARATION] = declaration,
+                                .part[PART_BODY] = body,
+                                .part[PART_COMBINE] = combine,
+                                .part[PART_IDENTITY] = identity};
+    TRY(blame(__func__, begin_definition(kernel, declaration)));
+    TRY(blame(__func__, check_expression("combine", combine)));
+    TRY(blame(__func__, check_expression("identity", identity)));
+    return blame(__func__, define_users_kernel(kernel, texts, options));
+}

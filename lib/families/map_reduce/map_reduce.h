@@ -1,0 +1,17 @@
+// Running a user's reduction or search.
+#ifndef NDCL_MAP_REDUCE_MAP_REDUCE_H
+#define NDCL_MAP_REDUCE_MAP_REDUCE_H
+
+#include "declared/binding/arguments.h"
+#include "families/map_reduce/family.h"
+
+// What the public call was given beside the kernel's arguments.
+typedef struct {
+    ndcl_axes axes;
+    const void *options;
+} given_settings;
+
+ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,
+                            bool finds_last);
+
+#endif

@@ -1,0 +1,25 @@
+// Planning a user's reduction or search. The built-in planner sees the largest input as its source,
+// and the other mapped parameters follow the axes that it picks.
+#ifndef NDCL_MAP_REDUCE_PLAN_H
+#define NDCL_MAP_REDUCE_PLAN_H
+
+#include "families/map/plan.h"
+#include "families/reduce/plan.h"
+
+typedef struct {
+    map_request operands; // The first is the result, with no strides along reduced axes.
+    axis_set axes;
+    bool finds_last;
+} map_reduce_request;
+
+typedef struct {
+    reduce_plan launches;
+    int64_t offset[MAX_PARAMETERS]; // Where they start in each mapped input.
+    int64_t rounds;
+} map_reduce_plan;
+
+// Rounds are as for a map, and must run in order. Each has the stages of a reduction.
+void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t round,
+                     int64_t stage, const device_traits *traits);
+
+#endif

@@ -1,0 +1,153 @@
+#include "families/matmul/family.h"
+
+#include "base/integers.h"
+#include "cl/common/parameters.h"
+#include "families/copy/family.h"
+#include "program/files.h"
+
+// A CPU's two packed blocks and their totals stay in the second-level cache.
+enum { MAX_BLOCKS_BYTES = 320 << 10 };
+
+// With a cache line in each, these rows take 12 of the 16 registers that AVX2 has.
+enum { STRIP_ROWS = 6 };
+
+// A tile's work-items form a square. Each needs many totals to outweigh its reads of local memory,
+// unless a product takes several instructions. Intel's GPUs, whose waves are the narrowest, have
+// too few registers for so many.
+static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *traits)
+{
+    const bool is_large = kernel == MATMUL_TILED && traits->group_size >= 256;
+    const bool is_cheap =
+        type == NDCL_U32 ? !traits->lacks_integer_mad : describe_type(type)->class == CLASS_FLOAT;
+    const int across = is_large ? 16 : 8,
+              outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
+    if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
+        return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
+    // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab.
+    const int depth = outputs == 8 && type == NDCL_F64 && !traits->is_hopper ? 4 : 8;
+    return (kernel_sizes){.pack = 1,
+                          .group = across * across,
+                          .depth = depth,
+                          .side = {across * outputs, across * outputs},
+                          .outputs = outputs};
+}
+
+static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *traits)
+{
+    const int width = describe_type(type)->width;
+    if (kernel == MATMUL_SMALL_TILES) return NO_KERNEL;
+    if (kernel != MATMUL_TILED) return (kernel_sizes){.pack = 1, .volume = (8 << 10) / width};
+
+    // Three squares of real numbers, whose side is whole strips each way.
+    const int real_width = describe_type(real_part_type(type))->width;
+    const int line = LINE_BYTES / real_width, unit = line * STRIP_ROWS / 2;
+    const int64_t room = smaller(traits->local_bytes, MAX_BLOCKS_BYTES);
+    int reals = unit;
+    while (INT64_C(3) * (reals + unit) * (reals + unit) * real_width <= room)
+        reals += unit;
+    const int side = reals * real_width / width;
+    return (kernel_sizes){
+        .pack = line, .depth = reals, .side = {side, side}, .outputs = STRIP_ROWS};
+}
+
+static kernel_sizes size(signature id, int kernel, const device_traits *traits)
+{
+    return (traits->shape == SHAPE_GPU ? size_for_gpu : size_for_cpu)(accumulator_type(id.type),
+                                                                      kernel, traits);
+}
+
+bool uses_tensor_cores(int type, int kernel, const device_traits *traits)
+{
+    return traits->shape == SHAPE_GPU && traits->is_hopper && type == NDCL_F64 &&
+           size_for_gpu(type, kernel, traits).outputs == 8;
+}
+
+static void write_types(FILE *out, signature id)
+{
+    const int type = id.type, sum = accumulator_type(type);
+    write_typedef(out, "input_t", type);
+    write_typedef(out, "number", sum);
+    write_typedef(out, "real", real_part_type(sum));
+    write_conversion(out, "to_number", type, sum);
+    write_conversion(out, "to_input", sum, type);
+    define_text(out, "REAL", describe_type(sum)->real);
+    define_text(out, "NUMBER_CLASS", class_macro(sum));
+    define_number(out, "IS_BOOL", type == NDCL_BOOL);
+}
+
+static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    define_number(out, "MERGES", kernel == MATMUL_MERGE);
+    define_number(out, "USES_TENSOR_CORES", uses_tensor_cores(id.type, kernel, traits));
+}
+
+#define TILE_FILES "matmul/slab_gpu.cl matmul/lanes_gpu.cl matmul/tensor_gpu.cl matmul/tiled_gpu.cl"
+
+static const family_files files = {
+    .buffers = 4,
+    .write_types = write_types,
+    .write_settings = write_settings,
+    .on[SHAPE_GPU] =
+        {
+            "matmul/matmul.cl",
+            {
+                [MATMUL_TILED] = {"matmul_tiled", TILE_FILES, sizeof(product_parameters)},
+                [MATMUL_SMALL_TILES] = {"matmul_small_tiles", TILE_FILES,
+                                        sizeof(product_parameters)},
+                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_gpu.cl", sizeof(product_parameters)},
+                [MATMUL_MERGE] = {"matmul_merge", "matmul/sums_gpu.cl", sizeof(product_parameters)},
+            },
+        },
+    .on[SHAPE_CPU] =
+        {
+            "common/cpu.cl matmul/matmul.cl",
+            {
+                [MATMUL_TILED] = {"matmul_tiled", "matmul/tiled_cpu.cl",
+                                  sizeof(product_parameters)},
+                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_cpu.cl", sizeof(product_parameters)},
+                [MATMUL_MERGE] = {"matmul_merge", NULL, sizeof(product_parameters)},
+            },
+        },
+};
+
+static const char *const routine_names[BLAS_ROUTINES] = {"matmul", "gemm", "gemv", "dot"};
+
+void list_product_rows(blas_routine routine)
+{
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++)
+        add_row("matmul", routine_names[routine], type,
+                matmul_signature(is_blas_type(type) ? routine : OWN_KERNELS, type));
+}
+
+static void list_rows(void)
+{
+    list_product_rows(OWN_KERNELS);
+}
+
+signature_name spell_product(signature id)
+{
+    signature_name name = {""};
+    append_word(&name, routine_names[id.operation]);
+    append_word(&name, describe_type(id.type)->name);
+    return name;
+}
+
+static void list_needs(signature id, signature_list *needed)
+{
+    need_copies(needed, id.type);
+}
+
+bool multiplies_in_fp64(signature id)
+{
+    return describe_type(id.type)->needs_fp64;
+}
+
+const program_family matmul_family = {
+    .name = "matmul",
+    .list_rows = list_rows,
+    .spell = spell_product,
+    .list_needed = list_needs,
+    .needs_fp64 = multiplies_in_fp64,
+    .size_kernel = size,
+    FROM_FILES(&files),
+};

@@ -1,0 +1,26 @@
+// Matrix products by our own kernels. clblast/ has CLBlast's, which are a family of their own.
+#ifndef NDCL_MATMUL_FAMILY_H
+#define NDCL_MATMUL_FAMILY_H
+
+#include "base/types.h"
+#include "families/table.h"
+
+enum { MATMUL_TILED, MATMUL_SMALL_TILES, MATMUL_SUMS, MATMUL_MERGE }; // A CPU has no small tiles.
+
+// Whose program a product's ranks call for. All but the first are CLBlast's.
+typedef enum { OWN_KERNELS, BLAS_GEMM, BLAS_GEMV, BLAS_DOT, BLAS_ROUTINES } blas_routine;
+
+static inline signature matmul_signature(blas_routine routine, int type)
+{
+    return (signature){routine == OWN_KERNELS ? &matmul_family : &clblast_family,
+                       .operation = (uint8_t)routine, .type = (uint8_t)type};
+}
+
+bool uses_tensor_cores(int type, int kernel, const device_traits *traits);
+
+// These serve both families.
+void list_product_rows(blas_routine routine);
+signature_name spell_product(signature id);
+bool multiplies_in_fp64(signature id);
+
+#endif

@@ -1,0 +1,13 @@
+// Running a matrix product, by CLBlast's kernels or by ours.
+#ifndef NDCL_MATMUL_PRODUCT_H
+#define NDCL_MATMUL_PRODUCT_H
+
+#include "call/call.h"
+#include "families/matmul/form.h"
+
+// The operands become the request's. They have one type, and the target overlaps neither factor.
+// `kernels` is an ndcl_matmul_kernels.
+ndcl_status run_product(op_call *call, product_request *request, int64_t kernels,
+                        const operand *target, const operand *a, const operand *b);
+
+#endif

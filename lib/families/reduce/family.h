@@ -1,0 +1,38 @@
+// Reductions and searches along axes, with the built-in operators.
+#ifndef NDCL_REDUCE_FAMILY_H
+#define NDCL_REDUCE_FAMILY_H
+
+#include "families/reduce/operators.h"
+#include "families/table.h"
+#include "program/text.h"
+
+// A name that ends in PACKS reads several elements in each access. A CPU has only REDUCE_ALONG and
+// REDUCE_MERGE.
+enum {
+    REDUCE_ALONG,
+    REDUCE_ALONG_PACKS,
+    REDUCE_ACROSS,
+    REDUCE_ACROSS_PACKS,
+    REDUCE_MERGE,
+    REDUCE_SHORT
+};
+
+static inline signature reduce_signature(int operation, int type)
+{
+    return (signature){&reduce_family, .operation = (uint8_t)served_by(operation, type),
+                       .type = (uint8_t)type};
+}
+
+// The rest serves the other families that have an operator too.
+
+// For an input whose elements are `width` bytes wide.
+kernel_sizes size_reduction(signature id, int kernel, int width, const device_traits *traits);
+
+// The types, conversions and macros that cl/reduce/operators.cl needs.
+void write_reduction_types(FILE *out, signature id);
+
+signature_name spell_with_operator(signature id);
+void list_reduction_needs(signature id, signature_list *needed);
+bool reduces_in_fp64(signature id);
+
+#endif

@@ -1,0 +1,32 @@
+// Planning a reduction: which axes the lanes cover, and into how many chunks the work is cut.
+#ifndef NDCL_REDUCE_PLAN_H
+#define NDCL_REDUCE_PLAN_H
+
+#include "families/reduce/family.h"
+#include "program/launch.h"
+
+// Only the source's shape counts: the other views give an offset, and a stride for each of its
+// axes. Outputs overlap no input.
+typedef struct {
+    int operation;
+    const ndcl_array *result;
+    const ndcl_array *source;
+    const ndcl_array *third; // Null, or argmin's and argmax's values, or find's thresholds.
+    axis_set axes;
+    operator_arguments arguments;
+} reduce_request;
+
+typedef struct {
+    launch_plan first;
+    launch_plan merge;     // Combines the chunks. It has no groups if there is only one.
+    int64_t partial_bytes; // Of the buffer between the two.
+    int64_t next_stage;    // Zero after the last.
+} reduce_plan;
+
+// Chunks that run side by side cannot stop each other, nor can a match stop a walk that is out of
+// the indices' order. Such a search goes in stages of growing length, each of which skips the
+// outputs that are settled. The first stage is 0.
+void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
+                 const device_traits *traits);
+
+#endif

@@ -1,0 +1,62 @@
+#include "families/reverse/family.h"
+
+#include "base/integers.h"
+#include "cl/common/parameters.h"
+#include "program/files.h"
+
+static kernel_sizes size(signature id, int kernel, const device_traits *traits)
+{
+    if (traits->shape == SHAPE_CPU)
+        return kernel == REVERSE_ELEMENTS ? (kernel_sizes){.pack = 1} : NO_KERNEL;
+    const int per_vector = VECTOR_BYTES / id.width, group = small_group(traits);
+    if (kernel == REVERSE_ELEMENTS)
+        return (kernel_sizes){1, group, .depth = (int)smaller(per_vector, 8)};
+    if (kernel == REVERSE_PACKS)
+        return per_vector > 1 ? (kernel_sizes){per_vector, group, .depth = 1} : NO_KERNEL;
+    // Wider elements are as fast one at a time.
+    return id.width < 4 ? (kernel_sizes){.pack = per_vector, .group = group} : NO_KERNEL;
+}
+
+static const family_files files = {
+    .buffers = 1,
+    .write_types = write_move_types,
+    .on[SHAPE_GPU] =
+        {
+            "common/vector_gpu.cl",
+            {
+                [REVERSE_ELEMENTS] = {"reverse_elements", "reverse/reverse_gpu.cl",
+                                      sizeof(flat_parameters)},
+                [REVERSE_ROWS] = {"reverse_ragged_rows", "reverse/rows_gpu.cl",
+                                  sizeof(flat_parameters)},
+                [REVERSE_PACKS] = {"reverse_packs", "reverse/reverse_gpu.cl",
+                                   sizeof(flat_parameters)},
+            },
+        },
+    .on[SHAPE_CPU] =
+        {
+            "common/cpu.cl common/run_cpu.cl",
+            {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse/reverse_cpu.cl",
+                                   sizeof(flat_parameters)}},
+        },
+};
+
+static void list_rows(void)
+{
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++)
+        add_row("reverse", "reverse", type, reverse_signature(type));
+}
+
+// For the array's transfers.
+static void list_needs(signature id, signature_list *needed)
+{
+    need(needed, (signature){&copy_family, .width = id.width});
+}
+
+const program_family reverse_family = {
+    .name = "reverse",
+    .list_rows = list_rows,
+    .spell = spell_by_width,
+    .list_needed = list_needs,
+    .size_kernel = size,
+    FROM_FILES(&files),
+};

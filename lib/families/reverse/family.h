@@ -1,0 +1,16 @@
+// Reversing an array in place.
+#ifndef NDCL_REVERSE_FAMILY_H
+#define NDCL_REVERSE_FAMILY_H
+
+#include "base/types.h"
+#include "families/table.h"
+
+// A name that ends in PACKS moves several elements in each access. A CPU has only the first.
+enum { REVERSE_ELEMENTS, REVERSE_PACKS, REVERSE_ROWS };
+
+static inline signature reverse_signature(int type)
+{
+    return (signature){&reverse_family, .width = (uint8_t)describe_type(type)->width};
+}
+
+#endif

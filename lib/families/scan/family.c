@@ -1,0 +1,98 @@
+#include "families/scan/family.h"
+
+#include "base/integers.h"
+#include "base/types.h"
+#include "cl/common/parameters.h"
+#include "program/files.h"
+
+enum {
+    SCAN_LANE_ELEMENTS = 16, // A lane's share of a tile,
+    SCAN_LANE_BYTES = 64,    // unless their states would take more local memory than this.
+    SCAN_STRIP_BYTES = 128,  // The narrowest strip of columns.
+    SCAN_SCALAR_LOADS = 8,   // Each needs a register for its place in the tile as well.
+};
+
+static kernel_sizes size_on_gpu(signature id, int kernel)
+{
+    const int bytes = state_bytes(id.operation, id.type);
+    const int elements = (int)smaller(SCAN_LANE_ELEMENTS, SCAN_LANE_BYTES / bytes);
+    const int pack = (int)smaller(VECTOR_BYTES / bytes, 4);
+    const int strip = SCAN_STRIP_BYTES / describe_type(result_type(id.operation, id.type))->width;
+    switch (kernel) {
+    case SCAN_TILED:
+        return (kernel_sizes){
+            .pack = 1, .depth = (int)smaller(elements, SCAN_SCALAR_LOADS), .side[TARGET] = strip};
+    case SCAN_TILED_PACKS:
+        if (pack == 1) return NO_KERNEL;
+        return (kernel_sizes){.pack = pack, .depth = elements / pack, .side[TARGET] = strip};
+    case SCAN_LINES:
+        return (kernel_sizes){.pack = 1, .depth = elements / 2};
+    default:
+        return NO_KERNEL;
+    }
+}
+
+// A CPU's tile stays in the first-level cache, with two carries for each line.
+enum { SCAN_TILE_BYTES = 4096 };
+
+static kernel_sizes size(signature id, int kernel, const device_traits *traits)
+{
+    if (traits->shape == SHAPE_CPU)
+        return (kernel_sizes){.pack = 1,
+                              .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
+    kernel_sizes sizes = size_on_gpu(id, kernel);
+    sizes.group = small_group(traits);
+    return sizes;
+}
+
+static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const int result_width = describe_type(result_type(id.operation, id.type))->width;
+    define_number(out, "MERGES", 0);
+    define_number(out, "RESULT_PACK_BYTES", size(id, kernel, traits).pack * result_width);
+}
+
+static const family_files files = {
+    .buffers = 3,
+    .write_types = write_reduction_types,
+    .write_settings = write_settings,
+    .on[SHAPE_GPU] =
+        {
+            "common/arithmetic.cl reduce/operators.cl scan/scan.cl scan/scan_gpu.cl",
+            {
+                [SCAN_TILED] = {"scan_tiled_elements", "scan/tiled_gpu.cl",
+                                sizeof(scan_parameters)},
+                [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan/tiled_gpu.cl",
+                                      sizeof(scan_parameters)},
+                [SCAN_LINES] = {"scan_lines", "scan/lines_gpu.cl", sizeof(scan_parameters)},
+            },
+        },
+    .on[SHAPE_CPU] =
+        {
+            "common/cpu.cl common/arithmetic.cl reduce/operators.cl scan/scan.cl",
+            {[SCAN_TILED] = {"scan_tiled", "scan/scan_cpu.cl", sizeof(scan_parameters)}},
+        },
+};
+
+static void list_rows(void)
+{
+    // So that "sum" selects the reduction alone.
+    static const char *const names[LAST_SCAN + 1] = {[NDCL_SUM] = "cumsum",
+                                                     [NDCL_PROD] = "cumprod",
+                                                     [NDCL_MIN] = "cummin",
+                                                     [NDCL_MAX] = "cummax"};
+    for (int scanned = FIRST_REDUCTION; scanned <= LAST_SCAN; scanned++) {
+        for (int type = FIRST_TYPE; type <= LAST_TYPE; type++)
+            add_row("scan", names[scanned], type, scan_signature((ndcl_reduction)scanned, type));
+    }
+}
+
+const program_family scan_family = {
+    .name = "scan",
+    .list_rows = list_rows,
+    .spell = spell_with_operator,
+    .list_needed = list_reduction_needs,
+    .needs_fp64 = reduces_in_fp64,
+    .size_kernel = size,
+    FROM_FILES(&files),
+};

@@ -1,0 +1,25 @@
+// Every family. Each has a folder here, and its kernels in a folder of cl/. A family includes only
+// those before it, but may name any descriptor.
+#ifndef NDCL_FAMILIES_TABLE_H
+#define NDCL_FAMILIES_TABLE_H
+
+#include "program/family.h"
+
+#define EACH_FAMILY(DO)                                                                            \
+    DO(reverse)                                                                                    \
+    DO(turn)                                                                                       \
+    DO(copy)                                                                                       \
+    DO(reduce)                                                                                     \
+    DO(scan)                                                                                       \
+    DO(matmul)                                                                                     \
+    DO(clblast)                                                                                    \
+    DO(map)                                                                                        \
+    DO(elementwise)                                                                                \
+    DO(map_reduce)                                                                                 \
+    DO(search)                                                                                     \
+    DO(raw)
+
+#define DECLARE_FAMILY(name) extern const program_family name##_family;
+EACH_FAMILY(DECLARE_FAMILY)
+
+#endif

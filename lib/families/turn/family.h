@@ -1,0 +1,15 @@
+// Transposing and turning square matrices in place.
+#ifndef NDCL_TURN_FAMILY_H
+#define NDCL_TURN_FAMILY_H
+
+#include "base/types.h"
+#include "families/table.h"
+
+enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU has only the first.
+
+static inline signature turn_signature(int type)
+{
+    return (signature){&turn_family, .width = (uint8_t)describe_type(type)->width};
+}
+
+#endif

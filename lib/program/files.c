@@ -1,0 +1,68 @@
+#include "program/files.h"
+
+#include "base/integers.h"
+#include "base/status.h"
+#include "cl/common/parameters.h"
+
+static const kernel_source *find_source(signature id, int kernel, const device_traits *traits)
+{
+    const kernel_source *source = &id.family->files->on[traits->shape].kernels[kernel];
+    return source->name && size_kernel(id, kernel, traits).pack ? source : NULL;
+}
+
+kernel_list list_kernels_in_files(signature id, const device_traits *traits)
+{
+    const bool on_cpu = traits->shape == SHAPE_CPU;
+    kernel_list list = {0};
+    for (int kernel = 0; kernel < MAX_KERNELS; kernel++) {
+        const kernel_source *source = find_source(id, kernel, traits);
+        if (!source) continue;
+        list.kernel[kernel] = (kernel_spec){
+            .name = source->name,
+            .buffers = id.family->files->buffers,
+            .parameter_bytes = source->parameter_bytes,
+            .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
+            .small_grid = on_cpu,
+        };
+    }
+    return list;
+}
+
+static void write_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const kernel_source *source = find_source(id, kernel, traits);
+    if (!source || !source->files) return;
+
+    const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    define_text(out, "NAME", source->name);
+    define_number(out, "GROUP", sizes.group);
+    define_number(out, "PACK", sizes.pack);
+    define_number(out, "PACK_BYTES", sizes.pack * input_width(id));
+    define_number(out, "DEPTH", sizes.depth);
+    define_number(out, "READ_SIDE", sizes.side[SOURCE]);
+    define_number(out, "WRITE_SIDE", sizes.side[TARGET]);
+    define_number(out, "MAX_SIDE", (int)larger(sizes.side[SOURCE], sizes.side[TARGET]));
+    define_number(out, "BOX_ROOM", box_room(sizes.volume));
+    define_number(out, "VOLUME", sizes.volume);
+    define_number(out, "MAX_LANES", sizes.volume);
+    define_number(out, "OUTPUTS", sizes.outputs);
+    if (id.family->files->write_settings)
+        id.family->files->write_settings(out, id, kernel, traits);
+    else
+        define_number(out, "MERGES", 0);
+    write_files(out, source->files);
+}
+
+ndcl_status assemble_from_files(signature id, const device_traits *traits, char **text)
+{
+    text_buffer buffer;
+    TRY(begin_text(&buffer));
+    FILE *out = buffer.out;
+    write_common(out, id.wide, traits);
+    if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
+    id.family->files->write_types(out, id);
+    write_files(out, id.family->files->on[traits->shape].shared);
+    for (int kernel = 0; kernel < MAX_KERNELS; kernel++)
+        write_kernel(out, id, kernel, traits);
+    return end_text(&buffer, text);
+}

@@ -1,0 +1,36 @@
+// For a family whose programs are made of files from cl/, with a few definitions between them.
+#ifndef NDCL_PROGRAM_FILES_H
+#define NDCL_PROGRAM_FILES_H
+
+#include "program/family.h"
+#include "program/text.h"
+
+// No name in a program begins another, or Oclgrind counts the local memory of both as the first's.
+typedef struct {
+    const char *name;
+    const char *files; // Separated by spaces. Null if the kernel before has them.
+    size_t parameter_bytes;
+} kernel_source;
+
+// A program is its types, the shared files, and then the files of each kernel that it has.
+typedef struct {
+    const char *shared;
+    kernel_source kernels[MAX_KERNELS];
+} shape_files;
+
+typedef struct family_files {
+    int buffers; // That each kernel takes.
+    void (*write_types)(FILE *out, signature id);
+    // Defines what a kernel's files take beside its name and sizes. May be null.
+    void (*write_settings)(FILE *out, signature id, int kernel, const device_traits *traits);
+    shape_files on[2]; // Indexed by kernel_shape.
+} family_files;
+
+kernel_list list_kernels_in_files(signature id, const device_traits *traits);
+ndcl_status assemble_from_files(signature id, const device_traits *traits, char **text);
+
+// The members of such a family's descriptor that follow from its files.
+#define FROM_FILES(table)                                                                          \
+    .files = (table), .list_kernels = list_kernels_in_files, .assemble = assemble_from_files
+
+#endif

@@ -1,0 +1,30 @@
+// A planned launch: what a planner gives, knowing only views and a device's traits.
+#ifndef NDCL_PROGRAM_LAUNCH_H
+#define NDCL_PROGRAM_LAUNCH_H
+
+#include "layout/walk.h"
+#include "program/family.h"
+
+typedef struct {
+    const char *strategy;
+    signature program;
+    int kernel;
+    int64_t groups;            // With none, the program is only loaded.
+    int64_t outer_groups[2];   // Along the second and third axes, if the kernel's grid has them.
+    const uint64_t *arguments; // The block that a declared kernel takes after its parameters.
+    _Alignas(int64_t) unsigned char parameters[MAX_ARGUMENT_BYTES];
+} launch_plan;
+
+// The plan's parameters, as the struct that its kernel takes.
+#define PARAMETERS(type, plan) ((type *)(plan)->parameters)
+
+// Clears the plan. `wide` says whether the operands need 64-bit indices.
+void begin_plan(launch_plan *plan, signature program, bool wide, const device_traits *traits);
+
+// Begins the parameters of a kernel that visits the elements in one order.
+flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all);
+
+// Deals `jobs` jobs of about `job_bytes` each to a CPU's work-items. Returns each one's share.
+int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits);
+
+#endif

@@ -1,0 +1,47 @@
+#include "runtime/memory/owners.h"
+
+#include "base/status.h"
+#include "runtime/handles.h"
+
+static const void *handle_of(const ndcl_array *view)
+{
+    return (const void *)(uintptr_t)view->payload.handle; // NOLINT(performance-no-int-to-ptr)
+}
+
+ndcl_status add_owner(buffer *owned, ndcl_array *owner)
+{
+    const void *handle = open_handle(HANDLE_ARRAY, owned);
+    if (!handle) return OUT_OF_HOST_MEMORY();
+    retain_buffer(owned);
+    owner->payload.handle = (uintptr_t)handle;
+    return NDCL_OK;
+}
+
+static void retain(void *owned)
+{
+    retain_buffer(owned);
+}
+
+buffer *borrow_owned(const ndcl_array *view)
+{
+    return borrow_object(HANDLE_ARRAY, handle_of(view), retain);
+}
+
+bool drop_owner(const ndcl_array *owner)
+{
+    buffer *owned = close_handle(HANDLE_ARRAY, handle_of(owner));
+    if (owned) release_buffer(owned);
+    return owned;
+}
+
+static bool belongs_to(const void *owned, const void *device)
+{
+    return ((const buffer *)owned)->device == device;
+}
+
+void drop_owners_of(const device_state *device)
+{
+    size_t cursor = 0;
+    for (buffer *owned; (owned = close_next_handle(HANDLE_ARRAY, &cursor, belongs_to, device));)
+        release_buffer(owned);
+}

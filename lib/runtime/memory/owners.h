@@ -1,0 +1,18 @@
+// The handles that arrays carry. Each owns one reference to a buffer.
+#ifndef NDCL_RUNTIME_MEMORY_OWNERS_H
+#define NDCL_RUNTIME_MEMORY_OWNERS_H
+
+#include "runtime/memory/pool.h"
+
+// Adds a reference to the buffer.
+ndcl_status add_owner(buffer *owned, ndcl_array *owner);
+
+// Returns the buffer with a reference added, or null if the view is stale.
+buffer *borrow_owned(const ndcl_array *view);
+
+// Returns false if the owner is stale.
+bool drop_owner(const ndcl_array *owner);
+
+void drop_owners_of(const device_state *device);
+
+#endif

@@ -1,0 +1,12 @@
+// Asking the driver for memory.
+#ifndef NDCL_RUNTIME_MEMORY_PAGES_H
+#define NDCL_RUNTIME_MEMORY_PAGES_H
+
+#include "runtime/handles.h"
+
+#include <CL/cl.h>
+
+// As clCreateBuffer. A CPU's large buffers get huge pages.
+cl_mem create_pages(const device_state *device, size_t bytes, cl_int *code);
+
+#endif

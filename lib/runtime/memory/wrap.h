@@ -1,0 +1,11 @@
+// Buffers over the caller's own memory.
+#ifndef NDCL_RUNTIME_MEMORY_WRAP_H
+#define NDCL_RUNTIME_MEMORY_WRAP_H
+
+#include "runtime/memory/pool.h"
+
+// The buffer has one reference. It may begin a little before `first`, since kernels count on its
+// alignment. It is read-only if the driver takes the memory on no other terms.
+ndcl_status wrap_memory(stream_state *stream, char *first, int64_t bytes, buffer **wrapped);
+
+#endif

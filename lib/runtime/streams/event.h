@@ -1,0 +1,23 @@
+// Points in a stream's work, and waiting for them.
+#ifndef NDCL_RUNTIME_STREAMS_EVENT_H
+#define NDCL_RUNTIME_STREAMS_EVENT_H
+
+#include "runtime/streams/stream.h"
+
+struct event_state {
+    cl_event command;
+    cl_context context;
+    cl_command_queue queue; // Held, to outlive its stream. Null for a user event.
+    cl_device_id clock;     // The device that times it, if one does.
+};
+
+// Fails for null, for a destroyed event, and in a forked process.
+ndcl_status resolve_event(const char *name, const ndcl_event *handle, event_state **event);
+
+// The event takes a reference of its own to `command`, and sees to it that it will run.
+ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created);
+
+// Holds the later work of `stream` back until what is queued on `earlier` has finished.
+ndcl_status follow_stream(stream_state *stream, stream_state *earlier);
+
+#endif

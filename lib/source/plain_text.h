@@ -1,9 +1,0 @@
-// OpenCL C as the preprocessor sees it when it looks for directives.
-#ifndef NDCL_SOURCE_PLAIN_TEXT_H
-#define NDCL_SOURCE_PLAIN_TEXT_H
-
-// Spells out trigraphs, ends each line with "\n", joins continued lines, and makes each comment a
-// space. The text can only get shorter.
-void make_plain(char *text);
-
-#endif

@@ -1,0 +1,103 @@
+// Uploading and downloading any view.
+#include "transfer/transfer.h"
+
+#include "families/copy/copy.h"
+#include "runtime/memory/transfer.h"
+
+#include <stdlib.h>
+
+// Completes `job` with the host's side, and runs it.
+static ndcl_status move_block(op_call *call, const transfer_plan *plan, const ndcl_array *host,
+                              transfer job)
+{
+    TRY(run_steps(call));
+    job.bytes = plan->bytes;
+    if (!plan->has_gaps) {
+        job.host = host_block(plan, host);
+        return move_bytes(call->stream, &job);
+    }
+
+    job.waits = true;
+    job.host = malloc((size_t)plan->bytes);
+    if (!job.host) return OUT_OF_HOST_MEMORY();
+    if (job.way == UPLOAD) pack_block(plan, job.host, host);
+    const ndcl_status status = move_bytes(call->stream, &job);
+    if (job.way == DOWNLOAD && !status) unpack_block(plan, host, job.host);
+    free(job.host);
+    return status;
+}
+
+static ndcl_status exchange(op_call *call, const operand *array, const ndcl_array *host,
+                            direction way, bool waits)
+{
+    transfer_plan plan;
+    plan_transfer(&plan, host);
+    transfer job = {way, waits, .memory = array->memory};
+    if (transfers_directly(array->memory) && matches_block(&plan, &array->view, &job.offset))
+        return move_block(call, &plan, host, job);
+
+    operand block = {.view = plan.block};
+    TRY(take_scratch(call, plan.bytes, &block.memory));
+    if (way == DOWNLOAD) TRY(copy_operand(call, &block, array));
+    TRY(move_block(call, &plan, host, (transfer){way, waits, .memory = block.memory}));
+    return way == UPLOAD ? copy_operand(call, array, &block) : NDCL_OK;
+}
+
+ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_array *host)
+{
+    return exchange(call, target, host, UPLOAD, true);
+}
+
+static ndcl_status upload(op_call *call, const ndcl_array *destination, ndcl_array *host,
+                          bool waits)
+{
+    operand target;
+    TRY(check_array("host", host, NDCL_KIND_HOST));
+    TRY(take_assigned(call, destination, host, false, &target));
+    foresee_program(call->stream->device->programs, copy_signature(host->type, target.view.type));
+    return element_count(host) ? exchange(call, &target, host, UPLOAD, waits) : NDCL_OK;
+}
+
+ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, ndcl_array host)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = upload(&call, &destination, &host, true);
+    return end_call(&call, __func__, status);
+}
+
+ndcl_status ndcl_upload_async(ndcl_stream *stream, ndcl_array destination, ndcl_array host)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = upload(&call, &destination, &host, false);
+    return end_call(&call, __func__, status);
+}
+
+static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_array *view,
+                            bool waits)
+{
+    operand source;
+    TRY(take_input(call, "source", view, &source));
+    const result_spec result = {.type = view->type, .shape = ndcl_shape_of(*view)};
+    TRY(check_host_output("host", host, &result));
+    foresee_program(call->stream->device->programs, copy_signature(view->type, host->type));
+    if (element_count(host)) return exchange(call, &source, host, DOWNLOAD, waits);
+    return waits ? finish_stream(call->stream) : NDCL_OK;
+}
+
+ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = download(&call, &host, &source, true);
+    return end_call(&call, __func__, status);
+}
+
+ndcl_status ndcl_download_async(ndcl_stream *stream, ndcl_array host, ndcl_array source)
+{
+    op_call call;
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = download(&call, &host, &source, false);
+    return end_call(&call, __func__, status);
+}

@@ -1,0 +1,17 @@
+// A stand-in for libcuda, whose linker gives whatever the test has put here.
+#ifndef NDCL_TESTS_RUNTIME_PROGRAMS_FAKE_CUDA_H
+#define NDCL_TESTS_RUNTIME_PROGRAMS_FAKE_CUDA_H
+
+#include <stddef.h>
+
+typedef struct {
+    unsigned char uuid[16]; // Of the second of its two devices.
+    void *cubin;
+    size_t cubin_size;
+    int failing_call; // The call with this number fails, counting from 1.
+    int calls;
+    int contexts, links, current; // How many are alive, and pushed.
+    int contexts_made, cubins_made;
+} fake_cuda_state;
+
+#endif

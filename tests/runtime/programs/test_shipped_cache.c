@@ -1,0 +1,313 @@
+// A precompiled directory, moved and made read-only, serves every built-in operation on any view.
+#include "base/types.h"
+#include "families/matmul/family.h"
+#include "families/reduce/operators.h"
+#include "program/catalogue.h"
+#include "support/arrays/guarded.h"
+#include "support/devices/inside.h"
+#include "support/devices/opening.h"
+#include "support/dice.h"
+#include "support/families/products.h"
+#include "support/harness.h"
+#include "support/scratch.h"
+
+#include <ndcl_cache.h>
+#include <ndcl_math.h>
+#include <ndcl_opencl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { CASES = 24 };
+
+// In a quick run, one or two rows of each family stand for the rest.
+static bool is_covered(const catalogue_row *row)
+{
+    static const char *const chosen[] = {"copy",   "reverse", "turn",         "sum",     "find",
+                                         "cumsum", "add",     "weighted_sum", "uniform", "matmul"};
+    bool is_chosen = row->id.target == NDCL_I32;
+    for (int i = 0; i < LENGTH_OF(chosen); i++)
+        is_chosen |= strcmp(row->operation, chosen[i]) == 0;
+    return testing_in_full() || (is_chosen && row->type == NDCL_F32);
+}
+
+static ndcl_status list_row(ndcl_manifest *manifest, const catalogue_row *row)
+{
+    if (!row->id.kernel) return ndcl_add_signature(manifest, name_signature(row->id).text);
+    return ndcl_add_builtins(manifest, ndcl_type_name(row->type), row->operation);
+}
+
+static void copy_if_listed(const ndcl_cache_entry *entry, void *manifest)
+{
+    for (int i = 0; i < ndcl_count_signatures(manifest); i++) {
+        blob file;
+        if (strcmp(entry->signature, ndcl_signature_at(manifest, i)) != 0) continue;
+        assert_int_equal(os_read_file(entry->path, &file), 0);
+        assert_int_equal(os_replace_file(os_path("built%s", strrchr(entry->path, '/')).text, file),
+                         0);
+        free(file.data);
+    }
+}
+
+// By way of the cache that all tests share, which saves compiling everything twice.
+static int precompile(void *unused)
+{
+    (void)unused;
+    ndcl_device *device = open_with((ndcl_open_options){0});
+    ndcl_manifest *manifest;
+    expect_ok(ndcl_create_manifest(&manifest));
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        if (is_covered(&row)) expect_ok(list_row(manifest, &row));
+    }
+    expect_ok(ndcl_complete_manifest(manifest, device));
+    for (int i = 0; i < ndcl_count_signatures(manifest); i++)
+        expect_ok(ndcl_precompile(device, manifest, i, NULL));
+    expect_ok(ndcl_list_cache(NULL, copy_if_listed, manifest));
+    ndcl_destroy_manifest(manifest);
+    ndcl_close(device);
+    return 0;
+}
+
+static void run_copy(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_type target = row->id.target ? (ndcl_type)row->id.target : row->type;
+    specimen device = roll_specimen(stream, target, source->view.shape, WRITABLE);
+    specimen host = roll_specimen(NULL, target, source->view.shape, WRITABLE);
+    const ndcl_array view = device.view.array;
+    expect_ok(ndcl_copy(stream, view, source->view.array));
+    expect_ok(ndcl_download(stream, host.view.array, view));
+    model_copy(&host, source);
+    expect_contents(&host.memory, row->id.target ? SAME_VALUES : SAME_BITS);
+
+    expect_ok(ndcl_upload(stream, view, host.view.array));
+    expect_ok(ndcl_copy(stream, view, ndcl_flip(view, roll_axes(view.rank))));
+    if (view.rank > 0)
+        expect_ok(
+            ndcl_copy(stream, ndcl_slice(view, 0, 1, NDCL_OMIT, 1), ndcl_slice(view, 0, 0, -1, 1)));
+    free_specimen(&host);
+    free_specimen(&device);
+}
+
+static void run_reverse(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)row;
+    expect_ok(ndcl_reverse(stream, source->view.array, roll_axes(source->view.shape.rank)));
+}
+
+static void run_turn(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)row;
+    ndcl_array squares = source->view.array;
+    if (squares.rank < 2) return;
+    squares = ndcl_slice(squares, -1, 0, squares.shape[0], 1);
+    squares = ndcl_slice(squares, 0, 0, squares.shape[squares.rank - 1], 1);
+    expect_ok(ndcl_copy(stream, squares, ndcl_rot90(squares, 1, 0, -1)));
+    expect_ok(ndcl_roll(stream, squares, squares, NDCL_AXES(0, -1), (int64_t[]){1, 2}));
+    const ndcl_array parts[] = {ndcl_slice(squares, 0, 1, NDCL_OMIT, 1),
+                                ndcl_slice(squares, 0, 0, 1, 1)};
+    expect_ok(ndcl_concatenate(stream, squares, LENGTH_OF(parts), parts, 0));
+}
+
+static void run_find(ndcl_stream *stream, ndcl_array view, bool by_array)
+{
+    const ndcl_axes axes = roll_axes(view.rank);
+    const ndcl_find_options options = {sizeof options, .last = one_in(2)};
+    ndcl_array result = {0};
+    const ndcl_array threshold = by_array ? ndcl_flip(view, axes) : ndcl_integer(0);
+    expect_ok(ndcl_find(stream, ndcl_new(&result), view, NDCL_GT, threshold, axes, &options));
+    expect_ok(ndcl_find(stream, result, view, NDCL_LT, threshold, axes, &options));
+    expect_ok(ndcl_release(&result));
+}
+
+static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
+    if (strcmp(row->operation, "find") == 0) {
+        run_find(stream, view, row->id.operation == OPERATOR_FIND_BY_ARRAY);
+        return;
+    }
+    const ndcl_axes axes = roll_axes(view.rank);
+    ndcl_array result = {0};
+    const ndcl_status status = ndcl_reduce(stream, ndcl_new(&result), reduction, view, axes, NULL);
+    if (status == NDCL_ERROR_SHAPE && source->view.count == 0) return;
+    expect_ok(status);
+
+    specimen given = roll_specimen(stream, (ndcl_type)result.type, ndcl_shape_of(result), WRITABLE);
+    expect_ok(ndcl_reduce(stream, given.view.array, reduction, view, axes, NULL));
+    if (result.type == view.type)
+        expect_ok(ndcl_reduce(stream, view, reduction, ndcl_flip(view, axes), NDCL_NO_AXES, NULL));
+    free_specimen(&given);
+    expect_ok(ndcl_release(&result));
+}
+
+static void run_scan(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const ndcl_reduction reduction = (ndcl_reduction)row->id.operation;
+    if (view.rank == 0) return;
+    const int axis = roll_axis(view.rank);
+    ndcl_array result = {0};
+    expect_ok(ndcl_scan(stream, ndcl_new(&result), reduction, view, axis, NULL));
+
+    specimen given = roll_specimen(stream, (ndcl_type)result.type, ndcl_shape_of(result), WRITABLE);
+    expect_ok(ndcl_scan(stream, given.view.array, reduction, view, axis, NULL));
+    if (result.type == view.type)
+        expect_ok(ndcl_scan(stream, view, reduction, ndcl_flip(view, NDCL_ALL_AXES), axis, NULL));
+    free_specimen(&given);
+    expect_ok(ndcl_release(&result));
+}
+
+static ndcl_status apply_named(ndcl_stream *stream, ndcl_array destination, const char *name,
+                               ndcl_array view)
+{
+    const ndcl_array flipped = ndcl_flip(view, roll_axes(view.rank));
+    const ndcl_array weights = ndcl_host((int8_t[]){1, 2}, NDCL_I8, NDCL_SHAPE(2));
+    if (strcmp(name, "weighted_sum") == 0)
+        return ndcl_weighted_sum(stream, destination, NDCL_ARGS(view, flipped), weights);
+    if (strcmp(name, "stacked_sum") == 0) {
+        if (view.rank == NDCL_MAX_RANK) return ndcl_copy(stream, destination, view);
+        ndcl_shape stacked = {view.rank + 1, {2}};
+        memcpy(stacked.length + 1, view.shape, (size_t)view.rank * sizeof *view.shape);
+        return ndcl_weighted_sum_stacked(stream, destination, ndcl_broadcast(flipped, stacked),
+                                         weights);
+    }
+    ndcl_function function = NDCL_ADD;
+    while (strcmp(ndcl_function_name(function), name) != 0)
+        function++;
+    const ndcl_array inputs[] = {function == NDCL_WHERE ? ndcl_integer(1) : flipped, view, view};
+    return ndcl_apply(stream, destination, function, ndcl_function_inputs(function), inputs, NULL);
+}
+
+static void run_map(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    ndcl_array result = {0};
+    expect_ok(apply_named(stream, ndcl_new(&result), row->operation, view));
+    if (result.type == view.type) expect_ok(apply_named(stream, view, row->operation, view));
+    expect_ok(ndcl_release(&result));
+}
+
+static void run_create(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array, one = ndcl_integer(1);
+    const char *name = row->operation;
+    const int64_t count = roll(0, 100);
+    ndcl_generator state = {0};
+    ndcl_array result = {0};
+    const ndcl_array made = ndcl_new_as(&result, row->type);
+    if (strcmp(name, "eye") == 0)
+        expect_ok(ndcl_eye(stream, made, count, count, 0));
+    else if (strcmp(name, "arange") == 0)
+        expect_ok(ndcl_arange(stream, made, one, ndcl_integer(count), one));
+    else if (strcmp(name, "linspace") == 0)
+        expect_ok(ndcl_linspace(stream, made, 0, 1, count, NULL));
+    else if (strcmp(name, "uniform") == 0)
+        expect_ok(ndcl_uniform(stream, view, source->view.shape, &state, 0, 1));
+    else if (strcmp(name, "normal") == 0)
+        expect_ok(ndcl_normal(stream, view, source->view.shape, &state, 0, 1));
+    else
+        expect_ok(ndcl_fill(stream, view, one));
+    expect_ok(ndcl_release(&result));
+}
+
+// The program follows from the ranks. CLBlast picks kernels by whether sides are whole tiles.
+static void run_matmul(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    (void)source;
+    const int routine = row->id.operation;
+    product_case shapes;
+    int matrices;
+    do {
+        shapes = one_in(4) ? roll_product(one_in(4)) : roll_blas_product();
+        matrices = (shapes.a.rank > 1) + (shapes.b.rank > 1);
+    } while (routine != OWN_KERNELS && matrices != BLAS_DOT - routine);
+    if (routine == OWN_KERNELS) shapes.kernels = NDCL_MATMUL_OWN;
+    check_product(stream, row->type, shapes);
+}
+
+static const struct {
+    const char *family;
+    void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
+} runners[] = {
+    {"copy", run_copy}, {"cast", run_copy},     {"reverse", run_reverse},
+    {"turn", run_turn}, {"reduce", run_reduce}, {"scan", run_scan},
+    {"map", run_map},   {"create", run_create}, {"matmul", run_matmul},
+};
+
+static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
+{
+    int i = 0;
+    while (i < LENGTH_OF(runners) && strcmp(runners[i].family, row->family) != 0)
+        i++;
+    if (i == LENGTH_OF(runners)) fail_case("this test has no runner for %s", row->family);
+
+    for (int count = 0; count < case_count(CASES); count++) {
+        begin_case(seed * CASES + count);
+        tell("%s", name_signature(row->id).text);
+        specimen source = roll_specimen(stream, row->type, roll_shape(), WRITABLE);
+        runners[i].run(stream, row, &source);
+        expect_ok(ndcl_wait(stream));
+        free_specimen(&source);
+    }
+}
+
+// Each has no program loaded. They share a context, since a GPU's takes a quarter of a second.
+static ndcl_device *open_shipped(void)
+{
+    const ndcl_open_options options = {sizeof options, .cache_dir = "unused",
+                                       .cache_path = "shipped", .cache_only = 1};
+    ndcl_device *device;
+    expect_ok(ndcl_adopt_context(&options, &device, bare_device()->context, NULL));
+    return device;
+}
+
+// Once a row is prepared, running it loads no further program, and the driver writes no file.
+static void check_row(const catalogue_row *row, int seed)
+{
+    ndcl_device *device = open_shipped();
+    ndcl_manifest *manifest;
+    expect_ok(ndcl_create_manifest(&manifest));
+    expect_ok(list_row(manifest, row));
+    expect_ok(ndcl_prepare(device, manifest));
+    ndcl_destroy_manifest(manifest);
+
+    const uint64_t loaded = counters_of(device).loaded;
+    const int driver_files = count_files("driver", "*");
+    const bool is_refused = !traits_behind(ndcl_default_stream(device))->has_fp64 &&
+                            (needs_fp64(row->id) || (row->cast.target && needs_fp64(row->cast)));
+    if (!is_refused) run_cases(ndcl_default_stream(device), row, seed);
+    assert_true(loaded > 0 || is_refused);
+    assert_int_equal(counters_of(device).loaded, loaded);
+    assert_int_equal(counters_of(device).compiled + counters_of(device).rejected, 0);
+    assert_int_equal(count_files("driver", "*"), driver_files);
+    ndcl_close(device);
+}
+
+TEST(every_operation_runs_from_a_shipped_cache_without_a_compiler)
+{
+    // Without this, a launch never has more to compile.
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "1", true);
+    assert_int_equal(mkdir("built", 0755), 0);
+    assert_int_equal(finish_child(start_child(precompile, NULL)), 0);
+    assert_int_equal(rename("built", "shipped") || chmod("shipped", 0555), 0);
+
+    // The driver reads these when this process first uses it.
+    setenv("POCL_CACHE_DIR", os_absolute_path("driver").text, true);
+    setenv("CUDA_CACHE_PATH", os_absolute_path("driver").text, true);
+    catalogue_row row;
+    for (int index = 0; read_catalogue(index, &row); index++) {
+        if (is_covered(&row)) check_row(&row, index);
+    }
+    assert_false(file_exists("unused"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        in_scratch(every_operation_runs_from_a_shipped_cache_without_a_compiler),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,13 @@
+// What the library keeps behind a live handle.
+#ifndef NDCL_TESTS_DEVICES_INSIDE_H
+#define NDCL_TESTS_DEVICES_INSIDE_H
+
+#include "runtime/streams/stream.h"
+
+device_state *device_behind(const ndcl_device *device);
+stream_state *stream_behind(const ndcl_stream *stream);
+
+ndcl_device *device_of(const ndcl_stream *stream);
+device_traits *traits_behind(const ndcl_stream *stream);
+
+#endif
