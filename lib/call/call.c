@@ -19,7 +19,7 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream)
     call->held_capacity = USUAL_HELD;
     begin_steps(&call->steps);
     call->result_count = 0;
-    return resolve_stream(stream, &call->stream);
+    return call->refusal = resolve_stream(stream, &call->stream);
 }
 
 // Takes over a reference, even if it fails.

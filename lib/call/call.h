@@ -15,7 +15,8 @@ enum { USUAL_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMET
 
 typedef struct {
     stream_state *stream;
-    buffer **held; // In the order in which they were taken.
+    ndcl_status refusal; // Why there is no stream, if there is none.
+    buffer **held;       // In the order in which they were taken.
     int held_count, held_capacity;
     int result_count;
     buffer *usual_held[USUAL_HELD];
@@ -31,6 +32,10 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream);
 // If the call has succeeded so far, launches its steps and hands new arrays to the caller. Lets go
 // of everything else.
 ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
+
+// The whole of a public operation: begins the call, evaluates `work` if that succeeds, and ends it.
+#define RUN_CALL(call, stream, work)                                                               \
+    end_call(call, __func__, begin_call(call, stream) ? (call)->refusal : (work))
 
 // For a call that has no stream. The caller releases the buffer.
 ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed);

@@ -17,9 +17,7 @@ static ndcl_status allocate(op_call *call, ndcl_array *result, ndcl_type type, n
 ndcl_status ndcl_allocate(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = allocate(&call, result, type, shape);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, allocate(&call, result, type, shape));
 }
 
 static ndcl_status wrap(op_call *call, ndcl_array *result, const ndcl_array *host)
@@ -47,9 +45,7 @@ static ndcl_status wrap(op_call *call, ndcl_array *result, const ndcl_array *hos
 ndcl_status ndcl_wrap(ndcl_stream *stream, ndcl_array *result, ndcl_array host)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = wrap(&call, result, &host);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, wrap(&call, result, &host));
 }
 
 static ndcl_status retain(ndcl_array *owner, ndcl_array *view)

@@ -108,9 +108,8 @@ ndcl_status ndcl_adopt_buffer(ndcl_stream *stream, ndcl_array *result, cl_mem me
         memcpy(view.strides, strides, (size_t)view.rank * sizeof *strides);
 
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = adopt_buffer(&call, result, memory, offset, (operand){view, NULL});
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream,
+                    adopt_buffer(&call, result, memory, offset, (operand){view, NULL}));
 }
 
 ndcl_status ndcl_adopt_event(ndcl_event **event, cl_event handle)

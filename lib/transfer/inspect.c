@@ -41,9 +41,7 @@ ndcl_status ndcl_item(ndcl_stream *stream, void *value, ndcl_type type, ndcl_arr
                       const int64_t *index)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = read_item(&call, value, (int)type, &array, index);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, read_item(&call, value, (int)type, &array, index));
 }
 
 // The host's copy of a long axis has both ends and one index between them, which is not shown.
@@ -131,9 +129,7 @@ static ndcl_status print(op_call *call, FILE *file, const ndcl_array *view)
 ndcl_status ndcl_print(ndcl_stream *stream, FILE *file, ndcl_array array)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = print(&call, file, &array);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, print(&call, file, &array));
 }
 
 static ndcl_status format(op_call *call, char *text, size_t capacity, size_t *length,
@@ -157,7 +153,5 @@ ndcl_status ndcl_format(ndcl_stream *stream, char *text, size_t capacity, size_t
                         ndcl_array array)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = format(&call, text, capacity, length, &array);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, format(&call, text, capacity, length, &array));
 }

@@ -61,17 +61,13 @@ static ndcl_status upload(op_call *call, const ndcl_array *destination, ndcl_arr
 ndcl_status ndcl_upload(ndcl_stream *stream, ndcl_array destination, ndcl_array host)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = upload(&call, &destination, &host, true);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, upload(&call, &destination, &host, true));
 }
 
 ndcl_status ndcl_upload_async(ndcl_stream *stream, ndcl_array destination, ndcl_array host)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = upload(&call, &destination, &host, false);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, upload(&call, &destination, &host, false));
 }
 
 static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_array *view,
@@ -89,15 +85,11 @@ static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_ar
 ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = download(&call, &host, &source, true);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, download(&call, &host, &source, true));
 }
 
 ndcl_status ndcl_download_async(ndcl_stream *stream, ndcl_array host, ndcl_array source)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = download(&call, &host, &source, false);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, download(&call, &host, &source, false));
 }

@@ -83,7 +83,6 @@ ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int co
                              const ndcl_array *sources, int axis)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = concatenate(&call, &destination, (source_list){sources, count, axis});
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream,
+                    concatenate(&call, &destination, (source_list){sources, count, axis}));
 }

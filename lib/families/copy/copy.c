@@ -72,7 +72,5 @@ static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl
 ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = copy(&call, &destination, &source);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, copy(&call, &destination, &source));
 }

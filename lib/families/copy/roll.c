@@ -80,7 +80,5 @@ ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl_array so
                       ndcl_axes axes, const int64_t *shifts)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = roll(&call, &destination, &source, axes, shifts);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, roll(&call, &destination, &source, axes, shifts));
 }

@@ -51,17 +51,13 @@ static ndcl_status create_constant(op_call *call, ndcl_array *result, int type, 
 ndcl_status ndcl_zeros(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = create_constant(&call, result, (int)type, shape, 0);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, create_constant(&call, result, (int)type, shape, 0));
 }
 
 ndcl_status ndcl_ones(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = create_constant(&call, result, (int)type, shape, 1);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, create_constant(&call, result, (int)type, shape, 1));
 }
 
 // A diagonal is a view, so this is two fills.
@@ -86,7 +82,5 @@ ndcl_status ndcl_eye(ndcl_stream *stream, ndcl_array destination, int64_t rows, 
                      int64_t diagonal)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = eye(&call, &destination, rows, columns, diagonal);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, eye(&call, &destination, rows, columns, diagonal));
 }

@@ -128,9 +128,7 @@ ndcl_status ndcl_arange(ndcl_stream *stream, ndcl_array destination, ndcl_array 
                         ndcl_array stop, ndcl_array step)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = arange(&call, &destination, (ndcl_array[]){start, stop, step});
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, arange(&call, &destination, (ndcl_array[]){start, stop, step}));
 }
 
 static ndcl_status linspace(op_call *call, const ndcl_array *destination, double start, double stop,
@@ -158,7 +156,5 @@ ndcl_status ndcl_linspace(ndcl_stream *stream, ndcl_array destination, double st
                           int64_t count, const ndcl_linspace_options *options)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = linspace(&call, &destination, start, stop, count, options);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, linspace(&call, &destination, start, stop, count, options));
 }

@@ -103,10 +103,8 @@ ndcl_status ndcl_weighted_sum(ndcl_stream *stream, ndcl_array destination, int c
                               const ndcl_array *terms, ndcl_array weights)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status)
-        status = sum_separate(&call, &destination, (sum_job){terms, &weights, .count = count});
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream,
+                    sum_separate(&call, &destination, (sum_job){terms, &weights, .count = count}));
 }
 
 static ndcl_status convert_weights(const ndcl_array *converted, const ndcl_array *weights)
@@ -150,7 +148,5 @@ ndcl_status ndcl_weighted_sum_stacked(ndcl_stream *stream, ndcl_array destinatio
                                       ndcl_array weights)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = sum_stacked(&call, &destination, &stack, &weights);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, sum_stacked(&call, &destination, &stack, &weights));
 }

@@ -110,7 +110,6 @@ ndcl_status ndcl_find(ndcl_stream *stream, ndcl_array destination, ndcl_array so
                       const ndcl_find_options *options)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = find(&call, &destination, &source, comparison, &threshold, axes, options);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream,
+                    find(&call, &destination, &source, comparison, &threshold, axes, options));
 }

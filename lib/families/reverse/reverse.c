@@ -21,7 +21,5 @@ static ndcl_status reverse(op_call *call, const ndcl_array *view, ndcl_axes axes
 ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = reverse(&call, &array, axes);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, reverse(&call, &array, axes));
 }

@@ -77,7 +77,5 @@ ndcl_status ndcl_scan(ndcl_stream *stream, ndcl_array destination, ndcl_reductio
                       ndcl_array source, int axis, const ndcl_scan_options *options)
 {
     op_call call;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = scan(&call, &destination, reduction, &source, axis, options);
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, scan(&call, &destination, reduction, &source, axis, options));
 }
