@@ -100,7 +100,7 @@ copy_staged(global target_t *restrict target, global const source_t *restrict so
     // Short runs may spill into the last line.
     local target_t stages[2][VOLUME + LINE_BYTES / sizeof(target_t)]
         __attribute__((aligned(LINE_BYTES)));
-    local place lists[5][MAX_SIDE];
+    local place lists[5][MAX_PLACES];
     const place_list across = list_places(lists[0], &p, p.across, SOURCE, false);
     const place_list along = list_places(lists[1], &p, p.along, SOURCE, true);
     const place_list layers = list_places(lists[2], &p, p.layers, SOURCE, false);

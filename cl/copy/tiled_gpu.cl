@@ -1,4 +1,4 @@
-// Template: NAME transposes one tile of READ_SIDE x WRITE_SIDE elements through local memory.
+// Template: NAME transposes one tile of SOURCE_SIDE x TARGET_SIDE elements through local memory.
 // Every access moves PACK elements, so a work-item turns squares of PACK x PACK in its registers.
 
 KERNEL_OF(GROUP)
@@ -16,16 +16,16 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
         source_t at[PACK];
     } pack;
     enum {
-        READ_PACKS = READ_SIDE / PACK,
-        WRITE_PACKS = WRITE_SIDE / PACK,
+        READ_PACKS = SOURCE_SIDE / PACK,
+        WRITE_PACKS = TARGET_SIDE / PACK,
         SQUARES = READ_PACKS * WRITE_PACKS / GROUP,
         // One more word or pack in each row puts a column's packs in different banks.
         PADDING = PACK_BYTES < 4 ? 4 / PACK_BYTES : 1,
     };
     local source_pack tile[PACK][READ_PACKS][WRITE_PACKS + PADDING];
     // Offsets of the tile's rows and columns, so that the rank costs nothing per element.
-    local index_t read_side[2][READ_SIDE] __attribute__((aligned(16)));
-    local index_t write_side[2][WRITE_SIDE] __attribute__((aligned(16)));
+    local index_t read_side[2][SOURCE_SIDE] __attribute__((aligned(16)));
+    local index_t write_side[2][TARGET_SIDE] __attribute__((aligned(16)));
 
     const uint lane = get_local_id(0);
     count_t rest = GROUP_INDEX;
@@ -33,22 +33,22 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     count_t read_tile = take_digit(&rest, p.stretch[SOURCE]);
     write_tile += take_digit(&rest, p.target_stretches) * (count_t)p.stretch[TARGET].value;
     read_tile += rest * (count_t)p.stretch[SOURCE].value;
-    const count_t read_start = read_tile * READ_SIDE, write_start = write_tile * WRITE_SIDE;
+    const count_t read_start = read_tile * SOURCE_SIDE, write_start = write_tile * TARGET_SIDE;
     if (write_start >= (count_t)p.along[TARGET].count ||
         read_start >= (count_t)p.along[SOURCE].count)
         return;
-    const uint read_length = min((count_t)p.along[SOURCE].count - read_start, (count_t)READ_SIDE);
+    const uint read_length = min((count_t)p.along[SOURCE].count - read_start, (count_t)SOURCE_SIDE);
     const uint write_length =
-        min((count_t)p.along[TARGET].count - write_start, (count_t)WRITE_SIDE);
+        min((count_t)p.along[TARGET].count - write_start, (count_t)TARGET_SIDE);
 
     // Entries past the edge repeat the last pack, so that loads need no test.
-    for (uint n = lane; n < READ_SIDE; n += GROUP) {
+    for (uint n = lane; n < SOURCE_SIDE; n += GROUP) {
         const count_t index = read_start + (n < read_length ? n : read_length - PACK);
         const offsets at = locate(p.axes, p.along[SOURCE], index);
         read_side[SOURCE][n] = at.of[SOURCE];
         read_side[TARGET][n] = at.of[TARGET];
     }
-    for (uint n = GROUP - 1 - lane; n < WRITE_SIDE; n += GROUP) {
+    for (uint n = GROUP - 1 - lane; n < TARGET_SIDE; n += GROUP) {
         const count_t index = write_start + (n < write_length ? n : write_length - PACK);
         const offsets at = locate(p.axes, p.along[TARGET], index);
         write_side[SOURCE][n] = at.of[SOURCE];

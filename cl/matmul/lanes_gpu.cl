@@ -7,13 +7,13 @@ enum { FOR_TILE(slab_count) = 1 };
 
 INLINE int FOR_TILE(column)(uint lane, int j)
 {
-    enum { LANES = MAX_SIDE / OUTPUTS };
+    enum { LANES = TILE_SIDE / OUTPUTS };
     return (j / 4 * LANES + lane % LANES) * 4 + j % 4;
 }
 
 INLINE int FOR_TILE(row)(uint lane, int i)
 {
-    return FOR_TILE(column)(lane / (MAX_SIDE / OUTPUTS), i);
+    return FOR_TILE(column)(lane / (TILE_SIDE / OUTPUTS), i);
 }
 
 INLINE void FOR_TILE(sum)(number total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slab,

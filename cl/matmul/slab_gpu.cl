@@ -3,7 +3,7 @@
 #ifndef FOR_TILE
 
 #define FOR_TILE(name) JOIN(NAME, _##name)
-#define LOADS (MAX_SIDE * DEPTH / GROUP)
+#define LOADS (TILE_SIDE * DEPTH / GROUP)
 
 // One work-item's part in fetching a factor. Neighbours run along the axis that is closer packed.
 typedef struct {
@@ -30,7 +30,7 @@ INLINE input_t fetch(const fetcher *f, int k, index_t terms_left)
 
 // The padding spreads a column over the banks, and keeps fours aligned.
 typedef struct {
-    number left[DEPTH][MAX_SIDE + 4], right[DEPTH][MAX_SIDE + 4];
+    number left[DEPTH][TILE_SIDE + 4], right[DEPTH][TILE_SIDE + 4];
 } FOR_TILE(slab);
 
 typedef struct {
@@ -49,10 +49,10 @@ INLINE fetcher FOR_TILE(begin_fetch)(global const input_t *slab, const product_p
     const bool along_terms = abs(term_stride) < abs(axis->stride[column]);
     fetcher f = {slab, DEPTH * term_stride,
                  column == LEFT ? p->conjugates_left : p->conjugates_right};
-    f.side = along_terms ? lane / DEPTH : lane % MAX_SIDE;
-    f.term = along_terms ? lane % DEPTH : lane / MAX_SIDE;
+    f.side = along_terms ? lane / DEPTH : lane % TILE_SIDE;
+    f.term = along_terms ? lane % DEPTH : lane / TILE_SIDE;
     f.side_step = along_terms ? GROUP / DEPTH : 0;
-    f.term_step = along_terms ? 0 : GROUP / MAX_SIDE;
+    f.term_step = along_terms ? 0 : GROUP / TILE_SIDE;
     f.at = (first_side + f.side) * side_stride + f.term * (index_t)term_stride;
     f.step = f.side_step * side_stride + f.term_step * (index_t)term_stride;
     f.sides_left = (index_t)axis->length.value - first_side - f.side;

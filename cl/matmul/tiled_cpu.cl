@@ -5,7 +5,7 @@
 // columns, and the four sums that give one element are combined at the end.
 
 #define PARTS (NUMBER_CLASS == CLASS_COMPLEX ? 2 : 1)
-#define REALS (MAX_SIDE * PARTS)
+#define REALS (TILE_SIDE * PARTS)
 typedef JOIN(REAL, PACK) line_t;
 
 // Pads with zeros to whole strips.
@@ -16,19 +16,19 @@ INLINE void pack_block(local number *block, global const input_t *first, long si
         for (int term = 0; term < terms; term++) {
             VECTORISED
             for (int side = 0; side < sides; side++)
-                block[term * MAX_SIDE + side] =
+                block[term * TILE_SIDE + side] =
                     to_factor(first[term * term_stride + side], conjugates);
         }
     } else {
         for (int side = 0; side < sides; side++) {
             for (int term = 0; term < terms; term++)
-                block[term * MAX_SIDE + side] =
+                block[term * TILE_SIDE + side] =
                     to_factor(first[side * side_stride + term * term_stride], conjugates);
         }
     }
     for (int term = 0; term < terms; term++) {
-        for (int side = sides; side < min(sides + PACK, MAX_SIDE); side++)
-            block[term * MAX_SIDE + side] = 0;
+        for (int side = sides; side < min(sides + PACK, TILE_SIDE); side++)
+            block[term * TILE_SIDE + side] = 0;
     }
 }
 
@@ -61,8 +61,8 @@ INLINE number total_at(local const real *totals, int row, int column)
 
 KERNEL_OF(1) matmul_tiled(PRODUCT_ARGUMENTS)
 {
-    local number lefts[DEPTH * MAX_SIDE] __attribute__((aligned(LINE_BYTES)));
-    local number rights[DEPTH * MAX_SIDE] __attribute__((aligned(LINE_BYTES)));
+    local number lefts[DEPTH * TILE_SIDE] __attribute__((aligned(LINE_BYTES)));
+    local number rights[DEPTH * TILE_SIDE] __attribute__((aligned(LINE_BYTES)));
     local real totals[REALS * REALS] __attribute__((aligned(LINE_BYTES)));
 
     START_OPERANDS();
@@ -70,11 +70,11 @@ KERNEL_OF(1) matmul_tiled(PRODUCT_ARGUMENTS)
     const long first_job = get_global_id(0) * p.share;
     for (long job = first_job; job < min(first_job + p.share, p.jobs); job++) {
         count_t matrix = job;
-        const long first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * MAX_SIDE;
-        const long first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * MAX_SIDE;
+        const long first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * TILE_SIDE;
+        const long first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * TILE_SIDE;
         const long chunk = take_digit(&matrix, p.chunks);
-        const int rows = min(down.length.value - first_row, (long)MAX_SIDE);
-        const int columns = min(across.length.value - first_column, (long)MAX_SIDE);
+        const int rows = min(down.length.value - first_row, (long)TILE_SIDE);
+        const int columns = min(across.length.value - first_column, (long)TILE_SIDE);
         offsets at = locate(p.axes, p.batch, matrix);
         move_along(&at, down.stride, first_row);
         move_along(&at, across.stride, first_column);

@@ -7,8 +7,8 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
 
     START_OPERANDS();
     count_t matrix = GROUP_INDEX;
-    const index_t first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * MAX_SIDE;
-    const index_t first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * MAX_SIDE;
+    const index_t first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * TILE_SIDE;
+    const index_t first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * TILE_SIDE;
     const count_t chunk = take_digit(&matrix, p.chunks);
     const offsets origin = locate(p.axes, p.batch, matrix);
     const long first_term = chunk * p.chunk_length;

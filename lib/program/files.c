@@ -1,8 +1,6 @@
 #include "program/files.h"
 
-#include "base/integers.h"
 #include "base/status.h"
-#include "cl/common/parameters.h"
 
 static const kernel_source *find_source(signature id, int kernel, const device_traits *traits)
 {
@@ -28,28 +26,18 @@ kernel_list list_kernels_in_files(signature id, const device_traits *traits)
     return list;
 }
 
+void define_pack_bytes(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    define_number(out, "PACK_BYTES", size_kernel(id, kernel, traits).pack * input_width(id));
+}
+
 static void write_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     const kernel_source *source = find_source(id, kernel, traits);
     if (!source || !source->files) return;
 
-    const kernel_sizes sizes = size_kernel(id, kernel, traits);
-    define_text(out, "NAME", source->name);
-    define_number(out, "GROUP", sizes.group);
-    define_number(out, "PACK", sizes.pack);
-    define_number(out, "PACK_BYTES", sizes.pack * input_width(id));
-    define_number(out, "DEPTH", sizes.depth);
-    define_number(out, "READ_SIDE", sizes.side[SOURCE]);
-    define_number(out, "WRITE_SIDE", sizes.side[TARGET]);
-    define_number(out, "MAX_SIDE", (int)larger(sizes.side[SOURCE], sizes.side[TARGET]));
-    define_number(out, "BOX_ROOM", box_room(sizes.volume));
-    define_number(out, "VOLUME", sizes.volume);
-    define_number(out, "MAX_LANES", sizes.volume);
-    define_number(out, "OUTPUTS", sizes.outputs);
-    if (id.family->files->write_settings)
-        id.family->files->write_settings(out, id, kernel, traits);
-    else
-        define_number(out, "MERGES", 0);
+    define_name_and_sizes(out, source->name, size_kernel(id, kernel, traits));
+    if (id.family->files->write_settings) id.family->files->write_settings(out, id, kernel, traits);
     write_files(out, source->files);
 }
 
@@ -60,6 +48,7 @@ ndcl_status assemble_from_files(signature id, const device_traits *traits, char 
     FILE *out = buffer.out;
     write_common(out, id.wide, traits);
     if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
+    if (id.family->files->parameters) write_files(out, id.family->files->parameters);
     id.family->files->write_types(out, id);
     write_files(out, id.family->files->on[traits->shape].shared);
     for (int kernel = 0; kernel < MAX_KERNELS; kernel++)

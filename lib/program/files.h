@@ -12,19 +12,23 @@ typedef struct {
     size_t parameter_bytes;
 } kernel_source;
 
-// A program is its types, the shared files, and then the files of each kernel that it has.
+// A program is its parameters, its types, the shared files, and then each kernel's own files.
 typedef struct {
     const char *shared;
     kernel_source kernels[MAX_KERNELS];
 } shape_files;
 
 typedef struct family_files {
-    int buffers; // That each kernel takes.
+    int buffers;            // That each kernel takes.
+    const char *parameters; // Its parameters.h, after any that it builds on. May be null.
     void (*write_types)(FILE *out, signature id);
     // Defines what a kernel's files take beside its name and sizes. May be null.
     void (*write_settings)(FILE *out, signature id, int kernel, const device_traits *traits);
     shape_files on[2]; // Indexed by kernel_shape.
 } family_files;
+
+// For write_settings: PACK_BYTES, the size of a pack of the input, as the literal that BITS takes.
+void define_pack_bytes(FILE *out, signature id, int kernel, const device_traits *traits);
 
 kernel_list list_kernels_in_files(signature id, const device_traits *traits);
 ndcl_status assemble_from_files(signature id, const device_traits *traits, char **text);

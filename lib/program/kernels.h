@@ -5,7 +5,8 @@
 #include "base/traits.h"
 #include "program/signature.h"
 
-// What a kernel's text and its planner must agree on.
+// What a kernel's text and its planner must agree on. The text has each as a macro: see
+// define_name_and_sizes in program/text.h.
 typedef struct {
     int pack;    // Elements in one access. Zero where the program lacks this kernel.
     int group;   // GPU: work-items in a group.

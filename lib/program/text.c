@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "base/types.h"
+#include "cl/common/parameters.h"
 #include "program/embedded.h"
 
 #include <stdlib.h>
@@ -52,6 +53,18 @@ void define_text(FILE *out, const char *name, const char *value)
 void define_number(FILE *out, const char *name, int value)
 {
     fprintf(out, "#undef %s\n#define %s %d\n", name, name, value);
+}
+
+void define_name_and_sizes(FILE *out, const char *name, kernel_sizes sizes)
+{
+    define_text(out, "NAME", name);
+    define_number(out, "PACK", sizes.pack);
+    define_number(out, "GROUP", sizes.group);
+    define_number(out, "DEPTH", sizes.depth);
+    define_number(out, "TARGET_SIDE", sizes.side[TARGET]);
+    define_number(out, "SOURCE_SIDE", sizes.side[SOURCE]);
+    define_number(out, "VOLUME", sizes.volume);
+    define_number(out, "OUTPUTS", sizes.outputs);
 }
 
 const char *class_macro(int type)

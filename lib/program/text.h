@@ -4,7 +4,7 @@
 
 #include "base/os.h"
 #include "base/traits.h"
-#include "program/signature.h"
+#include "program/kernels.h"
 
 typedef struct {
     FILE *out;
@@ -20,6 +20,9 @@ void write_files(FILE *out, const char *names);
 
 void define_text(FILE *out, const char *name, const char *value);
 void define_number(FILE *out, const char *name, int value);
+
+// Defines NAME, and a macro for each of the sizes.
+void define_name_and_sizes(FILE *out, const char *name, kernel_sizes sizes);
 
 // What every program begins with.
 void write_common(FILE *out, bool wide, const device_traits *traits);

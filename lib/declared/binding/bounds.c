@@ -1,5 +1,6 @@
 #include "declared/binding/bounds.h"
 
+#include "cl/declared/parameters.h"
 #include "declared/binding/argument_checks.h"
 #include "runtime/memory/transfer.h"
 

@@ -71,8 +71,8 @@ void write_arguments(FILE *out, signature id)
     define_list(out, "EACH_PARAMETER", id.kernel->declared.count);
     define_list(out, "EACH_BUFFER", id.kernel->buffers);
     define_number(out, "CHECKS_BOUNDS", id.kernel->checks_bounds);
-    write_files(out, id.kernel->checks_bounds ? "declared/arguments.cl declared/bounds.cl"
-                                              : "declared/arguments.cl");
+    write_files(out, "declared/arguments.cl");
+    if (id.kernel->checks_bounds) write_files(out, "declared/parameters.h declared/bounds.cl");
 
     for (int n = 0; n < id.kernel->declared.count; n++) {
         const int type = launched_type(id, n);

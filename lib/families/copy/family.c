@@ -1,6 +1,5 @@
 #include "families/copy/family.h"
 
-#include "cl/common/parameters.h"
 #include "program/files.h"
 
 static void write_types(FILE *out, signature id)
@@ -14,9 +13,19 @@ static void write_types(FILE *out, signature id)
     write_conversion(out, "convert", id.type, id.target);
 }
 
+static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    define_pack_bytes(out, id, kernel, traits);
+    define_number(out, "BOX_ROOM", box_room(sizes.volume));
+    define_number(out, "MAX_PLACES", sizes.side[TARGET]);
+}
+
 static const family_files files = {
     .buffers = 2,
+    .parameters = "copy/parameters.h",
     .write_types = write_types,
+    .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "common/vector_gpu.cl copy/box_gpu.cl",

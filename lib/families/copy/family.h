@@ -3,6 +3,7 @@
 #define NDCL_COPY_FAMILY_H
 
 #include "base/types.h"
+#include "cl/copy/parameters.h"
 #include "families/table.h"
 
 // A name that ends in PACKS moves several elements in each access.

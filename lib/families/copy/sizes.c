@@ -1,6 +1,5 @@
 // The sizes of the copy's kernels.
 #include "base/integers.h"
-#include "cl/common/parameters.h"
 #include "families/copy/family.h"
 
 typedef struct {

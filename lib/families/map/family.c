@@ -88,7 +88,7 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
     write_arguments(out, id);
     define_number(out, "MAP_COLUMNS", id.kernel->columns);
     define_number(out, "MAP_AXES", id.kernel->most_axes);
-    write_files(out, "map/map.cl");
+    write_files(out, "map/parameters.h map/map.cl");
 
     if (traits->shape == SHAPE_GPU) {
         write_files(out, "map/lanes_gpu.cl");

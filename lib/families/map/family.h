@@ -2,7 +2,7 @@
 #ifndef NDCL_MAP_FAMILY_H
 #define NDCL_MAP_FAMILY_H
 
-#include "cl/common/parameters.h"
+#include "cl/map/parameters.h"
 #include "families/table.h"
 
 enum { MAP_ROWS, MAP_TILES, MAP_LINE }; // A CPU has only the first.

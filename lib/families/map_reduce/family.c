@@ -38,11 +38,7 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
 {
     const kernel_sizes sizes = size_kernel(id, kernel, traits);
     if (!sizes.pack) return;
-    define_text(out, "NAME", kernel_names[kernel]);
-    define_number(out, "GROUP", sizes.group);
-    define_number(out, "PACK", sizes.pack);
-    define_number(out, "DEPTH", sizes.depth);
-    define_number(out, "OUTPUTS", sizes.outputs);
+    define_name_and_sizes(out, kernel_names[kernel], sizes);
     define_number(out, "MERGES", kernel == REDUCE_MERGE);
     if (kernel != REDUCE_MERGE) {
         const int rows = sizes.pack > 1 ? 1 : sizes.outputs;
@@ -80,6 +76,7 @@ void write_reducing_skeleton(FILE *out, signature id, const device_traits *trait
     write_common(out, id.wide, traits);
     define_number(out, "COMPUTED", 1);
     if (traits->shape == SHAPE_CPU) write_files(out, "common/cpu.cl");
+    write_files(out, "reduce/parameters.h");
     write_arguments(out, id);
     write_reduction_types(out, id);
     write_files(

@@ -1,7 +1,6 @@
 #include "families/matmul/family.h"
 
 #include "base/integers.h"
-#include "cl/common/parameters.h"
 #include "families/copy/family.h"
 #include "program/files.h"
 
@@ -77,6 +76,8 @@ static void write_types(FILE *out, signature id)
 
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
+    define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
+    define_number(out, "TILE_SIDE", size(id, kernel, traits).side[TARGET]);
     define_number(out, "MERGES", kernel == MATMUL_MERGE);
     define_number(out, "USES_TENSOR_CORES", uses_tensor_cores(id.type, kernel, traits));
 }
@@ -85,6 +86,7 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 
 static const family_files files = {
     .buffers = 4,
+    .parameters = "matmul/parameters.h",
     .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =

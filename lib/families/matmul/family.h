@@ -3,6 +3,7 @@
 #define NDCL_MATMUL_FAMILY_H
 
 #include "base/types.h"
+#include "cl/matmul/parameters.h"
 #include "families/table.h"
 
 enum { MATMUL_TILED, MATMUL_SMALL_TILES, MATMUL_SUMS, MATMUL_MERGE }; // A CPU has no small tiles.

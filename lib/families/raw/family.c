@@ -1,6 +1,7 @@
 // Raw kernels: a user's body is that of an OpenCL kernel.
 #include "declared/family.h"
 #include "base/status.h"
+#include "cl/raw/parameters.h"
 #include "families/table.h"
 #include "program/parameter_copies.h"
 
@@ -30,7 +31,7 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
 {
     write_common(out, id.wide, traits);
     write_arguments(out, id);
-    write_files(out, "raw/raw.cl");
+    write_files(out, "raw/parameters.h raw/raw.cl");
 }
 
 static bool may_have_barriers(const ndcl_kernel *kernel)

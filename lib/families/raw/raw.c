@@ -1,5 +1,6 @@
 // Launching a user's raw kernel.
 #include "base/integers.h"
+#include "cl/raw/parameters.h"
 #include "declared/binding/arguments.h"
 #include "declared/family.h"
 #include "families/table.h"

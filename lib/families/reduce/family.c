@@ -1,7 +1,6 @@
 #include "families/reduce/family.h"
 
 #include "base/integers.h"
-#include "cl/common/parameters.h"
 #include "families/copy/family.h"
 #include "program/files.h"
 
@@ -77,12 +76,14 @@ void write_reduction_types(FILE *out, signature id)
 
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
-    (void)id, (void)traits;
+    define_pack_bytes(out, id, kernel, traits);
+    define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
     define_number(out, "MERGES", kernel == REDUCE_MERGE);
 }
 
 static const family_files files = {
     .buffers = 4,
+    .parameters = "reduce/parameters.h",
     .write_types = write_reduction_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =

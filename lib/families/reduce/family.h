@@ -2,6 +2,7 @@
 #ifndef NDCL_REDUCE_FAMILY_H
 #define NDCL_REDUCE_FAMILY_H
 
+#include "cl/reduce/parameters.h"
 #include "families/reduce/operators.h"
 #include "families/table.h"
 #include "program/text.h"

@@ -20,6 +20,7 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 static const family_files files = {
     .buffers = 1,
     .write_types = write_move_types,
+    .write_settings = define_pack_bytes,
     .on[SHAPE_GPU] =
         {
             "common/vector_gpu.cl",

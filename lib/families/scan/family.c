@@ -2,7 +2,6 @@
 
 #include "base/integers.h"
 #include "base/types.h"
-#include "cl/common/parameters.h"
 #include "program/files.h"
 
 enum {
@@ -48,12 +47,14 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     const int result_width = describe_type(result_type(id.operation, id.type))->width;
-    define_number(out, "MERGES", 0);
+    define_pack_bytes(out, id, kernel, traits);
+    define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
     define_number(out, "RESULT_PACK_BYTES", size(id, kernel, traits).pack * result_width);
 }
 
 static const family_files files = {
     .buffers = 3,
+    .parameters = "reduce/parameters.h scan/parameters.h",
     .write_types = write_reduction_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =

@@ -2,6 +2,7 @@
 #ifndef NDCL_SCAN_FAMILY_H
 #define NDCL_SCAN_FAMILY_H
 
+#include "cl/scan/parameters.h"
 #include "families/reduce/family.h"
 
 enum { SCAN_TILED, SCAN_TILED_PACKS, SCAN_LINES }; // A CPU has only the first.

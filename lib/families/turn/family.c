@@ -1,7 +1,6 @@
 #include "families/turn/family.h"
 
 #include "base/integers.h"
-#include "cl/common/parameters.h"
 #include "program/files.h"
 
 // A turn's volume counts blocks of pack x pack elements. A work-item holds three sets of its own.
@@ -29,9 +28,19 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     return kernel == TURN_ELEMENTS ? size_on_cpu(id.width, traits) : NO_KERNEL;
 }
 
+static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
+{
+    const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    define_pack_bytes(out, id, kernel, traits);
+    define_number(out, "BOX_ROOM", box_room(sizes.volume));
+    define_number(out, "MAX_SIDE", sizes.side[TARGET]);
+}
+
 static const family_files files = {
     .buffers = 1,
+    .parameters = "turn/parameters.h",
     .write_types = write_move_types,
+    .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "turn/turn.cl turn/slot_gpu.cl",

@@ -3,6 +3,7 @@
 #define NDCL_TURN_FAMILY_H
 
 #include "base/types.h"
+#include "cl/turn/parameters.h"
 #include "families/table.h"
 
 enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU has only the first.

@@ -1,0 +1,31 @@
+// What the planner of a map tells its kernels.
+#ifndef NDCL_CL_MAP_PARAMETERS_H
+#define NDCL_CL_MAP_PARAMETERS_H
+
+#ifndef __OPENCL_C_VERSION__
+#include "cl/common/parameters.h"
+#endif
+
+// A map's job is a rectangle of elements along two of its axes.
+enum { ACROSS, DOWN, MAP_SIDES };
+
+typedef struct {
+    int64_t length;
+    int64_t element_step; // GPU: between the elements of one work-item,
+    int32_t lane_step;    // and between neighbouring work-items of a tile.
+    int32_t job_step;
+    int32_t axis;
+    uint32_t packed; // GPU: a bit for each parameter that moves in vectors along this side.
+} map_side;
+
+// The axes follow, each a divisor and then a stride for each mapped parameter. The divisor of a
+// side's axis counts jobs.
+typedef struct {
+    int64_t jobs;
+    int32_t rank;
+    uint32_t streamed; // CPU: a bit for each output whose stores should bypass the cache,
+    int64_t share;     // and the jobs of each work-item.
+    map_side side[MAP_SIDES];
+} map_header;
+
+#endif
