@@ -2,9 +2,10 @@
 """Compares ndcl with the installed array libraries, on the workloads of `ndcl bench`.
 
     tools/peers.py measure figures.json [NAME...]
+    tools/peers.py measure figures.json algorithms
     tools/peers.py report figures.json --chart chart.svg
 
-Both print Markdown tables. Measuring needs NumPy, and the chart needs Matplotlib.
+All print Markdown tables. Measuring needs NumPy, and the chart needs Matplotlib.
 """
 
 from __future__ import annotations
@@ -66,22 +67,39 @@ class Comparison:
         self.figures.setdefault(library, []).extend(lines)
         self.options.figures.write_text(json.dumps(self.figures) + "\n")
 
-    def run_bench(self) -> None:
-        ndcl, names = str(self.options.ndcl), self.options.names
-        if not names:
-            self.record("ndcl", *json_lines([ndcl, "bench", "--json"]))
-            names = ["transposes", "first-call", "first-matmul", "matmul"]
-        if any(name.startswith("transposes") for name in names):
-            names = [*names, "--transposes", str(TOOLS / "bench/transposes57.txt")]
-        lines, succeeded = json_lines([ndcl, "bench", "--json", "copy", *names])
+    def bench(self, *names: str) -> None:
+        lines, succeeded = json_lines([str(self.options.ndcl), "bench", "--json", *names])
         known = {line["name"] for line in self.figures.get("ndcl", [])}
         self.record("ndcl", [line for line in lines if line["name"] not in known], succeeded)
-        copies = [line for line in self.figures["ndcl"] if line["name"] == "copy"]
-        if not copies:
+
+    def bench_has(self, name: str) -> bool:
+        """The bench refuses the first name that it lacks, such as "?", before it measures any."""
+        command = [self.options.ndcl, "bench", name, "?"]
+        refusal = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+        if name.startswith("transposes") or f'"{name}"' not in refusal:
+            return True
+        print(f"skipping {name}, which ndcl bench lacks", file=sys.stderr)
+        return False
+
+    def run_bench(self) -> None:
+        names = [name for name in self.options.names if self.bench_has(name)]
+        if not self.options.names:
+            self.bench()
+            names = ["transposes", "first-call", "first-matmul", "matmul"]
+        if not names:
+            sys.exit("ndcl bench has none of these workloads")
+        if any(name.startswith("transposes") for name in names):
+            names = [*names, "--transposes", str(TOOLS / "bench/transposes57.txt")]
+        self.bench(*names)
+        lines = self.figures["ndcl"]
+        # An algorithm's line has a copy's speed in it.
+        if all(line["name"] != "copy" and "algorithm" not in line for line in lines):
+            self.bench("copy")
+        used = [line["device"] for line in lines if "copy_gbps" in line and "device" in line]
+        if not used:
             sys.exit("ndcl bench measured no copy to compare with")
-        devices = json.loads(subprocess.check_output([ndcl, "devices", "--json"]))
-        kinds = {device["name"]: device["kind"] for device in devices}
-        self.device_kind = kinds[copies[0]["device"]]
+        devices = json.loads(subprocess.check_output([self.options.ndcl, "devices", "--json"]))
+        self.device_kind = {device["name"]: device["kind"] for device in devices}[used[0]]
 
     def run_peer(self, peer: str, mode: str, cases: list[Line], **environment: str) -> None:
         command = [sys.executable, "-m", "comparison.worker", peer, self.device_kind, mode]
@@ -110,8 +128,12 @@ class Comparison:
         peers = self.options.peer or [peer for peer in usual if find_spec(LIBRARIES[peer].module)]
         cases = [line for line in self.figures["ndcl"] if "op" in line]
         products = [line for line in self.figures["ndcl"] if "product" in line]
+        # Variants are compared with ndcl's own time on random data, and not with the peers.
+        algorithms = [
+            line for line in self.figures["ndcl"] if line.get("algorithm") == line["name"]
+        ]
         for peer in peers:
-            self.run_peer(peer, "steady", cases + products)
+            self.run_peer(peer, "steady", cases + products + algorithms)
         for case in cases:
             if "CuPy" in peers and case["name"] == "reverse.power":
                 self.run_first_calls(case)

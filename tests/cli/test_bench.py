@@ -127,3 +127,65 @@ def test_a_peer_has_room_for_a_workload_that_is_larger_than_the_copy():
         text=True,
     )
     assert [json.loads(line).get("error") for line in output.splitlines()] == [None] * len(lines)
+
+
+def test_an_algorithm_is_timed_beside_its_variant_and_numpy(ndcl):
+    names = ["program.zscore.s", "absent"]
+    run = subprocess.run(
+        [sys.executable, "-B", PEERS, "measure", "figures.json", *names, "--peer", "NumPy"]
+        + ["--ndcl", COMMAND],
+        env=ndcl.environment,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    figures = json.loads(Path("figures.json").read_text())
+    random, variant = figures["ndcl"]
+    assert (random["name"], variant["name"]) == ("program.zscore", "program.zscore.sorted")
+    assert variant["ratio"] == pytest.approx(variant["ms"] / random["ms"], rel=1e-2)
+    assert "ratio" not in random and variant["inputs"][0]["pattern"] == "sorted"
+    rows, columns = random["inputs"][0]["shape"]
+    assert rows == 2**15 and random["bytes"] == 2 * 4 * rows * columns
+    gbps = random["bytes"] / random["ms"] / 1e6
+    assert random["share"] == pytest.approx(gbps / random["copy_gbps"], rel=1e-2)
+    assert [line["name"] for line in figures["NumPy"] if line["ms"] > 0] == ["program.zscore"]
+    assert "| Milliseconds | ndcl | NumPy |" in run.stdout and "skipping absent" in run.stderr
+
+
+def test_a_variant_that_an_algorithm_lacks_is_refused(ndcl):
+    assert "program.zscore.equal" in ndcl.refusal(2, "bench", "algorithms", "program.zscore.equal")
+
+
+def test_numpy_has_a_call_for_each_algorithm():
+    def normal(*shape, pattern="random"):
+        return {"type": "f32", "pattern": pattern, "shape": shape}
+
+    def integers(below, *shape):
+        return normal(*shape) | {"type": "i64", "below": below}
+
+    def mask(*shape):
+        return normal(*shape) | {"type": "bool", "density": 0.5}
+
+    flat, table = normal(300), normal(60, 70)
+    inputs = {
+        **{name: [flat] for name in ("sort.flat", "argsort.flat", "median.flat", "histogram")},
+        **{f"sort.{lines}": [table] for lines in ("rows", "short", "long", "columns")},
+        "top.rows": [table],
+        "median.columns": [table],
+        "unique": [integers(9, 300)],
+        "searchsorted": [normal(50, pattern="sorted"), flat],
+        "take.rows": [table, integers(60, 60)],
+        "take.random": [flat, integers(300, 150)],
+        "take.along": [table, integers(70, 60, 70)],
+        "mask.half": [flat, mask(300)],
+        "nonzero.sparse": [mask(60, 70)],
+        "add_at.rows": [table, integers(9, 60)],
+    }
+    output = subprocess.check_output(
+        [sys.executable, "-B", "-m", "comparison.worker", "NumPy", "cpu", "steady"],
+        input=json.dumps([{"name": n, "algorithm": n, "inputs": inputs[n]} for n in inputs]),
+        cwd=PEERS.parent,
+        text=True,
+    )
+    lines = map(json.loads, output.splitlines())
+    assert [line["name"] for line in lines if "ms" in line] == list(inputs)

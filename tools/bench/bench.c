@@ -2,6 +2,7 @@
 #include "bench/measuring/measure.h"
 #include "bench/names.h"
 #include "bench/report.h"
+#include "bench/suites/algorithms.h"
 #include "bench/suites/first_call.h"
 #include "bench/suites/products.h"
 #include "bench/workloads/catalogue.h"
@@ -13,7 +14,7 @@ static bool names_any(const char *prefix, const workload_list *list)
 {
     for (int i = 0; i < list->count; i++)
         if (has_prefix(list->items[i].name, prefix)) return true;
-    return names_a_first_call(prefix) || names_a_product(prefix);
+    return names_a_first_call(prefix) || names_a_product(prefix) || names_an_algorithm(prefix);
 }
 
 // Drops what was not asked for. The file's cases come from `first_of_file` on, and all of them
@@ -133,6 +134,7 @@ static exit_status bench(int argc, char **argv)
     if (!status) status = measure_first_calls(&line, as_json);
     if (!status) status = measure_products(&line, as_json);
     if (!status) status = measure_workloads(&line, &list, as_json);
+    if (!status) status = measure_algorithms(&line, as_json);
     free(list.items);
     return status;
 }
@@ -149,6 +151,7 @@ const command bench_command = {
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n"
         "  first-matmul      the same for its first product by CLBlast\n"
         "  matmul            time matrix products, by CLBlast's kernels and by ndcl's\n"
+        "  algorithms        time sorts, selections, indexing, counting and small programs\n"
         "\n"
         "  --json            print one JSON object a line\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n",

@@ -31,6 +31,9 @@ class NumPy:
     def upload(self, host: Array) -> Array:
         return self.xp.array(host)
 
+    def download(self, array: Array) -> Array:
+        return np.asarray(array)
+
     def duplicate(self, array: Array) -> Array:
         return array.copy()
 
@@ -140,6 +143,9 @@ class CuPy(NumPy):
         )
         self.weights = self.xp.array(WEIGHTS, "float32")
 
+    def download(self, array: Array) -> Array:
+        return self.xp.asnumpy(array)
+
     def add_scaled(self, u: Array, a: float, x: Array) -> Array:
         return self.axpy(a, x, u)
 
@@ -174,6 +180,9 @@ class PyTorch(NumPy):
 
     def upload(self, host: Array) -> Array:
         return self.xp.from_numpy(host).to("cuda" if self.on_gpu else "cpu", copy=True)
+
+    def download(self, array: Array) -> Array:
+        return array.cpu().numpy()
 
     def duplicate(self, array: Array) -> Array:
         return array.clone()
@@ -240,7 +249,7 @@ class Jax(NumPy):
         return np.asarray(self.take(result, indices))
 
     def wait(self, result: Array) -> None:
-        result.block_until_ready()
+        self.jax.block_until_ready(result)
 
     def mover(self, view_of: Call) -> Call:
         return view_of

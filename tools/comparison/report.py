@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -78,18 +79,23 @@ def is_timed(name: str) -> bool:
 
 
 def markdown(figures: Figures) -> str:
-    times, copy = milliseconds(figures), plain_copy(figures)
-    rate = copy["bytes"] / min(times["copy"].values()) / 1e6
+    times = milliseconds(figures)
     peers = [
         f"{who} {rows[0]['version']}" for who, rows in figures.items() if who != "ndcl" and rows
     ]
-    latencies = {name: times[name] for name in times if is_timed(name)}
-    tables = [
-        ("Share of a copy", device_shares(figures), ".2f"),
-        ("GB/s", transfer_rates(figures), ".1f"),
-        ("Milliseconds", latencies, ".3g"),
-    ]
-    parts = [f"{copy['device']}; the fastest copy moves {rate:.0f} GB/s. {', '.join(peers)}\n"]
+    algorithms = {line["name"]: line for line in figures["ndcl"] if "algorithm" in line}
+    latencies = {name: times[name] for name in times if is_timed(name) or name in algorithms}
+    tables = [("Milliseconds", latencies, ".3g")]
+    if "copy" in times:
+        copy = plain_copy(figures)
+        device, rate = copy["device"], copy["bytes"] / min(times["copy"].values()) / 1e6
+        tables[:0] = [
+            ("Share of a copy", device_shares(figures), ".2f"),
+            ("GB/s", transfer_rates(figures), ".1f"),
+        ]
+    else:
+        rate, device = max((line["copy_gbps"], line["device"]) for line in algorithms.values())
+    parts = [f"{device}; the fastest copy moves {rate:.0f} GB/s. {', '.join(peers)}\n"]
     parts += [
         markdown_table(title, rows, list(figures), form) for title, rows, form in tables if rows
     ]
@@ -97,6 +103,8 @@ def markdown(figures: Figures) -> str:
 
 
 def draw_chart(figures: Figures, path: Path) -> None:
+    if "copy" not in milliseconds(figures):
+        sys.exit("peers.py: the chart shows shares of a copy, and these figures have none")
     # A search that stops early is far off the scale.
     table = {name: row for name, row in device_shares(figures).items() if max(row.values()) < 2}
     libraries = [who for who in figures if any(who in row for row in table.values())]

@@ -14,11 +14,18 @@ import time
 
 import numpy as np
 
+from comparison.algorithms import (
+    agrees_with_numpy,
+    host_inputs,
+    largest_normal_input,
+    prepare_algorithm,
+)
 from comparison.libraries import LIBRARIES, Call, NotComparable, NumPy
 from comparison.workload import TYPES, Array, Line, Workload, agrees, expected_sample
 
 BATCH_SECONDS = 0.005
 PATIENCE_SECONDS = 0.2
+SLOW_MS = 30  # An algorithm that takes longer is timed only once.
 
 
 def random_pool(size: int) -> Array:
@@ -75,6 +82,18 @@ def measure_product(library: NumPy, line: Line) -> float:
     return median_ms(library, call, [factors])
 
 
+def measure_algorithm(library: NumPy, line: Line, pool_size: int) -> float:
+    call = prepare_algorithm(library, line)
+    if library.module != "numpy" and not agrees_with_numpy(library, line):
+        raise ValueError("the result is wrong")
+    inputs = [library.upload(host) for host in host_inputs(line, pool_size)]
+    library.wait(call(inputs))  # The first call compiles and allocates.
+    start = time.perf_counter()
+    library.wait(call(inputs))
+    once = 1e3 * (time.perf_counter() - start)
+    return once if once > SLOW_MS else median_ms(library, call, [inputs])
+
+
 def measure_first_reverse(library: NumPy, work: Workload, pool: Array) -> float:
     """The upload makes the context, which is thus left out."""
     host = work.stored_in(pool)
@@ -92,13 +111,16 @@ def measure_first_reverse(library: NumPy, work: Workload, pool: Array) -> float:
 def main(peer: str, device_kind: str, mode: str) -> None:
     lines: list[Line] = json.load(sys.stdin)
     library = LIBRARIES[peer](device_kind == "gpu")
-    pool = random_pool(max(Workload.from_line(line).stored_bytes for line in lines if "op" in line))
+    sizes = [Workload.from_line(line).stored_bytes for line in lines if "op" in line]
+    pool = random_pool(max(sizes, default=0))
     method = measure_first_reverse if mode == "first" else measure
     for line in lines:
         outcome: Line = {"name": line["name"], "version": library.version}
         try:
             if "product" in line:
                 outcome["ms"] = measure_product(library, line)
+            elif "algorithm" in line:
+                outcome["ms"] = measure_algorithm(library, line, largest_normal_input(lines))
             else:
                 outcome["ms"] = method(library, Workload.from_line(line), pool)
         except NotComparable:

@@ -12,9 +12,6 @@ enum { PAGE = 4096, WIDEST_ELEMENT = 16 };
 // longer than the timing does.
 enum { MOST_RUNS = 32, LONGEST_RUN = 256, HOST_READS = 1 << 18 };
 
-// Slow workloads stop early, at the fewest batches.
-enum { FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
-
 // Latencies differ by a tenth of themselves, so telling two apart takes many more.
 enum { MOST_LATENCY_BATCHES = 41 };
 

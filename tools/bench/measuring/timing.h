@@ -1,4 +1,4 @@
-// What the timings of workloads and of products share.
+// What the timings of all suites share.
 #ifndef NDCL_BENCH_MEASURING_TIMING_H
 #define NDCL_BENCH_MEASURING_TIMING_H
 
@@ -6,6 +6,9 @@
 
 // Calls are timed in batches, which last long enough to hide their wait.
 enum { BATCH_MS = 5 };
+
+// Slow workloads stop early, at the fewest batches.
+enum { FEWEST_BATCHES = 3, MOST_BATCHES = 7, PATIENCE_MS = 400 };
 
 static inline int by_value(const void *left, const void *right)
 {

@@ -39,7 +39,7 @@ doctor)
 precompile)
     _arguments \
         '--types=[operations on these types, such as f32,f64]:LIST:_values -s , item bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' \
-        '--ops=[these families or operators, such as reverse,reduce or sum]:LIST:_values -s , item copy cast reverse turn scan cumsum cumprod cummin cummax matmul gemm gemv dot reduce sum prod min max any all count-nonzero mean var std nansum nanmin nanmax nanmean argmin argmax find map add multiply divide floor_divide remainder fmod power absolute square equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift minimum maximum fmin fmax clip where isnan isinf isfinite signbit copysign floor ceil trunc rint sqrt cbrt hypot exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh real imag conj angle create fill eye subtract negative sign weighted_sum stacked_sum arange linspace uniform normal' \
+        '--ops=[these families or operators, such as reverse,reduce or sum]:LIST:_values -s , item reverse turn copy cast reduce sum prod min max any all count-nonzero mean var std nansum nanmin nanmax nanmean argmin argmax find scan cumsum cumprod cummin cummax matmul gemm gemv dot map add multiply divide floor_divide remainder fmod power absolute square equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift minimum maximum fmin fmax clip where isnan isinf isfinite signbit copysign floor ceil trunc rint sqrt cbrt hypot exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh real imag conj angle create fill eye subtract negative sign weighted_sum stacked_sum arange linspace uniform normal' \
         '--manifest=[what NDCL_RECORD wrote to this file]:FILE:_files' \
         '--jobs=[processes to compile in; by default one a core, up to 16]:N:()' \
         '--check[compile nothing, and fail if any program is missing]' \
@@ -63,7 +63,7 @@ source)
         '--manifest=[where your own kernels are, as NDCL_RECORD wrote them]:FILE:_files' \
         '--list[print the signatures\: the manifest'"'"'s, or the built-in ones]' \
         '--types=[list the operations on these types, such as f32,f64]:LIST:_values -s , item bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' \
-        '--ops=[list these families or operators, such as reverse or sum]:LIST:_values -s , item copy cast reverse turn scan cumsum cumprod cummin cummax matmul gemm gemv dot reduce sum prod min max any all count-nonzero mean var std nansum nanmin nanmax nanmean argmin argmax find map add multiply divide floor_divide remainder fmod power absolute square equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift minimum maximum fmin fmax clip where isnan isinf isfinite signbit copysign floor ceil trunc rint sqrt cbrt hypot exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh real imag conj angle create fill eye subtract negative sign weighted_sum stacked_sum arange linspace uniform normal' \
+        '--ops=[list these families or operators, such as reverse or sum]:LIST:_values -s , item reverse turn copy cast reduce sum prod min max any all count-nonzero mean var std nansum nanmin nanmax nanmean argmin argmax find scan cumsum cumprod cummin cummax matmul gemm gemv dot map add multiply divide floor_divide remainder fmod power absolute square equal not_equal less less_equal greater greater_equal logical_and logical_or logical_xor logical_not bitwise_and bitwise_or bitwise_xor invert left_shift right_shift minimum maximum fmin fmax clip where isnan isinf isfinite signbit copysign floor ceil trunc rint sqrt cbrt hypot exp exp2 expm1 log log2 log10 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh real imag conj angle create fill eye subtract negative sign weighted_sum stacked_sum arange linspace uniform normal' \
         '--device=[an index from `ndcl devices`, gpu, cpu, rank, or part of a name]:DEVICE:(gpu cpu rank)' \
         '--cache-dir=[where compiled programs are kept]:DIR:_files -/' \
         '--help[describe the command]'
@@ -75,6 +75,6 @@ bench)
         '--device=[an index from `ndcl devices`, gpu, cpu, rank, or part of a name]:DEVICE:(gpu cpu rank)' \
         '--cache-dir=[where compiled programs are kept]:DIR:_files -/' \
         '--help[describe the command]' \
-        '*:operand:{compadd reverse permute rot90 turn sum argmax var nanmean find scan map dot search transfer random.permute random.sum first-call first-matmul matmul}'
+        '*:operand:{compadd reverse permute rot90 turn sum argmax var nanmean find scan map dot search transfer random.permute random.sum first-call first-matmul matmul algorithms}'
     ;;
 esac

@@ -1,0 +1,16 @@
+// AREA(name) stands for the table `name_algorithms`. The includer defines the macro.
+
+// Sorting
+
+// Selecting by rank
+
+// Sets and searches
+
+// Indexing
+
+// Masks
+
+// Counting
+
+// Programs
+AREA(program)

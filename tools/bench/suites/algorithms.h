@@ -1,0 +1,12 @@
+// Measures the workloads of bench/algorithms, and their variants.
+#ifndef NDCL_BENCH_SUITES_ALGORITHMS_H
+#define NDCL_BENCH_SUITES_ALGORITHMS_H
+
+#include "cli/command.h"
+
+bool names_an_algorithm(const char *prefix);
+
+// Measures those that the line names, if any. One that fails does not stop the others.
+exit_status measure_algorithms(const command_line *line, bool as_json);
+
+#endif

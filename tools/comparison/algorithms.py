@@ -1,0 +1,140 @@
+"""The peers' side of `ndcl bench algorithms`: inputs like the bench's, and each library's calls."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from comparison.libraries import Call, NotComparable, NumPy
+from comparison.workload import Array, Line
+
+TOP = 50
+BINS, LOW, HIGH = 256, -4, 4
+# Longer than TOP, and odd, since PyTorch's median of an even count is the lower middle element.
+MINIATURE = 101
+
+Calls = dict[str, Callable[..., Any]]
+
+
+@functools.cache
+def normal_pool(size: int) -> Array:
+    return np.random.default_rng(0).standard_normal(size, dtype=np.float32)
+
+
+def host_inputs(line: Line, pool_size: int) -> list[Array]:
+    """Normal values are slow to draw, so all inputs take theirs from one pool."""
+    generator = np.random.default_rng(1)
+    inputs = []
+    for recipe in line["inputs"]:
+        shape = recipe["shape"]
+        if "below" in recipe:
+            values = generator.integers(recipe["below"], size=shape)
+        elif "density" in recipe:
+            values = generator.integers(2**16, size=shape, dtype="u2") < int(
+                recipe["density"] * 2**16
+            )
+        else:
+            values = normal_pool(pool_size)[: math.prod(shape)].reshape(shape)
+        is_sorted = recipe["pattern"] == "sorted"
+        inputs.append(np.sort(values, None).reshape(shape) if is_sorted else values)
+    return inputs
+
+
+def largest_normal_input(lines: list[Line]) -> int:
+    recipes = [recipe for line in lines for recipe in line.get("inputs", ())]
+    return max((math.prod(r["shape"]) for r in recipes if r["type"] == "f32"), default=0)
+
+
+def miniature(line: Line) -> Line:
+    recipes = [r | {"shape": [MINIATURE] * len(r["shape"])} for r in line["inputs"]]
+    return line | {"inputs": [r | {"below": MINIATURE} if "below" in r else r for r in recipes]}
+
+
+def numpy_calls(xp: Any, rows: int) -> Calls:
+    """The arguments are in the order of the bench's inputs."""
+
+    def add_at(x: Array, indices: Array) -> Array:
+        sums = xp.zeros((rows, x.shape[1]), x.dtype)
+        xp.add.at(sums, indices, x)
+        return sums
+
+    return {
+        "sort": lambda x: xp.sort(x, -1),
+        "sort.columns": lambda x: xp.sort(x, 0),
+        "argsort.flat": lambda x: xp.argsort(x, kind="stable"),
+        "top.rows": lambda x: xp.argpartition(x, -TOP, 1)[:, -TOP:],
+        "median.columns": lambda x: xp.median(x, 0),
+        "median.flat": xp.median,
+        "unique": lambda x: xp.unique(x, return_counts=True),
+        "searchsorted": xp.searchsorted,
+        "take.rows": lambda x, indices: x[indices],
+        "take.random": lambda x, indices: x[indices],
+        "take.along": lambda x, indices: xp.take_along_axis(x, indices, 1),
+        "mask.half": lambda x, mask: x[mask],
+        "nonzero.sparse": xp.nonzero,
+        "add_at.rows": add_at,
+        "histogram": lambda x: xp.histogram(x, BINS, (LOW, HIGH))[0],
+        "program.zscore": lambda x: (x - x.mean(0)) / x.std(0),
+    }
+
+
+def torch_calls(torch: Any, rows: int) -> Calls:
+    return {
+        "sort": lambda x: x.sort(-1).values,
+        "sort.columns": lambda x: x.sort(0).values,
+        "argsort.flat": lambda x: torch.argsort(x, stable=True),
+        "top.rows": lambda x: x.topk(TOP, 1).indices,
+        "median.columns": lambda x: x.median(0).values,
+        "take.along": lambda x, indices: x.gather(1, indices),
+        "nonzero.sparse": lambda mask: torch.nonzero(mask, as_tuple=True),
+        "add_at.rows": lambda x, indices: x.new_zeros((rows, x.shape[1])).index_add_(0, indices, x),
+        "histogram": lambda x: x.histc(BINS, LOW, HIGH),
+        "program.zscore": lambda x: (x - x.mean(0)) / x.std(0, correction=0),
+    }
+
+
+def jax_calls(jax: Any, rows: int) -> Calls:
+    return {
+        "argsort.flat": lambda x: jax.numpy.argsort(x, stable=True),
+        "top.rows": lambda x: jax.lax.top_k(x, TOP),
+        "add_at.rows": lambda x, i: jax.numpy.zeros((rows, x.shape[1]), x.dtype).at[i].add(x),
+    }
+
+
+def prepare_algorithm(library: NumPy, line: Line) -> Call:
+    """The workload as a function of the list of its inputs."""
+    name, rows = line["algorithm"], line["inputs"][-1].get("below", 0)
+    name = "sort" if name in ("sort.flat", "sort.rows", "sort.short", "sort.long") else name
+    calls = numpy_calls(library.xp, rows)
+    if name not in calls:
+        raise NotComparable
+    if library.module == "cupy":
+        calls["argsort.flat"] = library.xp.argsort  # It is always stable.
+    if library.module == "torch":
+        calls |= torch_calls(library.xp, rows)
+    call = calls[name]
+    if library.module == "jax":
+        if name in ("unique", "mask.half", "nonzero.sparse"):
+            raise NotComparable  # A jitted function's shapes cannot depend on the data.
+        jax = import_module("jax")
+        call = jax.jit(jax_calls(jax, rows).get(name, call))
+    return lambda inputs: call(*inputs)
+
+
+def agrees_with_numpy(library: NumPy, line: Line) -> bool:
+    """On a miniature of the inputs, since NumPy would take minutes over the whole."""
+    small = miniature(line)
+    inputs = host_inputs(small, largest_normal_input([small]))
+
+    def last_result(peer: NumPy) -> Array:
+        result = prepare_algorithm(peer, small)([peer.upload(host) for host in inputs])
+        last = peer.download(result[-1] if isinstance(result, tuple | list) else result)
+        return np.sort(last) if line["algorithm"] == "top.rows" else last
+
+    found, expected = last_result(library), last_result(NumPy(on_gpu=False))
+    return found.shape == expected.shape and bool(np.allclose(found, expected, 0, 1e-4))
