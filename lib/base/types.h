@@ -1,10 +1,13 @@
-// The table of element types.
+// The table of element types. A type is one row of it, and the rows' order means nothing.
 #ifndef NDCL_BASE_TYPES_H
 #define NDCL_BASE_TYPES_H
 
 #include <ndcl.h>
 
 enum { FIRST_TYPE = NDCL_BOOL, LAST_TYPE = NDCL_C128 };
+
+// What NumPy promotes with when a result must be floating-point, or complex.
+enum { LEAST_FLOAT = NDCL_F16, LEAST_COMPLEX = NDCL_C64 };
 
 // Sixteen bytes that a built-in map writes at once. No public call takes or gives this type.
 enum { TYPE_BLOCK = LAST_TYPE + 1 };
@@ -20,7 +23,15 @@ typedef struct {
     const char *real;   // and of its real part in arithmetic.
     const char *lowest; // OpenCL C expressions for the limits of each part.
     const char *highest;
-    bool needs_fp64; // For arithmetic. Moving the type never does.
+    int digits;       // The precision of each part, in bits. The sign is not one.
+    int max_exponent; // A finite float is below 2 to this power.
+    uint8_t dlpack;   // DLPack's code for it.
+    bool needs_fp64;  // For arithmetic. Moving the type never does.
+    int part;         // The type of each half of a complex number.
+    // For a float that OpenCL C has no arithmetic for: the type that it is computed as, and the
+    // class that selects its conversion in cl/common/convert.cl.
+    int computed_as;
+    const char *macro;
 } type_info;
 
 extern const type_info type_table[];
@@ -59,13 +70,29 @@ static inline bool is_among(int type, int classes)
 }
 
 // Whether it is a floating-point or complex type.
-bool is_inexact(int type);
+static inline bool is_inexact(int type)
+{
+    return is_among(type, INEXACTS);
+}
 
 // The type itself, unless it is complex.
-int real_part_type(int type);
+static inline int real_part_type(int type)
+{
+    return type_table[type].part ? type_table[type].part : type;
+}
+
+// The type that kernels do its arithmetic in.
+static inline int computed_type(int type)
+{
+    return type_table[type].computed_as ? type_table[type].computed_as : type;
+}
 
 // The smallest type that holds the values of both, as NumPy sees it.
 int promote_types(int a, int b);
+
+// The same among any rows, or null if none holds both.
+const type_info *promote_among(const type_info *rows, int count, const type_info *a,
+                               const type_info *b);
 
 // Whether it is f32, f64, c64 or c128.
 bool is_blas_type(int type);

@@ -6,16 +6,11 @@
 
 #include <string.h>
 
-static const uint8_t codes[] = {
-    [CLASS_SIGNED] = 0,  [CLASS_UNSIGNED] = 1, [CLASS_FLOAT] = 2,
-    [CLASS_COMPLEX] = 5, [CLASS_BOOL] = 6,
-};
-
 static ndcl_status read_type(const dl_tensor *tensor, int *type)
 {
     for (*type = FIRST_TYPE; *type <= LAST_TYPE && tensor->lanes == 1; ++*type) {
         const type_info *info = describe_type(*type);
-        if (tensor->code == codes[info->class] && tensor->bits == 8 * info->width) return NDCL_OK;
+        if (tensor->code == info->dlpack && tensor->bits == 8 * info->width) return NDCL_OK;
     }
     return FAIL(NDCL_ERROR_TYPE, "ndcl has no type for DLPack's code %d with %d bits and %d lanes",
                 tensor->code, tensor->bits, tensor->lanes);
@@ -50,7 +45,7 @@ ndcl_status read_tensor(const dl_tensor *tensor, ndcl_array *view)
 void write_tensor(dl_tensor *tensor, ndcl_array *view)
 {
     const type_info *info = describe_type(view->type);
-    tensor->code = codes[info->class];
+    tensor->code = info->dlpack;
     tensor->bits = (uint8_t)(8 * info->width);
     tensor->lanes = 1;
     tensor->rank = view->rank;

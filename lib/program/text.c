@@ -74,7 +74,8 @@ const char *class_macro(int type)
         [CLASS_SIGNED] = "CLASS_INTEGER",  [CLASS_FLOAT] = "CLASS_FLOAT",
         [CLASS_COMPLEX] = "CLASS_COMPLEX",
     };
-    return type == NDCL_F16 ? "CLASS_HALF" : names[describe_type(type)->class];
+    const type_info *info = describe_type(type);
+    return info->macro ? info->macro : names[info->class];
 }
 
 void write_conversion(FILE *out, const char *name, int from, int to)

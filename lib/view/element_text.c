@@ -1,10 +1,8 @@
 #include "view/element_text.h"
 
-#include "base/integers.h"
 #include "base/types.h"
 #include "view/scalar.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,7 +14,7 @@ enum { ARRAY_DECIMALS = 8, ALL_DECIMALS = 24 };
 // A float, or one part of a complex number.
 typedef struct {
     double value;
-    size_t size;
+    int type;
     bool is_imaginary; // Then it shows its sign.
 } real;
 
@@ -42,41 +40,17 @@ static int count_parts(ndcl_type type)
 
 static element_text integer_text(ndcl_type type, const void *element)
 {
-    switch (type) {
-    case NDCL_I8:
-        return text_of("%" PRId8, *(const int8_t *)element);
-    case NDCL_I16:
-        return text_of("%" PRId16, *(const int16_t *)element);
-    case NDCL_I32:
-        return text_of("%" PRId32, *(const int32_t *)element);
-    case NDCL_I64:
-        return text_of("%" PRId64, *(const int64_t *)element);
-    case NDCL_U8:
-        return text_of("%" PRIu8, *(const uint8_t *)element);
-    case NDCL_U16:
-        return text_of("%" PRIu16, *(const uint16_t *)element);
-    case NDCL_U32:
-        return text_of("%" PRIu32, *(const uint32_t *)element);
-    case NDCL_U64:
-        return text_of("%" PRIu64, *(const uint64_t *)element);
-    default:
-        return text_of("%s", *(const uint8_t *)element ? "True" : "False");
-    }
+    const ndcl_array scalar = ndcl_scalar(type, element);
+    const scalar_value value = read_scalar(&scalar);
+    if (type == NDCL_BOOL) return text_of("%s", value.integer ? "True" : "False");
+    return text_of("%s", format_value(value, INTEGER_DIGITS).text);
 }
 
 static real part_of(ndcl_type type, const void *element, int part)
 {
     const ndcl_array scalar = ndcl_scalar(type, element);
     const scalar_value value = read_scalar(&scalar);
-    return (real){part ? value.imaginary : (double)value.real,
-                  (size_t)describe_type(real_part_type((int)type))->width, part};
-}
-
-static double round_to_size(double value, size_t size)
-{
-    if (size != 2) return size == 4 ? (float)value : value;
-    const int unit = (int)larger(ilogb(value), -14) - 10;
-    return ldexp(nearbyint(ldexp(value, -unit)), unit);
+    return (real){part ? value.imaginary : value.real, real_part_type((int)type), part};
 }
 
 static const char *sign_of(real x)
@@ -90,7 +64,7 @@ static element_text shortest(real x)
 {
     for (int decimals = 0;; decimals++) {
         const element_text digits = text_of("%#.*e", decimals, fabs(x.value));
-        if (round_to_size(strtod(digits.text, NULL), x.size) == fabs(x.value)) return digits;
+        if (round_float(strtod(digits.text, NULL), x.type) == fabs(x.value)) return digits;
     }
 }
 
@@ -156,11 +130,11 @@ void fit_style(element_style *style, const void *element)
     style->integer_width = wider(style->integer_width, (int)width);
 }
 
-static bool needs_exponent(const float_style *style, size_t size)
+static bool needs_exponent(const float_style *style, int type)
 {
     return style->largest > 0 &&
-           (style->largest >= 1e8 || style->smallest < round_to_size(1e-4, size) ||
-            round_to_size(style->largest / style->smallest, size) > 1000);
+           (style->largest >= 1e8 || style->smallest < round_float(1e-4, type) ||
+            round_float(style->largest / style->smallest, type) > 1000);
 }
 
 // Every number of an array has as many decimals, and as long an exponent, as the longest.
@@ -176,7 +150,7 @@ static element_text scientific_text(real x, widths room)
 
 static element_text aligned_text(const float_style *style, real x)
 {
-    const bool is_scientific = needs_exponent(style, x.size);
+    const bool is_scientific = needs_exponent(style, x.type);
     const widths room = is_scientific ? style->scientific : style->positional;
     const int tail = 1 + room.fraction + (is_scientific ? 2 + room.exponent : 0);
     const int width = wider(room.whole + tail, style->word);

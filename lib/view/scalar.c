@@ -4,18 +4,16 @@
 #include "base/types.h"
 #include "view/fault.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef union {
-    uint8_t u8;
-    uint16_t u16;
     uint64_t u64;
     float f32[2];
     double f64[2];
 } element;
-
-enum { HALF_DIGITS = 11, HALF_MIN_EXPONENT = -13, HALF_MAX = 65504 };
 
 ndcl_array ndcl_scalar(ndcl_type type, const void *value)
 {
@@ -58,12 +56,68 @@ ndcl_status check_scalar(const char *name, const ndcl_array *scalar)
     return blame(name, check_type("the type", scalar->type));
 }
 
-static double half_value(uint16_t bits)
+scalar_value integer_value(uint64_t bits, bool is_signed)
 {
-    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) size = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -size : size;
+    return (scalar_value){is_signed ? (double)(int64_t)bits : (double)bits, 0, true, bits};
+}
+
+scalar_value real_value(double real)
+{
+    if (real != floor(real) || real < -0x1p63 || real >= 0x1p64)
+        return (scalar_value){.real = real};
+    return (scalar_value){real, 0, true, real < 0 ? (uint64_t)(int64_t)real : (uint64_t)real};
+}
+
+value_text format_value(scalar_value value, int digits)
+{
+    value_text out;
+    snprintf(out.text, sizeof out.text, "%.*g", digits, value.real);
+    if (!value.is_integer || fabs(value.real) < 0x1p53) return out;
+
+    char *text = out.text + (value.real < 0), figures[INTEGER_DIGITS + 1];
+    const uint64_t size = integer_magnitude(value);
+    const int excess = snprintf(text, sizeof figures, "%" PRIu64, size) - digits;
+    if (excess <= 0) return out;
+
+    uint64_t unit = 1;
+    for (int i = 0; i < excess; i++)
+        unit *= 10;
+    const bool rounds_up = 2 * (size % unit) + size / unit % 2 > unit; // Ties go to even.
+    int count = snprintf(figures, sizeof figures, "%" PRIu64, size / unit + rounds_up);
+    const int exponent = count - 1 + excess;
+    while (figures[count - 1] == '0')
+        figures[--count] = '\0';
+    snprintf(text, sizeof out.text - 1, "%c%s%se+%d", *figures, count > 1 ? "." : "", figures + 1,
+             (char)exponent);
+    return out;
+}
+
+// The power of two that a float's last bit stands for, at this magnitude.
+static int unit_exponent(double value, const type_info *info)
+{
+    return ilogb(fmax(fabs(value), ldexp(4, -info->max_exponent))) + 1 - info->digits;
+}
+
+// A float that C has no type for is laid out as IEEE 754's are: sign, exponent and fraction.
+static double decode_float(uint64_t bits, const type_info *info)
+{
+    const int one = 1 << (info->digits - 1), top = 2 * info->max_exponent - 1;
+    const int exponent = (int)bits / one & top, fraction = (int)bits % one;
+    double size =
+        ldexp(exponent ? one + fraction : 2 * fraction, exponent + unit_exponent(0, info) - 1);
+    if (exponent == top) size = fraction ? NAN : INFINITY;
+    return bits >> (8 * info->width - 1) ? -size : size;
+}
+
+// `value` has been rounded already.
+static uint64_t encode_float(double value, const type_info *info)
+{
+    const int one = 1 << (info->digits - 1), top = 2 * info->max_exponent - 1;
+    const uint64_t sign = signbit(value) ? UINT64_C(1) << (8 * info->width - 1) : 0;
+    if (!isfinite(value)) return sign | (uint64_t)(top * one + (isnan(value) ? one / 2 : 0));
+    // A normal number's leading one carries into the exponent.
+    const int unit = unit_exponent(value, info);
+    return sign | (uint64_t)((unit - unit_exponent(0, info)) * one + ldexp(fabs(value), -unit));
 }
 
 // Both hosts and devices are little-endian, so a narrower integer is the start of a wider one.
@@ -73,14 +127,17 @@ scalar_value read_scalar(const ndcl_array *scalar)
     element stored = {.f64 = {0, 0}};
     memcpy(&stored, scalar->payload.opaque, (size_t)info->width);
 
-    if (scalar->type == NDCL_F16) return (scalar_value){half_value(stored.u16), 0};
-    if (info->needs_fp64) return (scalar_value){stored.f64[0], stored.f64[1]};
-    if (is_inexact(scalar->type)) return (scalar_value){stored.f32[0], stored.f32[1]};
-    if (info->class == CLASS_BOOL) return (scalar_value){stored.u8 != 0, 0};
+    if (info->class == CLASS_BOOL) return integer_value(stored.u64 != 0, false);
+    if (info->class == CLASS_UNSIGNED) return integer_value(stored.u64, false);
+    if (info->class == CLASS_SIGNED) {
+        const uint64_t sign = UINT64_C(1) << info->digits;
+        return integer_value((stored.u64 ^ sign) - sign, true);
+    }
+    if (info->computed_as) return real_value(decode_float(stored.u64, info));
 
-    const int bits = 8 * info->width;
-    const bool is_negative = info->class == CLASS_SIGNED && stored.u64 >> (bits - 1);
-    return (scalar_value){(long double)stored.u64 - (is_negative ? ldexpl(1, bits) : 0), 0};
+    scalar_value value = real_value(info->needs_fp64 ? stored.f64[0] : stored.f32[0]);
+    value.imaginary = info->needs_fp64 ? stored.f64[1] : stored.f32[1];
+    return value;
 }
 
 int common_scalar_type(const ndcl_array *scalar, int other)
@@ -88,59 +145,60 @@ int common_scalar_type(const ndcl_array *scalar, int other)
     if (!(scalar->flags & NDCL_FLAG_WEAK)) return promote_types(scalar->type, other);
 
     const type_class class = describe_type(scalar->type)->class;
-    if (class == CLASS_COMPLEX && is_inexact(other)) return promote_types(NDCL_C64, other);
+    if (class == CLASS_COMPLEX && is_inexact(other)) return promote_types(LEAST_COMPLEX, other);
     const bool adapts = is_inexact(scalar->type) ? is_inexact(other) : other != NDCL_BOOL;
     return adapts ? other : scalar->type;
 }
 
-static long double round_part(long double part, int type)
+double round_float(double value, int type)
 {
-    if (type == NDCL_F64) return (double)part;
-    if (type == NDCL_F32) return (float)part;
+    const type_info *info = describe_type(type);
+    if (!info->computed_as || !isfinite(value)) return info->needs_fp64 ? value : (float)value;
 
-    int exponent;
-    frexpl(part, &exponent);
-    const int scale = HALF_DIGITS - (exponent > HALF_MIN_EXPONENT ? exponent : HALF_MIN_EXPONENT);
-    const long double rounded = ldexpl(nearbyintl(ldexpl(part, scale)), -scale);
-    return fabsl(rounded) > HALF_MAX ? rounded * INFINITY : rounded;
+    const int unit = unit_exponent(value, info);
+    const double rounded = ldexp(nearbyint(ldexp(value, -unit)), unit);
+    return fabs(rounded) < ldexp(1, info->max_exponent) ? rounded : rounded * INFINITY;
+}
+
+// A double that any narrower float rounds as it would the real part itself. The nearest double may
+// be a tie where the integer is not, so the bits that do not fit leave a mark in the last that
+// does.
+static double narrowable(scalar_value value)
+{
+    if (!value.is_integer || fabs(value.real) < 0x1p53) return value.real;
+    const uint64_t size = integer_magnitude(value);
+    return copysign((double)(size >> 11 | (size % 2048 != 0)) * 2048, value.real);
 }
 
 bool fit_value(scalar_value *value, int type)
 {
     const type_info *info = describe_type(type);
-    if (!is_inexact(type)) {
-        const bool is_signed = info->class == CLASS_SIGNED;
-        const long double end = ldexpl(1, type == NDCL_BOOL ? 1 : 8 * info->width - is_signed);
-        return value->real >= (is_signed ? -end : 0) && value->real < end;
-    }
     const scalar_value given = *value;
-    value->real = round_part(given.real, real_part_type(type));
-    value->imaginary = (double)round_part(given.imaginary, real_part_type(type));
+    if (!is_inexact(type)) {
+        const uint64_t greatest = UINT64_MAX >> (64 - info->digits);
+        return given.is_integer &&
+               (given.real < 0 ? info->class == CLASS_SIGNED && ~given.integer <= greatest
+                               : given.integer <= greatest);
+    }
+    *value = real_value(info->needs_fp64 ? given.real : round_float(narrowable(given), type));
+    value->imaginary = round_float(given.imaginary, type);
     return !isinf(value->real) == !isinf(given.real) &&
            !isinf(value->imaginary) == !isinf(given.imaginary);
 }
 
 void store_value(uint64_t bits[2], scalar_value value, int type)
 {
+    const type_info *info = describe_type(type);
     element stored = {.f64 = {0, 0}};
-    if (describe_type(type)->needs_fp64)
-        stored = (element){.f64 = {(double)value.real, value.imaginary}};
-    else if (is_inexact(type))
-        memcpy(stored.f32, (float[]){(float)value.real, (float)value.imaginary}, sizeof stored.f32);
+    if (!is_inexact(type))
+        stored.u64 = value.integer;
+    else if (info->computed_as)
+        stored.u64 = encode_float(value.real, info);
+    else if (info->needs_fp64)
+        stored = (element){.f64 = {value.real, value.imaginary}};
     else
-        stored.u64 = value.real < 0 ? (uint64_t)(int64_t)value.real : (uint64_t)value.real;
+        memcpy(stored.f32, (float[]){(float)value.real, (float)value.imaginary}, sizeof stored.f32);
     memcpy(bits, &stored, sizeof stored);
-}
-
-// `value` has been rounded to f16 already.
-static uint16_t half_bits(double value)
-{
-    const unsigned sign = signbit(value) ? 0x8000 : 0;
-    if (!isfinite(value)) return (uint16_t)(sign | (isnan(value) ? 0x7E00 : 0x7C00));
-    // A normal number's leading one carries into the exponent.
-    const int exponent = fabs(value) < 0x1p-14 ? -14 : ilogb(value);
-    return (uint16_t)(sign |
-                      (unsigned)((exponent + 14) * 1024 + ldexp(fabs(value), 10 - exponent)));
 }
 
 ndcl_status convert_scalar(const char *name, ndcl_array *scalar, int type)
@@ -153,15 +211,13 @@ ndcl_status convert_scalar(const char *name, ndcl_array *scalar, int type)
     scalar_value value = given;
     if (given.imaginary != 0 && real_part_type(type) == type)
         return FAIL(NDCL_ERROR_TYPE, "%s has an imaginary part, which %s lacks", name, type_name);
-    if (!fit_value(&value, type) || (!is_inexact(type) && value.real != floorl(value.real)))
-        return FAIL(NDCL_ERROR_TYPE, "%s is %.*Lg, which does not fit %s", name,
-                    is_inexact(scalar->type) ? 15 : 20, given.real, type_name);
+    if (!fit_value(&value, type))
+        return FAIL(NDCL_ERROR_TYPE, "%s is %s, which does not fit %s", name,
+                    format_value(given, is_inexact(scalar->type) ? 15 : INTEGER_DIGITS).text,
+                    type_name);
 
-    uint64_t bits[2] = {0};
-    if (type == NDCL_F16)
-        bits[0] = half_bits((double)value.real);
-    else
-        store_value(bits, value, type);
+    uint64_t bits[2];
+    store_value(bits, value, type);
     *scalar = ndcl_scalar((ndcl_type)type, bits);
     return NDCL_OK;
 }

@@ -64,7 +64,7 @@ static ndcl_status check_argument_type(const argument_list *list, const bindings
     if (common_scalar_type(view, type) == type || (type == NDCL_BOOL && view->type == NDCL_I64))
         return NDCL_OK;
     return refuse_type(all, bound, n,
-                       view->type == NDCL_F64 ? "a real number" : "a complex number");
+                       is_among(view->type, FLOATS) ? "a real number" : "a complex number");
 }
 
 ndcl_status bind_types(argument_list *list)

@@ -143,13 +143,13 @@ static ndcl_status pack_scalar(const argument_list *list, int n, uint64_t *words
     const scalar_value given = read_scalar(&list->of[n].view);
     scalar_value value = given;
     if (!fit_value(&value, type))
-        return FAIL(NDCL_ERROR_TYPE, "%s is %.17Lg, which does not fit %s",
-                    list->kernel->declared.parameters[n].label, given.real,
+        return FAIL(NDCL_ERROR_TYPE, "%s is %s, which does not fit %s",
+                    list->kernel->declared.parameters[n].label, format_value(given, 17).text,
                     describe_type(type)->name);
 
     uint64_t bits[2];
-    store_value(bits, value, seen_type(type));
-    memcpy(words, bits, type == NDCL_C128 ? sizeof bits : sizeof *bits);
+    store_value(bits, value, computed_type(type));
+    memcpy(words, bits, describe_type(type)->width > 8 ? sizeof bits : sizeof *bits);
     return NDCL_OK;
 }
 

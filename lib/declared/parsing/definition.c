@@ -27,7 +27,7 @@ static bool may_be_carried(const parameter *declared)
 static int count_words(const parameter *declared)
 {
     if (declared->whole_axes || is_written(declared)) return 1 + 2 * declared->whole_axes;
-    return declared->type == NDCL_NO_TYPE || declared->type == NDCL_C128 ? 2 : 1;
+    return !declared->type || describe_type(declared->type)->width > 8 ? 2 : 1;
 }
 
 static void place_arguments(ndcl_kernel *kernel, int carried_words)

@@ -2,6 +2,7 @@
 #ifndef NDCL_DECLARED_PARSING_DEFINITION_H
 #define NDCL_DECLARED_PARSING_DEFINITION_H
 
+#include "base/types.h"
 #include "cl/common/parameters.h"
 #include "declared/parsing/declaration.h"
 #include "program/family.h"
@@ -114,20 +115,14 @@ static inline int parameter_type(signature id, int n)
     return declared->type ? declared->type : id.bound[declared->generic];
 }
 
-// The type that the body sees.
-static inline int seen_type(int type)
-{
-    return type == NDCL_F16 ? NDCL_F32 : type;
-}
-
-// An element that the body assigns to in memory, or a total, must be stored as it is seen. So an
-// f16 array goes through a temporary one.
+// An element that the body assigns to in memory, or a total, must be stored as it is computed. So
+// an f16 array goes through a temporary one.
 static inline int launched_type(signature id, int n)
 {
     const parameter *declared = &id.kernel->declared.parameters[n];
     const int type = parameter_type(id, n);
     const bool is_assigned = is_written(declared) && declared->whole_axes;
-    return is_assigned || is_total(id.kernel, n) ? seen_type(type) : type;
+    return is_assigned || is_total(id.kernel, n) ? computed_type(type) : type;
 }
 
 // The bytes in an element of the widest mapped array that is only read, and in one of each.

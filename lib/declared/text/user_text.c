@@ -24,7 +24,7 @@ kernel_spec specify_kernel(signature id, const char *name, int kernel, const dev
 
 static const char *seen_type_name(int type)
 {
-    return type == NDCL_BOOL ? "bool" : describe_type(seen_type(type))->stored;
+    return type == NDCL_BOOL ? "bool" : describe_type(computed_type(type))->stored;
 }
 
 static void define_parameter(FILE *out, signature id, int n)
@@ -77,8 +77,8 @@ void write_arguments(FILE *out, signature id)
     for (int n = 0; n < id.kernel->declared.count; n++) {
         const int type = launched_type(id, n);
         define_parameter(out, id, n);
-        write_conversion(out, "OWN(widen)", type, seen_type(type));
-        write_conversion(out, "OWN(narrow)", seen_type(type), type);
+        write_conversion(out, "OWN(widen)", type, computed_type(type));
+        write_conversion(out, "OWN(narrow)", computed_type(type), type);
         write_files(out, "declared/argument.cl");
     }
     fputs("typedef struct {\n    EACH_PARAMETER(DECLARE_VALUE)\n} ndcl_values;\n", out);

@@ -132,7 +132,7 @@ int computing_type(int function, int input)
     // NumPy's angle is arctan2(0, x), and a bool that meets that 0 becomes i64.
     if (info->others == WIDENS_TO_F64 || (function == NDCL_ANGLE && input == NDCL_BOOL))
         return NDCL_F64;
-    return promote_types(input, NDCL_F16);
+    return promote_types(input, LEAST_FLOAT);
 }
 
 int function_result_type(int function, int computing)
@@ -145,8 +145,9 @@ int function_result_type(int function, int computing)
 int serving_type(sharing shared, int type)
 {
     if (shared == BY_TYPE || (shared == BY_INTEGER_WIDTH && !is_among(type, INTEGERS))) return type;
-    for (int bits = NDCL_U8; bits <= NDCL_U64; bits++) {
-        if (describe_type(bits)->width == describe_type(type)->width) return bits;
+    for (int bits = FIRST_TYPE; bits <= LAST_TYPE; bits++) {
+        if (is_among(bits, UNSIGNEDS) && describe_type(bits)->width == describe_type(type)->width)
+            return bits;
     }
     return type;
 }
@@ -170,7 +171,7 @@ int choose_computing_type(int function, const ndcl_array *inputs)
     // Two integers that must become floats are not promoted with each other first.
     if (type && count == 2 && describe_function(function)->classes == FLOATS &&
         !is_weak(&inputs[0]) && !is_weak(&inputs[1]))
-        return promote_all(NDCL_F16, inputs, count);
+        return promote_all(LEAST_FLOAT, inputs, count);
     return type;
 }
 

@@ -102,5 +102,5 @@ signature builtin_signature(int map, int computing)
 
 int generated_type(int type)
 {
-    return seen_type(real_part_type(type));
+    return computed_type(real_part_type(type));
 }

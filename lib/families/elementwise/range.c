@@ -28,7 +28,7 @@ static ndcl_status split_number(const char *name, double value, int type, operan
                                 operand *rest)
 {
     TRY(take_number(name, value, type, rounded));
-    return take_number(name, value - (double)read_scalar(&rounded->view).real, type, rest);
+    return take_number(name, value - read_scalar(&rounded->view).real, type, rest);
 }
 
 static ndcl_status write_floats(op_call *call, const operand *target, float_ramp ramp)
@@ -51,41 +51,54 @@ static ndcl_status write_floats(op_call *call, const operand *target, float_ramp
 }
 
 // Whatever the step, the arithmetic wraps to the right values if both ends fit.
-static ndcl_status write_integers(op_call *call, const operand *target, long double start,
-                                  long double step)
+static ndcl_status write_integers(op_call *call, const operand *target, scalar_value first,
+                                  scalar_value step)
 {
     const int type = target->view.type;
     const int64_t count = target->view.shape[0];
-    scalar_value first = {start, 0}, last = {start + step * (long double)(count - 1), 0};
+    // An estimate is enough to tell which of i64 and u64 surely holds the last value.
+    scalar_value last = integer_value(first.integer + step.integer * (uint64_t)(count - 1),
+                                      first.real + step.real * (double)(count - 1) < 0x1p62);
     if (type == NDCL_BOOL) return FAIL(NDCL_ERROR_TYPE, "destination is bool, which has no ranges");
     if (count && !(fit_value(&first, type) && fit_value(&last, type)))
-        return FAIL(NDCL_ERROR_TYPE, "the values run from %.0Lf to %.0Lf, which do not fit %s",
-                    first.real, last.real, describe_type(type)->name);
+        return FAIL(NDCL_ERROR_TYPE, "the values run from %s to %s, which do not fit %s",
+                    format_value(first, INTEGER_DIGITS).text,
+                    format_value(last, INTEGER_DIGITS).text, describe_type(type)->name);
 
-    const scalar_value values[RAMP_INPUTS] = {
-        [START] = first, [STEP] = {step, 0}, [LAST] = count ? last : first};
+    const uint64_t values[RAMP_INPUTS] = {
+        [START] = first.integer, [STEP] = step.integer, [LAST] = last.integer};
     operand inputs[RAMP_INPUTS];
-    for (int i = 0; i < RAMP_INPUTS; i++) {
-        uint64_t bits[2];
-        store_value(bits, values[i], type);
-        inputs[i] = scalar_operand(type, bits);
-    }
+    for (int i = 0; i < RAMP_INPUTS; i++)
+        inputs[i] = scalar_operand(type, &values[i]);
     return run_ramp(call, target, inputs);
 }
 
-static ndcl_status read_real(const char *name, const ndcl_array *scalar, long double *value)
+static ndcl_status read_real(const char *name, const ndcl_array *scalar, bool may_be_infinite,
+                             scalar_value *value)
 {
     TRY(check_scalar(name, scalar));
     if (is_among(scalar->type, COMPLEXES)) return FAIL(NDCL_ERROR_TYPE, "%s is complex", name);
-    *value = read_scalar(scalar).real;
-    return isnan(*value) ? FAIL(NDCL_ERROR_ARGUMENT, "%s is nan, not finite", name) : NDCL_OK;
+    *value = read_scalar(scalar);
+    if (isnan(value->real)) return FAIL(NDCL_ERROR_ARGUMENT, "%s is nan, not finite", name);
+    if (may_be_infinite || isfinite(value->real)) return NDCL_OK;
+    return FAIL(NDCL_ERROR_ARGUMENT, "%s is %g, not finite", name, value->real);
 }
 
-static ndcl_status read_bound(const char *name, const ndcl_array *scalar, long double *value)
+// Subtracting the nearest doubles would lose a short span between large integers.
+static double integer_span(scalar_value start, scalar_value stop)
 {
-    TRY(read_real(name, scalar, value));
-    if (isfinite(*value)) return NDCL_OK;
-    return FAIL(NDCL_ERROR_ARGUMENT, "%s is %Lg, not finite", name, *value);
+    const double estimate = stop.real - start.real;
+    if (fabs(estimate) > 0x1p64 - 0x1p13) return estimate;
+    if (estimate < -0x1p62) return -(double)(start.integer - stop.integer);
+    return integer_value(stop.integer - start.integer, estimate < 0x1p62).real;
+}
+
+// The span may need 65 bits, so its parts on each side of zero are divided apart.
+static uint64_t count_integers(scalar_value low, scalar_value high, uint64_t step)
+{
+    const uint64_t below = low.real < 0 && high.real > 0 ? -low.integer : 0;
+    const uint64_t above = high.integer - low.integer - below - 1;
+    return below / step + above / step + (below % step >= step - above % step) + 1;
 }
 
 // Floats round as they do in NumPy, which decides whether a value near `stop` is included. A step
@@ -98,20 +111,22 @@ static double count_float_steps(double span, double step)
 
 static ndcl_status arange(op_call *call, const ndcl_array *destination, const ndcl_array *bounds)
 {
-    long double start, stop, step;
-    TRY(read_bound("start", &bounds[0], &start));
-    TRY(read_bound("stop", &bounds[1], &stop));
-    TRY(read_real("step", &bounds[2], &step));
-    if (step == 0) return FAIL(NDCL_ERROR_ARGUMENT, "step is 0");
+    scalar_value start, stop, step;
+    TRY(read_real("start", &bounds[0], false, &start));
+    TRY(read_real("stop", &bounds[1], false, &stop));
+    TRY(read_real("step", &bounds[2], true, &step));
+    if (step.real == 0) return FAIL(NDCL_ERROR_ARGUMENT, "step is 0");
 
     const bool ends_are_whole = !is_inexact(bounds[0].type) && !is_inexact(bounds[1].type);
     const bool is_whole = ends_are_whole && !is_inexact(bounds[2].type);
-    const long double span = ends_are_whole ? stop - start : (double)stop - (double)start;
-    const long double steps =
-        is_whole ? span / step : count_float_steps((double)span, (double)step);
-    if (isnan(steps) || steps >= 0x1p63L)
-        return FAIL(NDCL_ERROR_SHAPE, "the range has %Lg values", steps);
-    const int64_t count = steps > 0 ? (int64_t)ceill(steps) : 0;
+    const double span = ends_are_whole ? integer_span(start, stop) : stop.real - start.real;
+    const double steps = count_float_steps(span, step.real);
+    uint64_t length = steps <= 0 ? 0 : steps <= 0x1p63 ? (uint64_t)ceil(steps) : UINT64_MAX;
+    if (is_whole && length && length < UINT64_MAX)
+        length = span > 0 ? count_integers(start, stop, step.integer)
+                          : count_integers(stop, start, -step.integer);
+    if (length > INT64_MAX) return FAIL(NDCL_ERROR_SHAPE, "the range has %g values", steps);
+    const int64_t count = (int64_t)length;
 
     operand target;
     TRY(take_created(call, destination, is_whole ? NDCL_I64 : NDCL_F64, NDCL_SHAPE(count),
@@ -119,7 +134,7 @@ static ndcl_status arange(op_call *call, const ndcl_array *destination, const nd
     if (is_whole && !is_inexact(target.view.type))
         return write_integers(call, &target, start, step);
 
-    const double first = (double)start, spacing = count > 1 ? first + (double)step - first : 0;
+    const double first = start.real, spacing = count > 1 ? first + step.real - first : 0;
     return write_floats(
         call, &target, (float_ramp){first, spacing, .last = first + (double)(count - 1) * spacing});
 }

@@ -77,16 +77,16 @@ static ndcl_status find_type(const product_arguments *given, int *type)
 static ndcl_status fit_factor(const char *name, scalar_value *value, int type, uint64_t bits[2])
 {
     if (!fit_value(value, is_inexact(type) ? accumulator_type(type) : type))
-        return FAIL(NDCL_ERROR_TYPE, "%s is %Lg, which does not fit %s", name, value->real,
-                    describe_type(type)->name);
+        return FAIL(NDCL_ERROR_TYPE, "%s is %s, which does not fit %s", name,
+                    format_value(*value, 6).text, describe_type(type)->name);
     store_value(bits, *value, accumulator_type(type));
     return NDCL_OK;
 }
 
 static ndcl_status find_scaling(const product_arguments *given, int type, product_request *request)
 {
-    scalar_value alpha = given->alpha ? read_scalar(given->alpha) : (scalar_value){1, 0};
-    scalar_value beta = given->beta ? read_scalar(given->beta) : (scalar_value){0, 0};
+    scalar_value alpha = given->alpha ? read_scalar(given->alpha) : real_value(1);
+    scalar_value beta = given->beta ? read_scalar(given->beta) : real_value(0);
     scaling *scale = &request->scale;
     TRY(fit_factor("alpha", &alpha, type, scale->alpha));
     TRY(fit_factor("beta", &beta, type, scale->beta));

@@ -12,17 +12,17 @@
 #include <math.h>
 
 // Integers are compared with a real number as they are, with no cast to f64: x > 2.5 is x > 2.
-static void compare_integers(reduction_job *job, long double threshold)
+static void compare_integers(reduction_job *job, scalar_value threshold)
 {
     const int type = job->source.view.type;
     int *outcomes = &job->arguments.outcomes;
-    scalar_value whole = {floorl(threshold), 0};
-    if (isnan(threshold)) {
+    scalar_value whole = threshold.is_integer ? threshold : real_value(floor(threshold.real));
+    if (isnan(threshold.real)) {
         *outcomes = as_if(*outcomes, IF_UNORDERED);
     } else if (!fit_value(&whole, type)) {
-        *outcomes = as_if(*outcomes, threshold < 0 ? IF_GREATER : IF_LESS);
+        *outcomes = as_if(*outcomes, threshold.real < 0 ? IF_GREATER : IF_LESS);
     } else {
-        if (whole.real < threshold)
+        if (!threshold.is_integer)
             *outcomes = (*outcomes & ~IF_EQUAL) | (as_if(*outcomes, IF_LESS) & IF_EQUAL);
         store_value(job->arguments.constant_bits, whole, type);
     }
@@ -34,11 +34,11 @@ static ndcl_status compare_with_scalar(op_call *call, reduction_job *job, const 
     const int input = job->source.view.type, common = common_scalar_type(scalar, input);
     scalar_value value = read_scalar(scalar);
     if (!fit_value(&value, common))
-        return FAIL(NDCL_ERROR_TYPE, "threshold %.17Lg does not fit the source's type, %s",
-                    read_scalar(scalar).real, describe_type(common)->name);
+        return FAIL(NDCL_ERROR_TYPE, "threshold %s does not fit the source's type, %s",
+                    format_value(read_scalar(scalar), 17).text, describe_type(common)->name);
 
     if (!is_inexact(input) && describe_type(common)->class != CLASS_COMPLEX) {
-        compare_integers(job, read_scalar(scalar).real);
+        compare_integers(job, read_scalar(scalar));
         return NDCL_OK;
     }
     store_value(job->arguments.constant_bits, value, working_type(OPERATOR_FIND, common));

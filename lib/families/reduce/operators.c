@@ -80,8 +80,7 @@ bool gives_values(int operation)
 
 int working_type(int operation, int input)
 {
-    if (input == NDCL_F16) return NDCL_F32;
-    if (is_inexact(input) || !gives_values(operation)) return input;
+    if (is_inexact(input) || !gives_values(operation)) return computed_type(input);
     return result_type(operation, input);
 }
 

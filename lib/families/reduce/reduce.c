@@ -167,7 +167,7 @@ static void set_denominator(reduction_job *job, double ddof)
 
     const double count = (double)reduced_count(job) - (rule == GIVES_REAL ? ddof : 0);
     const int real = real_part_type(working_type(job->operation, job->source.view.type));
-    store_value(job->arguments.constant_bits, (scalar_value){count < 0 ? 0 : count, 0}, real);
+    store_value(job->arguments.constant_bits, real_value(count < 0 ? 0 : count), real);
     job->arguments.takes_root = job->operation == NDCL_STD;
 }
 

@@ -24,7 +24,7 @@ const char *split_input(const char *argument, char path[PATH_MAX])
 
 exit_status open_input(input *in, const char *argument, bool raw)
 {
-    *in = (input){.raw = raw, .marker = NAN, .descriptor = -1};
+    *in = (input){.raw = raw, .marker = exactly(NAN), .descriptor = -1};
     if (strlen(argument) >= sizeof in->path)
         return FAIL(FAILED, "cannot open the input: %s", strerror(ENAMETOOLONG));
     in->variable = split_input(argument, in->path);

@@ -15,38 +15,39 @@ bool is_integer(ndcl_type type)
     return type == NDCL_BOOL || (type >= NDCL_I8 && type <= NDCL_I64) || is_unsigned(type);
 }
 
-static exact_real count_of_integers(ndcl_type type)
+static uint64_t greatest_bits(ndcl_type type)
 {
-    return ldexpl(1, 8 * (int)ndcl_type_size(type));
+    return type == NDCL_BOOL ? 1
+                             : UINT64_MAX >> (64 - 8 * ndcl_type_size(type) + !is_unsigned(type));
 }
 
 exact_real least_integer(ndcl_type type)
 {
-    return type == NDCL_BOOL || is_unsigned(type) ? 0 : -count_of_integers(type) / 2;
+    return exact_integer(type == NDCL_BOOL || is_unsigned(type) ? 0 : ~greatest_bits(type), true);
 }
 
 exact_real greatest_integer(ndcl_type type)
 {
-    return type == NDCL_BOOL ? 1 : least_integer(type) + count_of_integers(type) - 1;
+    return exact_integer(greatest_bits(type), false);
 }
 
 bool type_holds(ndcl_type type, exact_real value)
 {
+    const double x = value.nearest;
     if (!is_integer(type))
-        return isnan(value) || value == (type == NDCL_F32 ? (float)value : (double)value);
-    return value == floorl(value) && value >= least_integer(type) &&
-           value <= greatest_integer(type);
+        return isnan(x) || is_same(value, exactly(type == NDCL_F32 ? (float)x : x));
+    return x == floor(x) && value.rest == floor(value.rest) &&
+           is_at_most(least_integer(type), value) && is_at_most(value, greatest_integer(type));
 }
 
 void store_number(ndcl_type type, exact_real value, void *element)
 {
     const size_t size = ndcl_type_size(type);
     if (!is_integer(type)) {
-        memcpy(element, size == 4 ? (void *)&(float){(float)value} : &(double){(double)value},
-               size);
+        memcpy(element, size == 4 ? (void *)&(float){nearest_float(value)} : &value.nearest, size);
         return;
     }
-    const uint64_t bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
+    const uint64_t bits = integer_bits(value);
     if (size == 1) memcpy(element, &(uint8_t){(uint8_t)bits}, size);
     if (size == 2) memcpy(element, &(uint16_t){(uint16_t)bits}, size);
     if (size == 4) memcpy(element, &(uint32_t){(uint32_t)bits}, size);
@@ -100,9 +101,11 @@ exact_real unused_integer(const ndcl_array *array, const bool *mask, exact_real 
             if (distance - first < WINDOW && !(mask && mask[i])) is_taken[distance - first] = true;
         }
         for (uint64_t i = 0; i < WINDOW && first + i <= greatest; i++)
-            if (!is_taken[i]) return end + direction * (exact_real)(first + i);
+            if (!is_taken[i])
+                return exact_integer(integer_bits(end) + (uint64_t)direction * (first + i),
+                                     direction > 0);
     }
-    return NAN;
+    return exactly(NAN);
 }
 
 // The bytes in one real number of a type that is not an integer.
@@ -156,12 +159,12 @@ void make_real(ndcl_array *array, ndcl_type real)
 {
     const ndcl_type type = (ndcl_type)array->type;
     const size_t size = ndcl_type_size(type), new_size = ndcl_type_size(real);
-    const exact_real greatest = greatest_integer(type), span = count_of_integers(type);
+    const uint64_t sign = -integer_bits(least_integer(type));
     for (int64_t done = 0, count = ndcl_count(*array); done < count; done++) {
         // In this order, no element is overwritten before it is read.
         const int64_t i = new_size > size ? count - 1 - done : done;
-        const exact_real bits = bits_at(array->payload.host, size, i);
-        store_number(real, bits > greatest ? bits - span : bits,
+        const uint64_t bits = bits_at(array->payload.host, size, i);
+        store_number(real, exact_integer((bits ^ sign) - sign, sign != 0),
                      (char *)array->payload.host + (size_t)i * new_size);
     }
     array->type = (int32_t)real;

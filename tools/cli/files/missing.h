@@ -5,9 +5,7 @@
 #define NDCL_CLI_FILES_MISSING_H
 
 #include "cli/command.h"
-
-// Holds any element of a real type exactly, even one of 64 bits.
-typedef long double exact_real;
+#include "cli/files/exact.h"
 
 // Which values a reader takes for missing.
 typedef enum {

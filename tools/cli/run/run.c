@@ -181,9 +181,12 @@ static void print_notes(const job *j, const workpiece *work)
     fflush(stdout);
     note_masked(work->out_of_range, "outside the valid range");
     note_masked(work->unwritten, "equal to NetCDF's default fill value");
-    if (j->marked && j->output_format != &netcdf_format)
-        print_error("%.0Lf stands for %" PRId64 " missing value%s", j->result.marker, j->marked,
-                    j->marked == 1 ? "" : "s");
+    if (j->marked && j->output_format != &netcdf_format) {
+        const bool is_negative = j->result.marker.nearest < 0;
+        const uint64_t marker = integer_bits(j->result.marker);
+        print_error("%s%" PRIu64 " stands for %" PRId64 " missing value%s", is_negative ? "-" : "",
+                    is_negative ? -marker : marker, j->marked, j->marked == 1 ? "" : "s");
+    }
     if (*j->backup)
         print_error("%s had variables that the result lacks, so the old file is kept as %s",
                     j->output_name, j->backup);

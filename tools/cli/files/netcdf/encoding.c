@@ -38,13 +38,13 @@ static exit_status read_packing(const variable *v, const char *attribute, nc_typ
     if (n.type == NC_NAT) return SUCCEEDED;
     char *end, *text = read_text(v->group, v->id, attribute);
     if (text) {
-        n.values[0] = strtod(text, &end);
+        n.values[0] = exactly(strtod(text, &end));
         n.count = end > text && !end[strspn(end, "fF ")];
     }
     free(text);
     if (n.count != 1)
         return FAIL(FAILED, "the %s of %s is not one number; --raw ignores it", attribute, v->name);
-    *value = (double)n.values[0];
+    *value = n.values[0].nearest;
     return SUCCEEDED;
 }
 
@@ -67,7 +67,8 @@ static void add_markers(const variable *v, const numbers *n, encoding *e)
 {
     for (size_t i = 0; i < n->count; i++) {
         const exact_real marker = with_sign(v, e->stored, n->values[i]);
-        if (!e->marker_count || marker != e->markers[0]) e->markers[e->marker_count++] = marker;
+        if (!e->marker_count || !is_same(marker, e->markers[0]))
+            e->markers[e->marker_count++] = marker;
     }
 }
 
@@ -79,7 +80,7 @@ static exit_status read_markers(const variable *v, encoding *e)
                     MAX_NUMBERS);
     // Many writers give f32 data a marker such as 1e20 in f64, and mean the nearest f32.
     for (size_t i = 0; e->stored == NDCL_F32 && i < missing.count; i++)
-        missing.values[i] = (float)missing.values[i];
+        missing.values[i] = exactly(nearest_float(missing.values[i]));
     if (e->stored != NDCL_F32) missing = read_comparable(v, "missing_value");
     if (fill.count > 1) fill.count = 1;
     add_markers(v, &fill, e);
@@ -100,8 +101,8 @@ static void read_range(const variable *v, encoding *e)
         low = read_comparable(v, "valid_min");
         high = read_comparable(v, "valid_max");
     }
-    e->least = low.count ? with_sign(v, e->range_type, low.values[0]) : -INFINITY;
-    e->greatest = high.count ? with_sign(v, e->range_type, high.values[0]) : INFINITY;
+    e->least = low.count ? with_sign(v, e->range_type, low.values[0]) : exactly(-INFINITY);
+    e->greatest = high.count ? with_sign(v, e->range_type, high.values[0]) : exactly(INFINITY);
     e->has_range = low.count || high.count;
     e->range_fits_values = !e->is_packed && (!e->has_range || e->range_type == e->stored);
 }

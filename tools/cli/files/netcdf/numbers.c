@@ -10,15 +10,15 @@ static int read_values(const variable *v, const char *attribute, numbers *n)
     if (n->type == NC_INT64) {
         NC_TRY(nc_get_att_longlong(v->group, v->id, attribute, integers));
         for (size_t i = 0; i < n->count; i++)
-            n->values[i] = integers[i];
+            n->values[i] = exact_integer((uint64_t)integers[i], true);
     } else if (n->type == NC_UINT64) {
         NC_TRY(nc_get_att_ulonglong(v->group, v->id, attribute, naturals));
         for (size_t i = 0; i < n->count; i++)
-            n->values[i] = naturals[i];
+            n->values[i] = exact_integer(naturals[i], false);
     } else {
         NC_TRY(nc_get_att_double(v->group, v->id, attribute, reals));
         for (size_t i = 0; i < n->count; i++)
-            n->values[i] = reals[i];
+            n->values[i] = exactly(reals[i]);
     }
     return NC_NOERR;
 }
@@ -39,7 +39,8 @@ static int read_enumerated(const variable *v, const char *attribute, numbers *n)
     const size_t size = v->element_size;
     for (size_t i = 0; i < n->count; i++) {
         const uint64_t narrow = size == 1 ? bits.u8[i] : size == 2 ? bits.u16[i] : bits.u32[i];
-        n->values[i] = with_sign(v, type_from_netcdf(v->type), size == 8 ? bits.u64[i] : narrow);
+        n->values[i] = with_sign(v, type_from_netcdf(v->type),
+                                 exact_integer(size == 8 ? bits.u64[i] : narrow, false));
     }
     return NC_NOERR;
 }
@@ -73,7 +74,9 @@ numbers read_comparable(const variable *v, const char *attribute)
 exact_real with_sign(const variable *v, ndcl_type type, exact_real value)
 {
     if (!is_integer(type) || type_holds(type, value)) return value;
-    return value - copysignl(ldexpl(1, 8 * (int)v->element_size), value);
+    if (v->element_size == 8 && (type_holds(NDCL_I64, value) || type_holds(NDCL_U64, value)))
+        return exact_integer(integer_bits(value), !is_unsigned(type));
+    return exactly(value.nearest - copysign(ldexp(1, 8 * (int)v->element_size), value.nearest));
 }
 
 int put_numbers(variable_id to, const char *attribute, nc_type type, const numbers *n)
@@ -88,11 +91,12 @@ int put_numbers(variable_id to, const char *attribute, nc_type type, const numbe
 
 exact_real default_fill(nc_type type)
 {
-    static const exact_real fills[NC_MAX_ATOMIC_TYPE + 1] = {
+    if (type == NC_INT64) return exact_integer((uint64_t)NC_FILL_INT64, true);
+    if (type == NC_UINT64) return exact_integer(NC_FILL_UINT64, false);
+    static const double fills[NC_MAX_ATOMIC_TYPE + 1] = {
         [NC_BYTE] = NC_FILL_BYTE,     [NC_UBYTE] = NC_FILL_UBYTE,   [NC_SHORT] = NC_FILL_SHORT,
         [NC_USHORT] = NC_FILL_USHORT, [NC_INT] = NC_FILL_INT,       [NC_UINT] = NC_FILL_UINT,
-        [NC_INT64] = NC_FILL_INT64,   [NC_UINT64] = NC_FILL_UINT64, [NC_FLOAT] = NC_FILL_FLOAT,
-        [NC_DOUBLE] = NC_FILL_DOUBLE,
+        [NC_FLOAT] = NC_FILL_FLOAT,   [NC_DOUBLE] = NC_FILL_DOUBLE,
     };
-    return fills[type];
+    return exactly(fills[type]);
 }

@@ -38,11 +38,12 @@ exit_status convert_workpiece(workpiece *work, ndcl_type type)
 {
     const bool had_nan = !is_integer((ndcl_type)work->view.type);
     if (work->stream && had_nan && is_integer(type) && work->gaps == GAPS_POSSIBLE && !work->mask)
-        TRY(mask_equal(work, NAN));
+        TRY(mask_equal(work, exactly(NAN)));
     drop_idle_mask(work);
     trace_values(&work->trace, VALUES_CONVERTED);
     TRY(copy_workpiece(work, type));
-    return work->mask && !had_nan && !is_integer(type) ? fill_masked(work, NAN, false) : SUCCEEDED;
+    return work->mask && !had_nan && !is_integer(type) ? fill_masked(work, exactly(NAN), false)
+                                                       : SUCCEEDED;
 }
 
 // A computation takes every NaN for missing, and makes floats of integers of which any is.
@@ -68,7 +69,7 @@ exit_status make_gaps_proxy(workpiece *work, exact_real proxy, bool must_differ,
     promise_floats(work);
     *is_placed = false;
     if (!work->mask) return SUCCEEDED;
-    if (!isnan(proxy)) TRY(fill_masked(work, proxy, must_differ));
+    if (!isnan(proxy.nearest)) TRY(fill_masked(work, proxy, must_differ));
     *is_placed = !work->mask;
     return *is_placed ? SUCCEEDED : make_gaps_nan(work);
 }
@@ -82,7 +83,7 @@ static exit_status mark_integers(output *out, const bool *mask, int64_t *marked)
     if (out->array.type == NDCL_BOOL) out->array.type = NDCL_I8;
 
     out->marker = unused_integer(&out->array, mask, out->source->marker);
-    out->has_marker = !isnan(out->marker);
+    out->has_marker = !isnan(out->marker.nearest);
     if (!*marked) return SUCCEEDED;
     if (!out->has_marker)
         return FAIL(FAILED,
@@ -106,11 +107,11 @@ exit_status mark_result(workpiece *work, output *out, int64_t *marked)
     TRY(move_mask(work, out->array, work->view, ndcl_count(out->array)));
     if (work->promised) {
         make_real(&out->array, work->promised);
-        if (work->mask) put_marker(&out->array, work->mask, NAN);
+        if (work->mask) put_marker(&out->array, work->mask, exactly(NAN));
     }
     if (is_integer((ndcl_type)out->array.type)) return mark_integers(out, work->mask, marked);
     out->has_marker = true;
-    out->marker = NAN;
+    out->marker = exactly(NAN);
     out->missing_nans = work->promised ? NULL : work->mask;
     return SUCCEEDED;
 }

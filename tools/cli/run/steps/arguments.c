@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,17 +64,16 @@ exit_status parse_integer(const step *s, item piece, int64_t *value)
 exit_status parse_scalar(const step *s, item piece, ndcl_type partner, ndcl_array *scalar)
 {
     char *end;
-    const long double value = strtold(piece.text, &end);
+    const exact_real value = parse_exact(piece.text, &end);
     if (!piece.length || end != piece.text + piece.length)
         return REFUSE(s, "\"%.*s\" is not a number", piece.length, piece.text);
 
-    const bool is_whole = value == floorl(value);
-    if (partner == NDCL_I64 && is_whole && value >= -0x1p63L && value < 0x1p63L)
-        *scalar = ndcl_integer((int64_t)value);
-    else if (partner == NDCL_U64 && is_whole && value >= 0 && value < 0x1p64L)
-        *scalar = ndcl_scalar(NDCL_U64, &(uint64_t){(uint64_t)value});
+    if (partner == NDCL_I64 && type_holds(partner, value))
+        *scalar = ndcl_integer((int64_t)integer_bits(value));
+    else if (partner == NDCL_U64 && type_holds(partner, value))
+        *scalar = ndcl_scalar(NDCL_U64, &(uint64_t){integer_bits(value)});
     else
-        *scalar = ndcl_real(strtod(piece.text, NULL));
+        *scalar = ndcl_real(value.nearest);
     return SUCCEEDED;
 }
 

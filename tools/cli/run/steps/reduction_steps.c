@@ -64,12 +64,12 @@ static exact_real proxy_in(ndcl_reduction reduction, ndcl_type type)
     case NDCL_ANY:
     case NDCL_ALL:
     case NDCL_COUNT_NONZERO:
-        return 1;
+        return exactly(1);
     case NDCL_NANSUM:
         // Wider ones might overflow where floats would not.
-        return ndcl_type_size(type) <= 4 ? 0 : NAN;
+        return exactly(ndcl_type_size(type) <= 4 ? 0 : NAN);
     default:
-        return NAN;
+        return exactly(NAN);
     }
 }
 
@@ -128,11 +128,14 @@ static exit_status parse_comparison(const step *s, item piece, ndcl_comparison *
 static exact_real proxy_in_search(ndcl_comparison comparison, exact_real limit, ndcl_type type)
 {
     const exact_real least = least_integer(type), greatest = greatest_integer(type);
-    if (comparison == NDCL_GT) return least <= limit ? least : NAN;
-    if (comparison == NDCL_GE) return least < limit ? least : NAN;
-    if (comparison == NDCL_LT) return greatest >= limit ? greatest : NAN;
-    if (comparison == NDCL_LE) return greatest > limit ? greatest : NAN;
-    return limit > 0 ? least : greatest;
+    const exact_real none = exactly(NAN);
+    if (isnan(limit.nearest))
+        return comparison == NDCL_EQ || comparison == NDCL_NE ? greatest : none;
+    if (comparison == NDCL_GT) return is_at_most(least, limit) ? least : none;
+    if (comparison == NDCL_GE) return is_at_most(limit, least) ? none : least;
+    if (comparison == NDCL_LT) return is_at_most(limit, greatest) ? greatest : none;
+    if (comparison == NDCL_LE) return is_at_most(greatest, limit) ? none : greatest;
+    return limit.nearest > 0 ? least : greatest;
 }
 
 static exit_status apply_find(const step *s, workpiece *work, bool last)
@@ -146,7 +149,7 @@ static exit_status apply_find(const step *s, workpiece *work, bool last)
     TRY(parse_axis(s, list.items[0], work, &axis));
     TRY(parse_comparison(s, list.items[1], &comparison));
     bool has_proxy;
-    const exact_real limit = strtold(list.items[2].text, NULL);
+    const exact_real limit = parse_exact(list.items[2].text, &(char *){NULL});
     TRY(make_gaps_proxy(work, proxy_in_search(comparison, limit, (ndcl_type)work->view.type), false,
                         &has_proxy));
     work->promised = 0;

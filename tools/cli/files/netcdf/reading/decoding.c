@@ -45,13 +45,15 @@ static void mark(block *b, ndcl_type type, relation wanted, exact_real limit)
 {
     const size_t count = b->count;
     uint8_t *restrict is_missing = b->is_missing;
-    const bool seeks_nan = wanted == EQUAL && isnan(limit);
+    const bool seeks_nan = wanted == EQUAL && isnan(limit.nearest);
 #define MARK_WHERE(test)                                                                           \
     for (size_t i = 0; i < count; i++)                                                             \
     is_missing[i] = (uint8_t)(is_missing[i] | (test))
 #define MARK(c_type)                                                                               \
     do {                                                                                           \
-        const c_type *x = b->stored, y = (c_type)limit;                                            \
+        const c_type *x = b->stored;                                                               \
+        c_type y;                                                                                  \
+        store_number(type, limit, &y);                                                             \
         if (seeks_nan) MARK_WHERE(isnan((double)x[i]) != 0);                                       \
         if (wanted == EQUAL) MARK_WHERE(x[i] == y);                                                \
         if (wanted == BELOW) MARK_WHERE(x[i] < y);                                                 \
@@ -77,8 +79,8 @@ static int find_missing(const encoding *e, masking wanted, block *b, findings *f
         mark(b, e->stored, EQUAL, e->markers[m]);
     const int marked = count_missing(b);
     if (wanted != MASK_ALL || !e->has_range) return marked;
-    if (e->least > -INFINITY) mark(b, e->range_type, BELOW, e->least);
-    if (e->greatest < INFINITY) mark(b, e->range_type, ABOVE, e->greatest);
+    if (e->least.nearest > -INFINITY) mark(b, e->range_type, BELOW, e->least);
+    if (e->greatest.nearest < INFINITY) mark(b, e->range_type, ABOVE, e->greatest);
     const int missing = count_missing(b);
     found->out_of_range += missing - marked;
     return missing;
@@ -122,7 +124,7 @@ static bool has_stray_nan(ndcl_type stored, const block *b, int missing)
 {
     if (is_integer(stored)) return false;
     block with_nan = *b;
-    mark(&with_nan, stored, EQUAL, NAN);
+    mark(&with_nan, stored, EQUAL, exactly(NAN));
     return count_missing(&with_nan) > missing;
 }
 
@@ -132,7 +134,7 @@ static exit_status begin_mask(ndcl_type type, void *values, size_t done, size_t 
     *mask = calloc(count, sizeof **mask);
     if (!*mask) return OUT_OF_MEMORY();
     const ndcl_array earlier = ndcl_host(values, type, NDCL_SHAPE((int64_t)done));
-    if (!is_integer(type)) find_equal(&earlier, NAN, *mask);
+    if (!is_integer(type)) find_equal(&earlier, exactly(NAN), *mask);
     return SUCCEEDED;
 }
 

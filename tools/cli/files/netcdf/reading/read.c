@@ -121,7 +121,7 @@ static exit_status open_netcdf(input *in)
     const encoding *e = &source->encoding;
     in->type = e->decoded;
     in->has_marker = e->has_own_marker;
-    in->marker = e->has_own_marker && !e->is_packed ? e->markers[0] : NAN;
+    in->marker = e->has_own_marker && !e->is_packed ? e->markers[0] : exactly(NAN);
     in->needs_masking = !e->range_fits_values;
     in->shape = v->shape;
     if (!is_addressable(in->type, in->shape))

@@ -29,8 +29,9 @@ static int disown_default_fill(const output *out, variable_id to, nc_type type)
     const ndcl_array *array = &out->array;
     if (array->type == NDCL_BOOL || !array_holds(array, NULL, default_fill(type))) return NC_NOERR;
     if (type == NC_BYTE || type == NC_UBYTE) return leave_unfilled(to);
-    const exact_real spare =
-        is_integer((ndcl_type)array->type) ? unused_integer(array, NULL, NAN) : NAN;
+    const exact_real spare = is_integer((ndcl_type)array->type)
+                                 ? unused_integer(array, NULL, exactly(NAN))
+                                 : exactly(NAN);
     return put_marker_attribute(to, "_FillValue", type, spare);
 }
 
@@ -52,11 +53,12 @@ static exact_real mark_missing_nans(const output *out, nc_type type)
 {
     const ndcl_array *array = &out->array;
     exact_real marker = out->source->marker;
-    if (isnan(marker) || !type_holds((ndcl_type)array->type, marker)) marker = default_fill(type);
+    if (isnan(marker.nearest) || !type_holds((ndcl_type)array->type, marker))
+        marker = default_fill(type);
     while (array_holds(array, NULL, marker)) {
-        marker = isinf(marker)      ? default_fill(type)
-                 : type == NC_FLOAT ? nextafterf((float)marker, INFINITY)
-                                    : nextafter((double)marker, INFINITY);
+        marker = isinf(marker.nearest) ? default_fill(type)
+                 : type == NC_FLOAT    ? exactly(nextafterf((float)marker.nearest, INFINITY))
+                                       : exactly(nextafter(marker.nearest, INFINITY));
     }
     put_marker(array, out->missing_nans, marker);
     return marker;
@@ -67,14 +69,14 @@ static int declare_marker(const output *out, const netcdf_source *source, variab
 {
     // Floats that were only picked cannot equal the file's own marker, so they go back to it.
     const exact_real own = out->source->marker;
-    const bool is_restored = !isnan(own) && !out->missing_nans &&
+    const bool is_restored = !isnan(own.nearest) && !out->missing_nans &&
                              out->trace->values <= VALUES_PICKED &&
                              !is_integer((ndcl_type)out->array.type);
     const exact_real marker = out->missing_nans ? mark_missing_nans(out, type)
                               : is_restored     ? own
                                                 : out->marker;
-    if (is_restored) replace_nan(&out->array, (double)own);
-    if (source && marker == own && read_numbers(&source->data, "missing_value").count)
+    if (is_restored) replace_nan(&out->array, own.nearest);
+    if (source && is_same(marker, own) && read_numbers(&source->data, "missing_value").count)
         NC_TRY(put_marker_attribute(to, "missing_value", type, marker));
     return put_marker_attribute(to, "_FillValue", type, marker);
 }
