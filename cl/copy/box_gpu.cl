@@ -43,10 +43,10 @@ INLINE box_position locate_box(const packed_parameters *p)
     return box;
 }
 
-INLINE offsets locate_slot(const packed_parameters *p, offsets corner, count_t slot)
+INLINE offsets locate_load(const packed_parameters *p, offsets corner, count_t load)
 {
-    move_to_piece(&corner, &p->passes, take_digit(&slot, p->passes.pieces));
-    return add_offsets(corner, locate(p->axes, p->slots, slot));
+    move_to_piece(&corner, &p->shared_axis, take_digit(&load, p->shared_axis.pieces));
+    return add_offsets(corner, locate(p->axes, p->loads, load));
 }
 
 INLINE box_row locate_row(const packed_parameters *p, box_position box, count_t row)
@@ -64,8 +64,8 @@ INLINE void write_whole_sectors(global target_t *target, local const target_t *b
 {
     const uint vectors = (uint)p->rows.count * (uint)p->row_vectors.value;
 #pragma unroll 2
-    for (uint item = get_local_id(0); item < vectors; item += group) {
-        count_t index = item;
+    for (uint nth = get_local_id(0); nth < vectors; nth += group) {
+        count_t index = nth;
         const int first = take_digit(&index, p->row_vectors) * TARGET_VECTOR;
         const box_row row = rows[index];
         if (first < row.length)
@@ -78,13 +78,13 @@ INLINE void write_whole_sectors(global target_t *target, local const target_t *b
 INLINE void write_ragged_ends(global target_t *target, local const target_t *box,
                               local const box_row *rows, const packed_parameters *p, uint group)
 {
-    const int lane = get_local_id(0) % TARGET_SECTOR;
+    const int in_sector = get_local_id(0) % TARGET_SECTOR;
 #pragma unroll 1
     for (uint index = get_local_id(0) / TARGET_SECTOR; index < (uint)p->rows.count;
          index += group / TARGET_SECTOR) {
         const box_row row = rows[index];
-        const int in_head = lane - row.head, in_tail = row.length + lane;
-        if (lane < row.head) target[row.offset + in_head] = box[row.place + in_head];
-        if (lane < row.tail) target[row.offset + in_tail] = box[row.place + in_tail];
+        const int in_head = in_sector - row.head, in_tail = row.length + in_sector;
+        if (in_sector < row.head) target[row.offset + in_head] = box[row.place + in_head];
+        if (in_sector < row.tail) target[row.offset + in_tail] = box[row.place + in_tail];
     }
 }

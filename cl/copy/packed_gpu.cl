@@ -6,27 +6,27 @@ KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)
 {
     local target_t box[BOX_ROOM] __attribute__((aligned(VECTOR_BYTES)));
-    local index_t slot_offset[MAX_BOX_SLOTS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
-    local int slot_place[MAX_BOX_SLOTS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
+    local index_t load_offset[MAX_BOX_LOADS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
+    local int load_place[MAX_BOX_LOADS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
     local box_row rows[MAX_BOX_ROWS];
     local bool is_ragged;
 
-    // The first work-items list the slots and the last ones the rows. Slots past the end repeat the
+    // The first work-items list the loads and the last ones the rows. Loads past the end repeat the
     // last, so that loads need no test.
-    const int lane = get_local_id(0);
-    const int slots = (int)p.passes.pieces.value * (int)p.slots.count;
-    for (int slot = lane; slot / DEPTH * DEPTH < slots; slot += GROUP) {
-        const offsets at = locate_slot(&p, locate_box(&p).corner, min(slot, slots - 1));
-        slot_offset[slot] = at.of[SOURCE];
-        slot_place[slot] = (int)(p.first_place + at.of[THIRD]);
+    const int item = get_local_id(0);
+    const int loads = (int)p.shared_axis.pieces.value * (int)p.loads.count;
+    for (int load = item; load / DEPTH * DEPTH < loads; load += GROUP) {
+        const offsets at = locate_load(&p, locate_box(&p).corner, min(load, loads - 1));
+        load_offset[load] = at.of[SOURCE];
+        load_place[load] = (int)(p.first_place + at.of[THIRD]);
     }
-    for (int row = GROUP - 1 - lane; row < (int)p.rows.count; row += GROUP) {
+    for (int row = GROUP - 1 - item; row < (int)p.rows.count; row += GROUP) {
         const box_position position = locate_box(&p);
         rows[row] = locate_row(&p, position, row);
         if (row == 0) is_ragged = p.ragged && (position.has_head || position.has_tail);
     }
 
-    count_t index[PACK] = {lane};
+    count_t index[PACK] = {item};
 #if PACK > 1
     // The last pack of a run is moved back to end with it.
     const count_t in_run = take_digit(index, p.run_packs) * PACK;
@@ -35,13 +35,13 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
         index[j] = index[0] + j;
 #endif
     offsets at[PACK];
-    locate_each(p.axes, p.lanes, index, at, PACK);
+    locate_each(p.axes, p.items, index, at, PACK);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     source = START_AT(source_t, source, p.offset[SOURCE] & -PACK);
     const index_t own = ((index_t)p.offset[SOURCE] & (PACK - 1)) + at[0].of[SOURCE];
 #pragma unroll 1
-    for (int first = 0; first < slots && lane < p.busy_lanes; first += DEPTH) {
+    for (int first = 0; first < loads && item < p.busy_items; first += DEPTH) {
         union {
 #if PACK > 1
             uint word;
@@ -50,14 +50,14 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
         } loaded[DEPTH];
         UNROLLED (k, DEPTH) {
 #if PACK > 1
-            loaded[k].word = load_word((global const uint *)source, own + slot_offset[first + k]);
+            loaded[k].word = load_word((global const uint *)source, own + load_offset[first + k]);
 #else
-            loaded[k].at[0] = source[own + slot_offset[first + k]];
+            loaded[k].at[0] = source[own + load_offset[first + k]];
 #endif
         }
         UNROLLED (k, DEPTH) {
             UNROLLED (j, PACK)
-                box[slot_place[first + k] + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);
+                box[load_place[first + k] + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -17,13 +17,13 @@ typedef struct {
     walk_axis axes[MAX_AXES];
 } tiled_parameters;
 
-enum { MAX_BOX_SLOTS = 128, MAX_BOX_ROWS = 128 };
+enum { MAX_BOX_LOADS = 128, MAX_BOX_ROWS = 128 };
 
 // Which ends of a box's rows have a part of a sector that no other box writes.
 enum { RAGGED_NOWHERE, RAGGED_AT_ENDS, RAGGED_EVERYWHERE };
 
-// A box is read by lanes, one pack for each slot, and written as rows that are contiguous in the
-// target. THIRD is the place in local memory.
+// Each work-item reads its part of a box in a few loads of one pack. The box is written as rows
+// that are contiguous in the target. THIRD is the place in local memory.
 typedef struct {
     int64_t offset[2];
     cut_axis cuts[2]; // Where the box ends the target's and the source's run.
@@ -34,12 +34,13 @@ typedef struct {
     divisor bands;
 
     int64_t first_place;
-    walk lanes;
-    divisor run_packs;  // Packs that cover the lanes' first contiguous run,
+    walk items;
+    divisor run_packs;  // Packs that cover the work-items' first contiguous run,
     int32_t run_length; // and its elements.
-    int32_t busy_lanes;
-    cut_axis passes; // The axis that lanes and slots share. Its pieces count fastest among slots.
-    walk slots;
+    int32_t busy_items;
+    cut_axis shared_axis; // The axis that work-items and loads share. Its pieces count fastest
+                          // among loads.
+    walk loads;
 
     walk rows;
     divisor row_vectors;

@@ -27,7 +27,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     local index_t read_side[2][SOURCE_SIDE] __attribute__((aligned(16)));
     local index_t write_side[2][TARGET_SIDE] __attribute__((aligned(16)));
 
-    const uint lane = get_local_id(0);
+    const uint item = get_local_id(0);
     count_t rest = GROUP_INDEX;
     count_t write_tile = take_digit(&rest, p.stretch[TARGET]);
     count_t read_tile = take_digit(&rest, p.stretch[SOURCE]);
@@ -42,13 +42,13 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
         min((count_t)p.along[TARGET].count - write_start, (count_t)TARGET_SIDE);
 
     // Entries past the edge repeat the last pack, so that loads need no test.
-    for (uint n = lane; n < SOURCE_SIDE; n += GROUP) {
+    for (uint n = item; n < SOURCE_SIDE; n += GROUP) {
         const count_t index = read_start + (n < read_length ? n : read_length - PACK);
         const offsets at = locate(p.axes, p.along[SOURCE], index);
         read_side[SOURCE][n] = at.of[SOURCE];
         read_side[TARGET][n] = at.of[TARGET];
     }
-    for (uint n = GROUP - 1 - lane; n < TARGET_SIDE; n += GROUP) {
+    for (uint n = GROUP - 1 - item; n < TARGET_SIDE; n += GROUP) {
         const count_t index = write_start + (n < write_length ? n : write_length - PACK);
         const offsets at = locate(p.axes, p.along[TARGET], index);
         write_side[SOURCE][n] = at.of[SOURCE];
@@ -56,7 +56,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const uint x = lane % READ_PACKS, first_square = lane / READ_PACKS * SQUARES;
+    const uint x = item % READ_PACKS, first_square = item / READ_PACKS * SQUARES;
     source = START_AT(source_t, source, p.offset[SOURCE] + read_side[SOURCE][x * PACK]);
     pack square[SQUARES][PACK];
     UNROLLED (s, SQUARES) {
@@ -75,7 +75,7 @@ NAME(global target_t *restrict target, global const source_t *restrict source, t
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const uint y = lane % WRITE_PACKS, first_row = lane / WRITE_PACKS * SQUARES;
+    const uint y = item % WRITE_PACKS, first_row = item / WRITE_PACKS * SQUARES;
     // Not a return: PoCL takes a branch just after a conditional barrier alike for all work-items.
     const uint rows = y * PACK < write_length ? read_length : 0;
     target = START_AT(target_t, target, p.offset[TARGET] + write_side[TARGET][y * PACK]);

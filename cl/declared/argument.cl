@@ -1,9 +1,4 @@
 // Template: the type that the body sees for parameter NUMBER, and how it is made.
-//   STORED, SEEN     an element's type in memory and in the body
-//   IS_PLAIN         the body sees one element of an array at a time
-//   IS_MAPPED        it has a COLUMN of strides: a plain array, an index, or an array with "..."
-//   WHOLE_AXES       how many the body indexes itself
-//   WORD, BUFFER     where its argument is
 
 #if WHOLE_AXES
 
@@ -63,8 +58,10 @@ INLINE global STORED *OWN(start)(const buffer_set *buffers, const argument_block
 
 #endif
 
-// What needs no load. `offset` is the element's, in the parameter's column.
-INLINE OWN(type) OWN(given)(const buffer_set *buffers, const argument_block *given, index_t offset)
+// A value that needs no load: a scalar, an index or a whole array. `offset` is the element's, in
+// the parameter's column.
+INLINE OWN(type)
+    OWN(make_value)(const buffer_set *buffers, const argument_block *given, index_t offset)
 {
 #if WHOLE_AXES
     OWN(type) array;

@@ -1,7 +1,9 @@
 // Template: PACK elements of one parameter, which kernel NAME can move in one access.
 
-// A name of both the kernel and the parameter.
-#define HELD(name) JOIN(NAME, OWN(name))
+// Each kernel has its own PACK, so what a template declares is named for both the kernel and the
+// parameter: SIZED(load) is ndcl_rowsndcl_load2, say. The kernel calls it as SIZED_FOR(2, load).
+#define SIZED(name) JOIN(NAME, OWN(name))
+#define SIZED_FOR(n, name) JOIN(NAME, ndcl_##name##n)
 
 #if PACK * STORED_BYTES == 16
 
@@ -9,9 +11,9 @@
 typedef union {
     STORED at[PACK];
     uint word[4];
-} HELD(pack);
+} SIZED(pack);
 
-INLINE void HELD(load_pack)(HELD(pack) * pack, global const STORED *first)
+INLINE void SIZED(load_pack)(SIZED(pack) * pack, global const STORED *first)
 {
     const uint4 bits = *(global const uint4 *)first;
     pack->word[0] = bits.x;
@@ -20,7 +22,7 @@ INLINE void HELD(load_pack)(HELD(pack) * pack, global const STORED *first)
     pack->word[3] = bits.w;
 }
 
-INLINE void HELD(store_pack)(global STORED *first, const HELD(pack) * pack)
+INLINE void SIZED(store_pack)(global STORED *first, const SIZED(pack) * pack)
 {
     *(global uint4 *)first = (uint4)(pack->word[0], pack->word[1], pack->word[2], pack->word[3]);
 }
@@ -38,16 +40,16 @@ typedef union {
 #else
     bits1 bits;
 #endif
-} HELD(pack);
+} SIZED(pack);
 
-INLINE void HELD(load_pack)(HELD(pack) * pack, global const STORED *first)
+INLINE void SIZED(load_pack)(SIZED(pack) * pack, global const STORED *first)
 {
-    pack->bits = ((global const HELD(pack) *)first)->bits;
+    pack->bits = ((global const SIZED(pack) *)first)->bits;
 }
 
-INLINE void HELD(store_pack)(global STORED *first, const HELD(pack) * pack)
+INLINE void SIZED(store_pack)(global STORED *first, const SIZED(pack) * pack)
 {
-    ((global HELD(pack) *)first)->bits = pack->bits;
+    ((global SIZED(pack) *)first)->bits = pack->bits;
 }
 
 #endif

@@ -1,5 +1,5 @@
 // How the arguments of a declared kernel reach it: a buffer for each array, and a block of words
-// that source/definition.h lays out.
+// that lib/declared/parsing/definition.h lays out.
 
 // For the functions that hold the user's text, where our other macros are gone.
 #define ndcl_inline static inline __attribute__((always_inline))
@@ -17,7 +17,8 @@ typedef struct {
 #define NAME_BUFFER(n) buffer##n,
 #define DECLARE_VALUE(n) ndcl_type##n ndcl_##n;
 
-// A name of the parameter that a template is being included for.
+// A template is included once for each parameter, so what it declares is numbered: for parameter 2,
+// OWN(load) is ndcl_load2. A kernel reaches them all through EACH_PARAMETER.
 #define OWN(name) JOIN(ndcl_##name, NUMBER)
 
 // Whether the parameter's elements are in the block, and not in its buffer.

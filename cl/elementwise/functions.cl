@@ -1,4 +1,5 @@
-// The elementwise functions that are more than one expression. lib/base/functions.c has the rest.
+// The elementwise functions that are more than one expression. The rest are in
+// lib/families/elementwise/functions.c.
 
 INLINE T least(T a, T b)
 {

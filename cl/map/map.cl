@@ -12,31 +12,33 @@ typedef struct {
 
 #define MAP_ARGUMENTS(parameters) EACH_BUFFER(DECLARE_BUFFER) parameters p, argument_block given
 
+// The user's statements, on one element. write_body in lib/families/map/family.c defines it.
 ndcl_inline void ndcl_body(ndcl_values *ndcl_in);
 
-// A rectangle of elements.
+// The rectangle of elements that a work-item handles at once, with its place in each column.
 typedef struct {
-    index_t first[MAP_COLUMNS];
-    index_t step[MAP_SIDES][MAP_COLUMNS];
-    index_t left[MAP_SIDES]; // From the first element to the end of each side's axis.
-    uint packed[MAP_SIDES];
+    index_t first[MAP_COLUMNS];           // The offset of the first element,
+    index_t step[MAP_SIDES][MAP_COLUMNS]; // and the distance to the next along each side.
+    index_t left[MAP_SIDES];              // How many elements there are along each side.
+    uint in_packs[MAP_SIDES];             // GPU: a bit for each parameter that moves in packs.
 } patch;
 
-INLINE void begin_side(patch *own, const map_parameters *p, int side, int sides)
+INLINE void begin_side(patch *area, const map_parameters *p, int side, int sides)
 {
-    own->left[side] = side < sides ? (index_t)p->head.side[side].length : 1;
+    area->left[side] = side < sides ? (index_t)p->head.side[side].length : 1;
     LOOK_UP(map_axis, along, p->axes, MAP_AXES, p->head.side[side].axis);
     UNROLLED (column, MAP_COLUMNS)
-        own->step[side][column] = (index_t)along->stride[column];
+        area->step[side][column] = (index_t)along->stride[column];
 }
 
-INLINE void locate_job(patch *own, const map_parameters *p, count_t job, int sides)
+// Makes the patch that starts at a job's first element, and reaches to the ends of its sides.
+INLINE void locate_job(patch *area, const map_parameters *p, count_t job, int sides)
 {
     UNROLLED (column, MAP_COLUMNS)
-        own->first[column] = 0;
+        area->first[column] = 0;
     // Intel's compiler would not unroll a loop around these.
-    begin_side(own, p, ACROSS, sides);
-    begin_side(own, p, DOWN, sides);
+    begin_side(area, p, ACROSS, sides);
+    begin_side(area, p, DOWN, sides);
 
 #pragma unroll 1
     for (int axis = 0; axis < p->head.rank; axis++) {
@@ -45,14 +47,15 @@ INLINE void locate_job(patch *own, const map_parameters *p, count_t job, int sid
         UNROLLED (side, MAP_SIDES) {
             if (side >= sides || axis != p->head.side[side].axis) continue;
             digit *= p->head.side[side].job_step;
-            own->left[side] -= digit;
+            area->left[side] -= digit;
         }
         UNROLLED (column, MAP_COLUMNS)
-            own->first[column] += digit * (index_t)along->stride[column];
+            area->first[column] += digit * (index_t)along->stride[column];
     }
 }
 
-INLINE index_t offset_in(const patch *own, int column, index_t across, index_t down)
+INLINE index_t offset_in(const patch *area, int column, index_t across, index_t down)
 {
-    return own->first[column] + across * own->step[ACROSS][column] + down * own->step[DOWN][column];
+    return area->first[column] + across * area->step[ACROSS][column] +
+           down * area->step[DOWN][column];
 }

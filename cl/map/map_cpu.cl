@@ -1,13 +1,20 @@
-// Maps block by block. Operands that are not contiguous are staged in the first-level cache, so
-// that whatever the strides, the body stands once in a plain loop that the compiler can turn into
-// vectors. Outputs have stages of their own, which it can see that no input overlaps.
+// The entry of a map on a CPU. For each of its jobs, a work-item goes through these files:
+//   1. map/map.cl             locate_job finds the patch.
+//   2. map/operand_cpu.cl     `load` lines up each input's part of it, on a stage if need be.
+//   3. For each element, `get` there makes the value that the body sees, with the help of
+//      declared/argument.cl. Then ndcl_body runs, and `put` keeps what it wrote on a stage.
+//   4. map/operand_cpu.cl     `store` writes each output's stage to its array.
+// Stages stay in the first-level cache. Thanks to them, whatever the strides, the body stands once
+// in a plain loop that the compiler can turn into vectors. Outputs have stages of their own, which
+// it can see that no input overlaps.
 
+// Each is applied to all the parameters in turn.
 #define DECLARE(n)                                                                                 \
     __attribute__((aligned(LINE_BYTES))) ndcl_staged##n in##n[VOLUME], out##n[VOLUME];
-#define LOAD(n) const ndcl_staged##n *from##n = ndcl_load##n(in##n, &buffers, &given, &p, &block);
+#define LOAD(n) const ndcl_staged##n *from##n = ndcl_load##n(in##n, &buffers, &given, &p, &area);
 #define GET(n) values.ndcl_##n = ndcl_get##n(from##n, &buffers, &given, k);
 #define PUT(n) ndcl_put##n(out##n, k, &values.ndcl_##n);
-#define STORE(n) ndcl_store##n(out##n, &buffers, &given, &p, &block);
+#define STORE(n) ndcl_store##n(out##n, &buffers, &given, &p, &area);
 
 KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 {
@@ -16,13 +23,13 @@ KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 
     const long first = get_group_id(0) * p.head.share;
     for (long job = first; job < min(first + p.head.share, p.head.jobs); job++) {
-        patch block;
-        locate_job(&block, &p, job, MAP_SIDES);
+        patch area;
+        locate_job(&area, &p, job, MAP_SIDES);
         UNROLLED (side, MAP_SIDES)
-            block.left[side] = min(block.left[side], (long)p.head.side[side].job_step);
+            area.left[side] = min(area.left[side], (long)p.head.side[side].job_step);
 
         EACH_PARAMETER(LOAD)
-        const long count = block.left[ACROSS] * block.left[DOWN];
+        const long count = area.left[ACROSS] * area.left[DOWN];
         VECTORISED_IF_SAFE
         for (long k = 0; k < count; k++) {
             ndcl_values values;

@@ -1,23 +1,26 @@
-// Template: each work-item of NAME loads DEPTH rows of PACK elements of every input, runs the body
-// on each, and stores the outputs. In a tile it moves a transposed operand by its columns, so the
-// registers do the transposing, and a wave covers whole sectors both ways.
+// Template: the entry of a map on a GPU. A work-item of NAME goes through these files:
+//   1. map/patch_gpu.cl       FIND_PATCH finds its patch: DEPTH rows of PACK elements.
+//   2. map/operand_gpu.cl     `load` brings each input's part of the patch into registers.
+//   3. For each element, `get` there makes the value that the body sees, with the help of
+//      declared/argument.cl. Then ndcl_body runs, and `put` keeps what it wrote.
+//   4. map/operand_gpu.cl     `store` writes each output's part.
 
-#define FOR_PARAMETER(n, name) JOIN(NAME, ndcl_##name##n)
-#define DECLARE(n) FOR_PARAMETER(n, held) held##n;
-#define LOAD(n) FOR_PARAMETER(n, load)(&held##n, &buffers, &given, &own);
-#define GET(n) values.ndcl_##n = FOR_PARAMETER(n, get)(&held##n, &buffers, &given, &own, i, j);
-#define PUT(n) FOR_PARAMETER(n, put)(&held##n, i, j, &values.ndcl_##n);
-#define STORE(n) FOR_PARAMETER(n, store)(&held##n, &buffers, &given, &own);
+// Each is applied to all the parameters in turn.
+#define DECLARE(n) SIZED_FOR(n, registers) held##n;
+#define LOAD(n) SIZED_FOR(n, load)(&held##n, &buffers, &given, &area);
+#define GET(n) values.ndcl_##n = SIZED_FOR(n, get)(&held##n, &buffers, &given, &area, i, j);
+#define PUT(n) SIZED_FOR(n, put)(&held##n, i, j, &values.ndcl_##n);
+#define STORE(n) SIZED_FOR(n, store)(&held##n, &buffers, &given, &area);
 
 // Spelled out, since Intel's compiler will not unroll a loop around a long body, and then leaves
 // the elements in memory.
 #define EACH_OF_4(step, k) step(k) step(k + 1) step(k + 2) step(k + 3)
 #define EACH_OF_16(step)                                                                           \
     EACH_OF_4(step, 0) EACH_OF_4(step, 4) EACH_OF_4(step, 8) EACH_OF_4(step, 12)
-#define COMPUTE(k)                                                                                 \
+#define RUN_BODY(k)                                                                                \
     if (k < DEPTH * PACK) {                                                                        \
         const int i = (k) % PACK, j = (k) / PACK;                                                  \
-        if (i < own.left[ACROSS] && j < own.left[DOWN]) {                                          \
+        if (i < area.left[ACROSS] && j < area.left[DOWN]) {                                        \
             ndcl_values values;                                                                    \
             EACH_PARAMETER(GET)                                                                    \
             ndcl_body(&values);                                                                    \
@@ -28,11 +31,11 @@
 KERNEL_OF(GROUP) NAME(MAP_ARGUMENTS(PARAMETERS))
 {
     const buffer_set buffers = {{EACH_BUFFER(NAME_BUFFER)}};
-    patch own;
-    if (!FIND_PATCH(&own, &p, GROUP, PACK, TILE_LANES)) return;
+    patch area;
+    if (!FIND_PATCH(&area, &p, GROUP, PACK, TILE_ITEMS)) return;
 
     EACH_PARAMETER(DECLARE)
     EACH_PARAMETER(LOAD)
-    EACH_OF_16(COMPUTE)
+    EACH_OF_16(RUN_BODY)
     EACH_PARAMETER(STORE)
 }

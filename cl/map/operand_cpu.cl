@@ -1,4 +1,5 @@
-// Template: how one parameter's values reach a block's stage, in row-major order, and leave it.
+// Template: how one parameter's part of a patch reaches its stage, in row-major order, and leaves
+// it. The kernel calls load, then get and put for each element, and then store.
 
 #if IS_PLAIN
 typedef STORED OWN(staged);
@@ -11,33 +12,33 @@ typedef long OWN(staged); // An offset in the parameter's column.
 static __attribute__((noinline)) void OWN(gather)(STORED *stage, global const STORED *data,
                                                   const sheet *from)
 {
-    const sheet own = *from;
-    if (lies_by_columns(&own)) {
+    const sheet part = *from;
+    if (lies_by_columns(&part)) {
 #pragma unroll 1
-        for (long i = 0; i < own.length; i++, data += own.step) {
-            for (long j = 0; j < own.rows; j += LINE_BYTES / STORED_BYTES)
-                PREFETCH(data + j * own.row_step + own.ahead);
+        for (long i = 0; i < part.length; i++, data += part.step) {
+            for (long j = 0; j < part.rows; j += LINE_BYTES / STORED_BYTES)
+                PREFETCH(data + j * part.row_step + part.ahead);
 #pragma unroll 8
-            for (long j = 0; j < own.rows; j++)
-                stage[j * own.length + i] = data[j * own.row_step];
+            for (long j = 0; j < part.rows; j++)
+                stage[j * part.length + i] = data[j * part.row_step];
         }
         return;
     }
 #pragma unroll 1
-    for (long j = 0; j < own.rows; j++, data += own.row_step, stage += own.length) {
+    for (long j = 0; j < part.rows; j++, data += part.row_step, stage += part.length) {
         long i = 0;
-        if (own.step == 1)
-            i = read_lines(stage, data, own.length * STORED_BYTES, own.ahead * STORED_BYTES) /
+        if (part.step == 1)
+            i = read_lines(stage, data, part.length * STORED_BYTES, part.ahead * STORED_BYTES) /
                 STORED_BYTES;
-        if (own.step == 0) {
+        if (part.step == 0) {
             const STORED repeated = *data;
             VECTORISED
-            for (; i < own.length; i++)
+            for (; i < part.length; i++)
                 stage[i] = repeated;
         }
 #pragma unroll 1
-        for (; i < own.length; i++)
-            stage[i] = data[i * own.step];
+        for (; i < part.length; i++)
+            stage[i] = data[i * part.step];
     }
 }
 
@@ -48,46 +49,46 @@ static __attribute__((noinline)) void OWN(gather)(STORED *stage, global const ST
 static __attribute__((noinline)) void OWN(scatter)(global STORED *data, const STORED *stage,
                                                    const sheet *to, bool streams)
 {
-    const sheet own = *to;
-    if (lies_by_columns(&own)) {
+    const sheet part = *to;
+    if (lies_by_columns(&part)) {
 #pragma unroll 1
-        for (long i = 0; i < own.length; i++, data += own.step) {
+        for (long i = 0; i < part.length; i++, data += part.step) {
 #pragma unroll 4
-            for (long j = 0; j < own.rows; j++)
-                data[j * own.row_step] = stage[j * own.length + i];
+            for (long j = 0; j < part.rows; j++)
+                data[j * part.row_step] = stage[j * part.length + i];
         }
         return;
     }
 #pragma unroll 1
-    for (long j = 0; j < own.rows; j++, data += own.row_step, stage += own.length) {
+    for (long j = 0; j < part.rows; j++, data += part.row_step, stage += part.length) {
         long i = 0;
-        if (own.step == 1)
-            i = write_lines(data, stage, own.length * STORED_BYTES, streams) / STORED_BYTES;
+        if (part.step == 1)
+            i = write_lines(data, stage, part.length * STORED_BYTES, streams) / STORED_BYTES;
 #pragma unroll 1
-        for (; i < own.length; i++)
-            data[i * own.step] = stage[i];
+        for (; i < part.length; i++)
+            data[i * part.step] = stage[i];
     }
 }
 
 #endif
 
-// Returns where the block's values are.
+// Returns where the patch's values are.
 INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buffers,
                                      const argument_block *given, const map_parameters *p,
-                                     const patch *block)
+                                     const patch *area)
 {
 #if IS_PLAIN && IS_READ
     if (is_carried(given, NUMBER)) return stage;
-    const sheet own = sheet_of(block, p, COLUMN);
-    global const STORED *data = OWN(start)(buffers, given) + own.first;
-    if (READS_IN_PLACE && own.rows == 1 && own.step == 1) return (const STORED *)(size_t)data;
-    OWN(gather)(stage, data, &own);
+    const sheet part = sheet_of(area, p, COLUMN);
+    global const STORED *data = OWN(start)(buffers, given) + part.first;
+    if (READS_IN_PLACE && part.rows == 1 && part.step == 1) return (const STORED *)(size_t)data;
+    OWN(gather)(stage, data, &part);
 #elif IS_MAPPED && !IS_PLAIN
-    const sheet own = sheet_of(block, p, COLUMN);
-    for (long j = 0; j < own.rows; j++) {
+    const sheet part = sheet_of(area, p, COLUMN);
+    for (long j = 0; j < part.rows; j++) {
         VECTORISED
-        for (long i = 0; i < own.length; i++)
-            stage[j * own.length + i] = own.first + j * own.row_step + i * own.step;
+        for (long i = 0; i < part.length; i++)
+            stage[j * part.length + i] = part.first + j * part.row_step + i * part.step;
     }
 #endif
     return stage;
@@ -97,12 +98,12 @@ INLINE OWN(type) OWN(get)(const OWN(staged) * stage, const buffer_set *buffers,
                           const argument_block *given, long k)
 {
 #if IS_PLAIN && IS_READ
-    const SEEN loaded = OWN(widen)(stage[k]), scalar = OWN(given)(buffers, given, 0);
+    const SEEN loaded = OWN(widen)(stage[k]), scalar = OWN(make_value)(buffers, given, 0);
     return !IS_WRITTEN && is_carried(given, NUMBER) ? scalar : loaded;
 #elif IS_MAPPED && !IS_PLAIN
-    return OWN(given)(buffers, given, stage[k]);
+    return OWN(make_value)(buffers, given, stage[k]);
 #else
-    return OWN(given)(buffers, given, 0);
+    return OWN(make_value)(buffers, given, 0);
 #endif
 }
 
@@ -114,11 +115,11 @@ INLINE void OWN(put)(OWN(staged) * stage, long k, const OWN(type) * value)
 }
 
 INLINE void OWN(store)(const OWN(staged) * stage, const buffer_set *buffers,
-                       const argument_block *given, const map_parameters *p, const patch *block)
+                       const argument_block *given, const map_parameters *p, const patch *area)
 {
 #if IS_PLAIN && IS_WRITTEN
-    const sheet own = sheet_of(block, p, COLUMN);
+    const sheet part = sheet_of(area, p, COLUMN);
     OWN(scatter)
-    (OWN(start)(buffers, given) + own.first, stage, &own, p->head.streamed >> NUMBER & 1);
+    (OWN(start)(buffers, given) + part.first, stage, &part, p->head.streamed >> NUMBER & 1);
 #endif
 }

@@ -1,35 +1,37 @@
-// Template: how kernel NAME holds one parameter's values, for DEPTH rows of PACK elements.
+// Template: how kernel NAME holds one parameter's part of a patch in registers. It calls load, then
+// get and put for each element, and then store. A transposed operand moves by the patch's columns,
+// so the registers do the transposing.
 
 typedef struct {
     STORED at[DEPTH][PACK];
-} HELD(held);
+} SIZED(registers);
 
 #if IS_PLAIN
 
-INLINE bool HELD(is_packed)(const patch *own, int side)
+INLINE bool SIZED(moves_in_packs)(const patch *area, int side)
 {
-    return (own->packed[side] >> NUMBER & 1) && own->left[ACROSS] == PACK &&
-           own->left[DOWN] == DEPTH;
+    return (area->in_packs[side] >> NUMBER & 1) && area->left[ACROSS] == PACK &&
+           area->left[DOWN] == DEPTH;
 }
 
 #endif
 
-INLINE void HELD(load)(HELD(held) * held, const buffer_set *buffers, const argument_block *given,
-                       const patch *own)
+INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
+                        const argument_block *given, const patch *area)
 {
 #if IS_PLAIN && IS_READ
     if (!IS_WRITTEN && is_carried(given, NUMBER)) return;
     global const STORED *data = OWN(start)(buffers, given);
-    HELD(pack) pack;
-    if (HELD(is_packed)(own, ACROSS)) {
+    SIZED(pack) pack;
+    if (SIZED(moves_in_packs)(area, ACROSS)) {
         UNROLLED (j, DEPTH) {
-            HELD(load_pack)(&pack, data + offset_in(own, COLUMN, 0, j));
+            SIZED(load_pack)(&pack, data + offset_in(area, COLUMN, 0, j));
             UNROLLED (i, PACK)
                 held->at[j][i] = pack.at[i];
         }
-    } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
+    } else if (DEPTH > 1 && SIZED(moves_in_packs)(area, DOWN)) {
         UNROLLED (i, PACK) {
-            HELD(load_pack)(&pack, data + offset_in(own, COLUMN, i, 0));
+            SIZED(load_pack)(&pack, data + offset_in(area, COLUMN, i, 0));
             UNROLLED (j, DEPTH)
                 held->at[j][i] = pack.at[j];
         }
@@ -37,52 +39,53 @@ INLINE void HELD(load)(HELD(held) * held, const buffer_set *buffers, const argum
         // Places past the edge repeat the last element, so that loads need no test.
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
-                held->at[j][i] = data[offset_in(own, COLUMN, min((index_t)i, own->left[ACROSS] - 1),
-                                                min((index_t)j, own->left[DOWN] - 1))];
+                held->at[j][i] =
+                    data[offset_in(area, COLUMN, min((index_t)i, area->left[ACROSS] - 1),
+                                   min((index_t)j, area->left[DOWN] - 1))];
         }
     }
 #endif
 }
 
-INLINE OWN(type) HELD(get)(const HELD(held) * held, const buffer_set *buffers,
-                           const argument_block *given, const patch *own, int i, int j)
+INLINE OWN(type) SIZED(get)(const SIZED(registers) * held, const buffer_set *buffers,
+                            const argument_block *given, const patch *area, int i, int j)
 {
 #if IS_PLAIN && IS_READ
     if (IS_WRITTEN || !is_carried(given, NUMBER)) return OWN(widen)(held->at[j][i]);
 #endif
-    return OWN(given)(buffers, given, IS_MAPPED ? offset_in(own, COLUMN, i, j) : 0);
+    return OWN(make_value)(buffers, given, IS_MAPPED ? offset_in(area, COLUMN, i, j) : 0);
 }
 
-INLINE void HELD(put)(HELD(held) * held, int i, int j, const OWN(type) * value)
+INLINE void SIZED(put)(SIZED(registers) * held, int i, int j, const OWN(type) * value)
 {
 #if IS_PLAIN && IS_WRITTEN
     held->at[j][i] = OWN(narrow)(*value);
 #endif
 }
 
-INLINE void HELD(store)(const HELD(held) * held, const buffer_set *buffers,
-                        const argument_block *given, const patch *own)
+INLINE void SIZED(store)(const SIZED(registers) * held, const buffer_set *buffers,
+                         const argument_block *given, const patch *area)
 {
 #if IS_PLAIN && IS_WRITTEN
     global STORED *data = OWN(start)(buffers, given);
-    HELD(pack) pack;
-    if (HELD(is_packed)(own, ACROSS)) {
+    SIZED(pack) pack;
+    if (SIZED(moves_in_packs)(area, ACROSS)) {
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
                 pack.at[i] = held->at[j][i];
-            HELD(store_pack)(data + offset_in(own, COLUMN, 0, j), &pack);
+            SIZED(store_pack)(data + offset_in(area, COLUMN, 0, j), &pack);
         }
-    } else if (DEPTH > 1 && HELD(is_packed)(own, DOWN)) {
+    } else if (DEPTH > 1 && SIZED(moves_in_packs)(area, DOWN)) {
         UNROLLED (i, PACK) {
             UNROLLED (j, DEPTH)
                 pack.at[j] = held->at[j][i];
-            HELD(store_pack)(data + offset_in(own, COLUMN, i, 0), &pack);
+            SIZED(store_pack)(data + offset_in(area, COLUMN, i, 0), &pack);
         }
     } else {
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK) {
-                if (i < own->left[ACROSS] && j < own->left[DOWN])
-                    data[offset_in(own, COLUMN, i, j)] = held->at[j][i];
+                if (i < area->left[ACROSS] && j < area->left[DOWN])
+                    data[offset_in(area, COLUMN, i, j)] = held->at[j][i];
             }
         }
     }

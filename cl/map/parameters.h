@@ -6,16 +6,16 @@
 #include "cl/common/parameters.h"
 #endif
 
-// A map's job is a rectangle of elements along two of its axes.
+// A job is a rectangle of elements. Each of its two sides lies along one of the map's axes.
 enum { ACROSS, DOWN, MAP_SIDES };
 
 typedef struct {
     int64_t length;
     int64_t element_step; // GPU: between the elements of one work-item,
-    int32_t lane_step;    // and between neighbouring work-items of a tile.
+    int32_t item_step;    // and between neighbouring work-items of a tile.
     int32_t job_step;
     int32_t axis;
-    uint32_t packed; // GPU: a bit for each parameter that moves in vectors along this side.
+    uint32_t in_packs; // GPU: a bit for each parameter that moves in vectors along this side.
 } map_side;
 
 // The axes follow, each a divisor and then a stride for each mapped parameter. The divisor of a

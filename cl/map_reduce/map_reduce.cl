@@ -1,5 +1,12 @@
 // Where the elements of a user's reduction or search come from: each is computed from the mapped
 // parameters, which have a column each. The first parameter is the result, so its column is TARGET.
+//
+// The entries are those of the built-in reductions, and reach the user's body, ndcl_compute, so:
+//   GPU  reduce/reduce_gpu.cl or short_gpu.cl calls COMPUTE_PACKS in map_reduce_gpu.cl, which reads
+//        each parameter through operand_gpu.cl.
+//   CPU  reduce/reduce_cpu.cl calls an add_ function in map_reduce_cpu.cl, which reads each
+//        parameter through operand_cpu.cl.
+// reduce/operators.cl then calls ndcl_identity and ndcl_combine.
 
 ndcl_inline ndcl_type0 ndcl_identity(void);
 ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);

@@ -4,9 +4,9 @@
 
 #define LINE_UP(n)                                                                                 \
     ndcl_stored##n stage##n[PIECE];                                                                \
-    const ndcl_stored##n *line##n =                                                                \
+    const ndcl_stored##n *row##n =                                                                 \
         ndcl_line_up##n(stage##n, input, &at, step, count, b->prefetches);
-#define GET(n) values.ndcl_##n = ndcl_get##n(line##n, input, &at, step, lane);
+#define GET(n) values.ndcl_##n = ndcl_get##n(row##n, input, &at, step, lane);
 #define IS_CONTIGUOUS(n) &&ndcl_is_contiguous##n(all->input, all->step)
 #define DECLARE_ROWS(n) global const ndcl_stored##n *row##n[JOINT_ROWS];
 #define FIND_ROW(n) row##n[d] = ndcl_row##n(input, &at[d]);

@@ -35,16 +35,16 @@ INLINE const STORED *OWN(line_up)(STORED *stage, source input, const offsets *at
 }
 
 INLINE OWN(type)
-    OWN(get)(const STORED *line, source input, const offsets *at, const long *step, long lane)
+    OWN(get)(const STORED *row, source input, const offsets *at, const long *step, long lane)
 {
 #if IS_PLAIN && IS_READ
-    const SEEN loaded = OWN(widen)(line[lane]);
-    const SEEN scalar = OWN(given)(&input->buffers, input->given, 0);
+    const SEEN loaded = OWN(widen)(row[lane]);
+    const SEEN scalar = OWN(make_value)(&input->buffers, input->given, 0);
     return is_carried(input->given, NUMBER) ? scalar : loaded;
 #elif IS_MAPPED
-    return OWN(given)(&input->buffers, input->given, at->of[COLUMN] + lane * step[COLUMN]);
+    return OWN(make_value)(&input->buffers, input->given, at->of[COLUMN] + lane * step[COLUMN]);
 #else
-    return OWN(given)(&input->buffers, input->given, 0);
+    return OWN(make_value)(&input->buffers, input->given, 0);
 #endif
 }
 
@@ -73,10 +73,10 @@ INLINE OWN(type) OWN(read)(global const STORED *row, source input, const offsets
 #if IS_PLAIN && IS_READ
     return OWN(widen)(row[round * advance[COLUMN] + lane]);
 #elif IS_MAPPED
-    return OWN(given)(&input->buffers, input->given,
-                      at->of[COLUMN] + round * advance[COLUMN] + lane * step[COLUMN]);
+    return OWN(make_value)(&input->buffers, input->given,
+                           at->of[COLUMN] + round * advance[COLUMN] + lane * step[COLUMN]);
 #else
-    return OWN(given)(&input->buffers, input->given, 0);
+    return OWN(make_value)(&input->buffers, input->given, 0);
 #endif
 }
 

@@ -1,14 +1,14 @@
 // Template: how kernel NAME reads one parameter for LOADS packs. A pack lies along `stride`.
 
-INLINE void HELD(load)(HELD(pack) * held, source input, const offsets *at, const long *stride,
-                       uint packed)
+INLINE void SIZED(load)(SIZED(pack) * held, source input, const offsets *at, const long *stride,
+                        uint in_packs)
 {
 #if IS_PLAIN && IS_READ
     if (is_carried(input->given, NUMBER)) return;
     global const STORED *data = OWN(start)(&input->buffers, input->given);
-    if (PACK > 1 && packed >> NUMBER & 1) {
+    if (PACK > 1 && in_packs >> NUMBER & 1) {
         UNROLLED (j, LOADS)
-            HELD(load_pack)(&held[j], data + at[j].of[COLUMN]);
+            SIZED(load_pack)(&held[j], data + at[j].of[COLUMN]);
         return;
     }
     UNROLLED (j, LOADS) {
@@ -19,13 +19,13 @@ INLINE void HELD(load)(HELD(pack) * held, source input, const offsets *at, const
 }
 
 // `value` holds what needs no load, at offset 0.
-INLINE void HELD(get)(OWN(type) * value, const HELD(pack) * held, source input, const offsets *at,
-                      const long *stride, int k)
+INLINE void SIZED(get)(OWN(type) * value, const SIZED(pack) * held, source input, const offsets *at,
+                       const long *stride, int k)
 {
 #if IS_PLAIN && IS_READ
     if (!is_carried(input->given, NUMBER)) *value = OWN(widen)(held->at[k]);
 #elif IS_MAPPED && !IS_PLAIN
-    *value =
-        OWN(given)(&input->buffers, input->given, at->of[COLUMN] + k * (index_t)stride[COLUMN]);
+    *value = OWN(make_value)(&input->buffers, input->given,
+                             at->of[COLUMN] + k * (index_t)stride[COLUMN]);
 #endif
 }

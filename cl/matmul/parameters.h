@@ -21,7 +21,7 @@ typedef struct {
 } scaling;
 
 // Each output is a sum of `depth` terms. If that is cut into chunks, their totals are stored chunk
-// by chunk for a second launch.
+// by chunk for a second pass.
 typedef struct {
     int64_t offset[COLUMNS];
     walk outputs;
@@ -32,7 +32,7 @@ typedef struct {
     int64_t chunk_length;
     divisor chunks;
     divisor tiles[2];
-    divisor lanes; // GPU: those that share a sum. CPU: the columns of one job.
+    divisor ways; // GPU: work-items that share a sum. CPU: the columns of one job.
     int64_t jobs;
     int64_t share; // The jobs of a work-group.
     int32_t conjugates_left, conjugates_right;

@@ -5,7 +5,7 @@
 #define FOR_TILE(name) JOIN(NAME, _##name)
 #define LOADS (TILE_SIDE * DEPTH / GROUP)
 
-// One work-item's part in fetching a factor. Neighbours run along the axis that is closer packed.
+// One work-item's part in fetching a factor. Neighbours run along the axis with the shorter stride.
 typedef struct {
     global const input_t *slab;
     long slab_step;
@@ -45,12 +45,12 @@ INLINE fetcher FOR_TILE(begin_fetch)(global const input_t *slab, const product_p
     const walk_axis *axis = &p->axes[column == LEFT ? ROW_AXIS : COLUMN_AXIS];
     const long term_stride = p->term_stride[column];
     const index_t side_stride = (index_t)axis->stride[column];
-    const int lane = (int)get_local_id(0);
+    const int item = (int)get_local_id(0);
     const bool along_terms = abs(term_stride) < abs(axis->stride[column]);
     fetcher f = {slab, DEPTH * term_stride,
                  column == LEFT ? p->conjugates_left : p->conjugates_right};
-    f.side = along_terms ? lane / DEPTH : lane % TILE_SIDE;
-    f.term = along_terms ? lane % DEPTH : lane / TILE_SIDE;
+    f.side = along_terms ? item / DEPTH : item % TILE_SIDE;
+    f.term = along_terms ? item % DEPTH : item / TILE_SIDE;
     f.side_step = along_terms ? GROUP / DEPTH : 0;
     f.term_step = along_terms ? 0 : GROUP / TILE_SIDE;
     f.at = (first_side + f.side) * side_stride + f.term * (index_t)term_stride;

@@ -76,19 +76,19 @@ INLINE void sum_across(local number *totals, int count, global const input_t *le
 // A job is one chunk of a few neighbouring outputs, in each of a few rows.
 KERNEL_OF(1) matmul_sums(PRODUCT_ARGUMENTS)
 {
-    local number totals[MAX_LANES];
+    local number totals[VOLUME];
 
     START_OPERANDS();
     const walk_axis down = p.axes[ROW_AXIS], across = p.axes[COLUMN_AXIS];
     const long first_job = get_global_id(0) * p.share;
     for (long job = first_job; job < min(first_job + p.share, p.jobs); job++) {
         count_t matrix = job;
-        const long first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * p.lanes.value;
+        const long first_column = take_digit(&matrix, p.tiles[COLUMN_AXIS]) * p.ways.value;
         const long first_row = take_digit(&matrix, p.tiles[ROW_AXIS]) * SUMMED_ROWS;
         const long chunk = take_digit(&matrix, p.chunks), first = chunk * p.chunk_length;
         const long terms = min(p.chunk_length, p.depth - first);
         const int rows = min(down.length.value - first_row, (long)SUMMED_ROWS);
-        const int count = min(across.length.value - first_column, p.lanes.value);
+        const int count = min(across.length.value - first_column, p.ways.value);
         offsets at = locate(p.axes, p.batch, matrix);
         move_along(&at, down.stride, first_row);
         move_along(&at, across.stride, first_column);

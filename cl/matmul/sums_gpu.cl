@@ -1,5 +1,5 @@
-// Template: a few lanes sum one chunk of one output's terms. It serves vectors and tiny matrices.
-// If it MERGES, the terms are the totals of an earlier launch's chunks.
+// Template: a few work-items sum one chunk of one output's terms. It serves vectors and tiny
+// matrices. If it MERGES, the terms are the totals of an earlier pass's chunks.
 
 KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
 {
@@ -8,7 +8,7 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
     START_OPERANDS();
     const int item = (int)get_local_id(0);
     count_t job = (count_t)item;
-    const index_t lane = take_digit(&job, p.lanes), lanes = (index_t)p.lanes.value;
+    const index_t way = take_digit(&job, p.ways), ways = (index_t)p.ways.value;
     job += GROUP_INDEX * (count_t)p.share;
     const bool has_job = job < (count_t)p.jobs;
 
@@ -31,26 +31,26 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
 #endif
 
     number total = 0;
-    index_t term = first + lane;
-    for (; term + (DEPTH - 1) * lanes < end; term += DEPTH * lanes) {
+    index_t term = first + way;
+    for (; term + (DEPTH - 1) * ways < end; term += DEPTH * ways) {
         number part = 0;
         UNROLLED (k, DEPTH)
-            part = TERM(part, term + k * lanes);
+            part = TERM(part, term + k * ways);
         total = PLUS(total, part);
     }
     // A test around each load would keep them from being issued together.
-    for (; term < end; term += DEPTH / 2 * lanes) {
+    for (; term < end; term += DEPTH / 2 * ways) {
         UNROLLED (k, DEPTH / 2) {
-            const number next = TERM(total, min(term + k * lanes, end - 1));
-            total = term + k * lanes < end ? next : total;
+            const number next = TERM(total, min(term + k * ways, end - 1));
+            total = term + k * ways < end ? next : total;
         }
     }
 
     totals[item] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane > 0 || !has_job) return;
+    if (way > 0 || !has_job) return;
 
-    for (int other = 1; other < lanes; other++)
+    for (int other = 1; other < ways; other++)
         total = PLUS(total, totals[item + other]);
     if (p.chunks.value > 1)
         partials[job] = total;

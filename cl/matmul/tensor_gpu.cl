@@ -1,33 +1,33 @@
 // Sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does. Each of
-// the eight warps takes 64 rows and 32 columns, as blocks of 16 by 8. PTX fixes the lanes' places
-// in a block: four neighbours share a row, and each holds one of four terms.
+// the eight warps takes 64 rows and 32 columns, as blocks of 16 by 8. PTX fixes the work-items'
+// places in a block: four neighbours share a row, and each holds one of four terms.
 
 #if USES_TENSOR_CORES
 
 enum { FOR_TILE(slab_count) = 2 };
 
-INLINE int FOR_TILE(row)(uint lane, int i)
+INLINE int FOR_TILE(row)(uint item, int i)
 {
-    return lane / 128 * 64 + i * 8 + lane / 4 % 8;
+    return item / 128 * 64 + i * 8 + item / 4 % 8;
 }
 
-INLINE int FOR_TILE(column)(uint lane, int j)
+INLINE int FOR_TILE(column)(uint item, int j)
 {
-    return lane / 32 % 4 * 32 + j / 2 * 8 + lane % 4 * 2 + j % 2;
+    return item / 32 % 4 * 32 + j / 2 * 8 + item % 4 * 2 + j % 2;
 }
 
-// A lane's part of half a slab.
+// A work-item's part of half a slab.
 typedef struct {
     double down[8], across[4];
 } fragments;
 
-INLINE void read_fragments(fragments *to, local const FOR_TILE(slab) * slab, uint lane, int first)
+INLINE void read_fragments(fragments *to, local const FOR_TILE(slab) * slab, uint item, int first)
 {
-    const int term = first + lane % 4;
+    const int term = first + item % 4;
     UNROLLED (i, 8)
-        to->down[i] = slab->left[term][FOR_TILE(row)(lane, i)];
+        to->down[i] = slab->left[term][FOR_TILE(row)(item, i)];
     UNROLLED (j, 4)
-        to->across[j] = slab->right[term][lane / 32 % 4 * 32 + j * 8 + lane / 4 % 8];
+        to->across[j] = slab->right[term][item / 32 % 4 * 32 + j * 8 + item / 4 % 8];
 }
 
 INLINE void add_fragments(double total[OUTPUTS][OUTPUTS], const fragments *of)
@@ -44,10 +44,10 @@ INLINE void add_fragments(double total[OUTPUTS][OUTPUTS], const fragments *of)
 
 // A slab is multiplied in less time than memory takes to answer. Four neighbours read one sector in
 // each of their four loads, so one request from each covers a slab.
-INLINE void warm_cache(const fetcher *f, uint lane, index_t terms_left)
+INLINE void warm_cache(const fetcher *f, uint item, index_t terms_left)
 {
     enum { SLABS_AHEAD = 4 };
-    const int k = lane % LOADS;
+    const int k = item % LOADS;
     if (is_inside(f, k, terms_left - SLABS_AHEAD * DEPTH))
         asm volatile("prefetch.global.L2 [%0];" ::"l"(f->slab + SLABS_AHEAD * f->slab_step +
                                                       (f->at + k * f->step)));
@@ -56,7 +56,7 @@ INLINE void warm_cache(const fetcher *f, uint lane, index_t terms_left)
 // Only one group fits a multiprocessor, so nothing else would hide its waits. A slab's second half
 // is therefore held over the barrier, and multiplied while the next slabs are read and fetched.
 INLINE void FOR_TILE(sum)(double total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slabs,
-                          FOR_TILE(feed) * in, uint lane)
+                          FOR_TILE(feed) * in, uint item)
 {
     FOR_TILE(fetch_slab)(in);
     FOR_TILE(store_slab)(&slabs[0], in);
@@ -66,13 +66,13 @@ INLINE void FOR_TILE(sum)(double total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) *
 #pragma unroll 1
     do {
         barrier(CLK_LOCAL_MEM_FENCE);
-        read_fragments(&early, &slabs[now], lane, 0);
+        read_fragments(&early, &slabs[now], item, 0);
         add_fragments(total, &late);
         FOR_TILE(store_slab)(&slabs[!now], in);
         FOR_TILE(fetch_slab)(in);
-        warm_cache(&in->left, lane, in->terms_left);
-        warm_cache(&in->right, lane, in->terms_left);
-        read_fragments(&late, &slabs[now], lane, 4);
+        warm_cache(&in->left, item, in->terms_left);
+        warm_cache(&in->right, item, in->terms_left);
+        read_fragments(&late, &slabs[now], item, 4);
         add_fragments(total, &early);
         now = !now;
     } while (in->terms_left > -2 * DEPTH);

@@ -1,7 +1,7 @@
-// A work-item makes square tiles of the result. Blocks of the factors are packed in the
+// A work-item makes square tiles of the result. Blocks of the factors are staged in the
 // second-level cache, and multiplied there in strips that fill the vector registers.
 //
-// The strips know only real numbers. A complex row is packed as two rows and a column as two
+// The strips know only real numbers. A complex row is staged as two rows and a column as two
 // columns, and the four sums that give one element are combined at the end.
 
 #define PARTS (NUMBER_CLASS == CLASS_COMPLEX ? 2 : 1)
@@ -9,8 +9,8 @@
 typedef JOIN(REAL, PACK) line_t;
 
 // Pads with zeros to whole strips.
-INLINE void pack_block(local number *block, global const input_t *first, long side_stride,
-                       long term_stride, int sides, int terms, int conjugates)
+INLINE void stage_block(local number *block, global const input_t *first, long side_stride,
+                        long term_stride, int sides, int terms, int conjugates)
 {
     if (side_stride == 1) {
         for (int term = 0; term < terms; term++) {
@@ -82,11 +82,11 @@ KERNEL_OF(1) matmul_tiled(PRODUCT_ARGUMENTS)
         const long first = chunk * p.chunk_length, end = min(first + p.chunk_length, p.depth);
         for (long term = first; term < end; term += DEPTH) {
             const int terms = min(end - term, (long)DEPTH);
-            pack_block(lefts, &left[at.of[LEFT] + term * p.term_stride[LEFT]], down.stride[LEFT],
-                       p.term_stride[LEFT], rows, terms, p.conjugates_left);
-            pack_block(rights, &right[at.of[RIGHT] + term * p.term_stride[RIGHT]],
-                       across.stride[RIGHT], p.term_stride[RIGHT], columns, terms,
-                       p.conjugates_right);
+            stage_block(lefts, &left[at.of[LEFT] + term * p.term_stride[LEFT]], down.stride[LEFT],
+                        p.term_stride[LEFT], rows, terms, p.conjugates_left);
+            stage_block(rights, &right[at.of[RIGHT] + term * p.term_stride[RIGHT]],
+                        across.stride[RIGHT], p.term_stride[RIGHT], columns, terms,
+                        p.conjugates_right);
             for (int x = 0; x < columns * PARTS; x += PACK) {
                 for (int y = 0; y < rows * PARTS; y += OUTPUTS)
                     multiply_strip(&totals[y * REALS + x], (local const real *)lefts + y,

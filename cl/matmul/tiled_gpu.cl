@@ -19,18 +19,18 @@ KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
     in.left = FOR_TILE(begin_fetch)(left, &p, LEFT, first_row);
     in.right = FOR_TILE(begin_fetch)(right, &p, RIGHT, first_column);
     in.terms_left = (index_t)min(p.chunk_length, p.depth - first_term);
-    const uint lane = get_local_id(0);
+    const uint item = get_local_id(0);
     number total[OUTPUTS][OUTPUTS];
     UNROLLED (k, OUTPUTS * OUTPUTS)
         total[k / OUTPUTS][k % OUTPUTS] = 0;
-    FOR_TILE(sum)(total, slabs, &in, lane);
+    FOR_TILE(sum)(total, slabs, &in, item);
 
     // Unrolled, this would take most of the compile. So the rows move up through the first.
 #pragma unroll 1
     for (int i = 0; i < OUTPUTS; i++) {
         UNROLLED (j, OUTPUTS) {
-            const index_t row = first_row + FOR_TILE(row)(lane, i);
-            const index_t column = first_column + FOR_TILE(column)(lane, j);
+            const index_t row = first_row + FOR_TILE(row)(item, i);
+            const index_t column = first_column + FOR_TILE(column)(item, j);
             if (row >= (index_t)p.axes[ROW_AXIS].length.value ||
                 column >= (index_t)p.axes[COLUMN_AXIS].length.value)
                 continue;

@@ -5,7 +5,7 @@ typedef raw_parameters ndcl_grid;
 typedef argument_block ndcl_block;
 typedef buffer_set ndcl_buffers;
 
-#define GET(n) values.ndcl_##n = ndcl_given##n(buffers, given, 0);
+#define GET(n) values.ndcl_##n = ndcl_make_value##n(buffers, given, 0);
 
 INLINE ndcl_values ndcl_unpack(const buffer_set *buffers, const argument_block *given)
 {

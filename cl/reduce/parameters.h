@@ -20,17 +20,18 @@ typedef struct {
     int32_t takes_root;        // var: whether it serves std.
 } operator_arguments;
 
-// A work-group has kept_lanes * reduced_lanes lanes. It reduces one chunk of the reduced elements,
-// for one block of the outputs. Along reduced axes, TARGET is the element's index.
+// A job reduces one chunk of the reduced elements, for one block of the outputs. It is split
+// kept_ways * reduced_ways ways: among a GPU's work-items, or a CPU's lanes. Along reduced axes,
+// TARGET is the element's index.
 // THIRD is the array of find's thresholds, or of the values that argmin and argmax pick.
 typedef struct {
     int64_t offset[THIRD + 1];
     int64_t first_index;
     walk kept;
     walk reduced;
-    divisor kept_lanes;
-    divisor reduced_lanes;
-    int64_t reduced_is_inner; // Whether neighbouring lanes differ in their reduced index.
+    divisor kept_ways;
+    divisor reduced_ways;
+    int64_t reduced_is_inner; // Whether neighbouring ways differ in their reduced index.
     divisor blocks;
     divisor chunks;
     int64_t chunk_length;
@@ -38,8 +39,8 @@ typedef struct {
     int64_t channels; // and, if each output is a pixel's few channels, their count.
     int32_t has_third;
     int32_t in_index_order; // Whether a search may stop at its first match.
-    int32_t resumes;        // Whether the results hold those of an earlier stage.
-    uint32_t packed;        // GPU: a bit for each of a user's parameters that is read in vectors.
+    int32_t resumes;        // Whether the results hold those of an earlier pass.
+    uint32_t in_packs;      // GPU: a bit for each of a user's parameters that is read in vectors.
     operator_arguments arguments;
     walk_axis axes[REDUCE_AXES];
 } reduce_parameters;

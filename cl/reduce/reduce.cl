@@ -21,7 +21,7 @@ INLINE void split_job(const reduce_parameters *p, count_t job, count_t *block, c
     *chunk = p->reduced_is_inner ? inner : job;
 }
 
-// Whether an earlier stage has already found this output's answer.
+// Whether an earlier pass has already found this output's answer.
 INLINE bool is_settled(global const result_t *result, const reduce_parameters *p, offsets output)
 {
 #ifdef FIND

@@ -53,7 +53,7 @@ INLINE offsets locate_row(const reduce_parameters *p, offsets origin, long colum
 // Adds `rounds` full batches that follow each other along the first reduced axis.
 INLINE void add_stretch(lanes *all, long count, offsets origin, long column, long rounds)
 {
-    const long positions = all->p->reduced_lanes.value;
+    const long positions = all->p->reduced_ways.value;
     const long bytes = rounds * DEPTH * count * sizeof(input_t);
     const bool splits = bytes >= STREAMS * SHORTEST_STREAM_BYTES;
     batch b;
@@ -134,7 +134,7 @@ INLINE void add_chunk(lanes *all, int outputs, int positions, long start)
 // Leaves the totals of `outputs` outputs in the first lanes.
 INLINE void reduce_chunk(lanes *all, int outputs, long chunk)
 {
-    const int positions = (int)all->p->reduced_lanes.value;
+    const int positions = (int)all->p->reduced_ways.value;
     const long start = chunk * all->p->chunk_length;
     clear_lanes(all, outputs * positions, all->p->first_index + start);
     const long channels = lacks_tickets(all) ? 0 : all->p->channels;
@@ -181,7 +181,7 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
 {
     OPEN_ARGUMENTS;
     const walk_axis kept = p.axes[p.kept.first], reduced = p.axes[p.reduced.first];
-    const long width = max(p.kept_lanes.value, 1L);
+    const long width = max(p.kept_ways.value, 1L);
     const long blocks_per_row = (kept.length.value + width - 1) / width;
 
     lanes all;
@@ -190,7 +190,7 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
     all.uses_tickets = can_use_tickets(&p);
     UNROLLED (column, COLUMNS)
         all.step[column] = (width > 1 && column != TARGET ? kept : reduced).stride[column];
-    for (long position = 0; position < p.reduced_lanes.value; position++) {
+    for (long position = 0; position < p.reduced_ways.value; position++) {
         for (long o = 0; o < width; o++)
             all.position[position * width + o] = (uchar)position;
     }

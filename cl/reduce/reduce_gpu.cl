@@ -1,7 +1,8 @@
 // Template: NAME reduces one chunk for one block of outputs. Each work-item keeps OUTPUTS totals,
 // and has DEPTH loads of PACK elements in flight for each pack of them. A pack lies along the kept
 // axes if there are several outputs, and otherwise along the reduced ones. With MERGES, the
-// elements are the states that an earlier launch left in `partials`.
+// elements are the states that an earlier pass left in `partials`. For a user's reduction, see
+// map_reduce/map_reduce.cl for the way from here to the body.
 
 #if MERGES
 #define ELEMENT state
@@ -40,7 +41,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
         ELEMENT at[PACK];
     } pack;
 
-    const count_t step = (count_t)p->reduced_lanes.value * REDUCED_PACK;
+    const count_t step = (count_t)p->reduced_ways.value * REDUCED_PACK;
     count_t position[DEPTH];
     offsets at[DEPTH];
     pack loaded[OUTPUTS / KEPT_PACK][DEPTH];
@@ -54,7 +55,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
     input_t computed[LOADS][PACK];
     UNROLLED (j, LOADS)
         places[j] = add_offsets(output[j / DEPTH], at[j % DEPTH]);
-    COMPUTE(computed, input, places, p, OUTPUTS > 1 ? p->kept : p->reduced);
+    COMPUTE_PACKS(computed, input, places, p, OUTPUTS > 1 ? p->kept : p->reduced);
     UNROLLED (j, LOADS) {
         UNROLLED (k, PACK)
             loaded[j / DEPTH][j % DEPTH].at[k] = computed[j][k];
@@ -102,19 +103,19 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     local state shared[OUTPUTS][GROUP];
     OPEN_ARGUMENTS;
 
-    const uint lane = get_local_id(0);
-    const uint kept_lanes = p.kept_lanes.value, reduced_lanes = p.reduced_lanes.value;
-    count_t outer_lane = lane;
-    const uint inner_lane =
-        take_digit(&outer_lane, p.reduced_is_inner ? p.reduced_lanes : p.kept_lanes);
-    const uint kept_lane = p.reduced_is_inner ? outer_lane : inner_lane;
-    const uint reduced_lane = p.reduced_is_inner ? inner_lane : outer_lane;
+    const uint item = get_local_id(0);
+    const uint kept_ways = p.kept_ways.value, reduced_ways = p.reduced_ways.value;
+    count_t outer_way = item;
+    const uint inner_way =
+        take_digit(&outer_way, p.reduced_is_inner ? p.reduced_ways : p.kept_ways);
+    const uint kept_way = p.reduced_is_inner ? outer_way : inner_way;
+    const uint reduced_way = p.reduced_is_inner ? inner_way : outer_way;
 
     count_t block, chunk;
     split_job(&p, GROUP_INDEX, &block, &chunk);
-    const count_t first_output = block * kept_lanes * OUTPUTS + kept_lane * KEPT_PACK;
-    const count_t output_step = KEPT_PACK > 1 ? 1 : kept_lanes;
-    const bool active = lane < kept_lanes * reduced_lanes && first_output < (count_t)p.kept.count;
+    const count_t first_output = block * kept_ways * OUTPUTS + kept_way * KEPT_PACK;
+    const count_t output_step = KEPT_PACK > 1 ? 1 : kept_ways;
+    const bool active = item < kept_ways * reduced_ways && first_output < (count_t)p.kept.count;
 
     count_t output[OUTPUTS];
     offsets at[OUTPUTS];
@@ -132,19 +133,19 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 #endif
     const count_t start = chunk * (count_t)p.chunk_length;
     const count_t end = min(start + (count_t)p.chunk_length, (count_t)p.reduced.count);
-    const count_t step = reduced_lanes * REDUCED_PACK;
-    count_t first = start + reduced_lane * REDUCED_PACK;
+    const count_t step = reduced_ways * REDUCED_PACK;
+    count_t first = start + reduced_way * REDUCED_PACK;
 #if defined(FIND) && !MERGES
-    // After each round, the lanes tell each other which outputs need no more reading.
+    // After each round, the work-items tell each other which outputs need no more reading.
     local bool is_found[OUTPUTS][GROUP];
     local count_t last_searched;
     bool searches = false;
     UNROLLED (o, OUTPUTS) {
         const bool settled = is_settled(result, &p, at[o]);
         searches |= active && !settled;
-        if (active && reduced_lane == 0) is_found[o][kept_lane] = settled;
+        if (active && reduced_way == 0) is_found[o][kept_way] = settled;
     }
-    if (lane == 0) last_searched = start;
+    if (item == 0) last_searched = start;
 #pragma unroll 1
     for (count_t round = start;; round += DEPTH * step, first += DEPTH * step) {
         if (!ALL_RAGGED && searches && first + (DEPTH - 1) * step < end)
@@ -156,12 +157,12 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
         barrier(CLK_LOCAL_MEM_FENCE);
         if (last_searched != round) break;
         UNROLLED (o, OUTPUTS) {
-            if (total[o] != NO_INDEX && p.in_index_order) is_found[o][kept_lane] = true;
+            if (total[o] != NO_INDEX && p.in_index_order) is_found[o][kept_way] = true;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         searches = false;
         UNROLLED (o, OUTPUTS)
-            searches |= active && !is_found[o][kept_lane];
+            searches |= active && !is_found[o][kept_way];
         if (searches) last_searched = round + DEPTH * step;
     }
 #elif ALL_RAGGED
@@ -175,22 +176,22 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     if (active && first < end) ACCUMULATE(total, at, elements, third, &p, first, end, true);
 #endif
 
-    // Each step folds the upper half of the remaining lanes onto the lower.
-    const uint lane_step = p.reduced_is_inner ? 1 : kept_lanes;
-    for (uint left = reduced_lanes; left > 1; left = (left + 1) / 2) {
+    // Each step folds the upper half of the remaining work-items onto the lower.
+    const uint item_step = p.reduced_is_inner ? 1 : kept_ways;
+    for (uint left = reduced_ways; left > 1; left = (left + 1) / 2) {
         const uint lower = (left + 1) / 2;
-        if (active && reduced_lane >= lower && reduced_lane < left) {
+        if (active && reduced_way >= lower && reduced_way < left) {
             UNROLLED (o, OUTPUTS)
-                shared[o][lane] = total[o];
+                shared[o][item] = total[o];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (active && reduced_lane + lower < left) {
+        if (active && reduced_way + lower < left) {
             UNROLLED (o, OUTPUTS)
-                total[o] = combine(total[o], shared[o][lane + lower * lane_step]);
+                total[o] = combine(total[o], shared[o][item + lower * item_step]);
         }
     }
 
-    if (!active || reduced_lane > 0) return;
+    if (!active || reduced_way > 0) return;
     UNROLLED (o, OUTPUTS) {
         const count_t index = first_output + o * output_step;
         if (index >= (count_t)p.kept.count) break;

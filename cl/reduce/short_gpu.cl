@@ -23,7 +23,7 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
         offsets places[OUTPUTS];
         UNROLLED (o, OUTPUTS)
             places[o] = add_offsets(at[o], within);
-        COMPUTE(loaded, input, places, &p, p.kept);
+        COMPUTE_PACKS(loaded, input, places, &p, p.kept);
 #else
         UNROLLED (o, OUTPUTS)
             loaded[o][0] = input[at[o].of[SOURCE] + within.of[SOURCE]];

@@ -12,7 +12,7 @@ enum { INNER, ALONG, OUTER, SIDES };
 // A CPU takes a step along this many neighbouring lines at once, and scans fewer one by one.
 enum { MIN_LINES_ACROSS = 8 };
 
-// Lines that are cut into chunks take two launches, with the chunks' totals between them.
+// Lines that are cut into chunks take two passes, with the chunks' totals between them.
 enum { WHOLE_LINES, TO_TOTALS, FROM_TOTALS };
 
 typedef struct {
@@ -29,13 +29,13 @@ typedef struct {
     walk rest;
     int64_t jobs;
     int64_t tile_lines;
-    int32_t stage;
+    int32_t pass;
     int32_t exclusive;
 
-    int32_t pass;           // GPU: the elements of a tile that the lanes move at once,
-    int32_t layers;         // how far along the outer side they scan at once,
-    int64_t pass_stride[2]; // the distance in memory from pass to pass,
-    divisor segments;       // and how a tile's line is shared among them.
+    int32_t per_round;       // GPU: the elements of a tile that the work-items move at once,
+    int32_t layers;          // how far along the outer side they scan at once,
+    int64_t round_stride[2]; // the distance in memory from round to round,
+    divisor segments;        // and how a tile's line is shared among them.
     int32_t segment_length;
 
     int32_t streaming; // CPU: whether stores should bypass the cache,

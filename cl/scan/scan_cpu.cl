@@ -1,11 +1,11 @@
-// A work-item walks along a block of lines, a tile at a time. It scans the tile into a buffer, in
+// A work-item moves along a block of lines, a tile at a time. It scans the tile into a buffer, in
 // the target's order, and writes that out in runs. The lines lie along the inner side or the outer.
 
 // A line's total so far is kept in two parts, so that neither is a long sum: `recent` is moved to
 // `settled` once in a period.
 typedef struct {
-    state settled[MAX_LANES];
-    state recent[MAX_LANES];
+    state settled[VOLUME];
+    state recent[VOLUME];
 } carries;
 
 // Sums of f32 and f64.
@@ -124,11 +124,11 @@ INLINE void scan_tile(global result_t *result, global const input_t *input, int 
     const long *along = p->side[ALONG].stride,
                *across = p->side[lines_are_inner ? INNER : OUTER].stride;
 
-    result_t tile[MAX_LANES];
+    result_t tile[VOLUME];
     if (lines_are_inner && lines >= MIN_LINES_ACROSS && across[SOURCE] == 1) {
 #ifdef SUMS_OCTETS
         const ulong bytes = (size_t)result | (lines | along[TARGET]) * sizeof *result;
-        if (p->streaming && p->stage != TO_TOTALS && across[TARGET] == 1 &&
+        if (p->streaming && p->pass != TO_TOTALS && across[TARGET] == 1 &&
             bytes % LINE_BYTES == 0) {
             stream_sums_across(result, input, lines, rows, along, all, exclusive);
             return;
@@ -146,7 +146,7 @@ INLINE void scan_tile(global result_t *result, global const input_t *input, int 
         }
     }
 
-    if (p->stage == TO_TOTALS) return;
+    if (p->pass == TO_TOTALS) return;
     if (lines_are_inner)
         write_tile(result, tile, rows, along[TARGET], lines, across[TARGET], p->streaming);
     else
@@ -173,7 +173,7 @@ scan_tiled(global result_t *result, global const input_t *input, global state *t
         carries all;
         for (int line = 0; line < lines; line++)
             all.settled[line] = all.recent[line] = identity();
-        for (long chunk = 0; p.stage == FROM_TOTALS && chunk < job.chunk; chunk++) {
+        for (long chunk = 0; p.pass == FROM_TOTALS && chunk < job.chunk; chunk++) {
             global const state *earlier = totals + job.totals + chunk * p.tile_lines;
 #pragma unroll 1
             for (int line = 0; line < lines; line++)
@@ -192,7 +192,7 @@ scan_tiled(global result_t *result, global const input_t *input, global state *t
             move_along(&at, p.side[ALONG].stride, height);
         }
 
-        if (p.stage != TO_TOTALS) continue;
+        if (p.pass != TO_TOTALS) continue;
         global state *own = totals + job.totals + job.chunk * p.tile_lines;
 #pragma unroll 1
         for (int line = 0; line < lines; line++)

@@ -1,5 +1,6 @@
-// A tile of a scan in local memory, and each lane's two parts in it: moving some of its places, and
-// scanning a segment of one of its lines. Places count along the sides from the innermost.
+// A tile of a scan in local memory, and each work-item's two parts in it: moving some of its
+// places, and scanning a segment of one of its lines. Places count along the sides from the
+// innermost.
 
 // Keeps segments whose length is a power of two in different banks.
 #define PADDED(place) ((place) + (place) / 32)
@@ -10,7 +11,7 @@ INLINE int count_rows(const scan_parameters *p, index_t left)
     return min(left, (index_t)p->side[ALONG].tile.value);
 }
 
-// A lane moves the packs at `place`, a pass further on, and so on.
+// A work-item moves the packs at `place`, a round further on, and so on.
 typedef struct {
     uint place;
     int row;
@@ -26,14 +27,14 @@ INLINE mover find_mover(const scan_parameters *p, const scan_job *job, uint plac
     const int column = take_digit(&layer, p->side[INNER].tile);
     const int row = take_digit(&layer, p->side[ALONG].tile);
     mover own = {place, row, ((int)job->extent[OUTER] - 1) * layer_places - (int)place,
-                 (int)place < p->pass && column < job->extent[INNER], job->at};
+                 (int)place < p->per_round && column < job->extent[INNER], job->at};
     move_along(&own.at, p->side[INNER].stride, column);
     move_along(&own.at, p->side[ALONG].stride, row);
     move_along(&own.at, p->side[OUTER].stride, layer);
     return own;
 }
 
-// A pack is inside the array if it is less than this many places past the lane's first.
+// A pack is inside the array if it is less than this many places past the work-item's first.
 INLINE int room_in_tile(const mover *own, const scan_parameters *p, index_t left)
 {
     if (!own->moves || own->row >= left) return 0;
@@ -47,10 +48,10 @@ typedef struct {
     bool exists;
 } segment;
 
-INLINE segment find_segment(const scan_parameters *p, const scan_job *job, uint lane)
+INLINE segment find_segment(const scan_parameters *p, const scan_job *job, uint item)
 {
     const uint width = p->side[INNER].tile.value, height = p->side[ALONG].tile.value;
-    count_t layer = lane;
+    count_t layer = item;
     const uint column = take_digit(&layer, p->side[INNER].tile);
     const uint index = take_digit(&layer, p->segments);
     const bool exists = layer < min((index_t)p->layers, job->extent[OUTER]);
@@ -64,27 +65,27 @@ INLINE segment find_segment(const scan_parameters *p, const scan_job *job, uint 
 INLINE state scan_segments(local state *shared, state total, const segment *own,
                            const scan_parameters *p, state *whole)
 {
-    const uint lane = get_local_id(0), lanes = get_local_size(0);
+    const uint item = get_local_id(0), items = get_local_size(0);
     const uint segments = p->segments.value, spacing = p->side[INNER].tile.value;
-    uint slot = lane; // Alternates between two rows, so that one barrier serves each step.
-    shared[slot] = total;
+    uint cell = item; // Alternates between two rows, so that one barrier serves each step.
+    shared[cell] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
     for (uint reach = 1; reach < segments; reach *= 2) {
-        if (own->index >= reach) total = combine(shared[slot - reach * spacing], total);
-        slot ^= lanes;
-        shared[slot] = total;
+        if (own->index >= reach) total = combine(shared[cell - reach * spacing], total);
+        cell ^= items;
+        shared[cell] = total;
         barrier(CLK_LOCAL_MEM_FENCE);
     }
-    *whole = own->exists ? shared[slot + (segments - 1 - own->index) * spacing] : total;
-    return own->index ? shared[slot - spacing] : identity();
+    *whole = own->exists ? shared[cell + (segments - 1 - own->index) * spacing] : total;
+    return own->index ? shared[cell - spacing] : identity();
 }
 
 // The total of the line's earlier chunks. That each chunk adds them up saves a launch to scan them.
 INLINE state first_carry(local state *shared, global const state *totals, const scan_job *job,
                          const segment *own, const scan_parameters *p)
 {
-    const uint chunks = own->exists && p->stage == FROM_TOTALS ? job->chunk : 0;
+    const uint chunks = own->exists && p->pass == FROM_TOTALS ? job->chunk : 0;
     state part = identity(), carry;
 #pragma unroll 1
     for (uint chunk = own->index; chunk < chunks; chunk += p->segments.value)
@@ -93,8 +94,8 @@ INLINE state first_carry(local state *shared, global const state *totals, const 
     return carry;
 }
 
-// Scans the tile in place, and adds it to the carry. A tile with more lines than lanes holds them
-// whole: they need no totals, and a lane scans several.
+// Scans the tile in place, and adds it to the carry. A tile with more lines than work-items holds
+// them whole: they need no totals, and a work-item scans several.
 INLINE void scan_tile(local state *tile, local state *shared, state *carry, int rows, uint layers,
                       const segment *own, const scan_parameters *p)
 {
@@ -110,7 +111,7 @@ INLINE void scan_tile(local state *tile, local state *shared, state *carry, int 
     const state before = combine(*carry, scan_segments(shared, total, own, p, &whole));
     *carry = combine(*carry, whole);
 
-    const uint end = span && p->stage != TO_TOTALS ? layers * layer_places : 0;
+    const uint end = span && p->pass != TO_TOTALS ? layers * layer_places : 0;
 #pragma unroll 1
     for (uint first = own->place; first < end; first += p->layers * layer_places) {
         total = identity();

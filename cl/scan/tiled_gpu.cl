@@ -1,5 +1,5 @@
-// Template: a work-group of NAME walks along a block of lines, a tile at a time. It moves the tile
-// through local memory, with PACK elements in each access and DEPTH accesses for each lane.
+// Template: a work-group of NAME moves along a block of lines, a tile at a time. It moves the tile
+// through local memory, with PACK elements in each access and DEPTH accesses for each work-item.
 
 #define INPUT_PACK JOIN(NAME, _input_pack)
 #define RESULT_PACK JOIN(NAME, _result_pack)
@@ -20,8 +20,9 @@ INLINE void LOAD(INPUT_PACK *loaded, global const input_t *input, index_t from, 
                  const scan_parameters *p)
 {
     UNROLLED (d, DEPTH) {
-        if (d * p->pass < room) loaded[d].bits = ((global const INPUT_PACK *)(input + from))->bits;
-        from += (index_t)p->pass_stride[SOURCE];
+        if (d * p->per_round < room)
+            loaded[d].bits = ((global const INPUT_PACK *)(input + from))->bits;
+        from += (index_t)p->round_stride[SOURCE];
     }
 }
 
@@ -29,13 +30,13 @@ INLINE void STORE(global result_t *result, index_t to, local const state *tile, 
                   int room, const scan_parameters *p)
 {
     UNROLLED (d, DEPTH) {
-        if (d * p->pass >= room) break;
-        local const state *states = tile + PADDED(place + d * p->pass);
+        if (d * p->per_round >= room) break;
+        local const state *states = tile + PADDED(place + d * p->per_round);
         RESULT_PACK scanned;
         UNROLLED (k, PACK)
             scanned.at[k] = leave(states[k]);
         ((global RESULT_PACK *)(result + to))->bits = scanned.bits;
-        to += (index_t)p->pass_stride[TARGET];
+        to += (index_t)p->round_stride[TARGET];
     }
 }
 
@@ -49,34 +50,34 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
 
     const scan_job job = find_job(&p, GROUP_INDEX);
     const int height = p.side[ALONG].tile.value;
-    mover lane = find_mover(&p, &job, get_local_id(0) * PACK);
+    mover moving = find_mover(&p, &job, get_local_id(0) * PACK);
     INPUT_PACK loaded[DEPTH];
-    LOAD(loaded, input, lane.at.of[SOURCE], room_in_tile(&lane, &p, job.extent[ALONG]), &p);
+    LOAD(loaded, input, moving.at.of[SOURCE], room_in_tile(&moving, &p, job.extent[ALONG]), &p);
 
     const segment own = find_segment(&p, &job, get_local_id(0));
     state carry = first_carry(shared, totals, &job, &own, &p);
     for (index_t left = job.extent[ALONG]; left > 0; left -= height) {
-        // A lane overwrites only places that it has stored itself, so this needs no barrier.
-        const int room = room_in_tile(&lane, &p, left);
+        // A work-item overwrites only places that it has stored itself, so this needs no barrier.
+        const int room = room_in_tile(&moving, &p, left);
         UNROLLED (d, DEPTH) {
-            if (d * p.pass >= room) break;
-            local state *states = tile + PADDED(lane.place + d * p.pass);
+            if (d * p.per_round >= room) break;
+            local state *states = tile + PADDED(moving.place + d * p.per_round);
             UNROLLED (k, PACK)
                 states[k] = enter(loaded[d].at[k]);
         }
 
         // The next tile is on its way while this one is scanned.
-        const index_t to = lane.at.of[TARGET];
-        move_along(&lane.at, p.side[ALONG].stride, height);
-        LOAD(loaded, input, lane.at.of[SOURCE], room_in_tile(&lane, &p, left - height), &p);
+        const index_t to = moving.at.of[TARGET];
+        move_along(&moving.at, p.side[ALONG].stride, height);
+        LOAD(loaded, input, moving.at.of[SOURCE], room_in_tile(&moving, &p, left - height), &p);
 
         barrier(CLK_LOCAL_MEM_FENCE);
         scan_tile(tile, shared, &carry, count_rows(&p, left), job.extent[OUTER], &own, &p);
         barrier(CLK_LOCAL_MEM_FENCE);
-        STORE(result, to, tile, lane.place, p.stage == TO_TOTALS ? 0 : room, &p);
+        STORE(result, to, tile, moving.place, p.pass == TO_TOTALS ? 0 : room, &p);
     }
 
-    if (p.stage == TO_TOTALS && own.exists && own.index == 0)
+    if (p.pass == TO_TOTALS && own.exists && own.index == 0)
         totals[job.totals + job.chunk * (uint)p.tile_lines + own.line] = carry;
 }
 

@@ -1,6 +1,6 @@
 // Template: NAME moves each tile of an orbit onto the one before, in blocks of PACK x PACK
-// elements. Lanes run along u in the even members and along v in the odd ones, which is the order
-// of memory in both. The two kinds trade their blocks through one tile of local memory.
+// elements. Work-items run along u in the even members and along v in the odd ones, which is the
+// order of memory in both. The two kinds trade their blocks through one tile of local memory.
 
 #define PACK_BITS BITS(PACK_BYTES)
 #define load_block JOIN(NAME, _load)
@@ -38,7 +38,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
     const index_t load_step = (index_t)p.row_step[SOURCE], store_step = (index_t)p.row_step[TARGET];
     array = START_AT(source_t, array, p.offset);
 
-    slot even[DEPTH], odd[DEPTH];
+    held_block even[DEPTH], odd[DEPTH];
     count_t matrix[DEPTH];
     UNROLLED (s, DEPTH) {
         count_t layer = (count_t)get_local_id(0) + s * GROUP;
@@ -46,8 +46,8 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
         const uint x = take_digit(&layer, p.grid.side), y = take_digit(&layer, p.grid.side);
         const count_t in_box = layer * (count_t)p.grid.lead.value + lead;
         matrix[s] = at.matrix + in_box;
-        even[s] = make_slot(p.grid, p.order, at, (uint2)(x, y), layer, lead);
-        odd[s] = make_slot(p.grid, p.order, at, (uint2)(y, x), layer, lead);
+        even[s] = hold_block(p.grid, p.order, at, (uint2)(x, y), layer, lead);
+        odd[s] = hold_block(p.grid, p.order, at, (uint2)(y, x), layer, lead);
         if (in_box >= (count_t)p.grid.matrices || matrix[s] >= (count_t)p.batch.count) {
             even[s].members = odd[s].members = 0;
             matrix[s] = 0;

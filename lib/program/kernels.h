@@ -12,7 +12,7 @@ typedef struct {
     int group;   // GPU: work-items in a group.
     int depth;   // Accesses that a work-item has in flight.
     int side[2]; // Of a tile, indexed by TARGET and SOURCE.
-    int volume;  // Elements in a box, or lanes of a CPU's reduction.
+    int volume;  // Elements that the kernel holds at once, as in a box or a stage.
     int outputs; // Totals that a work-item of a reduction keeps.
 } kernel_sizes;
 

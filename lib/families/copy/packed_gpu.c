@@ -10,8 +10,8 @@ enum {
     ALL_BANKS_BYTES = 128,
 };
 
-// Neighbouring lanes mostly write to neighbouring rows, which should start in different banks. So
-// the pitch is close to an odd number of vectors, or for a few long rows, shares the banks out.
+// Neighbouring work-items mostly write to neighbouring rows, which should start in different banks.
+// So the pitch is close to an odd number of vectors, or for a few long rows, shares the banks out.
 static int64_t choose_pitch(int64_t least, int64_t target_stride, int64_t rows, int64_t vector)
 {
     const int64_t skew = ((target_stride + vector / 2) & (vector - 1)) - vector / 2;
@@ -41,16 +41,16 @@ static int64_t place_box(box *shape)
     return span + vector;
 }
 
-// The source's inner axes go to the lanes, the first that does not fit is cut, and the rest go to
-// the slots. All run forwards, so a flip happens on the way into local memory.
+// The source's inner axes go to the work-items, the first that does not fit is cut, and the rest go
+// to the loads. All run forwards, so a flip happens on the way into local memory.
 static void fill_reads(packed_parameters *p, axis_store *store, const box *shape)
 {
     const int pack = shape->sizes.pack;
     const int64_t group = shape->sizes.group;
     int64_t run = 1, runs = 1;
-    bool lanes_are_full = false;
-    p->lanes = p->slots = EMPTY_WALK;
-    p->passes = UNCUT;
+    bool items_are_full = false;
+    p->items = p->loads = EMPTY_WALK;
+    p->shared_axis = UNCUT;
     p->first_place = 0;
 
     for (int i = 0; i < shape->all.rank; i++) {
@@ -65,22 +65,22 @@ static void fill_reads(packed_parameters *p, axis_store *store, const box *shape
             axis.stride[SOURCE] = -axis.stride[SOURCE];
             axis.stride[THIRD] = -axis.stride[THIRD];
         }
-        if (lanes_are_full) {
-            extend_walk(store, &p->slots, axis);
+        if (items_are_full) {
+            extend_walk(store, &p->loads, axis);
             continue;
         }
         const bool continues = runs == 1 && axis.stride[SOURCE] == run;
         const int64_t room = continues ? group * pack / run : group / (divide_up(run, pack) * runs);
         const int64_t piece = even_piece(axis.length, room, word_grain(&axis, pack));
         *(continues ? &run : &runs) *= piece;
-        lanes_are_full = piece < axis.length;
-        if (lanes_are_full) p->passes = cut_into_pieces(&axis, piece, 0);
+        items_are_full = piece < axis.length;
+        if (items_are_full) p->shared_axis = cut_into_pieces(&axis, piece, 0);
         axis.length = piece;
-        if (piece > 1) extend_walk(store, &p->lanes, axis);
+        if (piece > 1) extend_walk(store, &p->items, axis);
     }
     p->run_length = (int32_t)run;
     p->run_packs = make_divisor(divide_up(run, pack));
-    p->busy_lanes = (int32_t)(p->run_packs.value * runs);
+    p->busy_items = (int32_t)(p->run_packs.value * runs);
 }
 
 static void fill_rows(packed_parameters *p, axis_store *store, const box *shape)
@@ -139,7 +139,7 @@ static bool fit_box(launch_plan *plan, box *shape)
     fill_rows(p, &store, shape);
     plan->groups = fill_boxes(p, &store, shape);
     return p->rows.count <= MAX_BOX_ROWS &&
-           p->passes.pieces.value * p->slots.count <= MAX_BOX_SLOTS;
+           p->shared_axis.pieces.value * p->loads.count <= MAX_BOX_LOADS;
 }
 
 static bool plan_boxes(launch_plan *plan, const copy_problem *problem, int kernel)

@@ -19,7 +19,7 @@ static const struct {
     [16] = {.elements = {1, 32, 32}, .box_depth = 4},
 };
 
-enum { BOX_BYTES_PER_LANE = 64 };
+enum { BOX_BYTES_PER_ITEM = 64 };
 
 static kernel_sizes size_tile(tile size)
 {
@@ -29,7 +29,7 @@ static kernel_sizes size_tile(tile size)
 
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
-    const int volume = BOX_BYTES_PER_LANE * traits->group_size / width;
+    const int volume = BOX_BYTES_PER_ITEM * traits->group_size / width;
     return (kernel_sizes){
         .pack = pack, .depth = pack > 1 ? 4 : by_width[width].box_depth, .volume = volume};
 }

@@ -25,7 +25,8 @@ map_widths measure_map(signature id)
     return widths;
 }
 
-// A work-item takes `depth` packs. Lanes of a tile lie in a rectangle, `side` of them each way.
+// A work-item takes `depth` packs. Work-items of a tile lie in a rectangle, `side` of them each
+// way.
 static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
 {
     enum { REGISTER_BYTES = 384 };
@@ -41,13 +42,13 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
                           .side = {across, traits->group_size / across}};
 }
 
-// A block of every operand stays in the first-level cache. Along a row it is only `pack` elements,
+// A patch of every operand stays in the first-level cache. Along a row it is only `pack` elements,
 // so that reading, computing and writing overlap.
 static kernel_sizes size_on_cpu(signature id)
 {
-    enum { BLOCK_BYTES = 16384, RUN_BYTES = 1024 };
+    enum { PATCH_BYTES = 16384, RUN_BYTES = 1024 };
     const map_widths widths = measure_map(id);
-    const int volume = (int)power_of_two_below(BLOCK_BYTES / widths.total);
+    const int volume = (int)power_of_two_below(PATCH_BYTES / widths.total);
     return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
                           .volume = volume};
 }
@@ -70,13 +71,10 @@ static kernel_list list_map_kernels(signature id, const device_traits *traits)
 static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     const kernel_sizes sizes = size_kernel(id, kernel, traits);
-    define_text(out, "NAME", map_kernels[kernel].name);
+    define_name_and_sizes(out, map_kernels[kernel].name, sizes);
     define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
     define_text(out, "PARAMETERS", map_kernels[kernel].parameters);
-    define_number(out, "GROUP", sizes.group);
-    define_number(out, "PACK", sizes.pack);
-    define_number(out, "DEPTH", sizes.depth);
-    define_number(out, "TILE_LANES", sizes.side[ACROSS]);
+    define_number(out, "TILE_ITEMS", sizes.side[ACROSS]);
     write_for_each_parameter(out, id, "declared/argument_pack_gpu.cl map/operand_gpu.cl");
     write_files(out, "map/map_gpu.cl");
 }
@@ -91,14 +89,13 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
     write_files(out, "map/parameters.h map/map.cl");
 
     if (traits->shape == SHAPE_GPU) {
-        write_files(out, "map/lanes_gpu.cl");
+        write_files(out, "map/patch_gpu.cl");
         for (int kernel = 0; kernel < COUNT_OF(map_kernels); kernel++)
             write_gpu_kernel(out, id, kernel, traits);
         return;
     }
-    define_text(out, "NAME", map_kernels[MAP_ROWS].name);
-    define_number(out, "VOLUME", size_kernel(id, MAP_ROWS, traits).volume);
-    write_files(out, "map/runs_cpu.cl");
+    define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_on_cpu(id));
+    write_files(out, "map/stage_cpu.cl");
     write_for_each_parameter(out, id, "map/operand_cpu.cl");
     write_files(out, "map/map_cpu.cl");
 }

@@ -91,8 +91,8 @@ ndcl_status run_map(op_call *call, argument_list *list)
     TRY(bind_arguments(call, list));
     TRY(plan_first_round(call, list, &request, &plan));
     TRY(launch_round(call, list, &plan));
-    for (int64_t round = 1; round < plan.rounds; round++) {
-        plan_map(&plan, &request, round, traits_of(call->stream));
+    for (int64_t portion = 1; portion < plan.portions; portion++) {
+        plan_map(&plan, &request, portion, traits_of(call->stream));
         TRY(launch_round(call, list, &plan));
     }
     return deliver_outputs(call, list);

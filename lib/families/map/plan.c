@@ -63,11 +63,11 @@ static void lay_out(map_problem *problem)
         problem->axis[problem->rank++] = (map_axis){.length = 1};
 }
 
-// Takes the axes that do not fit in a launch out of the problem. Returns how many rounds that
+// Takes the axes that do not fit in a launch out of the problem. Returns how many portions that
 // makes.
-static int64_t fix_spare_axes(map_problem *problem, int64_t round)
+static int64_t fix_spare_axes(map_problem *problem, int64_t portion)
 {
-    int64_t rounds = 1;
+    int64_t portions = 1;
     while (problem->rank > problem->request->program.kernel->most_axes) {
         int shortest = 1;
         for (int axis = 2; axis < problem->rank; axis++) {
@@ -75,11 +75,11 @@ static int64_t fix_spare_axes(map_problem *problem, int64_t round)
         }
         map_axis *fixed = &problem->axis[shortest];
         for (int n = 0; n < problem->count; n++)
-            problem->offset[n] += round / rounds % fixed->length * fixed->stride[n];
-        rounds *= fixed->length;
+            problem->offset[n] += portion / portions % fixed->length * fixed->stride[n];
+        portions *= fixed->length;
         memmove(fixed, fixed + 1, (size_t)(--problem->rank - shortest) * sizeof *fixed);
     }
-    return rounds;
+    return portions;
 }
 
 static void find_crossing(map_problem *problem)
@@ -137,7 +137,7 @@ int64_t write_axes(launch_plan *plan, const map_problem *problem)
     return head->jobs;
 }
 
-void plan_map(map_plan *plan, const map_request *request, int64_t round,
+void plan_map(map_plan *plan, const map_request *request, int64_t portion,
               const device_traits *traits)
 {
     map_problem problem;
@@ -150,12 +150,12 @@ void plan_map(map_plan *plan, const map_request *request, int64_t round,
     lay_out(&problem);
 
     begin_plan(&plan->launch, request->program, needs_wide_map(&problem), traits);
-    plan->rounds = 1;
+    plan->portions = 1;
     plan->leader = problem.leader;
     plan->better_copied = 0;
     if (problem.elements == 0) return;
 
-    plan->rounds = fix_spare_axes(&problem, round);
+    plan->portions = fix_spare_axes(&problem, portion);
     find_crossing(&problem);
     (traits->shape == SHAPE_GPU ? plan_gpu_map : plan_cpu_map)(plan, &problem);
 }

@@ -23,14 +23,14 @@ typedef struct {
 typedef struct {
     launch_plan launch;
     int64_t offset[MAX_PARAMETERS]; // Where the launch starts in each mapped parameter.
-    int64_t rounds;
+    int64_t portions;
     int leader;             // The parameter whose memory is visited in order.
     uint32_t better_copied; // Inputs that it would pay to lay out as the leader is, first.
 } map_plan;
 
-// Many operands leave room for few axes. A map with more, even after merging, takes a round for
-// each place along the shortest. The first round is 0.
-void plan_map(map_plan *plan, const map_request *request, int64_t round,
+// Many operands leave room for few axes. A map with more, even after merging, is launched in
+// portions, one for each place along the shortest. The first portion is 0.
+void plan_map(map_plan *plan, const map_request *request, int64_t portion,
               const device_traits *traits);
 
 #endif

@@ -1,11 +1,11 @@
-// The blocks of a map on a CPU.
+// The patches of a map on a CPU.
 #include "base/integers.h"
 #include "families/map/problem.h"
 
-// Elements down a transposed operand's run. A block's rows take the rest of its volume.
+// Elements down a transposed operand's run. A patch's rows take the rest of its volume.
 enum { CROSS_RUN = 16 };
 
-static void cut_blocks(launch_plan *plan, map_problem *problem)
+static void cut_patches(launch_plan *plan, map_problem *problem)
 {
     const kernel_sizes sizes = size_kernel(plan->program, MAP_ROWS, problem->traits);
     const int down = problem->cross ? problem->cross : 1;
@@ -23,7 +23,7 @@ static void cut_blocks(launch_plan *plan, map_problem *problem)
 void plan_cpu_map(map_plan *plan, map_problem *problem)
 {
     launch_plan *launch = &plan->launch;
-    cut_blocks(launch, problem);
+    cut_patches(launch, problem);
     const int64_t jobs = write_axes(launch, problem);
     const int64_t bytes = problem->elements * measure_map(launch->program).total;
     PARAMETERS(map_parameters, launch)->head.share =
@@ -31,7 +31,7 @@ void plan_cpu_map(map_plan *plan, map_problem *problem)
     if (bytes <= problem->traits->cache_bytes) return;
 
     PARAMETERS(map_parameters, launch)->head.streamed = problem->request->unread;
-    // Past the cache, a copy's transposes are so much faster than blocks that two passes win.
+    // Past the cache, a copy's transposes are so much faster than patches that two passes win.
     for (int n = 0; n < problem->count; n++) {
         const parameter *declared = &problem->parameters[n];
         if (is_plain(declared) && !is_written(declared))

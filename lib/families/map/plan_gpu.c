@@ -10,17 +10,17 @@ enum {
 };
 
 // The parameters whose every `pack` elements along the axis are one aligned vector.
-static uint32_t find_packed(const map_problem *problem, int along, int pack)
+static uint32_t find_in_packs(const map_problem *problem, int along, int pack)
 {
-    uint32_t packed = 0;
+    uint32_t in_packs = 0;
     for (int n = 0; n < problem->count; n++) {
         int64_t bits = problem->offset[n];
         for (int axis = 0; axis < problem->rank; axis++)
             bits |= axis == along ? 0 : problem->axis[axis].stride[n];
         const bool aligns = problem->axis[along].stride[n] == 1 && (bits & (pack - 1)) == 0;
-        if (aligns && is_plain(&problem->parameters[n])) packed |= 1U << n;
+        if (aligns && is_plain(&problem->parameters[n])) in_packs |= 1U << n;
     }
-    return packed;
+    return in_packs;
 }
 
 static int pack_of(const launch_plan *plan, const map_problem *problem)
@@ -50,7 +50,7 @@ static bool plan_line(launch_plan *plan, map_problem *problem)
 static bool cut_packs(launch_plan *plan, map_problem *problem)
 {
     const int pack = pack_of(plan, problem);
-    PARAMETERS(map_parameters, plan)->head.side[ACROSS].packed = find_packed(problem, 0, pack);
+    PARAMETERS(map_parameters, plan)->head.side[ACROSS].in_packs = find_in_packs(problem, 0, pack);
     PARAMETERS(map_parameters, plan)->head.side[ACROSS].element_step = 1;
     cut_side(plan, problem, ACROSS, 0, pack);
     plan->groups = count_groups(plan, problem, write_axes(plan, problem));
@@ -62,7 +62,7 @@ static bool plan_packs(launch_plan *plan, map_problem *problem)
     const int pack = pack_of(plan, problem);
     const int64_t length = problem->axis[0].length;
     const bool fills_packs = length % pack == 0 || length >= 8LL * pack;
-    return fills_packs && find_packed(problem, 0, pack) >> problem->leader & 1 &&
+    return fills_packs && find_in_packs(problem, 0, pack) >> problem->leader & 1 &&
            cut_packs(plan, problem);
 }
 
@@ -73,10 +73,10 @@ static bool plan_spread(launch_plan *plan, map_problem *problem)
     for (int axis = 1; axis < problem->rank; axis++) {
         if (problem->axis[axis].length >= problem->axis[longest].length) longest = axis;
     }
-    const int64_t lanes = divide_up(problem->axis[longest].length, pack_of(plan, problem));
+    const int64_t items = divide_up(problem->axis[longest].length, pack_of(plan, problem));
     cut_side(plan, problem, ACROSS, longest, 1);
     PARAMETERS(map_parameters, plan)->head.side[ACROSS].element_step =
-        problem->axis[longest].length = lanes;
+        problem->axis[longest].length = items;
     plan->groups = count_groups(plan, problem, write_axes(plan, problem));
     return true;
 }
@@ -99,9 +99,9 @@ static bool plan_tiles(launch_plan *plan, map_problem *problem)
     for (int side = ACROSS; side < MAP_SIDES; side++) {
         map_side *cut = &PARAMETERS(map_parameters, plan)->head.side[side];
         const int axis = side == ACROSS ? 0 : problem->cross;
-        cut->packed = find_packed(problem, axis, sizes.pack);
-        cut->lane_step = cut->packed ? sizes.pack : 1;
-        cut->element_step = cut->packed ? 1 : sizes.side[side];
+        cut->in_packs = find_in_packs(problem, axis, sizes.pack);
+        cut->item_step = cut->in_packs ? sizes.pack : 1;
+        cut->element_step = cut->in_packs ? 1 : sizes.side[side];
         cut_side(plan, problem, side, axis, (int64_t)sizes.side[side] * sizes.pack);
     }
     plan->groups = write_axes(plan, problem);

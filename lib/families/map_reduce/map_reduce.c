@@ -27,14 +27,14 @@ static ndcl_status launch_rounds(op_call *call, argument_list *list,
 {
     map_reduce_plan plan;
     buffer_list buffers = list_buffers(list);
-    int64_t round = 0, stage = 0;
+    int64_t portion = 0, pass = 0;
     do {
-        plan_map_reduce(&plan, request, round, stage, traits_of(call->stream));
+        plan_map_reduce(&plan, request, portion, pass, traits_of(call->stream));
         start_operands_at(list, plan.offset);
         plan.launches.first.arguments = plan.launches.merge.arguments = list->block;
-        TRY(launch_stage(call, &plan.launches, &buffers, list->kernel->buffers));
-        stage = plan.launches.next_stage;
-    } while (stage || ++round < plan.rounds);
+        TRY(launch_pass(call, &plan.launches, &buffers, list->kernel->buffers));
+        pass = plan.launches.next_pass;
+    } while (pass || ++portion < plan.portions);
     return NDCL_OK;
 }
 

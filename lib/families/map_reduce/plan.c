@@ -147,10 +147,10 @@ static int shortest_outer(const axis_list *list)
     return shortest;
 }
 
-// Takes out the axes that do not fit in a launch. Those that go first change slowest from round to
-// round, so a search meets its indices in order. Returns whether an earlier round had these
+// Takes out the axes that do not fit in a launch. Those that go first change slowest from portion
+// to portion, so a search meets its indices in order. Returns whether an earlier portion had these
 // outputs.
-static bool fix_spare_axes(full_problem *problem, int64_t round, int64_t *rounds)
+static bool fix_spare_axes(full_problem *problem, int64_t portion, int64_t *portions)
 {
     struct {
         axis_list *list;
@@ -168,8 +168,8 @@ static bool fix_spare_axes(full_problem *problem, int64_t round, int64_t *rounds
 
     bool resumes = false;
     while (count-- > 0) {
-        const int64_t digit = round / *rounds % fixed[count].axis.length;
-        *rounds *= fixed[count].axis.length;
+        const int64_t digit = portion / *portions % fixed[count].axis.length;
+        *portions *= fixed[count].axis.length;
         move_along(problem, fixed[count].list, &fixed[count].axis, digit);
         resumes |= fixed[count].list == &problem->reduced && digit > 0;
     }
@@ -187,20 +187,20 @@ static bool adjoins(const full_problem *problem, const axis_list *inner, const a
 }
 
 // The parameters whose packs are contiguous and aligned, as the leader's are.
-static uint32_t find_packed(const full_problem *problem, int kernel, int pack)
+static uint32_t find_in_packs(const full_problem *problem, int kernel, int pack)
 {
     const axis_list *along = kernel == REDUCE_ALONG_PACKS ? &problem->reduced : &problem->kept;
     const axis_list *other = kernel == REDUCE_ALONG_PACKS ? &problem->kept : &problem->reduced;
-    uint32_t packed = 0;
+    uint32_t in_packs = 0;
     for (int n = RESULT + 1; n < problem->count; n++) {
         int64_t bits = problem->offset[n];
         for (int i = 1; i < along->rank; i++)
             bits |= along->axis[i].stride[n];
         for (int i = 0; i < other->rank; i++)
             bits |= other->axis[i].length > 1 ? other->axis[i].stride[n] : 0;
-        if (along->axis[0].stride[n] == 1 && bits % pack == 0) packed |= 1U << n;
+        if (along->axis[0].stride[n] == 1 && bits % pack == 0) in_packs |= 1U << n;
     }
-    return packed;
+    return in_packs;
 }
 
 // Rewrites the planned axes with the program's own count of columns. A merge reads no input.
@@ -234,7 +234,7 @@ static void complete_launch(launch_plan *plan, const full_problem *problem, bool
     if (!adjoins(problem, &problem->reduced, &problem->kept))
         PARAMETERS(reduce_parameters, plan)->channels = 0;
     if (pack > 1)
-        PARAMETERS(reduce_parameters, plan)->packed = find_packed(problem, plan->kernel, pack);
+        PARAMETERS(reduce_parameters, plan)->in_packs = find_in_packs(problem, plan->kernel, pack);
     widen_axes(plan, problem, plan->kernel == REDUCE_MERGE);
 }
 
@@ -255,8 +255,8 @@ static void begin_problem(full_problem *problem, const map_reduce_request *reque
     problem->reduced.result_offset = 0;
 }
 
-void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t round,
-                     int64_t stage, const device_traits *traits)
+void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t portion,
+                     int64_t pass, const device_traits *traits)
 {
     const signature program = request->operands.program;
     full_problem full;
@@ -270,9 +270,9 @@ void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, i
     settle_axes(&full, &full.reduced);
 
     const bool wide = needs_wide(&full);
-    plan->rounds = 1;
+    plan->portions = 1;
     const bool resumes =
-        lead_layout(&full, &full.kept).count > 0 && fix_spare_axes(&full, round, &plan->rounds);
+        lead_layout(&full, &full.kept).count > 0 && fix_spare_axes(&full, portion, &plan->portions);
 
     const reduce_request lead = {.operation = program.operation,
                                  .arguments.mirrored_count =
@@ -285,9 +285,9 @@ void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, i
                               .rows_adjoin = adjoins(&full, &full.kept, &full.reduced),
                               .traits = traits};
     problem.kept.offset[SOURCE] = plan->offset[full.leader];
-    plan_stage(&plan->launches, &problem, stage, wide);
+    plan_pass(&plan->launches, &problem, pass, wide);
 
-    move_along(&full, &full.reduced, &full.reduced.axis[slowest_in_index(&full.reduced)], stage);
+    move_along(&full, &full.reduced, &full.reduced.axis[slowest_in_index(&full.reduced)], pass);
     complete_launch(&plan->launches.first, &full, resumes, traits);
     complete_launch(&plan->launches.merge, &full, resumes, traits);
 }

@@ -15,11 +15,11 @@ typedef struct {
 typedef struct {
     reduce_plan launches;
     int64_t offset[MAX_PARAMETERS]; // Where they start in each mapped input.
-    int64_t rounds;
+    int64_t portions;
 } map_reduce_plan;
 
-// Rounds are as for a map, and must run in order. Each has the stages of a reduction.
-void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t round,
-                     int64_t stage, const device_traits *traits);
+// Portions are as for a map, and must run in order. Each has the passes of a reduction.
+void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t portion,
+                     int64_t pass, const device_traits *traits);
 
 #endif

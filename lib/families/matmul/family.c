@@ -4,7 +4,7 @@
 #include "families/copy/family.h"
 #include "program/files.h"
 
-// A CPU's two packed blocks and their totals stay in the second-level cache.
+// A CPU's two staged blocks and their totals stay in the second-level cache.
 enum { MAX_BLOCKS_BYTES = 320 << 10 };
 
 // With a cache line in each, these rows take 12 of the 16 registers that AVX2 has.
@@ -76,13 +76,12 @@ static void write_types(FILE *out, signature id)
 
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
-    define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
     define_number(out, "TILE_SIDE", size(id, kernel, traits).side[TARGET]);
     define_number(out, "MERGES", kernel == MATMUL_MERGE);
     define_number(out, "USES_TENSOR_CORES", uses_tensor_cores(id.type, kernel, traits));
 }
 
-#define TILE_FILES "matmul/slab_gpu.cl matmul/lanes_gpu.cl matmul/tensor_gpu.cl matmul/tiled_gpu.cl"
+#define TILE_FILES "matmul/slab_gpu.cl matmul/items_gpu.cl matmul/tensor_gpu.cl matmul/tiled_gpu.cl"
 
 static const family_files files = {
     .buffers = 4,

@@ -10,7 +10,7 @@ enum { MIN_TILED_SIDE = 8, MIN_TILED_OUTPUTS = 128 };
 enum { ITEMS_PER_UNIT = 2048, JOBS_PER_UNIT = 4 };
 
 // A shorter chunk would spend more on its total than on its terms.
-enum { MIN_TILE_TERMS = 256, MIN_LANE_TERMS = 64, MIN_CPU_CHUNK_BYTES = 1 << 18 };
+enum { MIN_TILE_TERMS = 256, MIN_ITEM_TERMS = 64, MIN_CPU_CHUNK_BYTES = 1 << 18 };
 
 static int64_t width_of(const product_form *job)
 {
@@ -99,26 +99,26 @@ static void plan_tiles(launch_plan *plan, const product_form *job, const device_
                           traits);
 }
 
-static void deal_lanes(launch_plan *plan, int64_t lanes, const device_traits *traits)
+static void deal_items(launch_plan *plan, int64_t items, const device_traits *traits)
 {
     product_parameters *p = PARAMETERS(product_parameters, plan);
-    p->lanes = make_divisor(lanes);
-    p->share = size_kernel(plan->program, plan->kernel, traits).group / lanes;
+    p->ways = make_divisor(items);
+    p->share = size_kernel(plan->program, plan->kernel, traits).group / items;
     plan->groups = divide_up(p->jobs, p->share);
 }
 
-// Lanes share a sum where its terms lie closer than the factors of neighbouring outputs.
+// Work-items share a sum where its terms lie closer than the factors of neighbouring outputs.
 static void plan_gpu_sums(launch_plan *plan, const product_form *job, const device_traits *traits)
 {
     product_parameters *p = PARAMETERS(product_parameters, plan);
     const int64_t apart = magnitude(job->columns.stride[RIGHT]);
     const bool goes_across =
         job->columns.length >= MIN_TILED_SIDE && apart < magnitude(job->terms.stride[RIGHT]);
-    const int64_t lanes =
+    const int64_t items =
         goes_across ? 1 : power_of_two_below(clamp(p->depth / 4, 1, traits->wave_size));
-    cut_sums(p, p->outputs.count, (int64_t)traits->compute_units * ITEMS_PER_UNIT / lanes,
-             lanes * MIN_LANE_TERMS);
-    deal_lanes(plan, lanes, traits);
+    cut_sums(p, p->outputs.count, (int64_t)traits->compute_units * ITEMS_PER_UNIT / items,
+             items * MIN_ITEM_TERMS);
+    deal_items(plan, items, traits);
 }
 
 static void plan_cpu_sums(launch_plan *plan, const product_form *job, const device_traits *traits)
@@ -127,14 +127,14 @@ static void plan_cpu_sums(launch_plan *plan, const product_form *job, const devi
     const int64_t most = size_kernel(plan->program, MATMUL_SUMS, traits).volume;
     const int64_t length = job->columns.length;
     const int64_t piece = smaller(length, job->columns.stride[RIGHT] == 1 ? most : MIN_TILED_SIDE);
-    p->lanes = make_divisor(piece);
+    p->ways = make_divisor(piece);
     p->tiles[COLUMN_AXIS] = make_divisor(divide_up(length, piece));
     p->tiles[ROW_AXIS] = make_divisor(divide_up(job->rows.length, SUMMED_ROWS));
 
     const int64_t term_bytes = smaller(job->rows.length, SUMMED_ROWS) * piece * width_of(job);
     cut_sums(p, job->batch.count * p->tiles[ROW_AXIS].value * p->tiles[COLUMN_AXIS].value,
              (int64_t)traits->compute_units * JOBS_PER_UNIT,
-             larger(MIN_CPU_CHUNK_BYTES / term_bytes, MIN_LANE_TERMS));
+             larger(MIN_CPU_CHUNK_BYTES / term_bytes, MIN_ITEM_TERMS));
     p->share =
         share_jobs(plan, p->jobs, (smaller(p->chunk_length, p->depth) + 1) * term_bytes, traits);
 }
@@ -160,7 +160,7 @@ static void plan_merge(launch_plan *plan, const product_form *job, const device_
     }
     const int64_t spare = (int64_t)traits->compute_units * ITEMS_PER_UNIT / p->jobs;
     const int64_t most = size_kernel(plan->program, MATMUL_MERGE, traits).group;
-    deal_lanes(plan, power_of_two_below(clamp(smaller(spare, p->depth / 16), 1, most)), traits);
+    deal_items(plan, power_of_two_below(clamp(smaller(spare, p->depth / 16), 1, most)), traits);
 }
 
 static bool fills_tiles(const product_form *job)

@@ -6,13 +6,13 @@
 #include <string.h>
 
 enum {
-    // A lane adds at most this many rounds in a row, which bounds the rounding error of a sum.
+    // A total takes at most this many rounds in a row, which bounds the rounding error of a sum.
     MAX_ROUNDS = 64,
     // With fewer rounds than this, setting up a chunk shows in the time.
     MIN_ROUNDS = 4,
-    // A search's first stage reads this much, which takes about as long as launching it.
-    FIRST_STAGE_BYTES = 32 << 20,
-    STAGE_GROWTH = 8,
+    // A search's first pass reads this much, which takes about as long as launching it.
+    FIRST_PASS_BYTES = 32 << 20,
+    PASS_GROWTH = 8,
 };
 
 static int64_t inner_stride(const layout *all)
@@ -41,12 +41,12 @@ static void fill_walks(reduce_parameters *p, const reduce_problem *problem)
     p->arguments = problem->request->arguments;
 }
 
-void set_lanes(launch_plan *plan, lane_split lanes)
+void set_split(launch_plan *plan, work_split split)
 {
-    plan->strategy = lanes.name;
-    plan->kernel = lanes.kernel;
-    PARAMETERS(reduce_parameters, plan)->kept_lanes = make_divisor(lanes.kept);
-    PARAMETERS(reduce_parameters, plan)->reduced_lanes = make_divisor(lanes.reduced);
+    plan->strategy = split.name;
+    plan->kernel = split.kernel;
+    PARAMETERS(reduce_parameters, plan)->kept_ways = make_divisor(split.kept);
+    PARAMETERS(reduce_parameters, plan)->reduced_ways = make_divisor(split.reduced);
 }
 
 void cut_chunks(reduce_parameters *p, const reduce_problem *problem, int64_t round, int64_t wanted)
@@ -112,9 +112,9 @@ static void lay_out(reduce_problem *problem)
                            (!searches || reduced.stride[THIRD] == kept.length * kept.stride[THIRD]);
 }
 
-// Narrows the axis along which the index grows slowest to the stage that starts there. Returns
+// Narrows the axis along which the index grows slowest to the pass that starts there. Returns
 // where the next starts.
-static int64_t cut_stage(reduce_problem *problem, int64_t start)
+static int64_t cut_pass(reduce_problem *problem, int64_t start)
 {
     layout *reduced = &problem->reduced;
     int order[MAX_AXES];
@@ -122,8 +122,8 @@ static int64_t cut_stage(reduce_problem *problem, int64_t start)
     layout_axis *outer = &reduced->axis[order[reduced->rank - 1]];
     const int64_t length = outer->length, per_step = reduced->count / length;
     const int64_t step_bytes = per_step * problem->kept.count * problem->width;
-    int64_t end = start ? start * STAGE_GROWTH
-                        : round_up(divide_up(FIRST_STAGE_BYTES, larger(step_bytes, 1)), 16);
+    int64_t end = start ? start * PASS_GROWTH
+                        : round_up(divide_up(FIRST_PASS_BYTES, larger(step_bytes, 1)), 16);
     if (end >= length / 4) end = length;
 
     for (int column = 0; column < COLUMNS; column++)
@@ -141,17 +141,17 @@ static void plan_first(launch_plan *plan, const reduce_problem *problem, bool wi
     (problem->traits->shape == SHAPE_GPU ? plan_gpu_reduce : plan_cpu_reduce)(plan, problem);
 }
 
-void plan_stage(reduce_plan *plan, reduce_problem *problem, int64_t stage, bool wide)
+void plan_pass(reduce_plan *plan, reduce_problem *problem, int64_t pass, bool wide)
 {
     const reduce_parameters *p = PARAMETERS(reduce_parameters, &plan->first);
     plan_first(&plan->first, problem, wide);
-    plan->merge.groups = plan->partial_bytes = plan->next_stage = 0;
+    plan->merge.groups = plan->partial_bytes = plan->next_pass = 0;
     const bool stops_alone = p->in_index_order && p->chunks.value == 1;
     if (problem->request->operation == OPERATOR_FIND && p->reduced.count > 0 && !stops_alone) {
-        plan->next_stage = cut_stage(problem, stage);
+        plan->next_pass = cut_pass(problem, pass);
         plan_first(&plan->first, problem, wide);
     }
-    PARAMETERS(reduce_parameters, &plan->first)->resumes = stage > 0;
+    PARAMETERS(reduce_parameters, &plan->first)->resumes = pass > 0;
     if (p->chunks.value <= 1) return;
 
     // The two launches share states, so they must agree on the width of an index.
@@ -160,10 +160,10 @@ void plan_stage(reduce_plan *plan, reduce_problem *problem, int64_t stage, bool 
     plan->partial_bytes = states * state_bytes(problem->program.operation, problem->program.type);
     begin_plan(&plan->merge, problem->program, plan->first.program.wide, problem->traits);
     plan_merge(&plan->merge, problem, p->chunks.value);
-    PARAMETERS(reduce_parameters, &plan->merge)->resumes = stage > 0;
+    PARAMETERS(reduce_parameters, &plan->merge)->resumes = pass > 0;
 }
 
-void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
+void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t pass,
                  const device_traits *traits)
 {
     reduce_problem problem;
@@ -174,5 +174,5 @@ void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage
     problem.width = input_width(problem.program);
     problem.traits = traits;
     lay_out(&problem);
-    plan_stage(plan, &problem, stage, needs_wide_sum(&problem.kept, &problem.reduced));
+    plan_pass(plan, &problem, pass, needs_wide_sum(&problem.kept, &problem.reduced));
 }

@@ -1,4 +1,4 @@
-// Planning a reduction: which axes the lanes cover, and into how many chunks the work is cut.
+// Planning a reduction: how a job is split over the axes, and into how many chunks the work is cut.
 #ifndef NDCL_REDUCE_PLAN_H
 #define NDCL_REDUCE_PLAN_H
 
@@ -20,13 +20,13 @@ typedef struct {
     launch_plan first;
     launch_plan merge;     // Combines the chunks. It has no groups if there is only one.
     int64_t partial_bytes; // Of the buffer between the two.
-    int64_t next_stage;    // Zero after the last.
+    int64_t next_pass;     // Zero after the last.
 } reduce_plan;
 
 // Chunks that run side by side cannot stop each other, nor can a match stop a walk that is out of
-// the indices' order. Such a search goes in stages of growing length, each of which skips the
-// outputs that are settled. The first stage is 0.
-void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t stage,
+// the indices' order. Such a search goes in passes of growing length, each of which skips the
+// outputs that are settled. The first pass is 0.
+void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t pass,
                  const device_traits *traits);
 
 #endif

@@ -9,30 +9,30 @@ enum {
     ENOUGH_PER_UNIT = 12,
     // Fewer than this would leave most of a work-item's totals idle.
     FEW_OUTPUTS = 3,
-    // Lanes side by side along a shorter kept run would use a part of each cache line.
+    // Work-items side by side along a shorter kept run would use a part of each cache line.
     SHORT_RUN_BYTES = 64,
     // With fewer along a row, one load of a wave touches too many cache lines.
-    MIN_ROW_LANES = 4,
-    // The most that a lane reduces alone: in all, and along a contiguous row.
+    MIN_ROW_ITEMS = 4,
+    // The most that a work-item reduces alone: in all, and along a contiguous row.
     OWN_ELEMENTS = 12,
     OWN_ROW_BYTES = 32,
-    // Positions that a lane should take, to outweigh its setting up and combining.
-    LANE_STEPS = 16,
+    // Positions that a work-item should take, to outweigh its setting up and combining.
+    ITEM_STEPS = 16,
 };
 
 static bool reads_packs(const reduce_parameters *p, const reduce_problem *problem, int kernel)
 {
     const int pack = size_kernel(problem->program, kernel, problem->traits).pack;
-    const walk packed = kernel == REDUCE_ALONG_PACKS ? p->reduced : p->kept;
+    const walk along = kernel == REDUCE_ALONG_PACKS ? p->reduced : p->kept;
     const walk other = kernel == REDUCE_ALONG_PACKS ? p->kept : p->reduced;
-    return pack && p->offset[SOURCE] % pack == 0 &&
-           p->axes[packed.first].length.value % pack == 0 &&
-           walks_in_packs(p->axes, packed, SOURCE, pack) &&
+    return pack && p->offset[SOURCE] % pack == 0 && p->axes[along.first].length.value % pack == 0 &&
+           walks_in_packs(p->axes, along, SOURCE, pack) &&
            (other.count == 1 || strides_align(p->axes, other, SOURCE, pack));
 }
 
-// Lanes go to the reduced axes as far as `wanted` asks, and as far as the outputs leave them idle.
-static lane_split split_lanes(const char *name, int kernel, int64_t wanted,
+// Work-items go to the reduced axes as far as `wanted` asks, and as far as the outputs leave them
+// idle.
+static work_split split_group(const char *name, int kernel, int64_t wanted,
                               const reduce_problem *problem)
 {
     const kernel_sizes sizes = size_kernel(problem->program, kernel, problem->traits);
@@ -44,7 +44,7 @@ static lane_split split_lanes(const char *name, int kernel, int64_t wanted,
     int64_t kept = smaller(needed, group / clamp(wanted, 1, smaller(most, group)));
     // A few blocks should be equally full.
     if (needed < 8 * kept) kept = divide_up(needed, divide_up(needed, kept));
-    return (lane_split){name, kernel, kept, smaller(group / kept, most)};
+    return (work_split){name, kernel, kept, smaller(group / kept, most)};
 }
 
 // Elements that lie side by side before the reduced axes first leave a gap.
@@ -54,73 +54,74 @@ static int64_t span_of_row(const reduce_problem *problem)
     return row->length * larger(magnitude(row->stride[SOURCE]), 1);
 }
 
-static lane_split choose_for_columns(const reduce_parameters *p, const reduce_problem *problem)
+static work_split choose_for_columns(const reduce_parameters *p, const reduce_problem *problem)
 {
     const int kernel =
         reads_packs(p, problem, REDUCE_ACROSS_PACKS) ? REDUCE_ACROSS_PACKS : REDUCE_ACROSS;
     const int64_t wanted = power_of_two_below(divide_up(larger(p->reduced.count, 1), 32));
-    return split_lanes("columns", kernel, smaller(wanted, 8), problem);
+    return split_group("columns", kernel, smaller(wanted, 8), problem);
 }
 
-// Enough lanes along a row that a wave reads whole sectors, and more if rows are long.
-static lane_split choose_for_rows(const reduce_parameters *p, const reduce_problem *problem)
+// Enough work-items along a row that a wave reads whole sectors, and more if rows are long.
+static work_split choose_for_rows(const reduce_parameters *p, const reduce_problem *problem)
 {
     const int64_t count = larger(p->reduced.count, 1), wave = problem->traits->wave_size;
     const int64_t most = problem->request->operation == OPERATOR_FIND ? wave : INT32_MAX;
     if (count >= 32 && reads_packs(p, problem, REDUCE_ALONG_PACKS)) {
         const int64_t packs = count * problem->width / VECTOR_BYTES;
         const int64_t wanted = clamp(packs / 16, clamp(packs / 4, 1, 8), most);
-        return split_lanes("rows", REDUCE_ALONG_PACKS, power_of_two_below(wanted), problem);
+        return split_group("rows", REDUCE_ALONG_PACKS, power_of_two_below(wanted), problem);
     }
     if (p->kept.count < FEW_OUTPUTS)
-        return split_lanes("rows", REDUCE_ALONG, power_of_two_below(clamp(count / 32, wave, most)),
+        return split_group("rows", REDUCE_ALONG, power_of_two_below(clamp(count / 32, wave, most)),
                            problem);
 
     // Where a short row is followed by a gap, the next outputs' rows fill it.
     const int64_t row = problem->reduced.axis[0].length;
-    if (row <= wave && count / row >= LANE_STEPS)
-        return split_lanes("short rows", REDUCE_ACROSS, row, problem);
+    if (row <= wave && count / row >= ITEM_STEPS)
+        return split_group("short rows", REDUCE_ACROSS, row, problem);
 
-    const int64_t least = power_of_two_above(clamp(span_of_row(problem) / 4, 1, MIN_ROW_LANES));
-    const int64_t wanted = power_of_two_below(clamp(count / LANE_STEPS, least, most));
-    return split_lanes("short rows", REDUCE_ACROSS, wanted, problem);
+    const int64_t least = power_of_two_above(clamp(span_of_row(problem) / 4, 1, MIN_ROW_ITEMS));
+    const int64_t wanted = power_of_two_below(clamp(count / ITEM_STEPS, least, most));
+    return split_group("short rows", REDUCE_ACROSS, wanted, problem);
 }
 
-// A lane that reads a row alone shares its cache lines with its neighbours only if rows are short.
-static bool suits_one_lane(const reduce_parameters *p, const reduce_problem *problem)
+// A work-item that reads a row alone shares its cache lines with its neighbours only if rows are
+// short.
+static bool suits_one_item(const reduce_parameters *p, const reduce_problem *problem)
 {
     const bool is_scattered =
         p->reduced_is_inner && span_of_row(problem) * problem->width > OWN_ROW_BYTES;
     return p->reduced.count <= OWN_ELEMENTS && !is_scattered;
 }
 
-static lane_split choose_lanes(reduce_parameters *p, const reduce_problem *problem)
+static work_split choose_split(reduce_parameters *p, const reduce_problem *problem)
 {
-    if (suits_one_lane(p, problem))
-        return (lane_split){"one lane", REDUCE_SHORT,
+    if (suits_one_item(p, problem))
+        return (work_split){"one lane", REDUCE_SHORT,
                             size_kernel(problem->program, REDUCE_SHORT, problem->traits).group, 1};
     if (p->reduced_is_inner) return choose_for_rows(p, problem);
-    if (p->kept.count < FEW_OUTPUTS) return split_lanes("few outputs", REDUCE_ALONG, 1, problem);
+    if (p->kept.count < FEW_OUTPUTS) return split_group("few outputs", REDUCE_ALONG, 1, problem);
 
     const int64_t run = contiguous_steps(p->axes, p->kept, SOURCE);
     if (run * problem->width >= SHORT_RUN_BYTES || problem->reduced.axis[0].stride[SOURCE] != run)
         return choose_for_columns(p, problem);
     p->reduced_is_inner = true;
-    const int64_t least = power_of_two_below(clamp(MIN_ROW_LANES / run, 1, MIN_ROW_LANES));
-    const int64_t wanted = clamp(p->reduced.count / LANE_STEPS, least, larger(64 / run, least));
-    return split_lanes("short columns", REDUCE_ACROSS, power_of_two_below(wanted), problem);
+    const int64_t least = power_of_two_below(clamp(MIN_ROW_ITEMS / run, 1, MIN_ROW_ITEMS));
+    const int64_t wanted = clamp(p->reduced.count / ITEM_STEPS, least, larger(64 / run, least));
+    return split_group("short columns", REDUCE_ACROSS, power_of_two_below(wanted), problem);
 }
 
 void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)
 {
     reduce_parameters *p = PARAMETERS(reduce_parameters, plan);
-    const lane_split lanes = choose_lanes(p, problem);
-    const kernel_sizes sizes = size_kernel(problem->program, lanes.kernel, problem->traits);
-    set_lanes(plan, lanes);
+    const work_split split = choose_split(p, problem);
+    const kernel_sizes sizes = size_kernel(problem->program, split.kernel, problem->traits);
+    set_split(plan, split);
 
-    p->blocks = make_divisor(divide_up(p->kept.count, lanes.kept * sizes.outputs));
+    p->blocks = make_divisor(divide_up(p->kept.count, split.kept * sizes.outputs));
     const int64_t units = problem->traits->compute_units, blocks = p->blocks.value;
-    cut_chunks(p, problem, lanes.reduced * sizes.depth * (sizes.outputs > 1 ? 1 : sizes.pack),
+    cut_chunks(p, problem, split.reduced * sizes.depth * (sizes.outputs > 1 ? 1 : sizes.pack),
                blocks >= units * ENOUGH_PER_UNIT ? 1 : units * GROUPS_PER_UNIT / blocks);
     plan->groups = p->blocks.value * p->chunks.value;
 }
@@ -128,8 +129,8 @@ void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem)
 void plan_gpu_merge(launch_plan *plan, const reduce_problem *problem)
 {
     const int64_t wanted = power_of_two_above(divide_up(problem->reduced.count, 16));
-    const lane_split lanes = split_lanes("merge", REDUCE_MERGE, wanted, problem);
-    set_lanes(plan, lanes);
-    plan->groups = divide_up(problem->kept.count, lanes.kept);
+    const work_split split = split_group("merge", REDUCE_MERGE, wanted, problem);
+    set_split(plan, split);
+    plan->groups = divide_up(problem->kept.count, split.kept);
     PARAMETERS(reduce_parameters, plan)->blocks = make_divisor(plan->groups);
 }

@@ -15,21 +15,21 @@ typedef struct {
     const device_traits *traits;
 } reduce_problem;
 
-// Plans one stage of a problem whose fields are all set.
-void plan_stage(reduce_plan *plan, reduce_problem *problem, int64_t stage, bool wide);
+// Plans one pass of a problem whose fields are all set.
+void plan_pass(reduce_plan *plan, reduce_problem *problem, int64_t pass, bool wide);
 
-// How a work-group's lanes are split.
+// How many ways a job is split, among a GPU's work-items or a CPU's lanes.
 typedef struct {
     const char *name;
     int kernel;
     int64_t kept;
     int64_t reduced;
-} lane_split;
+} work_split;
 
-void set_lanes(launch_plan *plan, lane_split lanes);
+void set_split(launch_plan *plan, work_split split);
 
 // Cuts the reduced elements into about `wanted` chunks of whole rounds, or into as many as keep a
-// lane from adding for too long.
+// total from taking too many additions.
 void cut_chunks(reduce_parameters *p, const reduce_problem *problem, int64_t round, int64_t wanted);
 
 // Each completes a plan whose walks are filled in.

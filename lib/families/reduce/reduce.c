@@ -71,7 +71,7 @@ static ndcl_status deliver(op_call *call, output *out)
     return copy_operand(call, &out->target, &out->written);
 }
 
-ndcl_status launch_stage(op_call *call, const reduce_plan *plan, buffer_list *buffers, int partials)
+ndcl_status launch_pass(op_call *call, const reduce_plan *plan, buffer_list *buffers, int partials)
 {
     if (plan->partial_bytes > (buffers->at[partials] ? buffers->at[partials]->bytes : 0)) {
         buffer *scratch;
@@ -82,15 +82,15 @@ ndcl_status launch_stage(op_call *call, const reduce_plan *plan, buffer_list *bu
     return plan->merge.groups ? add_step(call, &plan->merge, *buffers) : NDCL_OK;
 }
 
-static ndcl_status launch_stages(op_call *call, const reduce_request *request, buffer_list buffers)
+static ndcl_status launch_passes(op_call *call, const reduce_request *request, buffer_list buffers)
 {
     reduce_plan plan;
-    int64_t stage = 0;
+    int64_t pass = 0;
     do {
-        plan_reduce(&plan, request, stage, traits_of(call->stream));
-        TRY(launch_stage(call, &plan, &buffers, PARTIALS_BUFFER));
-        stage = plan.next_stage;
-    } while (stage);
+        plan_reduce(&plan, request, pass, traits_of(call->stream));
+        TRY(launch_pass(call, &plan, &buffers, PARTIALS_BUFFER));
+        pass = plan.next_pass;
+    } while (pass);
     return NDCL_OK;
 }
 
@@ -116,7 +116,7 @@ ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_ar
         request.third = &extremes.aligned;
         buffers.at[THIRD_BUFFER] = extremes.written.memory;
     }
-    TRY(launch_stages(call, &request, buffers));
+    TRY(launch_passes(call, &request, buffers));
     TRY(deliver(call, &result));
     return values ? deliver(call, &extremes) : NDCL_OK;
 }

@@ -21,8 +21,7 @@ ndcl_shape reduced_shape(const reduction_job *job);
 void align_strides(const reduction_job *job, const ndcl_array *result, int64_t *strides);
 
 // `partials` is the place of their buffer in the list. A larger one is put there if it is needed.
-ndcl_status launch_stage(op_call *call, const reduce_plan *plan, buffer_list *buffers,
-                         int partials);
+ndcl_status launch_pass(op_call *call, const reduce_plan *plan, buffer_list *buffers, int partials);
 
 // How many elements go into each result.
 int64_t reduced_count(const reduction_job *job);

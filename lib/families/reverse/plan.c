@@ -52,19 +52,19 @@ static bool plan_ragged_rows(launch_plan *plan, layout *all, const device_traits
     const layout_axis row = all->axis[0];
     if (!sizes.pack || row.stride[TARGET] != 1 || row.length < 16LL * sizes.pack) return false;
 
-    // A ragged end takes a lane for each element, of which it may have a vector's worth and a
+    // A ragged end takes a work-item for each element, of which it may have a vector's worth and a
     // word's.
     const int64_t vectors = divide_up(row.length, sizes.pack);
-    const int64_t lanes = clamp(power_of_two_above(vectors), 2LL * sizes.pack, sizes.group);
-    all->axis[0] = (layout_axis){divide_up(vectors, lanes), {0}};
+    const int64_t items = clamp(power_of_two_above(vectors), 2LL * sizes.pack, sizes.group);
+    all->axis[0] = (layout_axis){divide_up(vectors, items), {0}};
 
     flat_parameters *p = begin_flat(plan, REVERSE_ROWS, all);
     p->row_length = row.length;
     p->row_step = row.stride[SOURCE];
-    p->row_grain = lanes;
+    p->row_grain = items;
     p->all = walk_layout(&(axis_store){p->axes, 0}, all);
     plan->strategy = "ragged rows";
-    plan->groups = divide_up(p->all.count * lanes, sizes.group);
+    plan->groups = divide_up(p->all.count * items, sizes.group);
     return true;
 }
 

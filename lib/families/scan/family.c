@@ -5,8 +5,8 @@
 #include "program/files.h"
 
 enum {
-    SCAN_LANE_ELEMENTS = 16, // A lane's share of a tile,
-    SCAN_LANE_BYTES = 64,    // unless their states would take more local memory than this.
+    SCAN_ITEM_ELEMENTS = 16, // A work-item's share of a tile,
+    SCAN_ITEM_BYTES = 64,    // unless their states would take more local memory than this.
     SCAN_STRIP_BYTES = 128,  // The narrowest strip of columns.
     SCAN_SCALAR_LOADS = 8,   // Each needs a register for its place in the tile as well.
 };
@@ -14,7 +14,7 @@ enum {
 static kernel_sizes size_on_gpu(signature id, int kernel)
 {
     const int bytes = state_bytes(id.operation, id.type);
-    const int elements = (int)smaller(SCAN_LANE_ELEMENTS, SCAN_LANE_BYTES / bytes);
+    const int elements = (int)smaller(SCAN_ITEM_ELEMENTS, SCAN_ITEM_BYTES / bytes);
     const int pack = (int)smaller(VECTOR_BYTES / bytes, 4);
     const int strip = SCAN_STRIP_BYTES / describe_type(result_type(id.operation, id.type))->width;
     switch (kernel) {
@@ -48,7 +48,6 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 {
     const int result_width = describe_type(result_type(id.operation, id.type))->width;
     define_pack_bytes(out, id, kernel, traits);
-    define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
     define_number(out, "RESULT_PACK_BYTES", size(id, kernel, traits).pack * result_width);
 }
 

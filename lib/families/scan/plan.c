@@ -101,8 +101,8 @@ void plan_scan(scan_plan *plan, scan_request request, const ndcl_array *result,
     if (p->side[ALONG].pieces.value <= 1) return;
 
     plan->totals = plan->scan;
-    PARAMETERS(scan_parameters, &plan->totals)->stage = TO_TOTALS;
-    p->stage = FROM_TOTALS;
+    PARAMETERS(scan_parameters, &plan->totals)->pass = TO_TOTALS;
+    p->pass = FROM_TOTALS;
     plan->total_bytes = p->jobs * p->tile_lines * state_bytes((int)request.reduction, source->type);
 }
 

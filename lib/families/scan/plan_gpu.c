@@ -3,7 +3,7 @@
 #include "families/scan/problem.h"
 
 enum {
-    // A lane that has a line to itself adds all its elements in a row.
+    // A work-item that has a line to itself adds all its elements in a row.
     MAX_OWN_LINE = 32,
     MIN_SEGMENT = 4,
     // With fewer blocks than this for each compute unit, it pays to read the source twice.
@@ -16,9 +16,9 @@ enum {
 typedef struct {
     const char *name;
     int64_t size[SIDES];
-    int64_t pass;
-    int pass_side; // The side along which passes follow each other.
-    bool dense;    // The tile is one run in both arrays, so a pass may end anywhere in it.
+    int64_t per_round;
+    int round_side; // The side along which rounds follow each other.
+    bool dense;     // The tile is one run in both arrays, so a round may end anywhere in it.
 } tile_shape;
 
 // Whether the sides up to `last` are one run in both arrays.
@@ -44,7 +44,7 @@ static tile_shape shape_tile(const scan_parameters *p, const scan_problem *probl
                              kernel_sizes sizes)
 {
     const int64_t group = sizes.group;
-    const int64_t pass = group * sizes.pack, volume = pass * sizes.depth;
+    const int64_t per_round = group * sizes.pack, volume = per_round * sizes.depth;
     const int64_t columns = p->side[INNER].length, length = p->side[ALONG].length;
     const int64_t strip = clamp(power_of_two_below(larger(volume / length, 1)),
                                 smaller(sizes.side[TARGET], group), group);
@@ -55,18 +55,19 @@ static tile_shape shape_tile(const scan_parameters *p, const scan_problem *probl
     if (2 * width * length > volume || p->side[OUTER].length == 1) {
         const char *name = columns == 1 ? "rows" : whole_rows ? "few columns" : "columns";
         if (whole_rows && is_dense(p, ALONG))
-            return (tile_shape){name, {width, fit(width, volume, problem), 1}, pass, ALONG, true};
-        const int64_t rows = fit(width, pass, problem);
+            return (tile_shape){
+                name, {width, fit(width, volume, problem), 1}, per_round, ALONG, true};
+        const int64_t rows = fit(width, per_round, problem);
         return (tile_shape){name, {width, rows * sizes.depth, 1}, width * rows, ALONG, false};
     }
 
     if (whole_rows && is_dense(p, OUTER)) {
         const int64_t layers = fit(width * length, volume, problem);
-        return (tile_shape){"short lines", {width, length, layers}, pass, OUTER, true};
+        return (tile_shape){"short lines", {width, length, layers}, per_round, OUTER, true};
     }
-    const int64_t rows = smaller(length, fit(width, pass, problem));
-    const int64_t layers = fit(width * rows, pass, problem);
-    // A line that goes on into another tile needs a lane to hold its carry.
+    const int64_t rows = smaller(length, fit(width, per_round, problem));
+    const int64_t layers = fit(width * rows, per_round, problem);
+    // A line that goes on into another tile needs a work-item to hold its carry.
     const int64_t most = rows < length ? group / width : INT64_MAX;
     return (tile_shape){"scattered lines",
                         {width, rows, smaller(layers * sizes.depth, most)},
@@ -78,8 +79,9 @@ static tile_shape shape_tile(const scan_parameters *p, const scan_problem *probl
 // Whether each pack is contiguous and aligned in both arrays, and is inside a tile or outside it.
 static bool moves_packs(const scan_parameters *p, const tile_shape *tile, int pack)
 {
-    const int last = tile->dense ? tile->pass_side : p->side[INNER].length > 1 ? INNER : ALONG;
-    int64_t run = 1, tile_run = 1, multiples = p->offset[TARGET] | p->offset[SOURCE] | tile->pass;
+    const int last = tile->dense ? tile->round_side : p->side[INNER].length > 1 ? INNER : ALONG;
+    int64_t run = 1, tile_run = 1,
+            multiples = p->offset[TARGET] | p->offset[SOURCE] | tile->per_round;
     for (int side = 0; side < SIDES; side++) {
         if (side <= last) {
             run *= p->side[side].length;
@@ -101,13 +103,13 @@ static int choose_kernel(const scan_parameters *p, const scan_problem *problem)
     return moves_packs(p, &tile, sizes.pack) ? SCAN_TILED_PACKS : SCAN_TILED;
 }
 
-static void set_passes(scan_parameters *p, const tile_shape *tile)
+static void set_rounds(scan_parameters *p, const tile_shape *tile)
 {
-    const int64_t layer = tile->size[INNER] * (tile->pass_side == OUTER ? tile->size[ALONG] : 1);
-    p->pass = (int32_t)tile->pass;
+    const int64_t layer = tile->size[INNER] * (tile->round_side == OUTER ? tile->size[ALONG] : 1);
+    p->per_round = (int32_t)tile->per_round;
     for (int column = TARGET; column <= SOURCE; column++) {
-        const int64_t stride = p->side[tile->pass_side].stride[column];
-        p->pass_stride[column] = tile->dense ? tile->pass : tile->pass / layer * stride;
+        const int64_t stride = p->side[tile->round_side].stride[column];
+        p->round_stride[column] = tile->dense ? tile->per_round : tile->per_round / layer * stride;
     }
 }
 
@@ -128,7 +130,7 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
     const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, traits);
     const tile_shape tile = shape_tile(p, problem, sizes);
     const int64_t blocks = cut_tiles(p, tile.size[INNER], tile.size[ALONG], tile.size[OUTER]);
-    set_passes(p, &tile);
+    set_rounds(p, &tile);
     set_segments(p, sizes.group);
 
     const int64_t units = traits->compute_units;
@@ -140,9 +142,9 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
     plan->strategy = tile.name;
 }
 
-// Short lines need no tile if a wave's lanes are neighbours in memory, and gain nothing from one
-// that they would leave nearly empty.
-static bool suits_a_lane_each(const scan_parameters *p, const scan_problem *problem, int group)
+// Short lines need no tile if a wave's work-items are neighbours in memory, and gain nothing from
+// one that they would leave nearly empty.
+static bool suits_an_item_each(const scan_parameters *p, const scan_problem *problem, int group)
 {
     const int64_t length = p->side[ALONG].length, columns = p->side[INNER].length;
     return length <= MAX_OWN_LINE && (columns >= problem->traits->wave_size ||
@@ -154,7 +156,7 @@ void plan_gpu_scan(launch_plan *plan, const scan_problem *problem)
     scan_parameters *p = PARAMETERS(scan_parameters, plan);
     choose_sides(p, problem, true, true);
     const int group = size_kernel(problem->program, SCAN_LINES, problem->traits).group;
-    if (!suits_a_lane_each(p, problem, group)) {
+    if (!suits_an_item_each(p, problem, group)) {
         plan_tiles(plan, problem);
         return;
     }

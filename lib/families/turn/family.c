@@ -43,7 +43,7 @@ static const family_files files = {
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
-            "turn/turn.cl turn/slot_gpu.cl",
+            "turn/turn.cl turn/held_gpu.cl",
             {
                 [TURN_ELEMENTS] = {"turn_elements", "turn/turn_gpu.cl", sizeof(turn_parameters)},
                 [TURN_PACKS] = {"turn_packs", "turn/turn_gpu.cl", sizeof(turn_parameters)},

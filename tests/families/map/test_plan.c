@@ -23,7 +23,7 @@ static map_plan plan_for(ndcl_array z, ndcl_array y, const paper_device *device)
     }
     map_plan plan;
     plan_map(&plan, &request, 0, &device->traits);
-    assert_int_equal(plan.rounds, 1);
+    assert_int_equal(plan.portions, 1);
     return plan;
 }
 
@@ -56,9 +56,9 @@ TEST(a_gpu_moves_what_it_can_in_vectors)
         const int row = i / PAPER_GPUS;
         const map_plan plan = plan_for(table[row].z, table[row].y, &paper_gpus[i % PAPER_GPUS]);
         assert_string_equal(plan.launch.strategy, table[row].strategy);
-        assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.side[ACROSS].packed,
+        assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.side[ACROSS].in_packs,
                          table[row].across);
-        assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.side[DOWN].packed,
+        assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.side[DOWN].in_packs,
                          table[row].down);
         assert_int_equal(plan.better_copied, 0);
     }

@@ -183,7 +183,7 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
     }
 }
 
-TEST(a_search_goes_in_stages_and_stops_soon_after_its_match)
+TEST(a_search_goes_in_passes_and_stops_soon_after_its_match)
 {
     enum { ROWS = 8400, COLUMNS = 4096, PERIOD = 1 << 30 };
     need_elements((int64_t)ROWS * COLUMNS);
@@ -194,7 +194,7 @@ TEST(a_search_goes_in_stages_and_stops_soon_after_its_match)
     const ndcl_array period = ndcl_integer(PERIOD);
     const ndcl_array none = ndcl_host((uint8_t[]){0}, NDCL_U8, NDCL_SHAPE(1));
 
-    // The match lies past the first stage, and only one row of x makes it.
+    // The match lies past the first pass, and only one row of x makes it.
     const uint32_t row = 3000, index = row * COLUMNS + 77, missing = PERIOD - index - 1;
     expect_ok(ndcl_upload(s, ndcl_select(x, 0, row), ndcl_host(&missing, NDCL_U32, NDCL_SHAPE(1))));
     expect_ok(ndcl_call_search(s, kernel, NDCL_ARGS(ndcl_new(&found), x, y, period, none),
@@ -310,7 +310,7 @@ int main(void)
         cmocka_unit_test(a_search_finds_the_first_or_last_match_through_any_views),
         cmocka_unit_test(the_channels_of_pixels_are_reduced_and_searched),
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
-        cmocka_unit_test(a_search_goes_in_stages_and_stops_soon_after_its_match),
+        cmocka_unit_test(a_search_goes_in_passes_and_stops_soon_after_its_match),
         cmocka_unit_test(a_dot_product_broadcasts_and_may_overwrite_an_input),
         cmocka_unit_test(a_long_dot_product_stays_accurate),
         cmocka_unit_test(a_reduction_has_whole_axes_an_identity_helpers_and_names_of_its_own),

@@ -10,7 +10,7 @@ TEST(a_gpu_follows_the_largest_input_and_reads_in_packs_all_that_it_can)
     static const struct {
         map_operand x, y;
         int axis, kernel;
-        uint32_t packed;
+        uint32_t in_packs;
     } table[] = {
         {{0, {SIDE, 1}}, {0, {SIDE, 1}}, 1, REDUCE_ALONG_PACKS, X | Y},
         {{0, {SIDE, 1}}, {0, {SIDE, 1}}, 0, REDUCE_ACROSS_PACKS, X | Y},
@@ -33,10 +33,10 @@ TEST(a_gpu_follows_the_largest_input_and_reads_in_packs_all_that_it_can)
         map_reduce_plan plan;
         plan_map_reduce(&plan, &request, 0, 0, &paper_gpus[0].traits);
         const launch_plan *first = &plan.launches.first;
-        if (plan.rounds != 1 || first->kernel != table[i].kernel ||
-            PARAMETERS(reduce_parameters, first)->packed != table[i].packed)
+        if (plan.portions != 1 || first->kernel != table[i].kernel ||
+            PARAMETERS(reduce_parameters, first)->in_packs != table[i].in_packs)
             fail_case("row %d gets kernel %d with packs %x", i, first->kernel,
-                      PARAMETERS(reduce_parameters, first)->packed);
+                      PARAMETERS(reduce_parameters, first)->in_packs);
     }
 }
 

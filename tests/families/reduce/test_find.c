@@ -201,7 +201,7 @@ TEST(thresholds_of_another_type_are_compared_in_a_common_one)
     expect_ok(ndcl_release(&limits));
 }
 
-// Long enough to be searched in stages. One line is settled in the first, one later, one never.
+// Long enough to be searched in passes. One line is settled in the first, one later, one never.
 static void search_long_lines(ndcl_stream *stream, bool along_rows)
 {
     enum { LENGTH = 1 << 24 };
@@ -229,7 +229,7 @@ TEST(a_later_match_does_not_replace_an_earlier_one_in_a_long_search)
             clear_story();
             const uint64_t before = count_launches(variant);
             search_long_lines(variant_stream(variant), along_rows);
-            assert_true(count_launches(variant) - before > 4); // Or it was not in stages.
+            assert_true(count_launches(variant) - before > 4); // Or it was not in passes.
         }
     }
 }

@@ -47,7 +47,7 @@ static void check_table(planner *plan_row, const table_row *table, int count)
 
 #define FLOATS(...) paper_array(NDCL_F32, NDCL_SHAPE(__VA_ARGS__))
 
-static reduce_plan plan_along(int operation, const ndcl_array *source, int axis, int64_t stage,
+static reduce_plan plan_along(int operation, const ndcl_array *source, int axis, int64_t pass,
                               const device_traits *traits)
 {
     ndcl_shape shape = ndcl_shape_of(*source);
@@ -56,7 +56,7 @@ static reduce_plan plan_along(int operation, const ndcl_array *source, int axis,
     const reduce_request request = {
         .operation = operation, .result = &result, .source = source, .axes = only_axis(axis)};
     reduce_plan plan;
-    plan_reduce(&plan, &request, stage, traits);
+    plan_reduce(&plan, &request, pass, traits);
     return plan;
 }
 
@@ -86,15 +86,15 @@ TEST(each_layout_of_a_sum_gets_the_strategy_that_suits_it)
     check_table(plan_sum, table, LENGTH_OF(table));
 }
 
-TEST(a_long_search_starts_with_a_small_stage_and_ends_after_a_few)
+TEST(a_long_search_starts_with_a_small_pass_and_ends_after_a_few)
 {
     const ndcl_array line = FLOATS(1 << 28);
     const device_traits *traits = &paper_gpus[0].traits;
     reduce_plan plan = plan_along(OPERATOR_FIND, &line, 0, 0, traits);
-    assert_in_range(plan.next_stage, 1, line.shape[0] / 32);
-    for (int stages = 1; plan.next_stage; stages++) {
-        assert_in_range(stages, 1, 4);
-        plan = plan_along(OPERATOR_FIND, &line, 0, plan.next_stage, traits);
+    assert_in_range(plan.next_pass, 1, line.shape[0] / 32);
+    for (int passes = 1; plan.next_pass; passes++) {
+        assert_in_range(passes, 1, 4);
+        plan = plan_along(OPERATOR_FIND, &line, 0, plan.next_pass, traits);
     }
 }
 
@@ -143,7 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_layout_of_a_sum_gets_the_strategy_that_suits_it),
-        cmocka_unit_test(a_long_search_starts_with_a_small_stage_and_ends_after_a_few),
+        cmocka_unit_test(a_long_search_starts_with_a_small_pass_and_ends_after_a_few),
         cmocka_unit_test(each_layout_of_a_scan_gets_the_strategy_that_suits_it),
         cmocka_unit_test(a_scan_is_transposed_afterwards_only_if_the_inner_axes_differ),
     };

@@ -1,4 +1,4 @@
-// Moving a contiguous run between memory and a map's stage.
+// What map/operand_cpu.cl needs for any type: a parameter's part of a patch, and moving its runs.
 
 // A CPU has one address space, so a loop can read either a stage or the array itself.
 #ifdef RUNS_ON_CPU
@@ -41,28 +41,29 @@ INLINE long write_lines(global void *run, const void *stage, long bytes, bool st
     return whole;
 }
 
-// One parameter's part of a block: `rows` rows of `length` elements.
+// One parameter's part of a patch: `rows` rows of `length` elements.
 typedef struct {
     long first, length, rows, step, row_step;
-    long ahead; // To the same place in the next block.
+    long ahead; // To the same place in the next patch.
 } sheet;
 
-INLINE sheet sheet_of(const patch *block, const map_parameters *p, int column)
+INLINE sheet sheet_of(const patch *area, const map_parameters *p, int column)
 {
     const int next = p->axes[p->head.side[ACROSS].axis].length.value > 1 ? ACROSS : DOWN;
-    sheet own = {block->first[column], block->left[ACROSS], block->left[DOWN],
-                 block->step[ACROSS][column], block->step[DOWN][column]};
-    own.ahead = next == ACROSS ? own.length * own.step : own.rows * own.row_step;
-    if (own.row_step == own.length * own.step) {
-        own.length *= own.rows;
-        own.rows = 1;
+    sheet part = {area->first[column], area->left[ACROSS], area->left[DOWN],
+                  area->step[ACROSS][column], area->step[DOWN][column]};
+    part.ahead = next == ACROSS ? part.length * part.step : part.rows * part.row_step;
+    if (part.row_step == part.length * part.step) {
+        part.length *= part.rows;
+        part.rows = 1;
     }
-    return own;
+    return part;
 }
 
 // Whether memory is better visited down the sheet's columns.
-INLINE bool lies_by_columns(const sheet *own)
+INLINE bool lies_by_columns(const sheet *part)
 {
-    return own->rows > 1 && own->step != 1 &&
-           (own->rows > 8 * own->length || (own->row_step && abs(own->row_step) < abs(own->step)));
+    return part->rows > 1 && part->step != 1 &&
+           (part->rows > 8 * part->length ||
+            (part->row_step && abs(part->row_step) < abs(part->step)));
 }

@@ -5,19 +5,19 @@
 
 enum { FOR_TILE(slab_count) = 1 };
 
-INLINE int FOR_TILE(column)(uint lane, int j)
+INLINE int FOR_TILE(column)(uint item, int j)
 {
-    enum { LANES = TILE_SIDE / OUTPUTS };
-    return (j / 4 * LANES + lane % LANES) * 4 + j % 4;
+    enum { ITEMS = TILE_SIDE / OUTPUTS };
+    return (j / 4 * ITEMS + item % ITEMS) * 4 + j % 4;
 }
 
-INLINE int FOR_TILE(row)(uint lane, int i)
+INLINE int FOR_TILE(row)(uint item, int i)
 {
-    return FOR_TILE(column)(lane / (TILE_SIDE / OUTPUTS), i);
+    return FOR_TILE(column)(item / (TILE_SIDE / OUTPUTS), i);
 }
 
 INLINE void FOR_TILE(sum)(number total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slab,
-                          FOR_TILE(feed) * in, uint lane)
+                          FOR_TILE(feed) * in, uint item)
 {
     FOR_TILE(fetch_slab)(in);
     do {
@@ -28,8 +28,8 @@ INLINE void FOR_TILE(sum)(number total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) *
         UNROLLED (term, DEPTH) {
             number down[OUTPUTS], across[OUTPUTS];
             UNROLLED (k, OUTPUTS) {
-                down[k] = slab->left[term][FOR_TILE(row)(lane, k)];
-                across[k] = slab->right[term][FOR_TILE(column)(lane, k)];
+                down[k] = slab->left[term][FOR_TILE(row)(item, k)];
+                across[k] = slab->right[term][FOR_TILE(column)(item, k)];
             }
             UNROLLED (i, OUTPUTS) {
                 UNROLLED (j, OUTPUTS)
