@@ -96,10 +96,10 @@ ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, 
     TRY(borrow_buffer(name, view, &input->memory));
     input->view = *view;
     TRY(hold(call, input->memory));
-    if (input->memory->device != call->stream->device)
+    if (input->memory->pool != &call->stream->device->pool)
         return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
     TRY(check_within_buffer(name, input));
-    return use_buffer(input->memory, call->stream);
+    return use_buffer(input->memory, &call->stream->queue);
 }
 
 ndcl_status take_listed(op_call *call, const char *name, const ndcl_array *views, int index,
@@ -211,7 +211,7 @@ ndcl_status check_host_output(const char *name, const ndcl_array *view, const re
 
 ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch)
 {
-    TRY(create_buffer(call->stream, bytes, scratch));
+    TRY(create_buffer(&call->stream->device->pool, &call->stream->queue, bytes, scratch));
     return hold(call, *scratch);
 }
 

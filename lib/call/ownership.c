@@ -33,7 +33,8 @@ static ndcl_status wrap(op_call *call, ndcl_array *result, const ndcl_array *hos
     const extent reach = is_empty ? (extent){0, -1} : extent_of(host);
     char *first = is_empty ? NULL : (char *)host->payload.host + reach.first * width;
     operand array = {.view = *host};
-    TRY(wrap_memory(call->stream, first, (reach.last - reach.first + 1) * width, &array.memory));
+    TRY(wrap_memory(&call->stream->device->pool, &call->stream->queue, first,
+                    (reach.last - reach.first + 1) * width, &array.memory));
 
     array.view.kind = NDCL_KIND_DEVICE;
     array.view.offset += array.memory->bytes / width - (reach.last + 1);

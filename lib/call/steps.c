@@ -3,7 +3,6 @@
 #include "base/integers.h"
 #include "base/types.h"
 #include "device/grid.h"
-#include "runtime/memory/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,12 +117,14 @@ ndcl_status launch_steps(step_list *steps, stream_state *stream)
     for (size_t place = 0; place < end;) {
         device_state *device = stream->device;
         const listed_step *listed = (const listed_step *)(steps->bytes + place);
-        cl_int code = launch_alone(listed, stream->queue);
-        if (code && reclaim_memory_after(device, code)) code = launch_alone(listed, stream->queue);
-        if (code) return memory_failure(device, "launch a kernel", listed->touched_bytes, code);
+        cl_int code = launch_alone(listed, stream->queue.id);
+        if (code && reclaim_memory_after(&device->pool, code))
+            code = launch_alone(listed, stream->queue.id);
+        if (code)
+            return memory_failure(&device->pool, "launch a kernel", listed->touched_bytes, code);
 
         atomic_fetch_add_explicit(&device->launches, 1, memory_order_relaxed);
-        pace_stream(stream);
+        pace_queue(&stream->queue);
         place += size_in_list(listed);
     }
     return NDCL_OK;

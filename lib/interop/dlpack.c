@@ -146,10 +146,11 @@ static ndcl_status export_shared(ndcl_stream *stream, exported *out, const opera
     size_t offset;
     TRY(ndcl_wait(stream));
     TRY(ndcl_get_cl_buffer(source->view, &memory, &offset));
-    out->versioned.tensor = (dl_tensor){.data = memory,
-                                        .device_type = DL_OPENCL,
-                                        .device_id = source->memory->device->physical.info.index,
-                                        .byte_offset = offset};
+    out->versioned.tensor =
+        (dl_tensor){.data = memory,
+                    .device_type = DL_OPENCL,
+                    .device_id = source->memory->pool->context->physical->info.index,
+                    .byte_offset = offset};
     out->versioned.flags = source->memory->is_read_only ? DL_READ_ONLY : 0;
     return ndcl_retain(&out->array, source->view);
 }

@@ -4,6 +4,7 @@
 #include "device/errors.h"
 #include "device/fork.h"
 #include "runtime/memory/foreign.h"
+#include "runtime/opening.h"
 #include "runtime/streams/event.h"
 
 #include <ndcl_opencl.h>
@@ -61,9 +62,9 @@ static ndcl_status adopt_queue(ndcl_device *handle, ndcl_stream **stream, cl_com
         code = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &id, NULL);
     TRY(check_cl("examine the queue", code));
 
-    if (context != device->context || id != device->physical.id)
+    if (context != device->context.id || id != device->physical.id)
         return FAIL(NDCL_ERROR_HANDLE, "the queue belongs to another %s",
-                    context != device->context ? "context" : "device");
+                    context != device->context.id ? "context" : "device");
     // An operation may take several launches, and the pool counts on their order too.
     if (has & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         return FAIL(NDCL_ERROR_UNSUPPORTED, "the queue runs out of order; keep ndcl on a stream of "
@@ -93,7 +94,7 @@ static ndcl_status adopt_buffer(op_call *call, ndcl_array *result, cl_mem memory
     array.view.offset = offset > INT64_MAX ? INT64_MAX : (int64_t)(offset / width);
     TRY(ndcl_check(array.view));
 
-    TRY(adopt_memory(call->stream->device, memory, &array.memory));
+    TRY(adopt_memory(&call->stream->device->pool, memory, &array.memory));
     ndcl_status status = check_within_buffer("the array", &array);
     if (!status) status = hand_over(call, &array, result);
     release_buffer(array.memory);
@@ -124,7 +125,7 @@ ndcl_status ndcl_get_cl_context(ndcl_device *device, cl_context *context, cl_dev
 {
     device_state *self;
     TRY(blame(__func__, resolve_device(device, &self)));
-    if (context) *context = self->context;
+    if (context) *context = self->context.id;
     if (id) *id = self->physical.id;
     return NDCL_OK;
 }
@@ -134,7 +135,7 @@ ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *queue)
     stream_state *self;
     TRY(blame(__func__, resolve_stream(stream, &self)));
     TRY(conclude(self, __func__, check_pointer("queue", queue)));
-    *queue = self->queue;
+    *queue = self->queue.id;
     return NDCL_OK;
 }
 

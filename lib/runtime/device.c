@@ -2,108 +2,11 @@
 
 #include "base/sized.h"
 #include "base/status.h"
-#include "device/errors.h"
-#include "device/fork.h"
-#include "runtime/memory/owners.h"
-#include "runtime/settings.h"
-#include "runtime/streams/stream.h"
-
-#include <stdlib.h>
 
 ndcl_status resolve_device(const ndcl_device *handle, device_state **device)
 {
     *device = find_object(HANDLE_DEVICE, handle);
     return *device ? NDCL_OK : explain_stale(HANDLE_DEVICE, "device", handle);
-}
-
-static void apply_test_settings(physical_device *device, const ndcl_open_options *settings)
-{
-    if (settings->kernel_shape != NDCL_KERNELS_DEFAULT)
-        force_kernel_shape(device,
-                           settings->kernel_shape == NDCL_KERNELS_GPU ? SHAPE_GPU : SHAPE_CPU);
-    device->traits.always_wide = settings->wide_indices;
-}
-
-static ndcl_status create_context(device_state *device, const char *selector)
-{
-    physical_device *physical = &device->physical;
-    TRY(choose_device(selector, physical));
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)physical->platform, 0};
-    cl_int code;
-    device->context = clCreateContext(properties, 1, &physical->id, NULL, NULL, &code);
-    return check_cl("create a context", code);
-}
-
-static ndcl_status adopt_context(device_state *device, const foreign_context *theirs)
-{
-    TRY(recognise_device(theirs->id, &device->physical));
-    TRY(check_cl("retain the context", clRetainContext(theirs->context)));
-    device->context = theirs->context;
-    return NDCL_OK;
-}
-
-static ndcl_status start_device(device_state *device, const ndcl_open_options *options,
-                                const foreign_context *theirs)
-{
-    ndcl_open_options settings;
-    physical_device *physical = &device->physical;
-    device->handle = open_handle(HANDLE_DEVICE, device);
-    if (!device->handle) return OUT_OF_HOST_MEMORY();
-    TRY(resolve_settings(options, &settings));
-    TRY(theirs ? adopt_context(device, theirs) : create_context(device, settings.device));
-    apply_test_settings(physical, &settings);
-
-    device->pool = empty_pool(physical->info.memory);
-    TRY(open_programs(physical, device->context, &settings, &device->programs));
-    return create_stream(device, &device->default_stream);
-}
-
-static void close_device(device_state *device)
-{
-    for (stream_state *stream = device->streams, *next; stream; stream = next) {
-        next = stream->next;
-        destroy_stream(stream);
-    }
-    close_crew(&device->movers);
-    drop_owners_of(device);
-    trim_pool(device, 0);
-    free_all_pinned(device);
-    close_programs(device->programs);
-    if (device->context) clReleaseContext(device->context);
-    pthread_mutex_destroy(&device->lock);
-    close_handle(HANDLE_DEVICE, device->handle);
-    free(device);
-}
-
-ndcl_status open_device(const ndcl_open_options *options, const foreign_context *theirs,
-                        ndcl_device **opened)
-{
-    TRY(check_pointer("device", opened));
-    *opened = NULL;
-    TRY(check_not_forked());
-    device_state *device = calloc(1, sizeof *device);
-    if (!device) return OUT_OF_HOST_MEMORY();
-    pthread_mutex_init(&device->lock, NULL);
-    open_crew(&device->movers);
-
-    const ndcl_status status = start_device(device, options, theirs);
-    if (status)
-        close_device(device);
-    else
-        *opened = device->handle;
-    return status;
-}
-
-ndcl_status ndcl_open(const ndcl_open_options *options, ndcl_device **device)
-{
-    return blame(__func__, open_device(options, NULL, device));
-}
-
-void ndcl_close(ndcl_device *device)
-{
-    device_state *self = find_object(HANDLE_DEVICE, device);
-    if (self) close_device(self);
 }
 
 ndcl_status ndcl_get_device_info(const ndcl_device *device, ndcl_device_info *info)
@@ -121,4 +24,49 @@ ndcl_status ndcl_get_counters(ndcl_device *device, ndcl_counters *counters)
     count_programs(self->programs, &totals);
     totals.launches = atomic_load(&self->launches);
     return blame(__func__, write_sized("counters", counters, &totals, sizeof totals));
+}
+
+ndcl_status ndcl_get_memory_stats(ndcl_device *device, ndcl_memory_stats *stats)
+{
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    ndcl_memory_stats ours = measure_pool(&self->pool);
+    ours.pinned = self->pinned.bytes;
+    return blame(__func__, write_sized("stats", stats, &ours, sizeof ours));
+}
+
+static int64_t saturate(uint64_t bytes)
+{
+    return bytes > INT64_MAX ? INT64_MAX : (int64_t)bytes;
+}
+
+ndcl_status ndcl_set_memory_limit(ndcl_device *device, uint64_t bytes)
+{
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    limit_pool(&self->pool, saturate(bytes ? bytes : self->physical.info.memory));
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_trim_memory(ndcl_device *device, uint64_t idle_bytes)
+{
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    trim_pool(&self->pool, saturate(idle_bytes));
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_allocate_pinned(ndcl_device *device, void **data, size_t bytes)
+{
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    TRY(blame(__func__, check_pointer("data", (const void *)data)));
+    return blame(__func__, allocate_pinned(&self->pinned, bytes, data));
+}
+
+ndcl_status ndcl_free_pinned(ndcl_device *device, void *data)
+{
+    device_state *self;
+    TRY(blame(__func__, resolve_device(device, &self)));
+    return blame(__func__, free_pinned(&self->pinned, data));
 }

@@ -16,7 +16,7 @@ static ndcl_status place_block(side *end, const transfer_plan *plan, bool may_be
                                operand *block, relay_end *place)
 {
     *block = (operand){plan->block, end->array.memory};
-    *place = (relay_end){.stream = end->call.stream};
+    *place = (relay_end){&end->call.stream->device->transfers, .queue = &end->call.stream->queue};
     if (!may_be_in_place || !transfers_directly(block->memory) ||
         !matches_block(plan, &end->array.view, &place->offset)) {
         place->offset = 0;
@@ -53,7 +53,7 @@ static ndcl_status copy_across(side *to, side *from)
 
 static ndcl_status copy_within(side *to, side *from)
 {
-    TRY(use_buffer(from->array.memory, to->call.stream));
+    TRY(use_buffer(from->array.memory, &to->call.stream->queue));
     TRY(follow_stream(to->call.stream, from->call.stream));
     TRY(copy_operand(&to->call, &to->array, &from->array));
     TRY(run_steps(&to->call));

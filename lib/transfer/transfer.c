@@ -14,14 +14,15 @@ static ndcl_status move_block(op_call *call, const transfer_plan *plan, const nd
     job.bytes = plan->bytes;
     if (!plan->has_gaps) {
         job.host = host_block(plan, host);
-        return move_bytes(call->stream, &job);
+        return move_bytes(&call->stream->device->transfers, &call->stream->queue, &job);
     }
 
     job.waits = true;
     job.host = malloc((size_t)plan->bytes);
     if (!job.host) return OUT_OF_HOST_MEMORY();
     if (job.way == UPLOAD) pack_block(plan, job.host, host);
-    const ndcl_status status = move_bytes(call->stream, &job);
+    const ndcl_status status =
+        move_bytes(&call->stream->device->transfers, &call->stream->queue, &job);
     if (job.way == DOWNLOAD && !status) unpack_block(plan, host, job.host);
     free(job.host);
     return status;
@@ -79,7 +80,7 @@ static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_ar
     TRY(check_host_output("host", host, &result));
     foresee_program(call->stream->device->programs, copy_signature(view->type, host->type));
     if (element_count(host)) return exchange(call, &source, host, DOWNLOAD, waits);
-    return waits ? finish_stream(call->stream) : NDCL_OK;
+    return waits ? await_queue(&call->stream->queue) : NDCL_OK;
 }
 
 ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source)

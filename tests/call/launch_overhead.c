@@ -100,7 +100,7 @@ static void call_opencl(const subject *s, const launch_plan *plan)
             code |= clSetKernelArg(kernel, (cl_uint)k, sizeof(cl_mem), &memory[k]);
         code |=
             clSetKernelArg(kernel, (cl_uint)spec.buffers, spec.parameter_bytes, plan->parameters);
-        code |= clEnqueueNDRangeKernel(stream_behind(stream)->queue, kernel, 1, NULL, &items,
+        code |= clEnqueueNDRangeKernel(stream_behind(stream)->queue.id, kernel, 1, NULL, &items,
                                        &spec.group_size, 0, NULL, NULL);
     }
     if (code) fail_case("a raw launch of %s failed", s->name);

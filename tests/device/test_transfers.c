@@ -86,7 +86,7 @@ TEST(the_same_few_threads_stage_every_transfer)
         expect_ok(ndcl_upload(ndcl_default_stream(device), ndcl_new(&a), host));
         expect_ok(ndcl_release(&a));
     }
-    assert_non_null(device_behind(device)->staging.data);
+    assert_non_null(device_behind(device)->transfers.staging.data);
     assert_in_range(writing_threads, 0, TRANSFER_THREADS);
     free(data);
     ndcl_close(device);

@@ -158,7 +158,7 @@ TEST(pages_that_cannot_be_written_are_wrapped_for_reading)
 {
     ndcl_device *device = open_with((ndcl_open_options){0});
     ndcl_stream *stream = ndcl_default_stream(device);
-    device_behind(device)->wrap_grain = 4096; // The real device need not share memory.
+    device_behind(device)->context.wrap_grain = 4096; // The real device need not share memory.
 
     ndcl_array writable = {0}, read_only = {0}, refused = {0};
     expect_ok(wrap_page(stream, &writable, writable_page));

@@ -92,7 +92,7 @@ static void transfer_small_arrays(void)
 
     if (device_behind(device)->physical.info.kind == NDCL_DEVICE_CPU) {
         float shared[] = {7, 8};
-        device_behind(device)->wrap_grain = 0;
+        device_behind(device)->context.wrap_grain = 0;
         ATTEMPT(ndcl_wrap(stream, &b, ndcl_host(shared, NDCL_F32, NDCL_SHAPE(2))));
         expect_floats(&b, VALUES(7, 8));
     }
@@ -107,14 +107,14 @@ static void transfer_large_array(void)
         sent[i]++;
 
     ndcl_array a = {0};
-    device_behind(device)->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
+    device_behind(device)->transfers.staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
     ATTEMPT(ndcl_upload(stream, ndcl_new(&a), ndcl_host(sent, NDCL_U8, shape)));
     ATTEMPT(ndcl_download(stream, ndcl_host(back, NDCL_U8, shape), a));
     assert_int_equal(memcmp(back, sent, sizeof sent), 0);
     expect_ok(ndcl_release(&a));
     expect_no_array_left();
-    expect_ok(ndcl_free_pinned(device, device_behind(device)->staging.data));
-    device_behind(device)->staging.data = NULL;
+    expect_ok(ndcl_free_pinned(device, device_behind(device)->transfers.staging.data));
+    device_behind(device)->transfers.staging.data = NULL;
 }
 
 TEST(transfers_and_operations_survive_any_fault)

@@ -59,8 +59,8 @@ static void adopt_what_was_handed_out(void)
     ndcl_device *guest;
     ndcl_stream *shared;
     float found[2];
-    ATTEMPT(ndcl_adopt_context(NULL, &guest, device_behind(device)->context, NULL));
-    ATTEMPT(ndcl_adopt_queue(guest, &shared, stream_behind(stream)->queue));
+    ATTEMPT(ndcl_adopt_context(NULL, &guest, device_behind(device)->context.id, NULL));
+    ATTEMPT(ndcl_adopt_queue(guest, &shared, stream_behind(stream)->queue.id));
     ATTEMPT(ndcl_adopt_buffer(shared, &b, memory, sizeof(float), NDCL_F32, NDCL_SHAPE(2), NULL));
     ATTEMPT(ndcl_download(shared, ndcl_host(found, NDCL_F32, NDCL_SHAPE(2)), b));
     assert_memory_equal(found, counting + 1, sizeof found);

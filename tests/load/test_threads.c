@@ -166,7 +166,7 @@ TEST(threads_share_the_staging_area)
 {
     device = open_with((ndcl_open_options){0});
     device_behind(device)->physical.info.shares_host_memory = false;
-    device_behind(device)->staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
+    device_behind(device)->transfers.staging.bytes_missed = TRANSFER_PIN_AFTER_BYTES;
     start_threads(transfer_much);
     join_threads();
     assert_true(memory_of(device).pinned > 0);

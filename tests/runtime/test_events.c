@@ -115,7 +115,7 @@ TEST(times_are_those_at_which_the_stream_reached_the_events)
     ndcl_destroy_event(end);
 
     cl_command_queue_properties has;
-    clGetCommandQueueInfo(stream_behind(stream)->queue, CL_QUEUE_PROPERTIES, sizeof has, &has,
+    clGetCommandQueueInfo(stream_behind(stream)->queue.id, CL_QUEUE_PROPERTIES, sizeof has, &has,
                           NULL);
     assert_false(has & CL_QUEUE_PROFILING_ENABLE);
 }

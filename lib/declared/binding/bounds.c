@@ -11,7 +11,7 @@ static ndcl_status move_report(op_call *call, const argument_list *list, directi
 {
     TRY(run_steps(call));
     const transfer job = {way, true, (char *)report, list->report, .bytes = sizeof *report};
-    return move_bytes(call->stream, &job);
+    return move_bytes(&call->stream->device->transfers, &call->stream->queue, &job);
 }
 
 ndcl_status begin_report(op_call *call, argument_list *list)

@@ -2,7 +2,6 @@
 
 #include "base/status.h"
 #include "device/errors.h"
-#include "runtime/device.h"
 
 #include <stdlib.h>
 
@@ -40,9 +39,9 @@ static cl_int examine(cl_mem memory, memory_facts *facts)
 
 // Kernels count on the alignment that OpenCL promises of a buffer, but a driver that works in the
 // host's memory hands them whatever address it was given.
-static ndcl_status check_alignment(const device_state *device, const char *host)
+static ndcl_status check_alignment(const device_context *context, const char *host)
 {
-    const size_t alignment = device->physical.alignment;
+    const size_t alignment = context->physical->alignment;
     if ((uintptr_t)host % alignment == 0) return NDCL_OK;
     return FAIL(NDCL_ERROR_ARGUMENT,
                 "the buffer uses the host's memory at %p, which is no multiple of %zu bytes; align "
@@ -50,9 +49,9 @@ static ndcl_status check_alignment(const device_state *device, const char *host)
                 (const void *)host, alignment);
 }
 
-static ndcl_status check_usable(const device_state *device, const memory_facts *facts)
+static ndcl_status check_usable(const device_context *context, const memory_facts *facts)
 {
-    if (facts->context != device->context)
+    if (facts->context != context->id)
         return FAIL(NDCL_ERROR_HANDLE, "the buffer belongs to another context than the stream; "
                                        "open the device with ndcl_adopt_context");
     if (facts->type != CL_MEM_OBJECT_BUFFER)
@@ -60,12 +59,13 @@ static ndcl_status check_usable(const device_state *device, const memory_facts *
     if (facts->flags & CL_MEM_WRITE_ONLY)
         return FAIL(NDCL_ERROR_ARGUMENT,
                     "the buffer is CL_MEM_WRITE_ONLY, but kernels may read it");
-    return facts->host ? check_alignment(device, facts->host) : NDCL_OK;
+    return facts->host ? check_alignment(context, facts->host) : NDCL_OK;
 }
 
-ndcl_status adopt_memory(device_state *device, cl_mem memory, buffer **adopted)
+ndcl_status adopt_memory(buffer_pool *pool, cl_mem memory, buffer **adopted)
 {
-    if (is_holder_of_handle(&device->physical, memory))
+    const device_context *context = pool->context;
+    if (is_holder_of_handle(context->physical, memory))
         return FAIL(NDCL_ERROR_ARGUMENT,
                     "%p is not a cl_mem, but another library's record of one, as in TVM's OpenCL "
                     "tensors; copy such a tensor to the host first",
@@ -73,13 +73,13 @@ ndcl_status adopt_memory(device_state *device, cl_mem memory, buffer **adopted)
 
     memory_facts facts = {0};
     TRY(check_cl("examine the buffer", examine(memory, &facts)));
-    if (!device->physical.info.shares_host_memory) facts.host = NULL;
-    TRY(check_usable(device, &facts));
+    if (!context->physical->info.shares_host_memory) facts.host = NULL;
+    TRY(check_usable(context, &facts));
 
     buffer *fresh = malloc(sizeof *fresh);
     if (!fresh) return OUT_OF_HOST_MEMORY();
     *fresh = (buffer){
-        .device = device,
+        .pool = pool,
         .memory = memory,
         .bytes = (int64_t)facts.bytes,
         .wrapped = facts.host,
@@ -89,7 +89,7 @@ ndcl_status adopt_memory(device_state *device, cl_mem memory, buffer **adopted)
         .is_read_only = facts.flags & CL_MEM_READ_ONLY,
         .is_closed_to_host =
             facts.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY),
-        .stream = SEVERAL_STREAMS,
+        .queue = SEVERAL_QUEUES,
     };
     clRetainMemObject(memory);
     *adopted = fresh;

@@ -34,14 +34,14 @@ bool drop_owner(const ndcl_array *owner)
     return owned;
 }
 
-static bool belongs_to(const void *owned, const void *device)
+static bool belongs_to(const void *owned, const void *pool)
 {
-    return ((const buffer *)owned)->device == device;
+    return ((const buffer *)owned)->pool == pool;
 }
 
-void drop_owners_of(const device_state *device)
+void drop_owners_of(const buffer_pool *pool)
 {
     size_t cursor = 0;
-    for (buffer *owned; (owned = close_next_handle(HANDLE_ARRAY, &cursor, belongs_to, device));)
+    for (buffer *owned; (owned = close_next_handle(HANDLE_ARRAY, &cursor, belongs_to, pool));)
         release_buffer(owned);
 }

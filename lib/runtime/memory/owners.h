@@ -13,6 +13,6 @@ buffer *borrow_owned(const ndcl_array *view);
 // Returns false if the owner is stale.
 bool drop_owner(const ndcl_array *owner);
 
-void drop_owners_of(const device_state *device);
+void drop_owners_of(const buffer_pool *pool);
 
 #endif

@@ -1,7 +1,6 @@
 #include "runtime/memory/pages.h"
 
 #include "base/os.h"
-#include "runtime/device.h"
 
 #include <stdlib.h>
 
@@ -16,17 +15,16 @@ static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 
 // A CPU's driver gives small pages. Each costs a fault when it is first touched, and a transpose
 // needs another for every row, far more than the processor can remember.
-cl_mem create_pages(const device_state *device, size_t bytes, cl_int *code)
+cl_mem create_pages(const device_context *context, size_t bytes, cl_int *code)
 {
-    if (device->physical.info.kind != NDCL_DEVICE_CPU || bytes < LEAST_HUGE_BYTES)
-        return clCreateBuffer(device->context, size_flags(&device->physical, bytes), bytes, NULL,
-                              code);
+    if (context->physical->info.kind != NDCL_DEVICE_CPU || bytes < LEAST_HUGE_BYTES)
+        return clCreateBuffer(context->id, size_flags(context->physical, bytes), bytes, NULL, code);
 
     *code = CL_MEM_OBJECT_ALLOCATION_FAILURE;
     void *pages = os_allocate_huge_pages(bytes);
     if (!pages) return NULL;
 
-    cl_mem memory = clCreateBuffer(device->context, CL_MEM_USE_HOST_PTR, bytes, pages, code);
+    cl_mem memory = clCreateBuffer(context->id, CL_MEM_USE_HOST_PTR, bytes, pages, code);
     if (memory) {
         *code = clSetMemObjectDestructorCallback(memory, free_pages, pages);
         if (*code == CL_SUCCESS) return memory;

@@ -2,11 +2,9 @@
 #ifndef NDCL_RUNTIME_MEMORY_PAGES_H
 #define NDCL_RUNTIME_MEMORY_PAGES_H
 
-#include "runtime/handles.h"
-
-#include <CL/cl.h>
+#include "runtime/context.h"
 
 // As clCreateBuffer. A CPU's large buffers get huge pages.
-cl_mem create_pages(const device_state *device, size_t bytes, cl_int *code);
+cl_mem create_pages(const device_context *context, size_t bytes, cl_int *code);
 
 #endif

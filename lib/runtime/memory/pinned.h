@@ -3,9 +3,7 @@
 #ifndef NDCL_RUNTIME_MEMORY_PINNED_H
 #define NDCL_RUNTIME_MEMORY_PINNED_H
 
-#include "runtime/handles.h"
-
-#include <CL/cl.h>
+#include "runtime/context.h"
 
 typedef struct pinned_block {
     cl_mem memory;
@@ -15,12 +13,21 @@ typedef struct pinned_block {
     struct pinned_block *next;
 } pinned_block;
 
-// The memory lasts until ndcl_free_pinned, or until the device closes.
-ndcl_status allocate_pinned(device_state *device, size_t bytes, void **data);
+typedef struct {
+    device_context *context;
+    pinned_block *blocks; // Guarded by the context's lock.
+    atomic_size_t bytes;
+} pinned_memory;
 
-bool is_pinned(device_state *device, const void *data);
+// The memory lasts until it is freed.
+ndcl_status allocate_pinned(pinned_memory *pinned, size_t bytes, void **data);
 
-// No stream may be left.
-void free_all_pinned(device_state *device);
+// Waits for all queued work first.
+ndcl_status free_pinned(pinned_memory *pinned, void *data);
+
+bool is_pinned(pinned_memory *pinned, const void *data);
+
+// No queue may be left.
+void free_all_pinned(pinned_memory *pinned);
 
 #endif

@@ -2,9 +2,8 @@
 
 #include "base/integers.h"
 #include "base/os.h"
-#include "runtime/memory/memory.h"
+#include "base/status.h"
 #include "runtime/memory/pages.h"
-#include "runtime/streams/stream.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,10 +15,10 @@ enum {
 
 static const double POLL_MS = 0.05;
 
-buffer_pool empty_pool(uint64_t device_memory)
+buffer_pool empty_pool(device_context *context)
 {
-    return (buffer_pool){.limit = (int64_t)device_memory,
-                         .idle_limit = (int64_t)(device_memory / 4)};
+    const int64_t memory = (int64_t)context->physical->info.memory;
+    return (buffer_pool){context, .limit = memory, .idle_limit = memory / 4};
 }
 
 // Eight sizes to each doubling, so that similar requests share buffers and little is wasted.
@@ -29,7 +28,7 @@ static int64_t capacity_for(int64_t bytes, int64_t limit)
     return smaller(round_up(larger(bytes, 1), step), limit);
 }
 
-// The functions from here to the next rule are called under the device's lock.
+// The functions from here to the next rule are called under the context's lock.
 
 static void push(buffer_chain *chain, buffer *added)
 {
@@ -59,17 +58,12 @@ static int64_t room_for_idle(const buffer_pool *pool)
     return clamp(pool->limit - pool->used_bytes, 0, pool->idle_limit);
 }
 
-static int64_t unclaimed_bytes(const buffer_pool *pool)
-{
-    return pool->limit - pool->used_bytes - pool->idle.bytes - pool->draining.bytes;
-}
-
 // The link to the oldest idle buffer that no work can be using, or null.
-static buffer **find_oldest_at_rest(device_state *device)
+static buffer **find_oldest_at_rest(buffer_pool *pool)
 {
     buffer **oldest = NULL;
-    for (buffer **link = &device->pool.idle.newest; *link; link = &(*link)->older) {
-        if (!may_be_running(device, &(*link)->last_work, NULL)) oldest = link;
+    for (buffer **link = &pool->idle.newest; *link; link = &(*link)->older) {
+        if (!may_be_running(pool->context, (*link)->last_work, NULL)) oldest = link;
     }
     return oldest;
 }
@@ -79,36 +73,36 @@ static buffer **find_oldest_at_rest(device_state *device)
 // Gives its memory back to the driver, which may keep it for queued work.
 static void drain(buffer *surplus)
 {
-    device_state *device = surplus->device;
+    buffer_pool *pool = surplus->pool;
     clReleaseMemObject(surplus->memory);
-    mark_end_of(device, &surplus->last_work); // If this fails, whoever has to wait marks it.
+    mark_end_of(pool->context, surplus->last_work); // If this fails, whoever has to wait marks it.
 
-    pthread_mutex_lock(&device->lock);
-    device->pool.draining.bytes -= surplus->capacity; // The caller kept it counted meanwhile.
-    push(&device->pool.draining, surplus);
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_lock(&pool->context->lock);
+    pool->draining.bytes -= surplus->capacity; // The caller kept it counted meanwhile.
+    push(&pool->draining, surplus);
+    pthread_mutex_unlock(&pool->context->lock);
 }
 
-cl_int refresh_pool(device_state *device)
+// Stops counting the draining buffers whose work has ended.
+static cl_int refresh_pool(buffer_pool *pool)
 {
-    buffer_chain *draining = &device->pool.draining;
-    pthread_mutex_lock(&device->lock);
-    const cl_int code = poll_marks(device);
+    buffer_chain *draining = &pool->draining;
+    pthread_mutex_lock(&pool->context->lock);
+    const cl_int code = poll_marks(pool->context);
     for (buffer **link = &draining->newest; *link;) {
-        if (may_be_running(device, &(*link)->last_work, NULL))
+        if (may_be_running(pool->context, (*link)->last_work, NULL))
             link = &(*link)->older;
         else
             free(unlink_at(draining, link));
     }
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
     return code;
 }
 
-void trim_pool(device_state *device, int64_t bytes)
+void trim_pool(buffer_pool *pool, int64_t bytes)
 {
-    buffer_pool *pool = &device->pool;
     buffer_chain surplus = {0};
-    pthread_mutex_lock(&device->lock);
+    pthread_mutex_lock(&pool->context->lock);
     bytes = smaller(bytes, room_for_idle(pool));
     buffer **link = &pool->idle.newest;
     for (int kept = 0; *link && kept < MAX_IDLE_BUFFERS && (*link)->capacity <= bytes; kept++) {
@@ -118,22 +112,69 @@ void trim_pool(device_state *device, int64_t bytes)
     while (*link)
         push(&surplus, unlink_at(&pool->idle, link));
     pool->draining.bytes += surplus.bytes;
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
 
     while (surplus.newest)
         drain(unlink_at(&surplus, &surplus.newest));
-    refresh_pool(device);
+    refresh_pool(pool);
 }
 
-// A stream runs in order, so its own work on a buffer is no hindrance.
-static buffer *take_idle(stream_state *stream, int64_t capacity)
+ndcl_memory_stats measure_pool(buffer_pool *pool)
 {
-    device_state *device = stream->device;
-    buffer_pool *pool = &device->pool;
-    pthread_mutex_lock(&device->lock);
+    refresh_pool(pool);
+    pthread_mutex_lock(&pool->context->lock);
+    const ndcl_memory_stats stats = {.limit = (uint64_t)pool->limit,
+                                     .in_use = (uint64_t)pool->used_bytes,
+                                     .peak_in_use = (uint64_t)pool->peak_bytes,
+                                     .idle = (uint64_t)pool->idle.bytes,
+                                     .allocations = pool->allocations,
+                                     .reuses = pool->reuses,
+                                     .draining = (uint64_t)pool->draining.bytes};
+    pthread_mutex_unlock(&pool->context->lock);
+    return stats;
+}
+
+void limit_pool(buffer_pool *pool, int64_t bytes)
+{
+    pthread_mutex_lock(&pool->context->lock);
+    pool->limit = bytes;
+    pthread_mutex_unlock(&pool->context->lock);
+    trim_pool(pool, INT64_MAX);
+}
+
+static bool may_mean_full(cl_int code)
+{
+    return code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES ||
+           code == CL_OUT_OF_HOST_MEMORY;
+}
+
+bool reclaim_memory_after(buffer_pool *pool, cl_int code)
+{
+    if (!may_mean_full(code)) return false;
+
+    // The driver frees a buffer only once queued work is done with it.
+    trim_pool(pool, 0);
+    finish_work(pool->context, ALL_WORK);
+    return true;
+}
+
+void explain_full_device(buffer_pool *pool, int64_t bytes, cl_int code)
+{
+    if (!may_mean_full(code)) return;
+    const ndcl_memory_stats stats = measure_pool(pool);
+    set_message("%s: the device %s no room for %" PRId64 " bytes, with %" PRIu64
+                " in use under a limit of %" PRIu64,
+                ndcl_last_error(), code == CL_MEM_OBJECT_ALLOCATION_FAILURE ? "has" : "may have",
+                bytes, stats.in_use, stats.limit);
+}
+
+// A queue runs in order, so its own work on a buffer is no hindrance.
+static buffer *take_idle(buffer_pool *pool, const work_queue *queue, int64_t capacity)
+{
+    pthread_mutex_lock(&pool->context->lock);
     buffer **link = &pool->idle.newest;
-    while (*link &&
-           ((*link)->capacity != capacity || may_be_running(device, &(*link)->last_work, stream)))
+    while (*link && ((*link)->capacity != capacity ||
+                     may_be_running(pool->context, (*link)->last_work, queue)))
         link = &(*link)->older;
 
     buffer *found = *link ? unlink_at(&pool->idle, link) : NULL;
@@ -141,24 +182,23 @@ static buffer *take_idle(stream_state *stream, int64_t capacity)
         pool->reuses++;
         count_as_used(pool, capacity);
     }
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
     return found;
 }
 
 // Counts a new buffer before it is made, so that threads cannot pass the limit together. Near the
 // limit its capacity is not rounded up. Nothing is reserved while released buffers are in the way.
-static ndcl_status reserve(device_state *device, int64_t bytes, int64_t *capacity, bool *reserved)
+static ndcl_status reserve(buffer_pool *pool, int64_t bytes, int64_t *capacity, bool *reserved)
 {
-    buffer_pool *pool = &device->pool;
-    pthread_mutex_lock(&device->lock);
+    pthread_mutex_lock(&pool->context->lock);
     const int64_t used = pool->used_bytes, limit = pool->limit;
     if (*capacity > limit - used) *capacity = larger(bytes, 1);
-    *reserved = *capacity <= unclaimed_bytes(pool);
+    *reserved = *capacity <= limit - used - pool->idle.bytes - pool->draining.bytes;
     if (*reserved) {
         pool->allocations++;
         count_as_used(pool, *capacity);
     }
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
 
     if (*capacity <= limit - used) return NDCL_OK;
     return FAIL(NDCL_ERROR_DEVICE_MEMORY,
@@ -167,138 +207,110 @@ static ndcl_status reserve(device_state *device, int64_t bytes, int64_t *capacit
                 bytes, used, limit);
 }
 
-static void cancel_reservation(device_state *device, int64_t capacity)
-{
-    pthread_mutex_lock(&device->lock);
-    device->pool.used_bytes -= capacity;
-    pthread_mutex_unlock(&device->lock);
-}
-
-static cl_int create_memory(buffer *fresh)
-{
-    cl_int code;
-    fresh->memory = create_pages(fresh->device, (size_t)fresh->capacity, &code);
-    return code;
-}
-
-static ndcl_status fill_reservation(device_state *device, int64_t bytes, int64_t capacity,
+static ndcl_status fill_reservation(buffer_pool *pool, int64_t bytes, int64_t capacity,
                                     buffer **created)
 {
     buffer *fresh = malloc(sizeof *fresh);
     cl_int code = CL_OUT_OF_HOST_MEMORY;
     if (fresh) {
-        *fresh = (buffer){.device = device, .capacity = capacity};
-        code = create_memory(fresh);
-        if (reclaim_memory_after(device, code)) code = create_memory(fresh);
+        cl_mem memory = create_pages(pool->context, (size_t)capacity, &code);
+        if (reclaim_memory_after(pool, code))
+            memory = create_pages(pool->context, (size_t)capacity, &code);
+        *fresh = (buffer){pool, memory, .capacity = capacity};
     }
     if (!code) {
         *created = fresh;
         return NDCL_OK;
     }
     free(fresh);
-    cancel_reservation(device, capacity);
-    return memory_failure(device, "allocate", bytes, code);
+    pthread_mutex_lock(&pool->context->lock);
+    pool->used_bytes -= capacity;
+    pthread_mutex_unlock(&pool->context->lock);
+    return memory_failure(pool, "allocate", bytes, code);
 }
 
-// Frees an idle buffer if one is at rest, and otherwise gives queued work a little time. Any stream
+// Frees an idle buffer if one is at rest, and otherwise gives queued work a little time. Any queue
 // may be the first to get on, and OpenCL cannot wait for the first of several events.
-static ndcl_status make_room(device_state *device)
+static ndcl_status make_room(buffer_pool *pool)
 {
-    pthread_mutex_lock(&device->lock);
-    buffer **link = find_oldest_at_rest(device);
-    buffer *spare = link ? unlink_at(&device->pool.idle, link) : NULL;
-    queued_work released = {.stream = SEVERAL_STREAMS};
-    const buffer_chain *chains[] = {&device->pool.idle, &device->pool.draining};
+    pthread_mutex_lock(&pool->context->lock);
+    buffer **link = find_oldest_at_rest(pool);
+    buffer *spare = link ? unlink_at(&pool->idle, link) : NULL;
+    queued_work released = {.queue = SEVERAL_QUEUES};
+    const buffer_chain *chains[] = {&pool->idle, &pool->draining};
     for (int i = 0; i < COUNT_OF(chains); i++) {
         for (const buffer *each = chains[i]->newest; each; each = each->older) {
             released.several |= each->last_work.several;
             if (each->last_work.moment > released.moment) released.moment = each->last_work.moment;
         }
     }
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
 
     if (spare) {
         clReleaseMemObject(spare->memory);
         free(spare);
         return NDCL_OK;
     }
-    TRY(check_cl("wait for memory", mark_end_of(device, &released)));
+    TRY(check_cl("wait for memory", mark_end_of(pool->context, released)));
     os_sleep_ms(POLL_MS);
     return NDCL_OK;
 }
 
 // After the pool has had nothing ready.
-static ndcl_status obtain_buffer(stream_state *stream, int64_t bytes, int64_t capacity,
-                                 buffer **obtained)
+static ndcl_status obtain_buffer(buffer_pool *pool, const work_queue *queue, int64_t bytes,
+                                 int64_t capacity, buffer **obtained)
 {
-    device_state *device = stream->device;
     for (;;) {
-        TRY(check_cl("look for free memory", refresh_pool(device)));
-        *obtained = take_idle(stream, capacity);
+        TRY(check_cl("look for free memory", refresh_pool(pool)));
+        *obtained = take_idle(pool, queue, capacity);
         if (*obtained) return NDCL_OK;
 
         bool reserved;
-        TRY(reserve(device, bytes, &capacity, &reserved));
-        if (reserved) return fill_reservation(device, bytes, capacity, obtained);
-        TRY(make_room(device));
+        TRY(reserve(pool, bytes, &capacity, &reserved));
+        if (reserved) return fill_reservation(pool, bytes, capacity, obtained);
+        TRY(make_room(pool));
     }
 }
 
-ndcl_status check_buffer_size(const device_state *device, int64_t bytes)
+ndcl_status check_buffer_size(const buffer_pool *pool, int64_t bytes)
 {
-    const int64_t limit = (int64_t)device->physical.info.max_allocation;
+    const int64_t limit = (int64_t)pool->context->physical->info.max_allocation;
     if (bytes <= limit) return NDCL_OK;
     return FAIL(NDCL_ERROR_DEVICE_MEMORY,
                 "an array of %" PRId64 " bytes is over the device's limit of %" PRId64, bytes,
                 limit);
 }
 
-ndcl_status create_buffer(stream_state *stream, int64_t bytes, buffer **created)
+ndcl_status create_buffer(buffer_pool *pool, const work_queue *queue, int64_t bytes,
+                          buffer **created)
 {
-    device_state *device = stream->device;
-    TRY(check_buffer_size(device, bytes));
+    TRY(check_buffer_size(pool, bytes));
 
-    const int64_t capacity = capacity_for(bytes, (int64_t)device->physical.info.max_allocation);
-    buffer *taken = take_idle(stream, capacity);
-    if (!taken) TRY(obtain_buffer(stream, bytes, capacity, &taken));
+    const int64_t capacity =
+        capacity_for(bytes, (int64_t)pool->context->physical->info.max_allocation);
+    buffer *taken = take_idle(pool, queue, capacity);
+    if (!taken) TRY(obtain_buffer(pool, queue, bytes, capacity, &taken));
     taken->bytes = bytes;
     atomic_init(&taken->references, 1);
-    atomic_init(&taken->stream, stream->number);
-    atomic_init(&taken->several, stream_bit(stream->number));
+    atomic_init(&taken->queue, queue->number);
+    atomic_init(&taken->several, queue_bit(queue));
     *created = taken;
     return NDCL_OK;
 }
 
-// The caller orders its own work between streams, but cannot know of a previous owner's. If any of
-// that is left, it is on the stream that took the buffer from the pool.
-static ndcl_status outlast_previous_owner(const buffer *used, uint64_t first_user)
+ndcl_status use_buffer(buffer *used, const work_queue *queue)
 {
-    device_state *device = used->device;
-    pthread_mutex_lock(&device->lock);
-    const stream_state *first = find_stream(device, first_user);
-    cl_command_queue busy =
-        first && may_be_running(device, &used->last_work, NULL) ? first->queue : NULL;
-    if (busy) clRetainCommandQueue(busy);
-    pthread_mutex_unlock(&device->lock);
-    if (!busy) return NDCL_OK;
-
-    const cl_int code = finish_queue(device, busy);
-    clReleaseCommandQueue(busy);
-    return check_cl("finish the queued work", code);
-}
-
-ndcl_status use_buffer(buffer *used, stream_state *stream)
-{
-    const uint64_t first_user = used->stream;
-    if (stream && first_user == stream->number) return NDCL_OK;
-    if (first_user != SEVERAL_STREAMS) {
-        TRY(outlast_previous_owner(used, first_user));
-        used->stream = SEVERAL_STREAMS;
+    const uint64_t first_user = used->queue;
+    if (queue && first_user == queue->number) return NDCL_OK;
+    if (first_user != SEVERAL_QUEUES) {
+        // The caller orders its own work between queues, but cannot know of a previous owner's.
+        TRY(check_cl("finish the queued work", finish_work(used->pool->context, used->last_work)));
+        used->queue = SEVERAL_QUEUES;
     }
-    if (!stream)
+    if (!queue)
         used->is_exposed = true;
-    else if (!(used->several & stream_bit(stream->number)))
-        used->several |= stream_bit(stream->number);
+    else if (!(used->several & queue_bit(queue)))
+        used->several |= queue_bit(queue);
     return NDCL_OK;
 }
 
@@ -312,7 +324,7 @@ static void return_to_caller(buffer *unused)
 {
     clReleaseMemObject(unused->memory);
     if (unused->lent_by.give_back) {
-        drain_streams(unused->device);
+        finish_work(unused->pool->context, ALL_WORK);
         unused->lent_by.give_back(unused->lent_by.token);
     }
     free(unused);
@@ -320,11 +332,10 @@ static void return_to_caller(buffer *unused)
 
 static void return_to_pool(buffer *unused)
 {
-    device_state *device = unused->device;
-    buffer_pool *pool = &device->pool;
-    pthread_mutex_lock(&device->lock);
+    buffer_pool *pool = unused->pool;
+    pthread_mutex_lock(&pool->context->lock);
     const queued_work work = unused->last_work =
-        (queued_work){unused->stream, unused->several, pool->moment};
+        (queued_work){unused->queue, unused->several, pool->context->moment};
     pool->used_bytes -= unused->capacity;
     const int64_t room = room_for_idle(pool);
     const bool keeps = !unused->is_exposed && unused->capacity <= room;
@@ -333,14 +344,14 @@ static void return_to_pool(buffer *unused)
     else
         pool->draining.bytes += unused->capacity;
     const bool overflows = pool->idle.bytes > room || pool->idle.count > MAX_IDLE_BUFFERS;
-    pthread_mutex_unlock(&device->lock);
+    pthread_mutex_unlock(&pool->context->lock);
 
-    // One stream has its buffer back at once, so the common call pays for no mark.
+    // One queue has its buffer back at once, so the common call pays for no mark.
     if (!keeps)
         drain(unused);
-    else if (work.stream == SEVERAL_STREAMS)
-        mark_end_of(device, &work);
-    if (overflows || !keeps) trim_pool(device, room);
+    else if (work.queue == SEVERAL_QUEUES)
+        mark_end_of(pool->context, work);
+    if (overflows || !keeps) trim_pool(pool, room);
 }
 
 void release_buffer(buffer *shared)

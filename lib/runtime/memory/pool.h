@@ -2,9 +2,8 @@
 #ifndef NDCL_RUNTIME_MEMORY_POOL_H
 #define NDCL_RUNTIME_MEMORY_POOL_H
 
-#include "runtime/streams/progress.h"
-
-#include <stdatomic.h>
+#include "device/errors.h"
+#include "runtime/context.h"
 
 // Whoever lent a buffer's memory, and is to be told when ndcl has finished with it.
 typedef struct {
@@ -13,7 +12,7 @@ typedef struct {
 } lender;
 
 typedef struct buffer {
-    device_state *device;
+    struct buffer_pool *pool;
     cl_mem memory;
     int64_t bytes;    // Asked for.
     int64_t capacity; // What it counts for in the pool: 0 if it is the caller's.
@@ -28,7 +27,7 @@ typedef struct buffer {
     lender lent_by;
 
     // Who has used it, as in queued_work.
-    atomic_uint_fast64_t stream, several;
+    atomic_uint_fast64_t queue, several;
     atomic_bool is_exposed; // To the application's own queues.
     // What may still have been using it when it was last released.
     queued_work last_work;
@@ -41,7 +40,8 @@ typedef struct {
     int64_t bytes;
 } buffer_chain;
 
-typedef struct {
+typedef struct buffer_pool {
+    device_context *context; // Its lock guards the rest.
     buffer_chain idle;
     // Given back to the driver, which keeps their memory until queued work is done with it.
     buffer_chain draining;
@@ -49,20 +49,20 @@ typedef struct {
     int64_t used_bytes, peak_bytes;
     int64_t limit; // Of used, idle and draining bytes together.
     uint64_t allocations, reuses;
-    uint64_t moment; // See progress.h.
 } buffer_pool;
 
-buffer_pool empty_pool(uint64_t device_memory);
+buffer_pool empty_pool(device_context *context);
 
-ndcl_status check_buffer_size(const device_state *device, int64_t bytes);
+ndcl_status check_buffer_size(const buffer_pool *pool, int64_t bytes);
 
-// The buffer has one reference, and is ready for work on `stream`. If released buffers that queued
+// The buffer has one reference, and is ready for work on `queue`. If released buffers that queued
 // work still uses fill the limit, this waits for enough of that work.
-ndcl_status create_buffer(stream_state *stream, int64_t bytes, buffer **created);
+ndcl_status create_buffer(buffer_pool *pool, const work_queue *queue, int64_t bytes,
+                          buffer **created);
 
-// Must come before any work on `stream` that touches the buffer. Null stands for the application's
+// Must come before any work on `queue` that touches the buffer. Null stands for the application's
 // own queues, of which we know nothing, so the buffer will never be reused.
-ndcl_status use_buffer(buffer *used, stream_state *stream);
+ndcl_status use_buffer(buffer *used, const work_queue *queue);
 
 void retain_buffer(buffer *shared);
 
@@ -71,9 +71,27 @@ void release_buffer(buffer *shared);
 
 // Gives idle buffers back to the driver, oldest first, until at most `bytes` are left and the pool
 // is within its limits.
-void trim_pool(device_state *device, int64_t bytes);
+void trim_pool(buffer_pool *pool, int64_t bytes);
 
-// Stops counting the draining buffers whose work has ended.
-cl_int refresh_pool(device_state *device);
+void limit_pool(buffer_pool *pool, int64_t bytes);
+
+// All but `pinned`.
+ndcl_memory_stats measure_pool(buffer_pool *pool);
+
+// Drivers allocate lazily, so any call that touches a buffer may find the device full. If `code`
+// may mean that, gives back all that we can spare and returns true: the call deserves a second try.
+bool reclaim_memory_after(buffer_pool *pool, cl_int code);
+
+// Adds the figures to the message, if `code` may mean that there was no room for `bytes`.
+void explain_full_device(buffer_pool *pool, int64_t bytes, cl_int code);
+
+// As driver_failure, with those figures.
+static inline ndcl_status memory_failure(buffer_pool *pool, const char *action, int64_t bytes,
+                                         cl_int code)
+{
+    const ndcl_status status = driver_failure(action, code);
+    explain_full_device(pool, bytes, code);
+    return status;
+}
 
 #endif

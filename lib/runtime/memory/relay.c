@@ -2,29 +2,28 @@
 
 #include "base/integers.h"
 #include "base/os.h"
-#include "device/errors.h"
-#include "runtime/memory/transfer.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 
 static ndcl_status move_piece(relay_end end, direction way, void *host, int64_t start,
                               int64_t bytes)
 {
-    return move_bytes(end.stream,
+    return move_bytes(end.gear, end.queue,
                       &(transfer){way, .waits = true, host, end.memory, end.offset + start, bytes});
 }
 
 static ndcl_status relay_from_mapping(relay_end to, relay_end from, int64_t bytes)
 {
     cl_int code;
-    cl_command_queue queue = from.stream->queue;
+    cl_command_queue queue = from.queue->id;
     void *mapped = clEnqueueMapBuffer(queue, from.memory->memory, CL_TRUE, CL_MAP_READ,
                                       (size_t)from.offset, (size_t)bytes, 0, NULL, NULL, &code);
     TRY(check_cl("map the source", code));
 
     const ndcl_status status = move_piece(to, UPLOAD, mapped, 0, bytes);
     code = clEnqueueUnmapMemObject(queue, from.memory->memory, mapped, 0, NULL, NULL);
-    if (!code) code = finish_queue(from.stream->device, queue);
+    if (!code) code = finish_queue(from.queue->context, queue);
     return status ? status : check_cl("unmap the source", code);
 }
 
@@ -46,6 +45,6 @@ static ndcl_status relay_in_pieces(relay_end to, relay_end from, int64_t bytes)
 
 ndcl_status relay_bytes(relay_end to, relay_end from, int64_t bytes)
 {
-    if (maps_in_place(from.stream->device)) return relay_from_mapping(to, from, bytes);
+    if (maps_in_place(from.queue->context)) return relay_from_mapping(to, from, bytes);
     return relay_in_pieces(to, from, bytes);
 }

@@ -2,13 +2,14 @@
 #ifndef NDCL_RUNTIME_MEMORY_RELAY_H
 #define NDCL_RUNTIME_MEMORY_RELAY_H
 
-#include "runtime/streams/stream.h"
+#include "runtime/memory/transfer.h"
 
 // Where the source cannot be mapped in place, the host holds this much at a time.
 enum { RELAY_PIECE_BYTES = 32 << 20 };
 
 typedef struct {
-    stream_state *stream;
+    transfer_gear *gear;
+    work_queue *queue;
     const buffer *memory; // One that transfers directly.
     int64_t offset;
 } relay_end;

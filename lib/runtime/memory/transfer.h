@@ -2,7 +2,9 @@
 #ifndef NDCL_RUNTIME_MEMORY_TRANSFER_H
 #define NDCL_RUNTIME_MEMORY_TRANSFER_H
 
-#include "runtime/streams/stream.h"
+#include "runtime/memory/crew.h"
+#include "runtime/memory/pinned.h"
+#include "runtime/memory/pool.h"
 
 // A large transfer of pageable memory is cut into chunks, which several threads copy: one thread
 // fills a sixth of a PCIe 5 link.
@@ -13,6 +15,18 @@ enum {
     // Pinning the staging area costs about as much as staging would have saved on this many bytes.
     TRANSFER_PIN_AFTER_BYTES = 64 << 20,
 };
+
+// What the transfers of one device share.
+typedef struct {
+    pinned_memory *pinned;
+    crew helpers; // They share the chunks of a large transfer.
+    // The pinned memory that large transfers pass through, one transfer at a time.
+    struct {
+        atomic_bool is_taken; // Guards the rest.
+        void *data;
+        int64_t bytes_missed; // Moved without it, while it is not yet pinned.
+    } staging;
+} transfer_gear;
 
 typedef enum { UPLOAD, DOWNLOAD } direction;
 
@@ -34,8 +48,8 @@ static inline bool transfers_directly(const buffer *memory)
 
 // An integrated GPU shares the host's memory too, but to map any part of a buffer, AMD's and
 // Intel's drivers may set aside a second one of its whole size.
-bool maps_in_place(const device_state *device);
+bool maps_in_place(const device_context *context);
 
-ndcl_status move_bytes(stream_state *stream, const transfer *job);
+ndcl_status move_bytes(transfer_gear *gear, work_queue *queue, const transfer *job);
 
 #endif

@@ -6,6 +6,7 @@
 
 // The buffer has one reference. It may begin a little before `first`, since kernels count on its
 // alignment. It is read-only if the driver takes the memory on no other terms.
-ndcl_status wrap_memory(stream_state *stream, char *first, int64_t bytes, buffer **wrapped);
+ndcl_status wrap_memory(buffer_pool *pool, const work_queue *queue, char *first, int64_t bytes,
+                        buffer **wrapped);
 
 #endif

@@ -49,12 +49,12 @@ ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created)
 static ndcl_status record(stream_state *stream, bool is_timed, ndcl_event **event)
 {
     cl_event command = NULL;
-    const cl_int code = is_timed ? stamp_stream(stream, &command)
-                                 : clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &command);
+    const cl_int code = is_timed ? stamp_queue(&stream->clock, &stream->queue, &command)
+                                 : clEnqueueMarkerWithWaitList(stream->queue.id, 0, NULL, &command);
     const ndcl_status status =
         code ? driver_failure("record an event", code) : create_event(command, is_timed, event);
     if (command) clReleaseEvent(command);
-    pace_stream(stream);
+    pace_queue(&stream->queue);
     return status;
 }
 
@@ -127,7 +127,7 @@ static void CL_CALLBACK settle_echo(cl_event original, cl_int outcome, void *ech
 static cl_int queue_behind_echo(const stream_state *stream, cl_event original)
 {
     cl_int code;
-    cl_event echo = clCreateUserEvent(stream->device->context, &code);
+    cl_event echo = clCreateUserEvent(stream->device->context.id, &code);
     if (code) return code;
 
     clRetainEvent(echo);
@@ -135,7 +135,7 @@ static cl_int queue_behind_echo(const stream_state *stream, cl_event original)
     if (code)
         settle_echo(original, CL_COMPLETE, echo);
     else
-        code = clEnqueueBarrierWithWaitList(stream->queue, 1, &echo, NULL);
+        code = clEnqueueBarrierWithWaitList(stream->queue.id, 1, &echo, NULL);
     clReleaseEvent(echo);
     return code;
 }
@@ -144,10 +144,10 @@ static ndcl_status continue_after(stream_state *stream, const ndcl_event *handle
 {
     event_state *event;
     TRY(resolve_event("event", handle, &event));
-    pace_stream(stream);
-    if (event->context == stream->device->context)
+    pace_queue(&stream->queue);
+    if (event->context == stream->device->context.id)
         return check_cl("wait for the event",
-                        clEnqueueBarrierWithWaitList(stream->queue, 1, &event->command, NULL));
+                        clEnqueueBarrierWithWaitList(stream->queue.id, 1, &event->command, NULL));
     // Such a driver would spin on an echo that it never calls back for.
     if (stream->device->physical.quirks->knows_no_threads) return await(event);
     return check_cl("wait for the event", queue_behind_echo(stream, event->command));

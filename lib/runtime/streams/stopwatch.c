@@ -1,28 +1,24 @@
 #include "runtime/streams/stopwatch.h"
 
-#include "runtime/streams/stream.h"
-
-static cl_int open_queue(const stream_state *stream, cl_command_queue *queue)
+static cl_int find_profiling_queue(const work_queue *timed, cl_command_queue *queue)
 {
     cl_command_queue_properties has = 0;
-    cl_int code = clGetCommandQueueInfo(stream->queue, CL_QUEUE_PROPERTIES, sizeof has, &has, NULL);
+    cl_int code = clGetCommandQueueInfo(timed->id, CL_QUEUE_PROPERTIES, sizeof has, &has, NULL);
     if (code) return code;
-    if (has & CL_QUEUE_PROFILING_ENABLE) return clRetainCommandQueue(*queue = stream->queue);
+    if (has & CL_QUEUE_PROFILING_ENABLE) return clRetainCommandQueue(*queue = timed->id);
 
-    const device_state *device = stream->device;
-    *queue = clCreateCommandQueue(device->context, device->physical.id, CL_QUEUE_PROFILING_ENABLE,
-                                  &code);
+    *queue = clCreateCommandQueue(timed->context->id, timed->context->physical->id,
+                                  CL_QUEUE_PROFILING_ENABLE, &code);
     return code;
 }
 
-static cl_int open_stopwatch(stream_state *stream)
+static cl_int open_stopwatch(stopwatch *clock, const work_queue *timed)
 {
-    stopwatch *clock = &stream->clock;
-    pthread_mutex_lock(&stream->device->lock);
-    cl_int code = clock->queue ? CL_SUCCESS : open_queue(stream, &clock->queue);
+    pthread_mutex_lock(&timed->context->lock);
+    cl_int code = clock->queue ? CL_SUCCESS : find_profiling_queue(timed, &clock->queue);
     if (!code && !clock->word)
-        clock->word = clCreateBuffer(stream->device->context, 0, sizeof(cl_int), NULL, &code);
-    pthread_mutex_unlock(&stream->device->lock);
+        clock->word = clCreateBuffer(timed->context->id, 0, sizeof(cl_int), NULL, &code);
+    pthread_mutex_unlock(&timed->context->lock);
     return code;
 }
 
@@ -33,19 +29,18 @@ static cl_int tick(const stopwatch *clock, const cl_event *after, cl_event *stam
                                after ? 1 : 0, after, stamp);
 }
 
-cl_int stamp_stream(stream_state *stream, cl_event *stamp)
+cl_int stamp_queue(stopwatch *clock, const work_queue *timed, cl_event *stamp)
 {
-    const stopwatch *clock = &stream->clock;
-    cl_int code = open_stopwatch(stream);
+    cl_int code = open_stopwatch(clock, timed);
     if (code) return code;
-    if (clock->queue == stream->queue) return tick(clock, NULL, stamp);
+    if (clock->queue == timed->id) return tick(clock, NULL, stamp);
 
     cl_event reached = NULL;
-    code = clEnqueueMarkerWithWaitList(stream->queue, 0, NULL, &reached);
-    if (!code) code = clFlush(stream->queue);
+    code = clEnqueueMarkerWithWaitList(timed->id, 0, NULL, &reached);
+    if (!code) code = clFlush(timed->id);
     if (!code) code = tick(clock, &reached, stamp);
     if (!code) code = clFlush(clock->queue);
-    if (!code) code = clEnqueueBarrierWithWaitList(stream->queue, 1, stamp, NULL);
+    if (!code) code = clEnqueueBarrierWithWaitList(timed->id, 1, stamp, NULL);
     if (reached) clReleaseEvent(reached);
     return code;
 }

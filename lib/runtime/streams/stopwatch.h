@@ -5,18 +5,16 @@
 #ifndef NDCL_RUNTIME_STREAMS_STOPWATCH_H
 #define NDCL_RUNTIME_STREAMS_STOPWATCH_H
 
-#include "runtime/handles.h"
+#include "runtime/context.h"
 
-#include <CL/cl.h>
-
-// Made at its stream's first timed event, under the device's lock.
+// Made at its stream's first timed event, under the context's lock.
 typedef struct {
     cl_command_queue queue; // The stream's own, if the application made that a profiling queue.
     cl_mem word;            // For the command to fill.
 } stopwatch;
 
 // The command ends after the stream's earlier work, and before its later work begins.
-cl_int stamp_stream(stream_state *stream, cl_event *stamp);
+cl_int stamp_queue(stopwatch *clock, const work_queue *timed, cl_event *stamp);
 
 void close_stopwatch(stopwatch *clock);
 

@@ -32,7 +32,7 @@ static double time_calls(way by, ndcl_array c, ndcl_array a, int calls)
             expect_ok(ndcl_gemm(stream, c, alpha, a, a, ndcl_integer(0), &options));
         else if (CLBlastSgemm(CLBlastLayoutColMajor, CLBlastTransposeNo, CLBlastTransposeNo, n, n,
                               n, 1, factor, 0, n, factor, 0, n, 0, result, 0, n,
-                              &stream_behind(stream)->queue, NULL))
+                              &stream_behind(stream)->queue.id, NULL))
             fail_case("CLBlast failed");
     }
     expect_ok(ndcl_wait(stream));

@@ -179,11 +179,11 @@ TEST(an_application_may_call_clblast_itself)
                           (const char *[]){"WGS1", "WGS2"}, (size_t[]){4, 4}),
                      CLBlastSuccess);
     float data[] = {0, 3, 4};
-    cl_mem memory = clCreateBuffer(device_behind(device)->context, CL_MEM_COPY_HOST_PTR,
+    cl_mem memory = clCreateBuffer(device_behind(device)->context.id, CL_MEM_COPY_HOST_PTR,
                                    sizeof data, data, NULL);
     assert_int_equal(
-        dot(2, memory, 0, memory, 1, 1, memory, 1, 1, &stream_behind(stream)->queue, NULL), 0);
-    clEnqueueReadBuffer(stream_behind(stream)->queue, memory, CL_TRUE, 0, sizeof data, data, 0,
+        dot(2, memory, 0, memory, 1, 1, memory, 1, 1, &stream_behind(stream)->queue.id, NULL), 0);
+    clEnqueueReadBuffer(stream_behind(stream)->queue.id, memory, CL_TRUE, 0, sizeof data, data, 0,
                         NULL, NULL);
     clReleaseMemObject(memory);
     assert_true(data[0] == 25);

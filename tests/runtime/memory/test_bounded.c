@@ -170,7 +170,7 @@ static void launch(ndcl_array pair)
     expect_ok(ndcl_reverse(first, pair, NDCL_AXES(0)));
 }
 
-static void transfer(ndcl_array pair)
+static void move_a_byte(ndcl_array pair)
 {
     expect_ok(ndcl_download_async(first, ndcl_host(pinned, NDCL_F32, NDCL_SHAPE(2)), pair));
 }
@@ -186,7 +186,7 @@ static void record(ndcl_array pair)
 TEST(a_host_that_is_far_ahead_waits_whatever_it_queues)
 {
     expect_paced(launch);
-    expect_paced(transfer);
+    expect_paced(move_a_byte);
     expect_paced(record);
 }
 

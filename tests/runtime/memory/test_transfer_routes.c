@@ -107,7 +107,7 @@ TEST(the_staging_area_is_pinned_only_once_it_would_have_paid)
 
 static void *make_round_trips(void *stream)
 {
-    const uint32_t seed = (uint32_t)stream_behind(stream)->number * 100;
+    const uint32_t seed = (uint32_t)stream_behind(stream)->queue.number * 100;
     for (uint32_t trip = 0; trip < 4; trip++)
         if (!survives_round_trip(stream, TRANSFER_SPLIT_BYTES + 7, seed + trip)) return NULL;
     return stream;

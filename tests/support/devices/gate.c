@@ -8,9 +8,9 @@
 cl_event hold_up(ndcl_stream *stream)
 {
     need_concurrency();
-    cl_event gate = clCreateUserEvent(stream_behind(stream)->device->context, NULL);
+    cl_event gate = clCreateUserEvent(stream_behind(stream)->device->context.id, NULL);
     assert_non_null(gate);
-    assert_int_equal(clEnqueueBarrierWithWaitList(stream_behind(stream)->queue, 1, &gate, NULL),
+    assert_int_equal(clEnqueueBarrierWithWaitList(stream_behind(stream)->queue.id, 1, &gate, NULL),
                      CL_SUCCESS);
     return gate;
 }
