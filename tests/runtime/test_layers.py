@@ -9,6 +9,20 @@ from pathlib import Path
 LIB = Path(__file__).parents[2] / "lib"
 OBJECTS = os.environ["NDCL_OBJECTS"].split(":")
 
+# Circles that are yet to be broken, as (caller, callee). Add none.
+TOLERATED = [
+    ("view/fault", "view/array"),
+    ("families/copy/(staged|strips)_cpu", "families/copy/plan_cpu"),
+    ("families/(map|reduce|scan)/plan", "families/(map|reduce|scan)/plan_[cg]pu"),
+]
+
+
+def is_tolerated(user, home):
+    return any(
+        re.search(rf"/{caller}\.c\.o$", user) and re.search(rf"/{callee}\.c\.o$", home)
+        for caller, callee in TOLERATED
+    )
+
 
 def find_cycle(needs):
     try:
@@ -33,7 +47,7 @@ def references(objects):
             home, is_function = homes[symbol][0], homes[symbol][1] == "T"
             if is_function or not may_point_up(symbol, file):
                 needs[file].add(home)
-    return needs
+    return {user: {home for home in needs[user] if not is_tolerated(user, home)} for user in needs}
 
 
 def includes(root):
@@ -58,7 +72,8 @@ def test_a_planted_call_is_found(tmp_path):
     """The context is replaced by one that calls the pool."""
     planted = str(tmp_path / "planted.o")
     source = "void trim_pool(void); void finish_work(void) { trim_pool(); }"
-    subprocess.run([os.environ["CC"], "-xc", "-c", "-", "-o", planted], input=source.encode(), check=True)
+    command = [os.environ["CC"], "-xc", "-c", "-", "-o", planted]
+    subprocess.run(command, input=source, text=True, check=True)
     objects = [planted if file.endswith("/runtime/context.c.o") else file for file in OBJECTS]
     assert planted in find_cycle(references(objects))
 

@@ -91,8 +91,6 @@ ndcl_status free_pinned(pinned_memory *pinned, void *data)
 
 void free_all_pinned(pinned_memory *pinned)
 {
-    for (pinned_block *next; pinned->blocks; pinned->blocks = next) {
-        next = pinned->blocks->next;
-        destroy_block(pinned->blocks);
-    }
+    while (pinned->blocks)
+        free_pinned(pinned, pinned->blocks->data);
 }

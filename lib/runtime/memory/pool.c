@@ -58,30 +58,36 @@ static int64_t room_for_idle(const buffer_pool *pool)
     return clamp(pool->limit - pool->used_bytes, 0, pool->idle_limit);
 }
 
-// The link to the oldest idle buffer that no work can be using, or null.
-static buffer **find_oldest_at_rest(buffer_pool *pool)
+static bool holds_too_much(const buffer_pool *pool, int64_t bytes)
+{
+    return pool->idle.bytes > smaller(bytes, room_for_idle(pool)) ||
+           pool->idle.count > MAX_IDLE_BUFFERS;
+}
+
+// The link to the oldest idle buffer, or to the oldest that no work can be using. Null if none.
+static buffer **find_oldest(buffer_pool *pool, bool at_rest)
 {
     buffer **oldest = NULL;
     for (buffer **link = &pool->idle.newest; *link; link = &(*link)->older) {
-        if (!may_be_running(pool->context, (*link)->last_work, NULL)) oldest = link;
+        if (!at_rest || !may_be_running(pool->context, (*link)->last_work, NULL)) oldest = link;
     }
     return oldest;
 }
 
-// -------------------------------------------------------------------------------------------------
-
-// Gives its memory back to the driver, which may keep it for queued work.
-static void drain(buffer *surplus)
+// Gives its memory back to the driver, which may keep it for queued work. The driver may block, so
+// this lets go of the lock, and another thread may free `surplus` meanwhile.
+static void drain(buffer_pool *pool, buffer *surplus)
 {
-    buffer_pool *pool = surplus->pool;
-    clReleaseMemObject(surplus->memory);
-    mark_end_of(pool->context, surplus->last_work); // If this fails, whoever has to wait marks it.
-
-    pthread_mutex_lock(&pool->context->lock);
-    pool->draining.bytes -= surplus->capacity; // The caller kept it counted meanwhile.
+    cl_mem memory = surplus->memory;
+    const queued_work work = surplus->last_work;
     push(&pool->draining, surplus);
     pthread_mutex_unlock(&pool->context->lock);
+    clReleaseMemObject(memory);
+    mark_end_of(pool->context, work); // If this fails, whoever has to wait marks it.
+    pthread_mutex_lock(&pool->context->lock);
 }
+
+// -------------------------------------------------------------------------------------------------
 
 // Stops counting the draining buffers whose work has ended.
 static cl_int refresh_pool(buffer_pool *pool)
@@ -101,21 +107,10 @@ static cl_int refresh_pool(buffer_pool *pool)
 
 void trim_pool(buffer_pool *pool, int64_t bytes)
 {
-    buffer_chain surplus = {0};
     pthread_mutex_lock(&pool->context->lock);
-    bytes = smaller(bytes, room_for_idle(pool));
-    buffer **link = &pool->idle.newest;
-    for (int kept = 0; *link && kept < MAX_IDLE_BUFFERS && (*link)->capacity <= bytes; kept++) {
-        bytes -= (*link)->capacity;
-        link = &(*link)->older;
-    }
-    while (*link)
-        push(&surplus, unlink_at(&pool->idle, link));
-    pool->draining.bytes += surplus.bytes;
+    while (holds_too_much(pool, bytes))
+        drain(pool, unlink_at(&pool->idle, find_oldest(pool, false)));
     pthread_mutex_unlock(&pool->context->lock);
-
-    while (surplus.newest)
-        drain(unlink_at(&surplus, &surplus.newest));
     refresh_pool(pool);
 }
 
@@ -234,8 +229,8 @@ static ndcl_status fill_reservation(buffer_pool *pool, int64_t bytes, int64_t ca
 static ndcl_status make_room(buffer_pool *pool)
 {
     pthread_mutex_lock(&pool->context->lock);
-    buffer **link = find_oldest_at_rest(pool);
-    buffer *spare = link ? unlink_at(&pool->idle, link) : NULL;
+    buffer **link = find_oldest(pool, true);
+    if (link) drain(pool, unlink_at(&pool->idle, link));
     queued_work released = {.queue = SEVERAL_QUEUES};
     const buffer_chain *chains[] = {&pool->idle, &pool->draining};
     for (int i = 0; i < COUNT_OF(chains); i++) {
@@ -246,11 +241,7 @@ static ndcl_status make_room(buffer_pool *pool)
     }
     pthread_mutex_unlock(&pool->context->lock);
 
-    if (spare) {
-        clReleaseMemObject(spare->memory);
-        free(spare);
-        return NDCL_OK;
-    }
+    if (link) return NDCL_OK;
     TRY(check_cl("wait for memory", mark_end_of(pool->context, released)));
     os_sleep_ms(POLL_MS);
     return NDCL_OK;
@@ -337,21 +328,17 @@ static void return_to_pool(buffer *unused)
     const queued_work work = unused->last_work =
         (queued_work){unused->queue, unused->several, pool->context->moment};
     pool->used_bytes -= unused->capacity;
-    const int64_t room = room_for_idle(pool);
-    const bool keeps = !unused->is_exposed && unused->capacity <= room;
+    const bool keeps = !unused->is_exposed && unused->capacity <= room_for_idle(pool);
     if (keeps)
         push(&pool->idle, unused);
     else
-        pool->draining.bytes += unused->capacity;
-    const bool overflows = pool->idle.bytes > room || pool->idle.count > MAX_IDLE_BUFFERS;
+        drain(pool, unused);
+    const bool overflows = holds_too_much(pool, INT64_MAX);
     pthread_mutex_unlock(&pool->context->lock);
 
     // One queue has its buffer back at once, so the common call pays for no mark.
-    if (!keeps)
-        drain(unused);
-    else if (work.queue == SEVERAL_QUEUES)
-        mark_end_of(pool->context, work);
-    if (overflows || !keeps) trim_pool(pool, room);
+    if (keeps && work.queue == SEVERAL_QUEUES) mark_end_of(pool->context, work);
+    if (overflows || !keeps) trim_pool(pool, INT64_MAX);
 }
 
 void release_buffer(buffer *shared)

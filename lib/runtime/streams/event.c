@@ -46,25 +46,20 @@ ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created)
     return NDCL_OK;
 }
 
-static ndcl_status record(stream_state *stream, bool is_timed, ndcl_event **event)
-{
-    cl_event command = NULL;
-    const cl_int code = is_timed ? stamp_queue(&stream->clock, &stream->queue, &command)
-                                 : clEnqueueMarkerWithWaitList(stream->queue.id, 0, NULL, &command);
-    const ndcl_status status =
-        code ? driver_failure("record an event", code) : create_event(command, is_timed, event);
-    if (command) clReleaseEvent(command);
-    pace_queue(&stream->queue);
-    return status;
-}
-
-static ndcl_status record_as_asked(stream_state *stream, ndcl_event **event,
-                                   const ndcl_event_options *given)
+static ndcl_status record(stream_state *stream, ndcl_event **event, const ndcl_event_options *given)
 {
     ndcl_event_options options;
     TRY(check_pointer("event", event));
     TRY(READ_UNRESERVED(&options, given));
-    return record(stream, options.timed, event);
+    cl_event command = NULL;
+    const cl_int code = options.timed
+                            ? stamp_queue(&stream->clock, &stream->queue, &command)
+                            : clEnqueueMarkerWithWaitList(stream->queue.id, 0, NULL, &command);
+    const ndcl_status status = code ? driver_failure("record an event", code)
+                                    : create_event(command, options.timed, event);
+    if (command) clReleaseEvent(command);
+    pace_queue(&stream->queue);
+    return status;
 }
 
 ndcl_status ndcl_record_event(ndcl_stream *stream, ndcl_event **event,
@@ -72,7 +67,7 @@ ndcl_status ndcl_record_event(ndcl_stream *stream, ndcl_event **event,
 {
     stream_state *self;
     TRY(blame(__func__, resolve_stream(stream, &self)));
-    return conclude(self, __func__, record_as_asked(self, event, options));
+    return conclude(self, __func__, record(self, event, options));
 }
 
 void ndcl_destroy_event(ndcl_event *event)
@@ -164,7 +159,7 @@ ndcl_status follow_stream(stream_state *stream, stream_state *earlier)
 {
     if (stream == earlier) return NDCL_OK;
     ndcl_event *event;
-    TRY(record(earlier, false, &event));
+    TRY(record(earlier, &event, NULL));
     const ndcl_status status = continue_after(stream, event);
     ndcl_destroy_event(event);
     return status;
