@@ -45,6 +45,7 @@ static void copy_between_devices(void)
     ATTEMPT(ndcl_copy_between(stream, ndcl_new(&c), second, b));
     expect_floats(&c, VALUES(1, 4, 2, 5, 3, 6));
     expect_ok(ndcl_release(&a) || ndcl_release(&b) || ndcl_trim_memory(other, 0));
+    ATTEMPT(ndcl_wait(far)); // Until then it may keep the mark that trimming put in it.
     ndcl_destroy_stream(second);
     expect_no_array_left();
 }
