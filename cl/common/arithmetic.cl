@@ -1,4 +1,9 @@
 // Arithmetic on `number`, the type in which a reduction, a scan or a built-in map computes.
+//
+// Takes from C:
+//   number        the type that is computed in
+//   real          the type of a number's real part
+//   NUMBER_CLASS  the CLASS_ of number
 
 #if NUMBER_CLASS <= CLASS_INTEGER
 

@@ -1,4 +1,11 @@
-// The vocabulary and the index arithmetic that every kernel shares.
+// The vocabulary and the index arithmetic that every kernel shares. Other files use its
+// names, and those of parameters.h and cpu.cl, without listing them.
+//
+// Takes from C:
+//   WIDE              1 if indices have 64 bits
+//   SPLITS_GRIDS      1 if a grid may be launched in parts
+//   PICKS_PARAMETERS  1 if the compiler cannot cheaply index an array in a kernel's parameters
+//   OVERLOOKS_COPIES  1 if the compiler misses that copying a struct reads it
 
 #if WIDE
 typedef long index_t;

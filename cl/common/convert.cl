@@ -1,4 +1,13 @@
 // Template: NAME converts a FROM element to a TO element, as NumPy's astype does.
+//
+// Takes from C:
+//   NAME        the function's name
+//   FROM        the type to convert from
+//   FROM_REAL   the type of its real part
+//   FROM_CLASS  its CLASS_
+//   TO          the type to convert to
+//   TO_REAL     the type of its real part
+//   TO_CLASS    its CLASS_
 
 INLINE TO NAME(FROM stored)
 {

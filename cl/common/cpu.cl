@@ -1,4 +1,7 @@
 // What the CPU-shaped kernels share. A work-item is a thread with a long stretch of work.
+//
+// Takes from C:
+//   COMPUTED  defined if a user's body computes the elements of a reduction
 
 // The usual convention passes two floats as a vector, and a loop that has one is not vectorised.
 #ifdef __x86_64__

@@ -1,4 +1,7 @@
 // Elements as plain bits, for the programs that only move them.
+//
+// Takes from C:
+//   WIDTH  bytes in an element
 
 typedef BITS(WIDTH) source_t;
 typedef BITS(WIDTH) target_t;

@@ -1,6 +1,9 @@
 // What planners tell kernels, as far as several families share it. Each family's own is in its
 // parameters.h. These files are compiled as C and as OpenCL C, so each struct has only 8-byte
 // fields and pairs of 4-byte ones, which both lay out alike.
+//
+// Takes from C:
+//   MORE_COLUMNS  columns of strides beyond the usual three, if there are any
 #ifndef NDCL_CL_COMMON_PARAMETERS_H
 #define NDCL_CL_COMMON_PARAMETERS_H
 

@@ -1,4 +1,12 @@
 // Copying one run of elements.
+//
+// Takes from C:
+//   WIDTH       bytes in an element, defined only if the program does not convert
+//   source_t    an element of the source
+//   target_t    an element of the target
+//   convert     makes a target_t of a source_t
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
 
 typedef uint8 bits32;
 typedef uint16 bits64;

@@ -1,4 +1,9 @@
 // Transposing in registers, for the programs that only move elements.
+//
+// Takes from C:
+//   WIDTH       bytes in an element, defined only if the program does not convert
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
 #ifdef WIDTH
 
 enum {

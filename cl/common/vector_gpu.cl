@@ -1,4 +1,10 @@
 // Loads of a whole word or vector from any address, for the programs that only move elements.
+//
+// Takes from C:
+//   WIDTH       bytes in an element, defined only if the program does not convert
+//   source_t    an element of the source
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
 #ifdef WIDTH
 
 // With a uint4 in place of the words, AMD's and Intel's compilers keep narrow elements in memory.

@@ -1,4 +1,7 @@
 // The parts of copy/packed_gpu.cl that do not depend on the pack: finding a box, and writing it.
+//
+// Takes from C:
+//   target_t  an element of the target
 
 enum {
     TARGET_VECTOR = VECTOR_BYTES / sizeof(target_t),

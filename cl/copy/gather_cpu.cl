@@ -1,4 +1,27 @@
 // The ways to bring one layer of a box from the source to the stage.
+//
+// Takes from C:
+//   WIDTH             bytes in an element, defined only if the program does not convert
+//   source_t          an element of the source
+//   target_t          an element of the target
+//   convert           makes a target_t of a source_t
+// From common/move.cl:
+//   PER_VECTOR        elements in a vector
+// From common/run_cpu.cl:
+//   VECTORS_PER_LINE  vectors in a cache line
+//   PER_LINE          elements in a cache line
+//   VECTOR_AT         the vector at any address in an array
+//   STAGED_VECTOR_AT  the vector at any address on a stage
+//   UNALIGNED         a type of so many bytes that may lie at any address
+// From common/square_cpu.cl:
+//   MAX_DECK          the most vectors that are transposed together
+//   VECTOR_BITS       the base-2 logarithm of PER_VECTOR
+//   TRANSPOSES_PAIRS  defined if two squares can be transposed at once
+// From copy/traffic_cpu.cl:
+//   place             a position in an array and on the stage
+//   place_list        a list of places
+//   BURST_LINES       cache lines in one burst of traffic
+//   traffic           the writing and fetching that go on meanwhile
 
 typedef struct {
     local target_t *stage;

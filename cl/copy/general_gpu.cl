@@ -1,4 +1,11 @@
 // Copies any layout, element by element in the target's order.
+//
+// Takes from C:
+//   GROUP     work-items in a group
+//   DEPTH     accesses that a work-item has in flight
+//   source_t  an element of the source
+//   target_t  an element of the target
+//   convert   makes a target_t of a source_t
 
 KERNEL_OF(GROUP)
 copy_general(global target_t *restrict target, global const source_t *restrict source,

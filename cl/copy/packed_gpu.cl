@@ -1,6 +1,19 @@
 // Template: NAME reads a box of axes in the source's order, and scatters it into local memory in
 // the target's order. From there it leaves in whole aligned sectors. A PACK of more than one
 // element is a word, which may lie at any address.
+//
+// Takes from C:
+//   NAME          the kernel's name
+//   GROUP         work-items in a group
+//   PACK          elements in one access
+//   DEPTH         accesses that a work-item has in flight
+//   BOX_ROOM      places for a box in local memory, with its padding
+//   source_t      an element of the source
+//   target_t      an element of the target
+//   convert       makes a target_t of a source_t
+// From copy/box_gpu.cl:
+//   box_row       where one row of a box lies, and its ragged ends
+//   box_position  where a box lies
 
 KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)

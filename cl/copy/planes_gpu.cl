@@ -1,5 +1,14 @@
 // Deals interleaved channels of narrow elements out to planes, in registers. `row_step` is the
 // number of channels, and `row_length` the distance between their planes.
+//
+// Takes from C:
+//   GROUP       work-items in a group
+//   source_t    an element of the source
+//   target_t    an element of the target
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
+// From common/vector_gpu.cl:
+//   vector_t    a vector, as bits or as elements
 
 INLINE void deal_channels(global target_t *target, index_t plane, global const source_t *source,
                           int channels)

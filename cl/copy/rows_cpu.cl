@@ -1,4 +1,11 @@
 // Copies any layout, row by row in the target's order.
+//
+// Takes from C:
+//   source_t  an element of the source
+//   target_t  an element of the target
+//   convert   makes a target_t of a source_t
+// From common/run_cpu.cl:
+//   bits64    a cache line's bits
 
 // For a source that is broadcast along the row.
 INLINE void fill_run(global target_t *to, target_t value, long count, bool streaming)

@@ -1,5 +1,13 @@
 // Copies rows that are contiguous in the target. Each work-item fills one aligned vector of a row,
 // or the part of it that the row covers.
+//
+// Takes from C:
+//   GROUP       work-items in a group
+//   WIDTH       bytes in an element, defined only if the program does not convert
+//   source_t    an element of the source
+//   target_t    an element of the target
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
 
 KERNEL_OF(GROUP)
 copy_rows(global target_t *restrict target, global const source_t *restrict source,

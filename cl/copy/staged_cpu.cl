@@ -1,5 +1,22 @@
 // Copies box by box. A box is gathered in the target's order on a stage that stays in the cache,
 // and is written from there. So memory sees only long runs, whatever the layout.
+//
+// Takes from C:
+//   VOLUME      elements in a stage
+//   MAX_PLACES  entries in each of a box's lists of places
+//   WIDTH       bytes in an element, defined only if the program does not convert
+//   source_t    an element of the source
+//   target_t    an element of the target
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
+// From common/run_cpu.cl:
+//   PER_LINE    elements in a cache line
+// From copy/gather_cpu.cl:
+//   layer       the part of a box that is gathered at once
+// From copy/traffic_cpu.cl:
+//   place       a position in an array and on the stage
+//   place_list  a list of places
+//   traffic     the writing and fetching that go on meanwhile
 
 INLINE offsets locate_box(const staged_parameters *p, count_t index)
 {

@@ -4,6 +4,20 @@
 // A block is one line of each row of a strip. Each step writes a column of the last box's blocks,
 // and puts the next blocks of this box in their slots. So the stage holds just one box, and no
 // store to it misses the cache, which would hold up the streaming stores behind it.
+//
+// Takes from C:
+//   VOLUME            elements in a stage
+//   WIDTH             bytes in an element, defined only if the program does not convert
+//   source_t          an element of the source
+//   target_t          an element of the target
+// From common/move.cl:
+//   PER_VECTOR        elements in a vector
+// From common/run_cpu.cl:
+//   VECTORS_PER_LINE  vectors in a cache line
+//   PER_LINE          elements in a cache line
+//   VECTOR_AT         the vector at any address in an array
+//   UNALIGNED         a type of so many bytes that may lie at any address
+//   bits64            a cache line's bits
 
 #define BOX_ROWS (RUN_LINES * PER_LINE)
 

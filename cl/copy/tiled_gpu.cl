@@ -1,5 +1,16 @@
 // Template: NAME transposes one tile of SOURCE_SIDE x TARGET_SIDE elements through local memory.
 // Every access moves PACK elements, so a work-item turns squares of PACK x PACK in its registers.
+//
+// Takes from C:
+//   NAME         the kernel's name
+//   GROUP        work-items in a group
+//   PACK         elements in one access
+//   PACK_BYTES   bytes in a pack of the input
+//   SOURCE_SIDE  a tile's length along the source's runs
+//   TARGET_SIDE  a tile's length along the target's runs
+//   source_t     an element of the source
+//   target_t     an element of the target
+//   convert      makes a target_t of a source_t
 
 KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, tiled_parameters p)

@@ -1,5 +1,11 @@
 // Keeps memory busy while a box is gathered: in short bursts, the box before is written from its
 // stage, and the box after is fetched into the cache.
+//
+// Takes from C:
+//   source_t   an element of the source
+//   target_t   an element of the target
+// From common/run_cpu.cl:
+//   UNALIGNED  a type of so many bytes that may lie at any address
 
 // Where something lies from a box's origin: in one of the arrays, and on the stage.
 typedef struct {

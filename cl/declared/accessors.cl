@@ -1,5 +1,8 @@
 // What a body uses on a whole array. The `at` macros, one for each rank, are made of the last
 // three.
+//
+// Takes from declared/arguments.cl:
+//   ndcl_index  index_t, under a name that the user's text keeps
 
 #define len(array) ((array).ndcl_length[0])
 #define shape(array, axis) ((array).ndcl_length[axis])

@@ -1,4 +1,26 @@
 // Template: the type that the body sees for parameter NUMBER, and how it is made.
+//
+// Takes from C:
+//   NUMBER          the parameter's place in the declaration, from 0
+//   STORED          the type of its elements in memory
+//   STORED_BYTES    their width
+//   SEEN            their type in the body
+//   IS_PLAIN        1 if the body sees one element of an array at a time
+//   IS_MAPPED       1 if it has a column of strides: it is plain, an index, or an array with "..."
+//   IS_WRITTEN      1 if it is declared `out` or `inout`
+//   WHOLE_AXES      how many of its axes the body indexes itself
+//   BUFFER          which of the kernel's buffers holds it
+//   WORD            where its words begin in the argument block
+//   FIRST_CARRIED   where the block has room for its elements, if it is a small host array
+//   CARRIED_WORDS   how much room that is
+//   BUFFERS         buffers that the kernel takes
+//   CHECKS_BOUNDS   1 if indices into whole arrays are checked
+//   OWN(widen)      makes a SEEN of a STORED
+// From declared/arguments.cl:
+//   OWN             names something of this parameter
+//   argument_block  the words that hold scalars, offsets, shapes and small host arrays
+//   buffer_set      all the kernel's buffers
+//   UNPACK          reads a value from the argument block
 
 #if WHOLE_AXES
 

@@ -1,4 +1,12 @@
 // Template: PACK elements of one parameter, which kernel NAME can move in one access.
+//
+// Takes from C:
+//   NAME          the kernel's name
+//   PACK          elements in one access
+//   STORED        the type of its elements in memory
+//   STORED_BYTES  their width
+// From declared/arguments.cl:
+//   OWN           names something of this parameter
 
 // Each kernel has its own PACK, so what a template declares is named for both the kernel and the
 // parameter: SIZED(load) is ndcl_rowsndcl_load2, say. The kernel calls it as SIZED_FOR(2, load).

@@ -1,5 +1,10 @@
 // How the arguments of a declared kernel reach it: a buffer for each array, and a block of words
 // that lib/declared/parsing/definition.h lays out.
+//
+// Takes from C:
+//   NUMBER   the parameter's place in the declaration, from 0
+//   WORDS    words in the argument block
+//   BUFFERS  buffers that the kernel takes
 
 // For the functions that hold the user's text, where our other macros are gone.
 #define ndcl_inline static inline __attribute__((always_inline))

@@ -1,4 +1,8 @@
 // Template: complex arithmetic on COMPLEX, a pair of REAL. Each precision overloads the same names.
+//
+// Takes from C:
+//   REAL     the name of the type of a real part
+//   COMPLEX  the complex type
 
 #define OVERLOAD static inline __attribute__((overloadable))
 

@@ -1,5 +1,13 @@
 // The elementwise functions that are more than one expression. The rest are in
 // lib/families/elementwise/functions.c.
+//
+// Takes from C:
+//   T             the type that is computed in
+//   T_BITS        its width in bits
+//   T_IS_BOOL     1 if it is bool
+//   T_IS_SIGNED   1 if it is a signed integer
+//   T_IS_FLOAT    1 if it is a real floating type
+//   T_IS_COMPLEX  1 if it is complex
 
 INLINE T least(T a, T b)
 {

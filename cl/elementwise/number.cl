@@ -1,4 +1,10 @@
 // Lets common/arithmetic.cl work on a built-in map's T.
+//
+// Takes from C:
+//   T             the type that is computed in
+//   T_real        the type of its real part
+//   T_IS_FLOAT    1 if it is a real floating type
+//   T_IS_COMPLEX  1 if it is complex
 
 typedef T number;
 typedef T_real real;

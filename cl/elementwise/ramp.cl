@@ -1,4 +1,9 @@
 // Value i of an evenly spaced range. NumPy computes it in f64, with two roundings.
+//
+// Takes from C:
+//   T           the type that is computed in
+//   T_BITS      its width in bits
+//   T_IS_FLOAT  1 if it is a real floating type
 #pragma OPENCL FP_CONTRACT OFF
 
 // The rests are what rounding took from an f32 start and step. They win back most of f64's answer.

@@ -1,6 +1,10 @@
 // Random values of T, which is float or double, a block of 16 bytes at a time. Only correctly
 // rounded operations are used, and none of the driver's maths functions, so that every device gives
 // the same bits.
+//
+// Takes from C:
+//   T       the type that is computed in
+//   T_BITS  its width in bits
 #pragma OPENCL FP_CONTRACT OFF
 
 // Of each half's low word. A GPU has no 64-bit multiplication.

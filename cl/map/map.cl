@@ -1,4 +1,14 @@
 // What the map kernels of both shapes share.
+//
+// Takes from C:
+//   EACH_BUFFER     applies a macro to each buffer's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+//   MAP_COLUMNS     columns of strides: one for each mapped parameter
+//   MAP_AXES        the axes that fit in the kernel's parameters
+// From declared/arguments.cl:
+//   argument_block  the words that hold scalars, offsets, shapes and small host arrays
+//   DECLARE_BUFFER  declares buffer n as an argument
+//   ndcl_inline     INLINE, under a name that the user's text keeps
 
 typedef struct {
     divisor length;

@@ -7,6 +7,20 @@
 // Stages stay in the first-level cache. Thanks to them, whatever the strides, the body stands once
 // in a plain loop that the compiler can turn into vectors. Outputs have stages of their own, which
 // it can see that no input overlaps.
+//
+// Takes from C:
+//   NAME            the kernel's name
+//   VOLUME          the most elements in a patch
+//   EACH_PARAMETER  applies a macro to each parameter's number
+//   EACH_BUFFER     applies a macro to each buffer's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+// From declared/arguments.cl:
+//   buffer_set      all the kernel's buffers
+//   NAME_BUFFER     names buffer n in a list
+// From map/map.cl:
+//   MAP_ARGUMENTS   the kernel's arguments: its buffers, `p` and `given`
+//   map_parameters  the header and the axes
+//   patch           the rectangle of elements that a work-item handles at once
 
 // Each is applied to all the parameters in turn.
 #define DECLARE(n)                                                                                 \

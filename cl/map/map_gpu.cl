@@ -4,6 +4,26 @@
 //   3. For each element, `get` there makes the value that the body sees, with the help of
 //      declared/argument.cl. Then ndcl_body runs, and `put` keeps what it wrote.
 //   4. map/operand_gpu.cl     `store` writes each output's part.
+//
+// Takes from C:
+//   NAME            the kernel's name
+//   GROUP           work-items in a group
+//   PACK            elements in a row of a patch, which one access can move
+//   DEPTH           rows in a patch
+//   EACH_PARAMETER  applies a macro to each parameter's number
+//   EACH_BUFFER     applies a macro to each buffer's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+//   PARAMETERS      the struct that the kernel takes: map_parameters or line_parameters
+//   FIND_PATCH      the kernel's find_ function in patch_gpu.cl
+//   TILE_ITEMS      work-items across a tile
+// From declared/argument_pack_gpu.cl:
+//   SIZED_FOR       names something of parameter n, for this kernel
+// From declared/arguments.cl:
+//   buffer_set      all the kernel's buffers
+//   NAME_BUFFER     names buffer n in a list
+// From map/map.cl:
+//   MAP_ARGUMENTS   the kernel's arguments: its buffers, `p` and `given`
+//   patch           the rectangle of elements that a work-item handles at once
 
 // Each is applied to all the parameters in turn.
 #define DECLARE(n) SIZED_FOR(n, registers) held##n;

@@ -1,5 +1,32 @@
 // Template: how one parameter's part of a patch reaches its stage, in row-major order, and leaves
 // it. The kernel calls load, then get and put for each element, and then store.
+//
+// Takes from C:
+//   NUMBER           the parameter's place in the declaration, from 0
+//   STORED           the type of its elements in memory
+//   STORED_BYTES     their width
+//   SEEN             their type in the body
+//   IS_PLAIN         1 if the body sees one element of an array at a time
+//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
+//   IS_READ          1 unless it is declared `out`
+//   IS_WRITTEN       1 if it is declared `out` or `inout`
+//   COLUMN           its column of strides
+//   OWN(widen)       makes a SEEN of a STORED
+//   OWN(narrow)      makes a STORED of a SEEN
+// From declared/argument.cl:
+//   OWN(type)        what the body sees for the parameter
+//   OWN(start)       its array's first element
+//   OWN(make_value)  makes a value that needs no load
+// From declared/arguments.cl:
+//   OWN              names something of this parameter
+//   argument_block   the words that hold scalars, offsets, shapes and small host arrays
+//   buffer_set       all the kernel's buffers
+// From map/map.cl:
+//   map_parameters   the header and the axes
+//   patch            the rectangle of elements that a work-item handles at once
+// From map/stage_cpu.cl:
+//   sheet            one parameter's part of a patch
+//   READS_IN_PLACE   1 if a contiguous input needs no stage
 
 #if IS_PLAIN
 typedef STORED OWN(staged);

@@ -1,6 +1,31 @@
 // Template: how kernel NAME holds one parameter's part of a patch in registers. It calls load, then
 // get and put for each element, and then store. A transposed operand moves by the patch's columns,
 // so the registers do the transposing.
+//
+// Takes from C:
+//   PACK             elements in a row of a patch, which one access can move
+//   DEPTH            rows in a patch
+//   NUMBER           the parameter's place in the declaration, from 0
+//   STORED           the type of its elements in memory
+//   IS_PLAIN         1 if the body sees one element of an array at a time
+//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
+//   IS_READ          1 unless it is declared `out`
+//   IS_WRITTEN       1 if it is declared `out` or `inout`
+//   COLUMN           its column of strides
+//   OWN(widen)       makes a SEEN of a STORED
+//   OWN(narrow)      makes a STORED of a SEEN
+// From declared/argument.cl:
+//   OWN(type)        what the body sees for the parameter
+//   OWN(start)       its array's first element
+//   OWN(make_value)  makes a value that needs no load
+// From declared/argument_pack_gpu.cl:
+//   SIZED            names something of this parameter, for this kernel
+// From declared/arguments.cl:
+//   OWN              names something of this parameter
+//   argument_block   the words that hold scalars, offsets, shapes and small host arrays
+//   buffer_set       all the kernel's buffers
+// From map/map.cl:
+//   patch            the rectangle of elements that a work-item handles at once
 
 typedef struct {
     STORED at[DEPTH][PACK];

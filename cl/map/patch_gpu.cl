@@ -1,4 +1,10 @@
 // Which elements a work-item of a map takes. Each find_ function returns whether there are any.
+//
+// Takes from C:
+//   MAP_COLUMNS     columns of strides: one for each mapped parameter
+// From map/map.cl:
+//   map_parameters  the header and the axes
+//   patch           the rectangle of elements that a work-item handles at once
 
 // Narrows a job's patch, along one side, to the elements of one work-item: `most` of them, unless
 // the axis ends first. `left` is then their count.

@@ -1,4 +1,8 @@
 // What map/operand_cpu.cl needs for any type: a parameter's part of a patch, and moving its runs.
+//
+// Takes from map/map.cl:
+//   map_parameters  the header and the axes
+//   patch           the rectangle of elements that a work-item handles at once
 
 // A CPU has one address space, so a loop can read either a stage or the array itself.
 #ifdef RUNS_ON_CPU

@@ -7,6 +7,21 @@
 //   CPU  reduce/reduce_cpu.cl calls an add_ function in map_reduce_cpu.cl, which reads each
 //        parameter through operand_cpu.cl.
 // reduce/operators.cl then calls ndcl_identity and ndcl_combine.
+//
+// Takes from C:
+//   input_t         an element of the input
+//   result_t        an element of the result
+//   FIND            defined in a search
+//   EACH_BUFFER     applies a macro to each buffer's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+// From declared/arguments.cl:
+//   argument_block  the words that hold scalars, offsets, shapes and small host arrays
+//   buffer_set      all the kernel's buffers
+//   DECLARE_BUFFER  declares buffer n as an argument
+//   NAME_BUFFER     names buffer n in a list
+//   ndcl_inline     INLINE, under a name that the user's text keeps
+// From reduce/operators.cl:
+//   state           a partial result
 
 ndcl_inline ndcl_type0 ndcl_identity(void);
 ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);

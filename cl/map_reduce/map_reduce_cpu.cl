@@ -1,6 +1,22 @@
 // Adding rows of computed elements to the lanes. Contiguous inputs are read as a built-in reduction
 // reads its own. Otherwise the elements pass through the first-level cache, a PIECE at a time, so
 // that whatever the strides, the body stands in a plain loop.
+//
+// Takes from C:
+//   DEPTH           rows that are added to the lanes at once
+//   input_t         an element of the input
+//   number          the type that is computed in
+//   EACH_PARAMETER  applies a macro to each parameter's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+//   PIECE           elements of a row that are computed at once
+//   JOINT_ROWS      contiguous rows that are read together
+// From map_reduce/map_reduce.cl:
+//   source          where the elements come from
+// From reduce/lanes_cpu.cl:
+//   lanes           a row of totals
+//   batch           rows to add to them
+// From reduce/operators.cl:
+//   CONSTANT_AS     the operator's constant, such as a threshold, as some type
 
 #define LINE_UP(n)                                                                                 \
     ndcl_stored##n stage##n[PIECE];                                                                \

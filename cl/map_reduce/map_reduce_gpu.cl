@@ -1,5 +1,17 @@
 // Template: computes LOADS packs of elements for kernel NAME. All loads come before any use, so
 // that they are in flight together.
+//
+// Takes from C:
+//   NAME            the kernel's name
+//   PACK            elements in one access
+//   input_t         an element of the input
+//   EACH_PARAMETER  applies a macro to each parameter's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+//   LOADS           packs that a work-item computes at once
+// From declared/argument_pack_gpu.cl:
+//   SIZED_FOR       names something of parameter n, for this kernel
+// From map_reduce/map_reduce.cl:
+//   source          where the elements come from
 
 #define COMPUTE_PACKS JOIN(NAME, _compute)
 #define DECLARE(n) SIZED_FOR(n, pack) held##n[LOADS];

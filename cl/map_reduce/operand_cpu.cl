@@ -1,4 +1,23 @@
 // Template: how a row of lanes reads one parameter.
+//
+// Takes from C:
+//   NUMBER           the parameter's place in the declaration, from 0
+//   STORED           the type of its elements in memory
+//   STORED_BYTES     their width
+//   SEEN             their type in the body
+//   IS_PLAIN         1 if the body sees one element of an array at a time
+//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
+//   IS_READ          1 unless it is declared `out`
+//   COLUMN           its column of strides
+//   OWN(widen)       makes a SEEN of a STORED
+// From declared/argument.cl:
+//   OWN(type)        what the body sees for the parameter
+//   OWN(start)       its array's first element
+//   OWN(make_value)  makes a value that needs no load
+// From declared/arguments.cl:
+//   OWN              names something of this parameter
+// From map_reduce/map_reduce.cl:
+//   source           where the elements come from
 
 typedef STORED OWN(stored);
 

@@ -1,4 +1,25 @@
 // Template: how kernel NAME reads one parameter for LOADS packs. A pack lies along `stride`.
+//
+// Takes from C:
+//   PACK             elements in one access
+//   NUMBER           the parameter's place in the declaration, from 0
+//   STORED           the type of its elements in memory
+//   IS_PLAIN         1 if the body sees one element of an array at a time
+//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
+//   IS_READ          1 unless it is declared `out`
+//   COLUMN           its column of strides
+//   LOADS            packs that a work-item computes at once
+//   OWN(widen)       makes a SEEN of a STORED
+// From declared/argument.cl:
+//   OWN(type)        what the body sees for the parameter
+//   OWN(start)       its array's first element
+//   OWN(make_value)  makes a value that needs no load
+// From declared/argument_pack_gpu.cl:
+//   SIZED            names something of this parameter, for this kernel
+// From declared/arguments.cl:
+//   OWN              names something of this parameter
+// From map_reduce/map_reduce.cl:
+//   source           where the elements come from
 
 INLINE void SIZED(load)(SIZED(pack) * held, source input, const offsets *at, const long *stride,
                         uint in_packs)

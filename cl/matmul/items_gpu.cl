@@ -1,5 +1,12 @@
 // Template: sums a tile in a square of work-items. Their rows and columns come in fours, each of
 // which is one read of local memory.
+//
+// Takes from C:
+//   DEPTH              terms in a slab
+//   OUTPUTS            rows, and columns, of a work-item's totals
+//   TILE_SIDE          the side of a square tile of the result
+//   USES_TENSOR_CORES  1 if tensor_gpu.cl sums this kernel's tiles, and 0 if items_gpu.cl does
+//   number             the type that is computed in
 
 #if !USES_TENSOR_CORES
 

@@ -1,4 +1,12 @@
 // What the kernels of a matrix product share. Sums are kept as `number`.
+//
+// Takes from C:
+//   input_t       an element of a factor or of the target
+//   number        the type that is computed in
+//   to_number     makes a number of an input_t
+//   to_input      makes an input_t of a number
+//   NUMBER_CLASS  the CLASS_ of number
+//   IS_BOOL       1 if the factors are bools
 
 #define PRODUCT_ARGUMENTS                                                                          \
     global input_t *restrict target, global const input_t *restrict left,                          \

@@ -1,4 +1,12 @@
 // Template: how the factors of a tile reach local memory, in slabs of DEPTH terms.
+//
+// Takes from C:
+//   NAME       the kernel's name
+//   GROUP      work-items in a group
+//   DEPTH      terms in a slab
+//   TILE_SIDE  the side of a square tile of the result
+//   input_t    an element of a factor or of the target
+//   number     the type that is computed in
 
 #ifndef FOR_TILE
 

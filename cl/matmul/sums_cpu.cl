@@ -1,5 +1,14 @@
 // A work-item sums chunks of outputs' terms, straight from memory. It serves vectors and tiny
 // matrices.
+//
+// Takes from C:
+//   VOLUME             the most columns in a job
+//   input_t            an element of a factor or of the target
+//   number             the type that is computed in
+// From matmul/matmul.cl:
+//   PRODUCT_ARGUMENTS  the kernel's arguments
+//   START_OPERANDS     moves each buffer's pointer to its first element
+//   PLUS               adds two numbers
 
 // Independent totals, which become a few vector registers.
 enum { STRANDS = 2 * LINE_BYTES / sizeof(number) };

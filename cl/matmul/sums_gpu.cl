@@ -1,5 +1,16 @@
 // Template: a few work-items sum one chunk of one output's terms. It serves vectors and tiny
 // matrices. If it MERGES, the terms are the totals of an earlier pass's chunks.
+//
+// Takes from C:
+//   NAME               the kernel's name
+//   GROUP              work-items in a group
+//   DEPTH              terms that a work-item has in flight
+//   MERGES             1 if the kernel adds up the chunks of an earlier pass
+//   number             the type that is computed in
+// From matmul/matmul.cl:
+//   PRODUCT_ARGUMENTS  the kernel's arguments
+//   START_OPERANDS     moves each buffer's pointer to its first element
+//   PLUS               adds two numbers
 
 KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
 {

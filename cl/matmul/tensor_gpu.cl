@@ -1,6 +1,14 @@
 // Sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does. Each of
 // the eight warps takes 64 rows and 32 columns, as blocks of 16 by 8. PTX fixes the work-items'
 // places in a block: four neighbours share a row, and each holds one of four terms.
+//
+// Takes from C:
+//   DEPTH              terms in a slab
+//   OUTPUTS            rows, and columns, of a work-item's totals
+//   USES_TENSOR_CORES  1 if tensor_gpu.cl sums this kernel's tiles, and 0 if items_gpu.cl does
+// From matmul/slab_gpu.cl:
+//   fetcher            a work-item's part in fetching a factor
+//   LOADS              elements of a slab that a work-item fetches from each factor
 
 #if USES_TENSOR_CORES
 

@@ -3,6 +3,22 @@
 //
 // The strips know only real numbers. A complex row is staged as two rows and a column as two
 // columns, and the four sums that give one element are combined at the end.
+//
+// Takes from C:
+//   PACK               real numbers in a cache line
+//   DEPTH              the side of a staged block, in real numbers
+//   OUTPUTS            rows in a strip
+//   TILE_SIDE          the side of a square tile of the result
+//   input_t            an element of a factor or of the target
+//   number             the type that is computed in
+//   real               the type of a number's real part
+//   NUMBER_CLASS       the CLASS_ of number
+//   REAL               the name of the type of a real part
+// From matmul/matmul.cl:
+//   PRODUCT_ARGUMENTS  the kernel's arguments
+//   START_OPERANDS     moves each buffer's pointer to its first element
+//   PLUS               adds two numbers
+//   TIMES              multiplies two numbers
 
 #define PARTS (NUMBER_CLASS == CLASS_COMPLEX ? 2 : 1)
 #define REALS (TILE_SIDE * PARTS)

@@ -1,5 +1,18 @@
 // Template: a work-group makes a square tile of the result, for one chunk of the sums. Each
 // work-item keeps OUTPUTS^2 totals.
+//
+// Takes from C:
+//   NAME               the kernel's name
+//   GROUP              work-items in a group
+//   OUTPUTS            rows, and columns, of a work-item's totals
+//   TILE_SIDE          the side of a square tile of the result
+//   input_t            an element of a factor or of the target
+//   number             the type that is computed in
+// From matmul/matmul.cl:
+//   PRODUCT_ARGUMENTS  the kernel's arguments
+//   START_OPERANDS     moves each buffer's pointer to its first element
+// From matmul/slab_gpu.cl:
+//   FOR_TILE           names something of this kernel
 
 KERNEL_OF(GROUP) NAME(PRODUCT_ARGUMENTS)
 {

@@ -1,5 +1,12 @@
 // What a raw kernel needs of ours. The kernel itself is in the user's scope, since local memory can
 // be declared only in a kernel's outermost block.
+//
+// Takes from C:
+//   EACH_PARAMETER  applies a macro to each parameter's number
+//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
+// From declared/arguments.cl:
+//   argument_block  the words that hold scalars, offsets, shapes and small host arrays
+//   buffer_set      all the kernel's buffers
 
 typedef raw_parameters ndcl_grid;
 typedef argument_block ndcl_block;

@@ -1,5 +1,11 @@
 // Where the elements of a built-in reduction come from: an array. map_reduce/map_reduce.cl is the
 // other source.
+//
+// Takes from C:
+//   input_t   an element of the input
+//   result_t  an element of the result
+// From reduce/operators.cl:
+//   state     a partial result
 
 typedef global const input_t *source;
 

@@ -1,5 +1,22 @@
 // A row of lanes, each with its own total, to which a few rows of input are added at a time: a loop
 // that the compiler turns into vectors. The lanes lie evenly spaced in memory.
+//
+// Takes from C:
+//   DEPTH        rows that are added to the lanes at once
+//   MAX_LANES    the most lanes in a row
+//   input_t      an element of the input
+//   number       the type that is computed in
+//   real         the type of a number's real part
+//   to_number    makes a number of an input_t
+//   FIND         defined in a search
+//   VAR          defined for a variance
+//   NANMEAN      defined for a mean that skips NaN
+// From map_reduce/map_reduce.cl or reduce/input.cl:
+//   source       where the elements come from
+// From reduce/operators.cl:
+//   state        a partial result
+//   CONSTANT_AS  the operator's constant, such as a threshold, as some type
+//   HAS_VALUES   defined if a state holds a value beside its index
 
 #if defined(FIND) || defined(HAS_VALUES)
 #define HAS_TICKETS

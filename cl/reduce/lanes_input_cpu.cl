@@ -1,4 +1,16 @@
 // Adding rows of an array to the lanes.
+//
+// Takes from C:
+//   DEPTH        rows that are added to the lanes at once
+//   input_t      an element of the input
+//   number       the type that is computed in
+//   to_number    makes a number of an input_t
+// From reduce/lanes_cpu.cl:
+//   lanes        a row of totals
+//   batch        rows to add to them
+// From reduce/operators.cl:
+//   state        a partial result
+//   CONSTANT_AS  the operator's constant, such as a threshold, as some type
 
 enum { NARROW_LINES = 2 };
 

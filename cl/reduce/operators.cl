@@ -4,6 +4,26 @@
 //   combine   commutative, and applied in any grouping
 //   finish    the result of a state
 // They avoid branches, so that a CPU's compiler can turn loops over them into vectors.
+//
+// Takes from C:
+//   input_t            an element of the input
+//   number             the type that is computed in
+//   real               the type of a number's real part
+//   result_t           an element of the result
+//   to_number          makes a number of an input_t
+//   to_result          makes a result_t of a number, or of a real
+//   LOWEST             the least number
+//   HIGHEST            the greatest number
+//   COMPUTED           defined if a user's body computes the elements of a reduction
+//   TAKES_MIXED_SIGNS  defined if find may be comparing i64 with u64
+//   FIND               defined in a search
+//   FIND_BY_ARRAY      defined in a search whose thresholds are an array
+//   DECLARED           defined if a user gives the identity and how to combine
+//   SUM, PROD, MIN, MAX, ANY, ALL, COUNT_NONZERO, MEAN, VAR,
+//   NANSUM, NANMIN, NANMAX, NANMEAN, ARGMIN, ARGMAX
+//                      the one that is defined is the reduction, unless one of the above is
+// From common/arithmetic.cl:
+//   ONE                1, as a number
 
 // The operator's constant: a threshold, or what a total is divided by.
 #define CONSTANT_AS(type, arguments)                                                               \

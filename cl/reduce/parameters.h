@@ -1,4 +1,7 @@
 // What the planner of a reduction tells its kernels.
+//
+// Takes from C:
+//   REDUCE_AXES  the axes that fit beside a user's columns, if it is a user's reduction
 #ifndef NDCL_CL_REDUCE_PARAMETERS_H
 #define NDCL_CL_REDUCE_PARAMETERS_H
 

@@ -1,4 +1,18 @@
 // What the reduction kernels of both shapes share.
+//
+// Takes from C:
+//   input_t        an element of the input
+//   number         the type that is computed in
+//   result_t       an element of the result
+//   to_number      makes a number of an input_t
+//   to_input       makes an input_t of a number
+//   FIND           defined in a search
+//   FIND_BY_ARRAY  defined in a search whose thresholds are an array
+//   DECLARED       defined if a user gives the identity and how to combine
+// From reduce/operators.cl:
+//   state          a partial result
+//   CONSTANT_AS    the operator's constant, such as a threshold, as some type
+//   HAS_VALUES     defined if a state holds a value beside its index
 
 // A tree keeps rounding errors small and leaves the additions independent. `count` is a constant
 // power of two, up to 16.

@@ -1,5 +1,22 @@
 // A work-item's lanes cover a piece of the first kept axis, for each of a few positions of the
 // first reduced axis.
+//
+// Takes from C:
+//   DEPTH             rows that are added to the lanes at once
+//   input_t           an element of the input
+//   result_t          an element of the result
+//   FIND              defined in a search
+//   reduce_lanes      in a user's reduction, another name for the first kernel
+//   reduce_merge      the same for the second
+// From map_reduce/map_reduce.cl or reduce/input.cl:
+//   REDUCE_ARGUMENTS  the kernel's arguments, among them `partials` and `p`
+//   OPEN_ARGUMENTS    declares `input`, `result` and `third`
+// From reduce/lanes_cpu.cl:
+//   lanes             a row of totals
+//   batch             rows to add to them
+//   NO_TICKET         marks a lane that has no answer yet
+// From reduce/operators.cl:
+//   state             a partial result
 
 // Without `restrict`, every round would first test its rows against the totals.
 static __attribute__((noinline)) void add_full_batch(lanes *restrict all, long count,

@@ -3,6 +3,28 @@
 // axes if there are several outputs, and otherwise along the reduced ones. With MERGES, the
 // elements are the states that an earlier pass left in `partials`. For a user's reduction, see
 // map_reduce/map_reduce.cl for the way from here to the body.
+//
+// Takes from C:
+//   NAME              the kernel's name
+//   GROUP             work-items in a group
+//   PACK              elements in one access
+//   PACK_BYTES        bytes in a pack of the input
+//   DEPTH             accesses that a work-item has in flight
+//   OUTPUTS           totals that a work-item keeps
+//   MERGES            1 if the kernel adds up the chunks of an earlier pass
+//   PICKS_PARAMETERS  1 if the compiler cannot cheaply index an array in a kernel's parameters
+//   input_t           an element of the input
+//   COMPUTED          defined if a user's body computes the elements of a reduction
+//   FIND              defined in a search
+//   LOADS             packs that a work-item computes at once
+// From map_reduce/map_reduce.cl or reduce/input.cl:
+//   source            where the elements come from
+//   REDUCE_ARGUMENTS  the kernel's arguments, among them `partials` and `p`
+//   OPEN_ARGUMENTS    declares `input`, `result` and `third`
+// From map_reduce/map_reduce_gpu.cl:
+//   COMPUTE_PACKS     runs a user's body for LOADS packs
+// From reduce/operators.cl:
+//   state             a partial result
 
 #if MERGES
 #define ELEMENT state

@@ -1,4 +1,18 @@
 // Reduces so few elements for each output that one work-item takes them all, for several outputs.
+//
+// Takes from C:
+//   NAME              the kernel's name
+//   GROUP             work-items in a group
+//   OUTPUTS           totals that a work-item keeps
+//   input_t           an element of the input
+//   COMPUTED          defined if a user's body computes the elements of a reduction
+// From map_reduce/map_reduce.cl or reduce/input.cl:
+//   REDUCE_ARGUMENTS  the kernel's arguments, among them `partials` and `p`
+//   OPEN_ARGUMENTS    declares `input`, `result` and `third`
+// From map_reduce/map_reduce_gpu.cl:
+//   COMPUTE_PACKS     runs a user's body for LOADS packs
+// From reduce/operators.cl:
+//   state             a partial result
 
 KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 {

@@ -1,5 +1,15 @@
 // Swaps each row (TARGET) with its mirror image (SOURCE). The walk covers half the array. It also
 // covers a middle slab whole, where the lower of a pair swaps both.
+//
+// Takes from C:
+//   WIDTH             bytes in an element
+//   source_t          an element of the source
+// From common/move.cl:
+//   PER_VECTOR        elements in a vector
+// From common/run_cpu.cl:
+//   VECTORS_PER_LINE  vectors in a cache line
+//   PER_LINE          elements in a cache line
+//   VECTOR_AT         the vector at any address in an array
 
 // Returns the elements swapped.
 INLINE long swap_lines(global source_t *low, global source_t *high, int direction, long count,

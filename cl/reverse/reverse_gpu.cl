@@ -1,5 +1,13 @@
 // Template: NAME swaps each pack of PACK elements (TARGET) with its mirror image (SOURCE). The walk
 // covers half the array. It also covers a middle slab whole, where the lower of a pair swaps both.
+//
+// Takes from C:
+//   NAME        the kernel's name
+//   GROUP       work-items in a group
+//   PACK        elements in one access
+//   PACK_BYTES  bytes in a pack of the input
+//   DEPTH       accesses that a work-item has in flight
+//   source_t    an element of the source
 
 KERNEL_OF(GROUP) NAME(global source_t *array, flat_parameters p)
 {

@@ -1,6 +1,13 @@
 // Swaps contiguous rows of any length and alignment with their mirror images, in aligned vectors.
 // The vectors of two such rows do not line up, so a few work-items of one work-group share a
 // segment of each, and none of them writes until all have read.
+//
+// Takes from C:
+//   GROUP       work-items in a group
+//   WIDTH       bytes in an element
+//   source_t    an element of the source
+// From common/move.cl:
+//   PER_VECTOR  elements in a vector
 
 // A work-item's share of a segment's new contents: an aligned vector, and an element of each ragged
 // end.

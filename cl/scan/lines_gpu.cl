@@ -1,4 +1,12 @@
 // Each work-item scans one short line of `rest`, with DEPTH loads in flight.
+//
+// Takes from C:
+//   GROUP     work-items in a group
+//   DEPTH     accesses that a work-item has in flight
+//   input_t   an element of the input
+//   result_t  an element of the result
+// From reduce/operators.cl:
+//   state     a partial result
 
 KERNEL_OF(GROUP)
 scan_lines(global result_t *result, global const input_t *input, global state *totals,

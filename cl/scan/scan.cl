@@ -1,4 +1,11 @@
 // What the scan kernels of both shapes share.
+//
+// Takes from C:
+//   input_t   an element of the input
+//   number    the type that is computed in
+//   result_t  an element of the result
+// From reduce/operators.cl:
+//   state     a partial result
 
 // A scan's operators need no index, threshold or constant.
 INLINE state enter(input_t element)

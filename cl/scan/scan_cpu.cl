@@ -1,5 +1,18 @@
 // A work-item moves along a block of lines, a tile at a time. It scans the tile into a buffer, in
 // the target's order, and writes that out in runs. The lines lie along the inner side or the outer.
+//
+// Takes from C:
+//   PACK_BYTES    bytes in a pack of the input
+//   VOLUME        elements in a tile
+//   input_t       an element of the input
+//   number        the type that is computed in
+//   result_t      an element of the result
+//   NUMBER_CLASS  the CLASS_ of number
+//   SUM           defined for a sum
+// From reduce/operators.cl:
+//   state         a partial result
+// From scan/scan.cl:
+//   scan_job      where a job's lines lie
 
 // A line's total so far is kept in two parts, so that neither is a long sum: `recent` is moved to
 // `settled` once in a period.

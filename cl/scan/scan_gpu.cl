@@ -1,6 +1,11 @@
 // A tile of a scan in local memory, and each work-item's two parts in it: moving some of its
 // places, and scanning a segment of one of its lines. Places count along the sides from the
 // innermost.
+//
+// Takes from reduce/operators.cl:
+//   state     a partial result
+// From scan/scan.cl:
+//   scan_job  where a job's lines lie
 
 // Keeps segments whose length is a power of two in different banks.
 #define PADDED(place) ((place) + (place) / 32)

@@ -1,5 +1,23 @@
 // Template: a work-group of NAME moves along a block of lines, a tile at a time. It moves the tile
 // through local memory, with PACK elements in each access and DEPTH accesses for each work-item.
+//
+// Takes from C:
+//   NAME               the kernel's name
+//   GROUP              work-items in a group
+//   PACK               elements in one access
+//   PACK_BYTES         bytes in a pack of the input
+//   RESULT_PACK_BYTES  bytes in a pack of the result
+//   DEPTH              accesses that a work-item has in flight
+//   input_t            an element of the input
+//   result_t           an element of the result
+// From reduce/operators.cl:
+//   state              a partial result
+// From scan/scan.cl:
+//   scan_job           where a job's lines lie
+// From scan/scan_gpu.cl:
+//   segment            the part of a line that a work-item scans
+//   mover              the places of a tile that a work-item moves
+//   PADDED             a place's index in local memory
 
 #define INPUT_PACK JOIN(NAME, _input_pack)
 #define RESULT_PACK JOIN(NAME, _result_pack)

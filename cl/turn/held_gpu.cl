@@ -1,4 +1,7 @@
 // The blocks that a work-item of an in-place turn looks after.
+//
+// Takes from turn/turn.cl:
+//   corner  where a box begins
 
 // A block's place in all members of one kind.
 typedef struct {

@@ -1,4 +1,16 @@
 // Moves each tile of an orbit onto the one before.
+//
+// Takes from C:
+//   MAX_SIDE          the longest side of a tile
+//   source_t          an element of the source
+// From common/move.cl:
+//   PER_VECTOR        elements in a vector
+// From common/run_cpu.cl:
+//   PER_LINE          elements in a cache line
+//   VECTOR_AT         the vector at any address in an array
+//   STAGED_VECTOR_AT  the vector at any address on a stage
+// From turn/turn.cl:
+//   corner            where a box begins
 
 // The part of a box that lies inside the matrix.
 typedef struct {

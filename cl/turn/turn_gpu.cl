@@ -1,6 +1,19 @@
 // Template: NAME moves each tile of an orbit onto the one before, in blocks of PACK x PACK
 // elements. Work-items run along u in the even members and along v in the odd ones, which is the
 // order of memory in both. The two kinds trade their blocks through one tile of local memory.
+//
+// Takes from C:
+//   NAME        the kernel's name
+//   GROUP       work-items in a group
+//   PACK        elements in one access
+//   PACK_BYTES  bytes in a pack of the input
+//   DEPTH       blocks of each member that a work-item holds
+//   BOX_ROOM    places for a box in local memory, with its padding
+//   source_t    an element of the source
+// From turn/held_gpu.cl:
+//   held_block  a block that a work-item looks after
+// From turn/turn.cl:
+//   corner      where a box begins
 
 #define PACK_BITS BITS(PACK_BYTES)
 #define load_block JOIN(NAME, _load)
