@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char message[MESSAGE_CAPACITY];
+static _Thread_local saved_message message;
 
 void set_message(const char *format, ...)
 {
@@ -13,22 +13,20 @@ void set_message(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(draft, sizeof draft, format, arguments);
     va_end(arguments);
-    memcpy(message, draft, strlen(draft) + 1);
+    memcpy(message.text, draft, strlen(draft) + 1);
 }
 
 saved_message save_message(void)
 {
-    saved_message saved;
-    memcpy(saved.text, message, sizeof message);
-    return saved;
+    return message;
 }
 
 void restore_message(const saved_message *saved)
 {
-    memcpy(message, saved->text, sizeof message);
+    message = *saved;
 }
 
 const char *ndcl_last_error(void)
 {
-    return message;
+    return message.text;
 }

@@ -1,5 +1,6 @@
 #include "view/fault.h"
 
+#include "base/integers.h"
 #include "base/status.h"
 #include "view/array.h"
 
@@ -28,20 +29,15 @@ ndcl_array shape_error_view(const ndcl_array *array, fault_reason reason, const 
 
 const char *describe_kind(int kind)
 {
-    switch (kind) {
-    case NDCL_KIND_UNSET:
-        return "unset";
-    case NDCL_KIND_DEVICE:
-        return "a device array";
-    case NDCL_KIND_HOST:
-        return "a host array";
-    case NDCL_KIND_SCALAR:
-        return "a scalar";
-    case NDCL_KIND_NEW:
-        return "a request for a new array";
-    default:
-        return "not an ndcl_array";
-    }
+    static const char *const phrases[] = {
+        [NDCL_KIND_UNSET] = "unset",
+        [NDCL_KIND_DEVICE] = "a device array",
+        [NDCL_KIND_HOST] = "a host array",
+        [NDCL_KIND_SCALAR] = "a scalar",
+        [NDCL_KIND_NEW] = "a request for a new array",
+    };
+    const bool is_known = kind >= 0 && kind < COUNT_OF(phrases) && phrases[kind];
+    return is_known ? phrases[kind] : "not an ndcl_array";
 }
 
 static shape_text format_any_shape(int64_t rank, const int64_t *lengths)
