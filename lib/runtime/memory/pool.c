@@ -232,8 +232,8 @@ static ndcl_status make_room(buffer_pool *pool)
     buffer **link = find_oldest(pool, true);
     if (link) drain(pool, unlink_at(&pool->idle, link));
     queued_work released = {.queue = SEVERAL_QUEUES};
-    const buffer_chain *chains[] = {&pool->idle, &pool->draining};
-    for (int i = 0; i < COUNT_OF(chains); i++) {
+    const buffer_chain *chains[] = {&pool->idle, &pool->draining, NULL};
+    for (int i = 0; chains[i]; i++) {
         for (const buffer *each = chains[i]->newest; each; each = each->older) {
             released.several |= each->last_work.several;
             if (each->last_work.moment > released.moment) released.moment = each->last_work.moment;

@@ -168,7 +168,7 @@ ndcl_status follow_stream(stream_state *stream, stream_state *earlier)
 static ndcl_status resolve_timed(const char *name, const ndcl_event *handle, event_state **event)
 {
     TRY(resolve_event(name, handle, event));
-    if ((*event)->clock) return NDCL_OK;
+    if (*event && (*event)->clock) return NDCL_OK;
     return FAIL(NDCL_ERROR_ARGUMENT, "%s is not timed; record it with options.timed set", name);
 }
 
