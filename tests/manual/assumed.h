@@ -9,6 +9,7 @@ static ndcl_device *device, *gpu;
 static ndcl_stream *stream, *s;
 static ndcl_array a, b, c, u, v, w, x, y, z, host, mask, total, to, from, weights, stack;
 static ndcl_array image, images, matrix, grid, left, right, rolled, joined, means, first;
+static ndcl_array table, indices, counts;
 static ndcl_shape shape;
 static ndcl_generator generator;
 static const ndcl_kernel *kernel;
