@@ -5,7 +5,7 @@ import re
 import pytest
 from manual.reference import anchor
 from package.conftest import SOURCE
-from pages import PAGES
+from pages import PAGES, snippets_in
 
 
 def test_the_readme_lists_every_page():
@@ -51,3 +51,17 @@ def test_functions_constants_and_variables_are_those_of_the_code():
         "tests/support/*",
     )
     assert names_in("README.md", "docs/*.md") - code == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_paths_in_the_source_tree_exist(page):
+    paths = re.findall(r"`((?:cl|include|lib|tests|tools)/[\w./-]+)", page.read_text())
+    assert [path for path in paths if not (SOURCE / path).exists()] == []
+
+
+def test_excerpts_are_in_the_files_that_they_name():
+    """An excerpt is a block of text whose first line is a comment that holds a path."""
+    blocks = [snippet.text for page in PAGES for snippet in snippets_in(page)]
+    excerpts = [found for text in blocks if (found := re.match(r"// (\S+/\S+)\n((?s:.*))", text))]
+    assert excerpts
+    assert [found[1] for found in excerpts if found[2] not in (SOURCE / found[1]).read_text()] == []
