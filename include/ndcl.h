@@ -204,7 +204,7 @@ NDCL_API ndcl_status ndcl_release(ndcl_array *owner);
 /** For making another array of the same shape. */
 NDCL_API ndcl_shape ndcl_shape_of(ndcl_array array);
 
-/** The number of elements, or -1 if `array` is not a sound array. */
+/** The number of elements, or -1 if `array` is not a valid array. */
 NDCL_API int64_t ndcl_count(ndcl_array array);
 
 /* ---- Views -------------------------------------------------------------------------------- */
@@ -284,7 +284,7 @@ NDCL_API ndcl_status ndcl_count_devices(int *count);
 /** Describes a device without opening it. */
 NDCL_API ndcl_status ndcl_describe_device(int index, ndcl_device_info *info);
 
-/** GPUs and CPUs run differently shaped kernels. Either shape is correct on any device. */
+/** GPUs and CPUs have separate sets of kernels. Either set is correct on any device. */
 typedef enum ndcl_kernel_shape {
     NDCL_KERNELS_DEFAULT = 0,
     NDCL_KERNELS_GPU = 1,
@@ -309,8 +309,8 @@ typedef void ndcl_log_callback(ndcl_log_level level, const char *line, void *con
 typedef struct ndcl_open_options {
     size_t size;
     /**
-     * NDCL_DEVICE: an index, "gpu", "cpu", or part of a device's or platform's name. "rank" deals
-     * the best devices out by the MPI launcher's local rank, and "rank:amd" those that match "amd".
+     * NDCL_DEVICE: an index, "gpu", "cpu", or part of a device's or platform's name. "rank" gives
+     * each MPI process on a host one of the best devices, and "rank:amd" one that matches "amd".
      */
     const char *device;
     /** NDCL_CACHE_DIR: where compiled programs are kept. */
@@ -329,7 +329,7 @@ typedef struct ndcl_open_options {
     const char *cache_max;
     /** NDCL_RECORD: a manifest file, to which each signature in use is added. "" asks for none. */
     const char *record;
-    /** Takes the log in place of standard error, with `log_context`, until ndcl_close returns. */
+    /** Receives the log instead of standard error, with `log_context`, until ndcl_close ends. */
     ndcl_log_callback *log_callback;
     void *log_context;
 } ndcl_open_options;
@@ -552,7 +552,7 @@ typedef struct ndcl_reduce_options {
     int32_t keep_axes;
     /** An ndcl_type for the result. As with NumPy's `dtype`, values are converted to it first. */
     int32_t type;
-    /** var and std divide by the number of elements less this. */
+    /** var and std divide by the number of elements minus this. */
     double ddof;
 } ndcl_reduce_options;
 

@@ -48,7 +48,7 @@ def test_functions_constants_and_variables_are_those_of_the_code():
         "CMakeLists.txt",
         "tools/CMakeLists.txt",
         "tools/check",
-        "tests/support/*",
+        "tests/support/**/*.[ch]",
     )
     assert names_in("README.md", "docs/*.md") - code == set()
 

@@ -60,6 +60,7 @@ DEFINITION = r'ndcl_define_\w+\(&(\w+),((?:"(?:[^"\\]|\\.)*"|[^";])*)\);'
 def test_kernels_are_defined_and_in_a_full_run_compile(snippet):
     """The C compiler sees only strings."""
     steps = ["ndcl_manifest *wanted;", "if (ndcl_create_manifest(&wanted)) goto failed;"]
+    steps += re.findall(r"const ndcl_kernel_options .*;", snippet.text)
     for found in re.finditer(DEFINITION, snippet.text):
         generics = set(re.findall(r"\b[A-Z]\w*(?= \w)", re.search(r'(".*?"\s*)+', found[2])[0]))
         types = ",".join(["f32"] * len(generics))
