@@ -3,7 +3,10 @@
 set(code "#include \"program/embedded.h\"\nconst embedded_file embedded_files[] = {\n")
 foreach(path IN LISTS FILES)
     file(RELATIVE_PATH name ${CMAKE_CURRENT_LIST_DIR} ${path})
-    file(READ ${path} hex HEX)
+    file(READ ${path} text)
+    # Includes are for the host. A program's files are joined in order instead.
+    string(REPLACE "\n#include" "\n// #include" text "${text}")
+    string(HEX "${text}" hex)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
     string(APPEND code "{\"${name}\", (const char[]){${bytes}0}},\n")
 endforeach()

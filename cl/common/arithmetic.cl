@@ -5,24 +5,16 @@
 //   real          the type of a number's real part
 //   NUMBER_CLASS  the CLASS_ of number
 
+// Integers wrap around, which OpenCL C promises only of unsigned ones.
 #if NUMBER_CLASS <= CLASS_INTEGER
-
-// Signed overflow is undefined, while NumPy wraps.
-INLINE number add(number a, number b)
-{
-    return (number)((ulong)a + (ulong)b);
-}
-
-INLINE number multiply(number a, number b)
-{
-    return (number)((ulong)a * (ulong)b);
-}
-
+typedef ulong wrapping;
 #else
+typedef number wrapping;
+#endif
 
 INLINE number add(number a, number b)
 {
-    return a + b;
+    return (number)((wrapping)a + (wrapping)b);
 }
 
 INLINE number multiply(number a, number b)
@@ -30,11 +22,9 @@ INLINE number multiply(number a, number b)
 #if NUMBER_CLASS == CLASS_COMPLEX
     return (number)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #else
-    return a * b;
+    return (number)((wrapping)a * (wrapping)b);
 #endif
 }
-
-#endif
 
 #if NUMBER_CLASS == CLASS_COMPLEX
 

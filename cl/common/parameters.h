@@ -1,19 +1,20 @@
 // What planners tell kernels, as far as several families share it. Each family's own is in its
 // parameters.h. These files are compiled as C and as OpenCL C, so each struct has only 8-byte
-// fields and pairs of 4-byte ones, which both lay out alike.
+// fields and pairs of 4-byte ones, which both lay out alike. Embedding a file turns its includes
+// into comments.
 //
 // Takes from C:
 //   MORE_COLUMNS  columns of strides beyond the usual three, if there are any
 #ifndef NDCL_CL_COMMON_PARAMETERS_H
 #define NDCL_CL_COMMON_PARAMETERS_H
 
+#include <stdint.h>
+
 #ifdef __OPENCL_C_VERSION__
 #define int32_t int
 #define uint32_t uint
 #define int64_t long
 #define uint64_t ulong
-#else
-#include <stdint.h>
 #endif
 
 #ifndef MORE_COLUMNS

@@ -70,31 +70,24 @@ INLINE void gather_repeats(layer *l, long length)
     }
 }
 
-#ifndef WIDTH
-
+// In a program that does not convert, each run is at least a vector long.
 INLINE void gather_runs(layer *l, long length, int direction)
 {
     for (long j = 0; j < l->across.count; j++) {
         local target_t *restrict to = l->stage + l->across.of[j].stage;
         global const source_t *restrict from = l->source + l->across.of[j].array;
-        for (long i = 0; i < length; i++)
-            to[i] = convert(from[i * direction]);
-        gathered(l, length);
-    }
-}
-
-#else
-
-INLINE void gather_runs(layer *l, long length, int direction)
-{
-    for (long j = 0; j < l->across.count; j++) {
-        local target_t *to = l->stage + l->across.of[j].stage;
-        global const source_t *from = l->source + l->across.of[j].array;
+#ifdef WIDTH
         FOR_EACH_STEP (i, length, PER_VECTOR)
             STAGED_VECTOR_AT(to + i) = vector_of_run(from, i, direction);
+#else
+        for (long i = 0; i < length; i++)
+            to[i] = convert(from[i * direction]);
+#endif
         gathered(l, length);
     }
 }
+
+#ifdef WIDTH
 
 // Takes a whole vector for each run that is shorter. The next runs overwrite the excess.
 INLINE void gather_short_runs(layer *l, long length, int direction)

@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_COPY_PARAMETERS_H
 #define NDCL_CL_COPY_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // The array as a matrix: along[SOURCE] is led by the source's inner axes and along[TARGET] by the
 // target's. Tiles are numbered within a stretch of each side, the target's fastest, and then by

@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_DECLARED_PARAMETERS_H
 #define NDCL_CL_DECLARED_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // The first index that a checked kernel found out of bounds.
 typedef struct {

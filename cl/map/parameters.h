@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_MAP_PARAMETERS_H
 #define NDCL_CL_MAP_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // A job is a rectangle of elements. Each of its two sides lies along one of the map's axes.
 enum { ACROSS, DOWN, MAP_SIDES };

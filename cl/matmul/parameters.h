@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_MATMUL_PARAMETERS_H
 #define NDCL_CL_MATMUL_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // The factors of a matrix product, and the first two axes of its outputs.
 enum { LEFT = SOURCE, RIGHT = THIRD };

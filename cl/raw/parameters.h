@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_RAW_PARAMETERS_H
 #define NDCL_CL_RAW_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // The grid of a raw kernel, before it was rounded up to whole groups.
 typedef struct {

@@ -19,7 +19,9 @@
 //   HAS_VALUES   defined if a state holds a value beside its index
 
 #if defined(FIND) || defined(HAS_VALUES)
-#define HAS_TICKETS
+#define HAS_TICKETS 1
+#else
+#define HAS_TICKETS 0
 #endif
 
 #define NO_TICKET ((uint)NO_INDEX)
@@ -51,7 +53,7 @@ typedef struct {
     // their answer, counted from `first_index`.
     bool uses_tickets;
     long first_index;
-#ifdef HAS_TICKETS
+#if HAS_TICKETS
     uint ticket[MAX_LANES];
 #endif
 #ifdef HAS_VALUES
@@ -81,11 +83,7 @@ INLINE void add_to_total(lanes *all, long lane, state more)
 
 INLINE bool can_use_tickets(const reduce_parameters *p)
 {
-#ifdef HAS_TICKETS
-    return p->in_index_order && !has_thresholds(p) && p->chunk_length < NO_TICKET;
-#else
-    return false;
-#endif
+    return HAS_TICKETS && p->in_index_order && !has_thresholds(p) && p->chunk_length < NO_TICKET;
 }
 
 // A tree keeps rounding errors small and leaves the additions independent.
@@ -144,11 +142,7 @@ typedef struct {
 
 INLINE bool lacks_tickets(const lanes *all)
 {
-#ifdef HAS_TICKETS
-    return !all->uses_tickets;
-#else
-    return false;
-#endif
+    return HAS_TICKETS && !all->uses_tickets;
 }
 
 INLINE void clear_lanes(lanes *all, long count, long first_index)
@@ -159,7 +153,7 @@ INLINE void clear_lanes(lanes *all, long count, long first_index)
             set_total(all, lane, identity());
         return;
     }
-#ifdef HAS_TICKETS
+#if HAS_TICKETS
     for (long lane = 0; lane < count; lane++) {
         all->ticket[lane] = NO_TICKET;
 #ifdef HAS_VALUES
@@ -172,7 +166,7 @@ INLINE void clear_lanes(lanes *all, long count, long first_index)
 // Makes totals of the tickets.
 INLINE void redeem_tickets(lanes *all, long count)
 {
-#ifdef HAS_TICKETS
+#if HAS_TICKETS
     if (!all->uses_tickets) return;
     const long first_index = all->first_index;
     for (long lane = 0; lane < count; lane++) {

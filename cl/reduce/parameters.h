@@ -5,9 +5,7 @@
 #ifndef NDCL_CL_REDUCE_PARAMETERS_H
 #define NDCL_CL_REDUCE_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // A user's reduction may have more columns than the host's structs, and then fewer axes.
 #ifndef REDUCE_AXES

@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_SCAN_PARAMETERS_H
 #define NDCL_CL_SCAN_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 // The sides of a scan's tile, from the innermost in memory. Its lines run ALONG.
 enum { INNER, ALONG, OUTER, SIDES };

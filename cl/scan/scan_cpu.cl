@@ -1,4 +1,4 @@
-// A work-item moves along a block of lines, a tile at a time. It scans the tile into a buffer, in
+// A work-item moves along a block of lines, a tile at a time. It scans the tile onto a stage, in
 // the target's order, and writes that out in runs. The lines lie along the inner side or the outer.
 //
 // Takes from C:

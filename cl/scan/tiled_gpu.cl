@@ -98,8 +98,3 @@ NAME(global result_t *result, global const input_t *input, global state *totals,
     if (p.pass == TO_TOTALS && own.exists && own.index == 0)
         totals[job.totals + job.chunk * (uint)p.tile_lines + own.line] = carry;
 }
-
-#undef INPUT_PACK
-#undef RESULT_PACK
-#undef LOAD
-#undef STORE

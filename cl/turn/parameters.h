@@ -2,9 +2,7 @@
 #ifndef NDCL_CL_TURN_PARAMETERS_H
 #define NDCL_CL_TURN_PARAMETERS_H
 
-#ifndef __OPENCL_C_VERSION__
 #include "cl/common/parameters.h"
-#endif
 
 enum { MAX_ORBIT = 4 };
 

@@ -32,6 +32,15 @@ static inline int merge_map_axes(map_axis *axes, int rank, int count)
     return kept;
 }
 
+static inline int shortest_outer_axis(const map_axis *axes, int rank)
+{
+    int shortest = 1;
+    for (int axis = 2; axis < rank; axis++) {
+        if (axes[axis].length <= axes[shortest].length) shortest = axis;
+    }
+    return shortest;
+}
+
 // The count of elements, or the furthest offset in any parameter if that is larger.
 static inline int64_t largest_map_index(const map_axis *axes, int rank, int count)
 {

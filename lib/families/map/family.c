@@ -94,7 +94,7 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
             write_gpu_kernel(out, id, kernel, traits);
         return;
     }
-    define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_on_cpu(id));
+    define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_kernel(id, MAP_ROWS, traits));
     write_files(out, "map/stage_cpu.cl");
     write_for_each_parameter(out, id, "map/operand_cpu.cl");
     write_files(out, "map/map_cpu.cl");

@@ -69,10 +69,7 @@ static int64_t fix_spare_axes(map_problem *problem, int64_t portion)
 {
     int64_t portions = 1;
     while (problem->rank > problem->request->program.kernel->most_axes) {
-        int shortest = 1;
-        for (int axis = 2; axis < problem->rank; axis++) {
-            if (problem->axis[axis].length <= problem->axis[shortest].length) shortest = axis;
-        }
+        const int shortest = shortest_outer_axis(problem->axis, problem->rank);
         map_axis *fixed = &problem->axis[shortest];
         for (int n = 0; n < problem->count; n++)
             problem->offset[n] += portion / portions % fixed->length * fixed->stride[n];

@@ -138,15 +138,6 @@ static int slowest_in_index(const axis_list *list)
     return slowest;
 }
 
-static int shortest_outer(const axis_list *list)
-{
-    int shortest = 1;
-    for (int i = 2; i < list->rank; i++) {
-        if (list->axis[i].length <= list->axis[shortest].length) shortest = i;
-    }
-    return shortest;
-}
-
 // Takes out the axes that do not fit in a launch. Those that go first change slowest from portion
 // to portion, so a search meets its indices in order. Returns whether an earlier portion had these
 // outputs.
@@ -160,7 +151,8 @@ static bool fix_spare_axes(full_problem *problem, int64_t portion, int64_t *port
     for (; problem->kept.rank + problem->reduced.rank > problem->kernel->most_axes; count++) {
         const bool is_kept = problem->kept.rank > 1;
         axis_list *list = is_kept ? &problem->kept : &problem->reduced;
-        const int i = problem->searches && !is_kept ? slowest_in_index(list) : shortest_outer(list);
+        const int i = problem->searches && !is_kept ? slowest_in_index(list)
+                                                    : shortest_outer_axis(list->axis, list->rank);
         fixed[count].list = list;
         fixed[count].axis = list->axis[i];
         memmove(&list->axis[i], &list->axis[i + 1], (size_t)(--list->rank - i) * sizeof(map_axis));
