@@ -14,7 +14,7 @@ static const struct {
 
 map_widths measure_map(signature id)
 {
-    map_widths widths = {0};
+    map_widths widths = {.widest = 1};
     for (int n = 0; n < id.kernel->declared.count; n++) {
         const parameter *declared = &id.kernel->declared.parameters[n];
         const int width = describe_type(parameter_type(id, n))->width;
@@ -48,7 +48,7 @@ static kernel_sizes size_on_cpu(signature id)
 {
     enum { PATCH_BYTES = 16384, RUN_BYTES = 1024 };
     const map_widths widths = measure_map(id);
-    const int volume = (int)power_of_two_below(PATCH_BYTES / widths.total);
+    const int volume = (int)power_of_two_below(PATCH_BYTES / larger(widths.total, 1));
     return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
                           .volume = volume};
 }

@@ -27,7 +27,7 @@ static bool gets(planner *plan_row, const table_row *row, const paper_device *de
     const bool in_chunks = plan_row(&plan, row, &device->traits);
     const char *kernel = list_kernels(plan.program, &device->traits).kernel[plan.kernel].name;
     char found[64] = "nothing";
-    if (plan.groups)
+    if (plan.groups && kernel)
         snprintf(found, sizeof found, "%s%s%s", plan.strategy,
                  strstr(kernel, "_packs") ? ", packs" : "", in_chunks ? ", chunks" : "");
     if (strcmp(found, expected) == 0) return true;
