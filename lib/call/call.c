@@ -19,6 +19,7 @@ ndcl_status begin_call(op_call *call, ndcl_stream *stream)
     call->held_capacity = USUAL_HELD;
     begin_steps(&call->steps);
     call->result_count = 0;
+    call->may_find_strays = false;
     return call->refusal = resolve_stream(stream, &call->stream);
 }
 
@@ -59,6 +60,8 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
 {
     if (!status) status = run_steps(call);
     end_steps(&call->steps);
+    // Only after the launches, or another thread's wait could read the report before them.
+    if (call->may_find_strays) call->stream->strays.is_unread = true;
     for (int i = 0; i < call->result_count; i++) {
         if (status)
             drop_owner(&call->results[i].owner);
@@ -236,6 +239,14 @@ ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const
                 temporary->view.strides[axis] *= larger(shape.length[other], 1);
         }
     }
+    return NDCL_OK;
+}
+
+ndcl_status take_stray_report(op_call *call, const buffer **report)
+{
+    TRY(open_stray_report(&call->stream->strays, &call->stream->device->context));
+    *report = &call->stream->strays.report;
+    call->may_find_strays = true;
     return NDCL_OK;
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     buffer **held;       // In the order in which they were taken.
     int held_count, held_capacity;
     int result_count;
+    bool may_find_strays;
     buffer *usual_held[USUAL_HELD];
     struct {
         ndcl_array *destination;
@@ -77,6 +78,9 @@ ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *t
 // With its axes in the same order in memory as those of an array with the strides `model`.
 ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const int64_t *model,
                                 operand *temporary);
+
+// For a kernel that checks indices: see runtime/streams/strays.h.
+ndcl_status take_stray_report(op_call *call, const buffer **report);
 
 // Makes `*destination` an owner of the array, if the call succeeds.
 ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destination);

@@ -79,8 +79,11 @@ static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_ar
     const result_spec result = {.type = view->type, .shape = ndcl_shape_of(*view)};
     TRY(check_host_output("host", host, &result));
     foresee_program(call->stream->device->programs, copy_signature(view->type, host->type));
-    if (element_count(host)) return exchange(call, &source, host, DOWNLOAD, waits);
-    return waits ? await_queue(&call->stream->queue) : NDCL_OK;
+    if (element_count(host))
+        TRY(exchange(call, &source, host, DOWNLOAD, waits));
+    else if (waits)
+        TRY(await_queue(&call->stream->queue));
+    return waits ? read_stray_report(&call->stream->strays, &call->stream->queue) : NDCL_OK;
 }
 
 ndcl_status ndcl_download(ndcl_stream *stream, ndcl_array host, ndcl_array source)

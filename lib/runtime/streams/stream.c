@@ -39,6 +39,7 @@ void destroy_stream(stream_state *stream)
 {
     close_queue(&stream->queue);
     close_stopwatch(&stream->clock);
+    close_stray_report(&stream->strays);
     close_handle(HANDLE_STREAM, stream->handle);
     free(stream);
 }
@@ -80,7 +81,8 @@ ndcl_status ndcl_wait(ndcl_stream *stream)
 {
     stream_state *self;
     TRY(blame(__func__, resolve_stream(stream, &self)));
-    return conclude(self, __func__, await_queue(&self->queue));
+    TRY(conclude(self, __func__, await_queue(&self->queue)));
+    return conclude(self, __func__, read_stray_report(&self->strays, &self->queue));
 }
 
 // The caller gets a copy of its own, since another thread may fail on the stream meanwhile.

@@ -5,12 +5,14 @@
 #include "base/status.h"
 #include "runtime/device.h"
 #include "runtime/streams/stopwatch.h"
+#include "runtime/streams/strays.h"
 
 struct stream_state {
     work_queue queue; // It is first, so that the context's list of queues is one of streams too.
     ndcl_stream *handle;
     device_state *device;
     stopwatch clock;
+    stray_watch strays;
     char error[MESSAGE_CAPACITY]; // Guarded by the context's lock.
 };
 
