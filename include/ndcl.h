@@ -224,6 +224,9 @@ NDCL_API ndcl_array ndcl_flip(ndcl_array array, ndcl_axes axes);
 /** Axis i of the view is axis `order[i]` of the array. */
 NDCL_API ndcl_array ndcl_permute(ndcl_array array, ndcl_axes order);
 
+/** Axis `from[i]` of the array is axis `to[i]` of the view. The others keep their order. */
+NDCL_API ndcl_array ndcl_moveaxis(ndcl_array array, ndcl_axes from, ndcl_axes to);
+
 /** Reverses the order of all axes. */
 NDCL_API ndcl_array ndcl_transpose(ndcl_array array);
 
@@ -237,6 +240,22 @@ NDCL_API ndcl_array ndcl_rot90(ndcl_array array, int turns, int from, int to);
 NDCL_API ndcl_array ndcl_slice(ndcl_array array, int axis, int64_t start, int64_t stop,
                                int64_t step);
 
+/** The `start:stop:step` of a slice. Any of them may be NDCL_OMIT. */
+typedef struct ndcl_span {
+    int64_t start;
+    int64_t stop;
+    int64_t step;
+} ndcl_span;
+
+NDCL_API ndcl_span ndcl_make_span(int64_t start, int64_t stop, int64_t step);
+
+/** Python's `start:stop` and `:`. */
+#define NDCL_SPAN(start, stop) ndcl_make_span(start, stop, 1)
+#define NDCL_WHOLE ndcl_make_span(NDCL_OMIT, NDCL_OMIT, 1)
+
+/** Slices each of the first `count` axes by its span. NDCL_SLICE, further below, counts them. */
+NDCL_API ndcl_array ndcl_slice_spans(ndcl_array array, int count, const ndcl_span *spans);
+
 /** Fixes one index, which may be negative, and drops its axis. */
 NDCL_API ndcl_array ndcl_select(ndcl_array array, int axis, int64_t index);
 
@@ -245,6 +264,25 @@ NDCL_API ndcl_array ndcl_broadcast(ndcl_array array, ndcl_shape shape);
 
 /** The same elements in row-major order. One length may be -1. Fails if it would need a copy. */
 NDCL_API ndcl_array ndcl_reshape(ndcl_array array, ndcl_shape shape);
+
+/** Adds axes of length 1. `axes` are their places in the view. */
+NDCL_API ndcl_array ndcl_expand_dims(ndcl_array array, ndcl_axes axes);
+
+/** Drops `axes`, which must have length 1. NDCL_ALL_AXES drops every axis that has. */
+NDCL_API ndcl_array ndcl_squeeze(ndcl_array array, ndcl_axes axes);
+
+/**
+ * The elements whose index along `column_axis` is that along `row_axis` plus `offset`. Both axes
+ * are dropped, and the diagonal becomes the last. Unlike NumPy's, the view can be written.
+ */
+NDCL_API ndcl_array ndcl_diagonal(ndcl_array array, int64_t offset, int row_axis, int column_axis);
+
+/**
+ * NumPy's `sliding_window_view`. `window` has a length for each of `axes`. Those axes then count
+ * the places where the window fits, and the window's own axes follow all others. Windows that
+ * overlap cannot be written.
+ */
+NDCL_API ndcl_array ndcl_sliding_windows(ndcl_array array, ndcl_shape window, ndcl_axes axes);
 
 /* ---- Devices ------------------------------------------------------------------------------ */
 
@@ -632,10 +670,17 @@ template <typename... Axes> inline ndcl_axes ndcl_axes_from(Axes... axes)
     const int list[] = {static_cast<int>(axes)...};
     return ndcl_make_axes(static_cast<int>(sizeof...(axes)), list);
 }
+
+template <typename... Spans> inline ndcl_array ndcl_slice_from(ndcl_array array, Spans... spans)
+{
+    const ndcl_span list[] = {spans...};
+    return ndcl_slice_spans(array, static_cast<int>(sizeof...(spans)), list);
+}
 }
 
 #define NDCL_SHAPE(...) ndcl_shape_from(__VA_ARGS__)
 #define NDCL_AXES(...) ndcl_axes_from(__VA_ARGS__)
+#define NDCL_SLICE(array, ...) ndcl_slice_from(array, __VA_ARGS__)
 
 #else
 
@@ -646,6 +691,9 @@ template <typename... Axes> inline ndcl_axes ndcl_axes_from(Axes... axes)
 /** A shape or axes from one or more integers, which need not be constants. They work in C++ too. */
 #define NDCL_SHAPE(...) ndcl_make_shape(NDCL_LIST(int64_t, __VA_ARGS__))
 #define NDCL_AXES(...) ndcl_make_axes(NDCL_LIST(int, __VA_ARGS__))
+
+/** `a[:, 1:-1]` is NDCL_SLICE(a, NDCL_WHOLE, NDCL_SPAN(1, -1)). It works in C++ too. */
+#define NDCL_SLICE(array, ...) ndcl_slice_spans(array, NDCL_LIST(ndcl_span, __VA_ARGS__))
 
 #endif
 

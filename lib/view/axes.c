@@ -26,12 +26,28 @@ fault normalise_axes(ndcl_axes *axes, int rank)
     return NO_FAULT;
 }
 
+bool begin_view(ndcl_array *array, ndcl_axes *axes)
+{
+    fault found = find_fault(array);
+    if (!found.reason && axes) found = normalise_axes(axes, array->rank);
+    if (found.reason) *array = error_view(array, found);
+    array->flags &= ~NDCL_FLAG_OWNER;
+    return !found.reason;
+}
+
+axis_set set_of_axes(const ndcl_axes *axes)
+{
+    axis_set set = 0;
+    for (int i = 0; i < axes->count; i++)
+        set |= only_axis(axes->axis[i]);
+    return set;
+}
+
 ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set)
 {
     *set = 0;
     TRY(report_fault(array, normalise_axes(&axes, array->rank)));
-    for (int i = 0; i < axes.count; i++)
-        *set |= only_axis(axes.axis[i]);
+    *set = set_of_axes(&axes);
     return NDCL_OK;
 }
 

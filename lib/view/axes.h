@@ -25,6 +25,13 @@ static inline bool has_axis(axis_set set, int axis)
 // Rewrites `axes` as an explicit list of distinct axes that count from 0.
 fault normalise_axes(ndcl_axes *axes, int rank);
 
+// `axes` must be normalised.
+axis_set set_of_axes(const ndcl_axes *axes);
+
+// Turns `array` into a view of itself, and normalises `axes` unless that is null. If either is at
+// fault, makes it an error view and returns false.
+bool begin_view(ndcl_array *array, ndcl_axes *axes);
+
 ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set);
 ndcl_status resolve_axis(int given, const ndcl_array *array, int *axis);
 

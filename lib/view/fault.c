@@ -92,6 +92,26 @@ static ndcl_status word_fault(const ndcl_array *array, fault found)
     case FAULT_RESHAPE_COPY:
         return FAIL(NDCL_ERROR_SHAPE, "reshaping this view of shape %s to %s needs a copy first",
                     shape.text, wanted.text);
+    case FAULT_MOVE_COUNT:
+        return FAIL(NDCL_ERROR_AXIS, "cannot move %lld axes to %d places", value, (int)found.axis);
+    case FAULT_SPAN_COUNT:
+        return FAIL(NDCL_ERROR_AXIS, "cannot slice %lld axes of shape %s", value, shape.text);
+    case FAULT_NULL_SPANS:
+        return FAIL(NDCL_ERROR_ARGUMENT, "the spans of a slice are null");
+    case FAULT_NEW_AXES_UNLISTED:
+        return FAIL(NDCL_ERROR_AXIS, "new axes must be listed, not given as NDCL_ALL_AXES");
+    case FAULT_NEW_AXIS_RANGE:
+        return FAIL(NDCL_ERROR_AXIS, "new axis %lld is out of range when shape %s grows to rank %d",
+                    value, shape.text, (int)found.axis);
+    case FAULT_SQUEEZE:
+        return FAIL(NDCL_ERROR_SHAPE, "cannot squeeze axis %lld of shape %s: its length is not 1",
+                    value, shape.text);
+    case FAULT_WINDOW_COUNT:
+        return FAIL(NDCL_ERROR_SHAPE, "a window along %d axes needs as many lengths, not %lld",
+                    (int)found.axis, value);
+    case FAULT_WINDOW:
+        return FAIL(NDCL_ERROR_SHAPE, "a window of length %lld does not fit axis %d of shape %s",
+                    value, (int)found.axis, shape.text);
     default:
         return FAIL(NDCL_ERROR_ARGUMENT, "the array is damaged");
     }

@@ -23,12 +23,20 @@ typedef enum {
     FAULT_BROADCAST,
     FAULT_RESHAPE_COUNT,
     FAULT_RESHAPE_COPY,
+    FAULT_MOVE_COUNT,
+    FAULT_SPAN_COUNT,
+    FAULT_NULL_SPANS,
+    FAULT_NEW_AXES_UNLISTED,
+    FAULT_NEW_AXIS_RANGE,
+    FAULT_SQUEEZE,
+    FAULT_WINDOW_COUNT,
+    FAULT_WINDOW,
 } fault_reason;
 
 typedef struct {
     fault_reason reason;
     int64_t value; // The axis, index, rank or other number at fault.
-    int64_t axis;  // Of an index.
+    int64_t axis;  // Of an index or a window, or else the number that `value` is held against.
 } fault;
 
 #define NO_FAULT ((fault){FAULT_NONE, 0, 0})

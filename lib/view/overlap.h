@@ -5,7 +5,7 @@
 
 #include <ndcl.h>
 
-// Exact for all that views of a plain array can give; only hand-made strides can confuse it.
+// Exact for views of a plain array. Only hand-made strides and stepped windows can confuse it.
 bool may_overlap_itself(const ndcl_array *array);
 
 // For two views of one buffer.

@@ -2,16 +2,6 @@
 #include "base/integers.h"
 #include "view/axes.h"
 
-// Turns `array` into a view of itself, or into an error view and returns false.
-static bool begin_view(ndcl_array *array, ndcl_axes *axes)
-{
-    fault found = find_fault(array);
-    if (!found.reason) found = normalise_axes(axes, array->rank);
-    if (found.reason) *array = error_view(array, found);
-    array->flags &= ~NDCL_FLAG_OWNER;
-    return !found.reason;
-}
-
 static void flip_axis(ndcl_array *array, int axis)
 {
     array->offset += larger(array->shape[axis] - 1, 0) * array->strides[axis];
@@ -49,9 +39,28 @@ ndcl_array ndcl_permute(ndcl_array array, ndcl_axes order)
     return view;
 }
 
+ndcl_array ndcl_moveaxis(ndcl_array array, ndcl_axes from, ndcl_axes to)
+{
+    if (!begin_view(&array, &from) || !begin_view(&array, &to)) return array;
+    if (from.count != to.count)
+        return error_view(&array, (fault){FAULT_MOVE_COUNT, from.count, to.count});
+
+    ndcl_axes order = {.count = array.rank};
+    for (int i = 0; i < from.count; i++)
+        order.axis[to.axis[i]] = from.axis[i];
+    const axis_set moved = set_of_axes(&from), taken = set_of_axes(&to);
+    for (int axis = 0, place = 0; axis < array.rank; axis++) {
+        if (has_axis(moved, axis)) continue;
+        while (has_axis(taken, place))
+            place++;
+        order.axis[place++] = axis;
+    }
+    return ndcl_permute(array, order);
+}
+
 ndcl_array ndcl_transpose(ndcl_array array)
 {
-    if (!begin_view(&array, &(ndcl_axes){0})) return array;
+    if (!begin_view(&array, NULL)) return array;
     for (int axis = 0; axis < array.rank / 2; axis++)
         swap_axes(&array, axis, array.rank - 1 - axis);
     return array;
@@ -94,6 +103,23 @@ ndcl_array ndcl_slice(ndcl_array array, int axis, int64_t start, int64_t stop, i
     if (count > 0) array.offset += start * array.strides[axis];
     // A step that is never taken may be large enough to overflow.
     if (count > 1) array.strides[axis] *= step;
+    return array;
+}
+
+ndcl_span ndcl_make_span(int64_t start, int64_t stop, int64_t step)
+{
+    return (ndcl_span){start, stop, step};
+}
+
+ndcl_array ndcl_slice_spans(ndcl_array array, int count, const ndcl_span *spans)
+{
+    if (!begin_view(&array, NULL)) return array;
+    if (count < 0 || count > array.rank)
+        return error_view(&array, (fault){FAULT_SPAN_COUNT, count, 0});
+    if (count && !spans) return error_view(&array, (fault){FAULT_NULL_SPANS, 0, 0});
+
+    for (int axis = 0; axis < count; axis++)
+        array = ndcl_slice(array, axis, spans[axis].start, spans[axis].stop, spans[axis].step);
     return array;
 }
 

@@ -9,6 +9,7 @@
 // Bindings restate these layouts, so they must never change.
 static_assert(sizeof(ndcl_shape) == 136, "ndcl_shape is frozen");
 static_assert(sizeof(ndcl_axes) == 72, "ndcl_axes is frozen");
+static_assert(sizeof(ndcl_span) == 24, "ndcl_span is frozen");
 static_assert(sizeof(ndcl_array) == 320, "ndcl_array is frozen");
 static_assert(offsetof(ndcl_array, shape) == 16, "ndcl_array is frozen");
 static_assert(offsetof(ndcl_array, strides) == 144, "ndcl_array is frozen");
@@ -52,6 +53,8 @@ int main(void)
     EXPECT(count_all(NDCL_ARGS(view)) == 6);
     EXPECT(count_all(NDCL_ARGS(view, ndcl_host(data, NDCL_F32, NDCL_SHAPE(++calls, 1)))) == 9);
     EXPECT(calls == 3);
+    EXPECT(ndcl_count(NDCL_SLICE(view, NDCL_WHOLE, NDCL_SPAN(++calls - 3, sizeof data))) == 3);
+    EXPECT(calls == 4);
     EXPECT(strcmp(ndcl_version(), NDCL_VERSION) == 0);
     return failures;
 }

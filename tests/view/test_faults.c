@@ -105,9 +105,43 @@ TEST(every_view_passes_the_first_fault_on)
     view = ndcl_rot90(ndcl_transpose(ndcl_permute(view, NDCL_AXES(1, 0))), 1, 0, 0);
     view = ndcl_select(ndcl_slice(ndcl_flip(view, NDCL_ALL_AXES), 0, 0, 1, 0), 9, 9);
     view = ndcl_reshape(ndcl_broadcast(view, NDCL_SHAPE(2)), NDCL_SHAPE(-1));
+    view = ndcl_squeeze(ndcl_expand_dims(view, NDCL_ALL_AXES), NDCL_AXES(9));
+    view = ndcl_diagonal(ndcl_moveaxis(view, NDCL_AXES(0), NDCL_NO_AXES), 0, 0, 0);
+    view = ndcl_sliding_windows(NDCL_SLICE(view, NDCL_WHOLE), NDCL_SHAPE(9), NDCL_AXES(0));
     assert_int_equal(view.kind, NDCL_KIND_ERROR);
     assert_int_equal(ndcl_count(view), -1);
     expect_fault(view, NDCL_ERROR_AXIS, "axis 7 is out of range for shape (4, 3)");
+}
+
+TEST(lists_that_do_not_match_are_refused)
+{
+    const ndcl_array a = HOST(4, 3);
+    expect_fault(ndcl_moveaxis(a, NDCL_AXES(0, 1), NDCL_AXES(1)), NDCL_ERROR_AXIS, "2 axes to 1");
+    expect_fault(ndcl_moveaxis(a, NDCL_AXES(0, 1), NDCL_AXES(1, -1)), NDCL_ERROR_AXIS, "repeated");
+    expect_fault(NDCL_SLICE(a, NDCL_WHOLE, NDCL_WHOLE, NDCL_WHOLE), NDCL_ERROR_AXIS, "3 axes");
+    expect_fault(ndcl_slice_spans(a, 1, NULL), NDCL_ERROR_ARGUMENT, "null");
+    expect_fault(ndcl_sliding_windows(a, NDCL_SHAPE(2), NDCL_ALL_AXES), NDCL_ERROR_SHAPE,
+                 "2 axes needs as many lengths, not 1");
+}
+
+TEST(axes_that_cannot_be_added_or_dropped_are_refused)
+{
+    const ndcl_array a = HOST(4, 3), full = HOST(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1);
+    expect_fault(ndcl_expand_dims(a, NDCL_AXES(3)), NDCL_ERROR_AXIS, "(4, 3) grows to rank 3");
+    expect_fault(ndcl_expand_dims(a, NDCL_AXES(0, -4)), NDCL_ERROR_AXIS, "repeated");
+    expect_fault(ndcl_expand_dims(a, NDCL_ALL_AXES), NDCL_ERROR_AXIS, "listed");
+    expect_fault(ndcl_expand_dims(full, NDCL_AXES(0)), NDCL_ERROR_SHAPE, "17");
+    expect_fault(ndcl_squeeze(a, NDCL_AXES(-1)), NDCL_ERROR_SHAPE, "axis 1 of shape (4, 3)");
+    expect_fault(ndcl_diagonal(a, 0, 1, -1), NDCL_ERROR_AXIS, "repeated");
+    expect_fault(ndcl_sliding_windows(a, NDCL_SHAPE(4), NDCL_AXES(1)), NDCL_ERROR_SHAPE,
+                 "length 4 does not fit axis 1");
+    expect_fault(ndcl_sliding_windows(a, NDCL_SHAPE(-1), NDCL_AXES(1)), NDCL_ERROR_SHAPE, "-1");
+    expect_fault(ndcl_sliding_windows(a, NDCL_SHAPE(1, 1), NDCL_AXES(0, 2)), NDCL_ERROR_AXIS,
+                 "axis 2");
+    expect_fault(ndcl_sliding_windows(full, NDCL_SHAPE(1), NDCL_AXES(0)), NDCL_ERROR_SHAPE, "17");
+    const int64_t huge = INT64_C(1) << 40;
+    expect_fault(ndcl_sliding_windows(HOST(2 * huge), NDCL_SHAPE(huge), NDCL_AXES(0)),
+                 NDCL_ERROR_SHAPE, "overflow");
 }
 
 int main(void)
@@ -123,6 +157,8 @@ int main(void)
         cmocka_unit_test(unsound_host_arrays_are_refused),
         cmocka_unit_test(a_view_needs_an_array),
         cmocka_unit_test(every_view_passes_the_first_fault_on),
+        cmocka_unit_test(lists_that_do_not_match_are_refused),
+        cmocka_unit_test(axes_that_cannot_be_added_or_dropped_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -198,6 +198,62 @@ TEST(lengths_and_offsets_have_64_bits)
     assert_int_equal(place_of(&flipped, 1), side * side - 2);
 }
 
+TEST(moveaxis_keeps_the_other_axes_in_order)
+{
+    const ndcl_array a = COUNTING(1, 2, 3, 4);
+    expect_shape(ndcl_moveaxis(a, NDCL_AXES(0), NDCL_AXES(-1)), NDCL_SHAPE(2, 3, 4, 1));
+    expect_shape(ndcl_moveaxis(a, NDCL_AXES(-1, 0), NDCL_AXES(1, 2)), NDCL_SHAPE(2, 4, 1, 3));
+    expect_view(ndcl_moveaxis(COUNTING(2, 2, 2), NDCL_AXES(2), NDCL_AXES(0)), NDCL_SHAPE(2, 2, 2),
+                VALUES(0, 2, 4, 6, 1, 3, 5, 7));
+}
+
+TEST(several_axes_are_sliced_at_once)
+{
+    const ndcl_array a = COUNTING(3, 4, 2);
+    expect_view(NDCL_SLICE(a, NDCL_SPAN(1, -1), ndcl_make_span(NDCL_OMIT, NDCL_OMIT, -2)),
+                NDCL_SHAPE(1, 2, 2), VALUES(14, 15, 10, 11));
+    expect_view(NDCL_SLICE(a, NDCL_WHOLE, NDCL_SPAN(3, 99), NDCL_SPAN(NDCL_OMIT, 1)),
+                NDCL_SHAPE(3, 1, 1), VALUES(6, 14, 22));
+    expect_shape(ndcl_slice_spans(a, 0, NULL), NDCL_SHAPE(3, 4, 2));
+}
+
+TEST(axes_of_length_one_come_and_go)
+{
+    const ndcl_array grown = ndcl_expand_dims(ndcl_transpose(COUNTING(2, 3)), NDCL_AXES(-1, 0, 2));
+    expect_view(grown, NDCL_SHAPE(1, 3, 1, 2, 1), VALUES(0, 3, 1, 4, 2, 5));
+    expect_view(ndcl_squeeze(grown, NDCL_AXES(-3)), NDCL_SHAPE(1, 3, 2, 1),
+                VALUES(0, 3, 1, 4, 2, 5));
+    expect_view(ndcl_squeeze(grown, NDCL_ALL_AXES), NDCL_SHAPE(3, 2), VALUES(0, 3, 1, 4, 2, 5));
+    expect_view(ndcl_squeeze(COUNTING(1, 1), NDCL_ALL_AXES), NDCL_RANK_0, VALUES(0));
+    assert_memory_equal(ndcl_expand_dims(COUNTING(2, 3), NDCL_AXES(0, 2, 4)).strides,
+                        COUNTING(1, 2, 1, 3, 1).strides, 5 * sizeof(int64_t));
+}
+
+TEST(a_diagonal_takes_any_offset_and_plane)
+{
+    const ndcl_array a = COUNTING(3, 4);
+    expect_view(ndcl_diagonal(a, 0, 0, 1), NDCL_SHAPE(3), VALUES(0, 5, 10));
+    expect_view(ndcl_diagonal(a, 2, 0, 1), NDCL_SHAPE(2), VALUES(2, 7));
+    expect_view(ndcl_diagonal(a, -2, 0, 1), NDCL_SHAPE(1), VALUES(8));
+    expect_view(ndcl_diagonal(a, 1, -1, 0), NDCL_SHAPE(2), VALUES(4, 9));
+    expect_view(ndcl_diagonal(COUNTING(2, 3, 4), 1, 0, 2), NDCL_SHAPE(3, 2),
+                VALUES(1, 14, 5, 18, 9, 22));
+    expect_shape(ndcl_diagonal(a, INT64_MIN, 0, 1), NDCL_SHAPE(0));
+    expect_shape(ndcl_diagonal(a, INT64_MAX, 0, 1), NDCL_SHAPE(0));
+}
+
+TEST(windows_slide_along_any_axes)
+{
+    const ndcl_array a = COUNTING(2, 3);
+    expect_view(ndcl_sliding_windows(a, NDCL_SHAPE(2), NDCL_AXES(-1)), NDCL_SHAPE(2, 2, 2),
+                VALUES(0, 1, 1, 2, 3, 4, 4, 5));
+    expect_view(ndcl_sliding_windows(a, NDCL_SHAPE(2, 2), NDCL_ALL_AXES), NDCL_SHAPE(1, 2, 2, 2),
+                VALUES(0, 1, 3, 4, 1, 2, 4, 5));
+    expect_view(ndcl_sliding_windows(COUNTING(4), NDCL_SHAPE(2, 2), NDCL_AXES(0, 0)),
+                NDCL_SHAPE(2, 2, 2), VALUES(0, 1, 1, 2, 1, 2, 2, 3));
+    expect_shape(ndcl_sliding_windows(a, NDCL_SHAPE(0), NDCL_AXES(1)), NDCL_SHAPE(2, 4, 0));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +269,11 @@ int main(void)
         cmocka_unit_test(reshape_infers_one_length),
         cmocka_unit_test(host_memory_may_be_column_major_or_strided),
         cmocka_unit_test(lengths_and_offsets_have_64_bits),
+        cmocka_unit_test(moveaxis_keeps_the_other_axes_in_order),
+        cmocka_unit_test(several_axes_are_sliced_at_once),
+        cmocka_unit_test(axes_of_length_one_come_and_go),
+        cmocka_unit_test(a_diagonal_takes_any_offset_and_plane),
+        cmocka_unit_test(windows_slide_along_any_axes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
