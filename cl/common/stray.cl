@@ -10,4 +10,5 @@ INLINE void report_stray(global stray_report *report, index_range range, long in
     report->range.length = range.length;
     report->range.axis = range.axis;
     report->range.is_signed = range.is_signed;
+    report->range.complaint = range.complaint;
 }

@@ -7,12 +7,17 @@
 #include <stdint.h>
 #endif
 
+// What is wrong: the index is out of range, or the edge of a histogram that it names is out of
+// order.
+enum { STRAY_INDEX, STRAY_DISORDER };
+
 // What a kernel checks indices against, and all else that a message says of them.
 typedef struct {
-    uint64_t function[3]; // The public function's name, as text.
+    uint64_t function[4]; // The public function's name, as text.
     int64_t length;
     int32_t axis;
     int32_t is_signed;
+    int64_t complaint;
 } index_range;
 
 typedef struct {

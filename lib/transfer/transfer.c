@@ -49,6 +49,11 @@ ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_arra
     return exchange(call, target, host, UPLOAD, true);
 }
 
+ndcl_status download_operand(op_call *call, const ndcl_array *host, const operand *source)
+{
+    return exchange(call, source, host, DOWNLOAD, true);
+}
+
 static ndcl_status upload(op_call *call, const ndcl_array *destination, ndcl_array *host,
                           bool waits)
 {

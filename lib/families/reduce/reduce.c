@@ -82,7 +82,7 @@ ndcl_status launch_pass(op_call *call, const reduce_plan *plan, buffer_list *buf
     return plan->merge.groups ? add_step(call, &plan->merge, *buffers) : NDCL_OK;
 }
 
-static ndcl_status launch_passes(op_call *call, const reduce_request *request, buffer_list buffers)
+ndcl_status launch_passes(op_call *call, const reduce_request *request, buffer_list buffers)
 {
     reduce_plan plan;
     int64_t pass = 0;

@@ -23,6 +23,9 @@ void align_strides(const reduction_job *job, const ndcl_array *result, int64_t *
 // `partials` is the place of their buffer in the list. A larger one is put there if it is needed.
 ndcl_status launch_pass(op_call *call, const reduce_plan *plan, buffer_list *buffers, int partials);
 
+// Every pass of a request. The buffers are the result's and the source's.
+ndcl_status launch_passes(op_call *call, const reduce_request *request, buffer_list buffers);
+
 // How many elements go into each result.
 int64_t reduced_count(const reduction_job *job);
 

@@ -39,6 +39,25 @@ static cl_int collect(cl_command_queue queue, cl_mem report, stray_report *found
     return clEnqueueWriteBuffer(queue, report, CL_TRUE, 0, sizeof empty, &empty, 0, NULL, NULL);
 }
 
+static ndcl_status word_stray(const stray_report *found)
+{
+    const index_range *range = &found->range;
+    char function[sizeof range->function + 1] = "";
+    memcpy(function, range->function, sizeof range->function);
+    if (range->complaint == STRAY_DISORDER)
+        return FAIL(NDCL_ERROR_ARGUMENT,
+                    "in an earlier %s, edges[%" PRId64 "] is NaN or less than the edge before it",
+                    function, found->index);
+
+    const bool is_negative = range->is_signed && found->index < 0;
+    return FAIL(NDCL_ERROR_SHAPE,
+                "in an earlier %s, index %s%" PRIu64
+                " is out of range for axis %d, which has length %" PRId64,
+                function, is_negative ? "-" : "",
+                is_negative ? -(uint64_t)found->index : (uint64_t)found->index, range->axis,
+                range->length);
+}
+
 ndcl_status read_stray_report(stray_watch *watch, const work_queue *queue)
 {
     if (!watch->is_unread || !atomic_exchange(&watch->is_unread, false)) return NDCL_OK;
@@ -49,14 +68,5 @@ ndcl_status read_stray_report(stray_watch *watch, const work_queue *queue)
         watch->is_unread = true;
         return driver_failure("read the report of indices", code);
     }
-    if (!found.is_taken) return NDCL_OK;
-
-    const index_range *range = &found.range;
-    const bool is_negative = range->is_signed && found.index < 0;
-    return FAIL(NDCL_ERROR_SHAPE,
-                "in an earlier %.*s, index %s%" PRIu64
-                " is out of range for axis %d, which has length %" PRId64,
-                (int)sizeof range->function, (const char *)range->function, is_negative ? "-" : "",
-                is_negative ? -(uint64_t)found.index : (uint64_t)found.index, range->axis,
-                range->length);
+    return found.is_taken ? word_stray(&found) : NDCL_OK;
 }
