@@ -5,24 +5,10 @@
 #include "base/types.h"
 #include "view/fault.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 // Leaves headroom, so that sums of a few offsets in bytes cannot overflow.
 #define MAX_BYTES (INT64_C(1) << 60)
-
-shape_text format_shape(int64_t rank, const int64_t *lengths)
-{
-    shape_text out = {"("};
-    size_t used = 1;
-    for (int axis = 0; axis < rank; axis++) {
-        used += (size_t)snprintf(out.text + used, sizeof out.text - used, "%s%" PRId64,
-                                 axis ? ", " : "", lengths[axis]);
-    }
-    snprintf(out.text + used, sizeof out.text - used, rank == 1 ? ",)" : ")");
-    return out;
-}
 
 static bool reaches_too_far(const ndcl_array *array)
 {

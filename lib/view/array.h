@@ -3,24 +3,13 @@
 #define NDCL_VIEW_ARRAY_H
 
 #include "base/types.h"
+#include "view/shape_text.h"
 
 // The offsets of a view's lowest and highest element.
 typedef struct {
     int64_t first;
     int64_t last;
 } extent;
-
-typedef struct {
-    char text[NDCL_MAX_RANK * 22 + 8];
-} shape_text;
-
-// As Python prints it: "(4, 3)", "(4,)" or "()".
-shape_text format_shape(int64_t rank, const int64_t *lengths);
-
-static inline shape_text format_shape_of(const ndcl_array *array)
-{
-    return format_shape(array->rank, array->shape);
-}
 
 // Fails unless `array` is of that kind and sound. The other functions here take sound arrays.
 ndcl_status check_array(const char *name, const ndcl_array *array, ndcl_kind kind);

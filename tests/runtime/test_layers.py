@@ -9,20 +9,6 @@ from pathlib import Path
 LIB = Path(__file__).parents[2] / "lib"
 OBJECTS = os.environ["NDCL_OBJECTS"].split(":")
 
-# Circles that are yet to be broken, as (caller, callee). Add none.
-TOLERATED = [
-    ("view/fault", "view/array"),
-    ("families/copy/(staged|strips)_cpu", "families/copy/plan_cpu"),
-    ("families/(map|reduce|scan)/plan", "families/(map|reduce|scan)/plan_[cg]pu"),
-]
-
-
-def is_tolerated(user, home):
-    return any(
-        re.search(rf"/{caller}\.c\.o$", user) and re.search(rf"/{callee}\.c\.o$", home)
-        for caller, callee in TOLERATED
-    )
-
 
 def find_cycle(needs):
     try:
@@ -47,7 +33,7 @@ def references(objects):
             home, is_function = homes[symbol][0], homes[symbol][1] == "T"
             if is_function or not may_point_up(symbol, file):
                 needs[file].add(home)
-    return {user: {home for home in needs[user] if not is_tolerated(user, home)} for user in needs}
+    return needs
 
 
 def includes(root):

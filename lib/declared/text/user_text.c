@@ -179,9 +179,11 @@ static bool may_use_complex(signature id)
 
 static void write_complex_helpers(FILE *out, const device_traits *traits)
 {
-    for (int type = NDCL_C64; type <= (traits->has_fp64 ? NDCL_C128 : NDCL_C64); type++) {
-        define_text(out, "COMPLEX", describe_type(type)->stored);
-        define_text(out, "REAL", describe_type(type)->real);
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
+        const type_info *info = describe_type(type);
+        if (info->class != CLASS_COMPLEX || (info->needs_fp64 && !traits->has_fp64)) continue;
+        define_text(out, "COMPLEX", info->stored);
+        define_text(out, "REAL", info->real);
         write_files(out, "declared/complex.cl");
     }
 }

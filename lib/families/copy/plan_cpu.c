@@ -5,11 +5,6 @@
 // A prefetcher needs a run this long to get going.
 enum { LONG_RUN_BYTES = 8192 };
 
-bool should_stream(const copy_problem *problem)
-{
-    return problem->all.count * problem->width[TARGET] > problem->traits->cache_bytes / 2;
-}
-
 static bool only_transposes(const copy_problem *problem)
 {
     return problem->moves && transposes(problem);

@@ -14,3 +14,8 @@ int64_t row_bytes(const copy_problem *problem)
 {
     return problem->all.axis[0].length * problem->width[TARGET];
 }
+
+bool should_stream(const copy_problem *problem)
+{
+    return problem->all.count * problem->width[TARGET] > problem->traits->cache_bytes / 2;
+}

@@ -17,15 +17,6 @@ static int choose_leader(const map_problem *problem)
     return leader;
 }
 
-void move_map_axis(map_problem *problem, int axis, int place)
-{
-    if (axis == place) return;
-    const map_axis moved = problem->axis[axis];
-    memmove(&problem->axis[place + 1], &problem->axis[place],
-            (size_t)(axis - place) * sizeof moved);
-    problem->axis[place] = moved;
-}
-
 // Takes the axis forwards through the leader, and puts it among the others by its stride there.
 static void insert_axis(map_problem *problem, int axis)
 {
@@ -100,38 +91,6 @@ static bool needs_wide_map(const map_problem *problem)
 {
     const int64_t largest = largest_map_index(problem->axis, problem->rank, problem->count);
     return largest > NARROW_LIMIT - problem->request->reach;
-}
-
-void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64_t job_step)
-{
-    map_side *cut = &PARAMETERS(map_parameters, plan)->head.side[side];
-    cut->axis = axis;
-    cut->length = problem->axis[axis].length;
-    cut->job_step = (int32_t)job_step;
-    problem->axis[axis].length = divide_up(cut->length, job_step);
-}
-
-int64_t *write_strides(int64_t *word, const map_problem *problem, int axis)
-{
-    for (int n = 0; n < problem->count; n++) {
-        if (problem->parameters[n].is_mapped) *word++ = problem->axis[axis].stride[n];
-    }
-    return word;
-}
-
-int64_t write_axes(launch_plan *plan, const map_problem *problem)
-{
-    map_header *head = &PARAMETERS(map_parameters, plan)->head;
-    int64_t *word = PARAMETERS(map_parameters, plan)->axes;
-    head->jobs = 1;
-    for (int axis = 0; axis < problem->rank; axis++) {
-        const divisor length = make_divisor(problem->axis[axis].length);
-        memcpy(word, &length, sizeof length);
-        word = write_strides(word + sizeof length / sizeof *word, problem, axis);
-        head->jobs *= length.value;
-        if (length.value > 1) head->rank = axis + 1;
-    }
-    return head->jobs;
 }
 
 void plan_map(map_plan *plan, const map_request *request, int64_t portion,

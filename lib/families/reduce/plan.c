@@ -6,10 +6,6 @@
 #include <string.h>
 
 enum {
-    // A total takes at most this many rounds in a row, which bounds the rounding error of a sum.
-    MAX_ROUNDS = 64,
-    // With fewer rounds than this, setting up a chunk shows in the time.
-    MIN_ROUNDS = 4,
     // A search's first pass reads this much, which takes about as long as launching it.
     FIRST_PASS_BYTES = 32 << 20,
     PASS_GROWTH = 8,
@@ -39,25 +35,6 @@ static void fill_walks(reduce_parameters *p, const reduce_problem *problem)
     p->in_index_order = contiguous_steps(p->axes, p->reduced, TARGET) == p->reduced.count;
     p->has_third = problem->request->third != NULL;
     p->arguments = problem->request->arguments;
-}
-
-void set_split(launch_plan *plan, work_split split)
-{
-    plan->strategy = split.name;
-    plan->kernel = split.kernel;
-    PARAMETERS(reduce_parameters, plan)->kept_ways = make_divisor(split.kept);
-    PARAMETERS(reduce_parameters, plan)->reduced_ways = make_divisor(split.reduced);
-}
-
-void cut_chunks(reduce_parameters *p, const reduce_problem *problem, int64_t round, int64_t wanted)
-{
-    const int64_t rounds = larger(divide_up(p->reduced.count, round), 1);
-    const bool rounds_off = accumulates_rounding(problem->program.operation, problem->program.type);
-    const int64_t least = rounds_off ? divide_up(rounds, MAX_ROUNDS) : 1;
-    const int64_t chunks = larger(smaller(wanted, rounds / MIN_ROUNDS), least);
-    const int64_t chunk_rounds = divide_up(rounds, chunks);
-    p->chunk_length = chunk_rounds * round;
-    p->chunks = make_divisor(divide_up(rounds, chunk_rounds));
 }
 
 // The partial states form a dense array of (chunks, outputs), to be reduced over its first axis.
