@@ -17,7 +17,8 @@
     DO(elementwise)                                                                                \
     DO(map_reduce)                                                                                 \
     DO(search)                                                                                     \
-    DO(raw)
+    DO(raw)                                                                                        \
+    DO(index)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;
 EACH_FAMILY(DECLARE_FAMILY)

@@ -1,0 +1,127 @@
+// Template: NAME puts or reduces slices in the order of their positions, with no sort. No two
+// work-items write one element: each has its own outer steps, keys, or copy of the target.
+//
+// Takes from C:
+//   NAME       the kernel's name
+//   element_t  an element of the arrays
+//   IDENTITY   defined for a reduction: the number that folding leaves any other unchanged by
+
+#ifndef IDENTITY
+#define updated(old, value) (value)
+#endif
+
+enum { SLICES_AHEAD = 32, OUTER_TILE = 16 };
+
+// Lists those of `count` positions from `first` on whose keys are in the work-item's range.
+INLINE int find_owned(found_block *found, const scatter_parameters *p, global const uchar *keys,
+                      long first, int count, ulong lowest)
+{
+    int owned = 0;
+#pragma unroll 1
+    for (long position = first; position < first + count; position++) {
+        count_t rest = position;
+        const count_t key = p->period.value ? take_digit(&rest, p->period)
+                                            : load_key(keys, position, p->keys.key_width);
+        found->to[owned] = key * p->step;
+        found->from[owned] = position;
+        owned += key - lowest < (ulong)p->owned_keys;
+    }
+
+    const long stride = p->axes[p->positions.first].stride[SOURCE];
+    if (p->positions.rank == 1) {
+        VECTORISED
+        for (int i = 0; i < owned; i++)
+            found->from[i] *= stride;
+    } else {
+#pragma unroll 1
+        for (int i = 0; i < owned; i++)
+            found->from[i] = locate(p->axes, p->positions, found->from[i]).of[SOURCE];
+    }
+    return owned;
+}
+
+INLINE void update_elements(global element_t *restrict target,
+                            global const element_t *restrict source, const found_block *found,
+                            int count)
+{
+#pragma unroll 1
+    for (int i = 0; i < min(count, (int)SLICES_AHEAD); i++)
+        PREFETCH(target + found->to[i]);
+#pragma unroll 1
+    for (int i = 0; i < count; i++) {
+        PREFETCH(target + found->to[min(i + SLICES_AHEAD, count - 1)]);
+        target[found->to[i]] = updated(target[found->to[i]], source[found->from[i]]);
+    }
+}
+
+INLINE void update_run(global element_t *restrict to, global const element_t *restrict from,
+                       const walk_axis *run)
+{
+    const long count = run->length.value;
+    const long to_step = run->stride[TARGET], from_step = run->stride[SOURCE];
+    if (to_step == 1 && from_step == 1) {
+        VECTORISED
+        for (long i = 0; i < count; i++)
+            to[i] = updated(to[i], from[i]);
+        return;
+    }
+#pragma unroll 1
+    for (long i = 0; i < count; i++)
+        to[i * to_step] = updated(to[i * to_step], from[i * from_step]);
+}
+
+INLINE void update_slices(global element_t *target, global const element_t *source,
+                          const scatter_parameters *p, const found_block *found, int count)
+{
+    const walk_axis *run = &p->axes[p->inner.first];
+    const long bytes = run->length.value * sizeof(element_t);
+    const int ahead = runs_ahead(bytes);
+    for (int i = -ahead; i < count; i++) {
+        if (i + ahead < count) {
+            prefetch_run(target + found->to[i + ahead], run->stride[TARGET] == 1 ? bytes : 1);
+            prefetch_run(source + found->from[i + ahead], run->stride[SOURCE] == 1 ? bytes : 1);
+        }
+        for (long done = 0; i >= 0 && done < p->inner.count; done += run->length.value) {
+            offsets at = {{0}};
+            if (done) at = locate(p->axes, p->inner, done);
+            update_run(target + found->to[i] + at.of[TARGET],
+                       source + found->from[i] + at.of[SOURCE], run);
+        }
+    }
+}
+
+KERNEL_OF(1)
+NAME(global element_t *restrict target, global const element_t *restrict source,
+     global const uchar *restrict keys, global const uint *restrict ledger, scatter_parameters p)
+{
+    if (!p.owners || ledger[LEDGER_VETO]) return;
+    count_t job = get_group_id(0);
+    const long chunk = take_digit(&job, p.chunks), first = chunk * p.chunk_length;
+    const long end = min(first + p.chunk_length, p.positions.count);
+    const long lowest = job % p.owners * p.owned_keys, first_outer = job / p.owners * p.share;
+    const long outer_end = min(first_outer + p.share, p.outer.count);
+    target += p.offset[TARGET] + chunk * p.partial_count;
+    source += p.offset[SOURCE];
+#ifdef IDENTITY
+#pragma unroll 1
+    for (long i = 0; i < p.partial_count; i++)
+        target[locate(p.axes, p.outer, first_outer).of[TARGET] + i] = to_element((number)IDENTITY);
+#endif
+
+    // A block's keys serve a tile of outer steps, few enough that their targets stay in the cache.
+    for (long tile = first_outer; tile < outer_end; tile += OUTER_TILE) {
+        for (long next = first; next < end; next += BLOCK) {
+            found_block found;
+            const int count =
+                find_owned(&found, &p, keys, next, (int)min(end - next, (long)BLOCK), lowest);
+            for (long outer = tile; outer < min(tile + OUTER_TILE, outer_end); outer++) {
+                const offsets at = locate(p.axes, p.outer, outer);
+                if (p.inner.count == 1)
+                    update_elements(target + at.of[TARGET], source + at.of[SOURCE], &found, count);
+                else
+                    update_slices(target + at.of[TARGET], source + at.of[SOURCE], &p, &found,
+                                  count);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+/*
+ * Reading and writing elements by arrays of indices. docs/indexing.md is the manual.
+ *
+ *     ndcl_array rows = {0};
+ *     ndcl_status status = ndcl_take(s, ndcl_new(&rows), table, indices, 0, NULL);
+ */
+#ifndef NDCL_INDEX_H
+#define NDCL_INDEX_H
+
+#include <ndcl_kernel.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Arrays of indices -------------------------------------------------------------------- */
+
+/*
+ * Indices are a device array, a host array or a scalar, of any integer type. Negative ones count
+ * from the end. Any operands may overlap, and `options` may be null.
+ */
+
+/** What becomes of an index that is out of range. It never touches memory. */
+typedef enum ndcl_index_mode {
+    /**
+     * The stream's next wait or download fails with NDCL_ERROR_SHAPE, and names the index. A call
+     * that reads gives zero for it. A call that writes leaves the whole array as it was.
+     */
+    NDCL_INDEX_REPORT = 0,
+    /** It becomes the first or the last. As in NumPy, every negative index becomes the first. */
+    NDCL_INDEX_CLIP = 1,
+    /** It is taken modulo the axis's length. */
+    NDCL_INDEX_WRAP = 2
+} ndcl_index_mode;
+
+typedef struct ndcl_index_options {
+    size_t size;
+    int32_t mode;     /**< An ndcl_index_mode. */
+    int32_t reserved; /**< Zero. */
+} ndcl_index_options;
+
+/** NumPy's `take`. The result has the source's shape, with the indices' shape in place of `axis`.
+ */
+NDCL_API ndcl_status ndcl_take(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               ndcl_array indices, int axis, const ndcl_index_options *options);
+
+/**
+ * NumPy's `take_along_axis`: each line along `axis` has indices of its own, such as argsort gives.
+ * `indices` has the source's rank, and their other axes broadcast.
+ */
+NDCL_API ndcl_status ndcl_take_along_axis(ndcl_stream *stream, ndcl_array destination,
+                                          ndcl_array source, ndcl_array indices, int axis,
+                                          const ndcl_index_options *options);
+
+/**
+ * NumPy's `source[i, j]`, with an array of indices for each of `axes`, in that order. The arrays
+ * broadcast together. Their shape replaces those axes if they are neighbours, and otherwise comes
+ * first in the result's. NDCL_ARGS(i, j) spells `count` and `indices`.
+ */
+NDCL_API ndcl_status ndcl_gather(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                 int count, const ndcl_array *indices, ndcl_axes axes,
+                                 const ndcl_index_options *options);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
