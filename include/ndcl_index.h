@@ -61,6 +61,40 @@ NDCL_API ndcl_status ndcl_gather(ndcl_stream *stream, ndcl_array destination, nd
                                  int count, const ndcl_array *indices, ndcl_axes axes,
                                  const ndcl_index_options *options);
 
+/* ---- Masks -------------------------------------------------------------------------------- */
+
+/*
+ * A mask is an array of bool that selects the places where it is true. It covers as many of
+ * another array's axes as it has, from `axis` on, and must have their lengths. So an `axis` of 0
+ * gives NumPy's a[mask], and 1 gives a[:, mask]. docs/masks.md is the manual.
+ *
+ * Inputs may be host arrays. A result whose length depends on the data is always a new array, and
+ * the call waits once for that length.
+ */
+
+/**
+ * source[mask]: what the mask selects, in row-major order. In the result, one axis takes the place
+ * of those that the mask covers.
+ */
+NDCL_API ndcl_status ndcl_take_mask(ndcl_stream *stream, ndcl_array *result, ndcl_array source,
+                                    ndcl_array mask, int axis);
+
+/**
+ * array[mask] = values. `values` is a scalar, or broadcasts to the shape that ndcl_take_mask would
+ * give. If it has several values along the mask's axis, the call waits to check their number.
+ */
+NDCL_API ndcl_status ndcl_put_mask(ndcl_stream *stream, ndcl_array array, ndcl_array mask,
+                                   ndcl_array values, int axis);
+
+/**
+ * The indices of the elements that are not zero, of any type, in row-major order. The result is
+ * i64 of shape (rank, count), so its rows are the arrays of NumPy's tuple.
+ */
+NDCL_API ndcl_status ndcl_nonzero(ndcl_stream *stream, ndcl_array *result, ndcl_array source);
+
+/** The same with a row for each element, in shape (count, rank). */
+NDCL_API ndcl_status ndcl_argwhere(ndcl_stream *stream, ndcl_array *result, ndcl_array source);
+
 #ifdef __cplusplus
 }
 #endif

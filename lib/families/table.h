@@ -18,6 +18,7 @@
     DO(map_reduce)                                                                                 \
     DO(search)                                                                                     \
     DO(raw)                                                                                        \
+    DO(mask)                                                                                       \
     DO(index)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;

@@ -9,6 +9,7 @@
 // Indexing
 
 // Masks
+AREA(mask)
 
 // Counting
 
