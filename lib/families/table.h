@@ -18,6 +18,7 @@
     DO(map_reduce)                                                                                 \
     DO(search)                                                                                     \
     DO(raw)                                                                                        \
+    DO(sort)                                                                                       \
     DO(mask)                                                                                       \
     DO(index)
 

@@ -1,6 +1,7 @@
 // AREA(name) stands for the table `name_algorithms`. The includer defines the macro.
 
 // Sorting
+AREA(sort)
 
 // Selecting by rank
 

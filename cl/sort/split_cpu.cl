@@ -1,0 +1,146 @@
+// The kernels that split long lines into buckets: ranges of keys that mostly fit in the cache.
+//
+// A sample of a line gives a span, which is cut into bins of equal width, and tells how to group
+// those into buckets of equal size. Chunks are counted, the counts are scanned, and the elements
+// are scattered to the spare place. The sample affects only the speed.
+//
+// Takes from C:
+//   INDEXED
+// From sort/places.cl and sort/spans_cpu.cl:
+//   place, span, prefix_of, KEYS_VECTORISED
+
+enum { SAMPLES_PER_BUCKET = 16, BATCH = 256 };
+
+typedef struct {
+    global span *sampled;
+    global count_t *ends;   // Of the buckets.
+    global count_t *counts; // A row for each chunk, with a column for each bucket.
+    global ushort *bucket_of_bin;
+} table;
+
+INLINE table table_of(global count_t *tables, const sort_parameters *p, long line)
+{
+    global count_t *first = tables + line * p->splitting.table_length;
+    global count_t *ends = first + SPAN_WORDS, *counts = ends + p->splitting.buckets;
+    return (table){(global span *)first, ends, counts,
+                   (global ushort *)(counts + p->splitting.chunks.value * p->splitting.buckets)};
+}
+
+// One from each of `count` equal parts of the line, at no fixed place in it.
+INLINE key_t sample_key(place from, const sort_parameters *p, long sample, long count)
+{
+    const long part = p->length / count;
+    const long at = sample * part + mul_hi((ulong)sample * 0x9e3779b97f4a7c15, (ulong)part);
+    return to_key(from.keys[at * from.key_step], p->order);
+}
+
+KERNEL_OF(1) sort_sample(SORT_ARGUMENTS, sort_parameters p)
+{
+    const long item = get_global_id(0), end = min((item + 1) * p.share, p.jobs);
+    const long samples = p.splitting.buckets * SAMPLES_PER_BUCKET;
+    for (long line = item * p.share; line < end; line++) {
+        const place from = source_place(source, &p, locate(p.axes, p.lines, line));
+        const table t = table_of(tables, &p, line);
+        global key_t *keys = spare + line * p.length;
+
+        // NaN would stretch the span over keys that no number has.
+        span all = EMPTY_SPAN;
+        for (long i = 0; i < samples; i++) {
+            keys[i] = sample_key(from, &p, i, samples);
+            if (i == 0 || !key_equal(keys[i], LAST_KEY)) all = widen(all, keys[i]);
+        }
+        *t.sampled = all;
+
+        const int bins = 1 << p.splitting.bin_bits, shift = prefix_shift(all, p.splitting.bin_bits);
+        for (int bin = 0; bin < bins; bin++)
+            t.bucket_of_bin[bin] = 0;
+        for (long i = 0; i < samples; i++)
+            t.bucket_of_bin[prefix_of(lesser_key(keys[i], all.greatest), all, shift)]++;
+        for (int bin = 0, before = 0; bin < bins; bin++) {
+            const int own = t.bucket_of_bin[bin];
+            t.bucket_of_bin[bin] =
+                min((before + own / 2) / SAMPLES_PER_BUCKET, p.splitting.buckets - 1);
+            before += own;
+        }
+    }
+}
+
+OUT_OF_LINE void find_bins(uint bins[BATCH], const place *from, long start, int count, span all,
+                           const sort_parameters *p)
+{
+    const key_order order = p->order;
+    const int shift = prefix_shift(all, p->splitting.bin_bits);
+    global const element_t *first = from->keys + start * from->key_step;
+    element_t elements[BATCH];
+    if (from->key_step == 1) {
+        VECTORISED
+        for (int i = 0; i < count; i++)
+            elements[i] = first[i];
+    } else {
+        for (int i = 0; i < count; i++)
+            elements[i] = first[i * from->key_step];
+    }
+    KEYS_VECTORISED
+    for (int i = 0; i < count; i++) {
+        const key_t key = to_key(elements[i], order), above = greater_key(key, all.least);
+        bins[i] = prefix_of(lesser_key(above, all.greatest), all, shift);
+    }
+}
+
+INLINE void visit_chunks(SORT_ARGUMENTS, const sort_parameters *p, bool scatters)
+{
+    const long item = get_global_id(0), last_job = min((item + 1) * p->share, p->jobs);
+    for (long job = item * p->share; job < last_job; job++) {
+        count_t line = job;
+        const long chunk = take_digit(&line, p->splitting.chunks);
+        const place from = source_place(source, p, locate(p->axes, p->lines, line));
+        const place to = spare_place(spare, spare_indices, p, line);
+        const table t = table_of(tables, p, line);
+        global count_t *next = t.counts + chunk * p->splitting.buckets;
+        for (int bucket = 0; !scatters && bucket < p->splitting.buckets; bucket++)
+            next[bucket] = 0;
+
+        const long end = min((chunk + 1) * p->splitting.chunk_length, p->length);
+        for (long start = chunk * p->splitting.chunk_length; start < end; start += BATCH) {
+            const int count = min(end - start, (long)BATCH);
+            uint bins[BATCH];
+            find_bins(bins, &from, start, count, *t.sampled, p);
+            for (int i = 0; i < count; i++) {
+                const long at = next[t.bucket_of_bin[bins[i]]]++;
+                if (!scatters) continue;
+                to.keys[at] = from.keys[(start + i) * from.key_step];
+                PREFETCH(to.keys + at + LINE_BYTES / WIDTH);
+                set_index(to, at, start + i);
+                if (INDEXED) PREFETCH(to.indices + at * to.index_width + LINE_BYTES);
+            }
+        }
+    }
+}
+
+KERNEL_OF(1) sort_count(SORT_ARGUMENTS, sort_parameters p)
+{
+    visit_chunks(sorted, source, indices, spare, spare_indices, tables, workspace, &p, false);
+}
+
+KERNEL_OF(1) sort_scan(SORT_ARGUMENTS, sort_parameters p)
+{
+    const long item = get_global_id(0), end = min((item + 1) * p.share, p.jobs);
+    for (long line = item * p.share; line < end; line++) {
+        const table t = table_of(tables, &p, line);
+        count_t before = 0;
+        for (int bucket = 0; bucket < p.splitting.buckets; bucket++) {
+            for (long chunk = 0; chunk < p.splitting.chunks.value; chunk++) {
+                global count_t *count = &t.counts[chunk * p.splitting.buckets + bucket];
+                const count_t own = *count;
+                *count = before;
+                before += own;
+            }
+            t.ends[bucket] = before;
+        }
+    }
+}
+
+KERNEL_OF(1) sort_scatter(SORT_ARGUMENTS, sort_parameters p)
+{
+    visit_chunks(sorted, source, indices, spare, spare_indices, tables, workspace, &p, true);
+}

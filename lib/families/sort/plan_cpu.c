@@ -1,0 +1,98 @@
+// The strategies for a sort on a CPU.
+#include "base/integers.h"
+#include "families/sort/plan.h"
+
+enum {
+    // A run's positions and counts have 16 bits, and it stays in the second-level cache.
+    MAX_RUN = 1 << 15,
+    MAX_RUN_BYTES = 1 << 18,
+    BUCKET_ELEMENTS = 1 << 13,
+    BIN_ELEMENTS = 64,
+    MAX_BINS = 1 << 16,
+
+    // Past these lengths, a network's steps cost more than a radix sort's passes.
+    MAX_COMPACT_NETWORK = 4096,
+    MAX_NETWORK = 1024,
+
+    // Each has a workspace, so there are only enough that threads finish together.
+    ITEMS_PER_THREAD = 4,
+    MIN_SHARE_ELEMENTS = 1 << 12,
+};
+
+int64_t longest_whole_line_on_cpu(signature program)
+{
+    return smaller(MAX_RUN, MAX_RUN_BYTES / program.width);
+}
+
+static int64_t most_items(const device_traits *traits)
+{
+    return smaller((int64_t)traits->compute_units * ITEMS_PER_THREAD, SMALL_GRID);
+}
+
+static sort_launch deal(int kernel, int64_t jobs, int64_t job_elements, const device_traits *traits)
+{
+    const int64_t share =
+        larger(divide_up(jobs, most_items(traits)), divide_up(MIN_SHARE_ELEMENTS, job_elements));
+    return (sort_launch){kernel, divide_up(jobs, share), jobs, share};
+}
+
+// Of a bench in cl/sort/runs_cpu.cl, for each element and without indices.
+static int64_t run_bytes(signature program)
+{
+    return 2 * program.width + 8;
+}
+
+static void plan_lanes(sort_plan *plan, const layout *lines, const device_traits *traits)
+{
+    sort_parameters *p = PARAMETERS(sort_parameters, &plan->common);
+    const signature program = plan->common.program;
+    const int64_t rows = p->room + p->room / 64 + 2;
+    const int64_t line_bytes = p->room * (has_compact_keys(program) ? 4 : run_bytes(program));
+    p->work_bytes = NETWORK_LANES * (4 * rows + line_bytes);
+    plan->common.strategy = "networks";
+    plan->launches[0] =
+        deal(SORT_LANES, divide_up(lines->count, NETWORK_LANES), NETWORK_LANES * p->length, traits);
+}
+
+static void plan_buckets(sort_plan *plan, const layout *lines, const device_traits *traits)
+{
+    sort_parameters *p = PARAMETERS(sort_parameters, &plan->common);
+    sort_splitting *splitting = &p->splitting;
+    const int64_t buckets = smaller(divide_up(p->length, BUCKET_ELEMENTS), MAX_BUCKETS);
+    const int64_t bins = power_of_two_below(smaller(p->length / BIN_ELEMENTS, MAX_BINS));
+    const int64_t chunks = smaller(divide_up(most_items(traits), lines->count), buckets);
+    splitting->buckets = (int32_t)buckets;
+    splitting->bin_bits = __builtin_ctzll((uint64_t)bins);
+    splitting->chunks = make_divisor(chunks);
+    splitting->chunk_length = divide_up(p->length, chunks);
+    splitting->table_length = round_up(SPAN_WORDS + (chunks + 1) * buckets + bins / 4, SPAN_WORDS);
+    plan->table_bytes = lines->count * splitting->table_length * 8;
+    p->work_bytes = p->room * (run_bytes(plan->common.program) + (p->index_width ? 8 : 0));
+
+    plan->common.strategy = "buckets";
+    plan->launch_count = 5;
+    plan->launches[0] = deal(SORT_SAMPLE, lines->count, bins, traits);
+    plan->launches[1] = deal(SORT_COUNT, lines->count * chunks, splitting->chunk_length, traits);
+    plan->launches[2] = deal(SORT_SCAN, lines->count, chunks * buckets, traits);
+    plan->launches[3] = deal(SORT_SCATTER, lines->count * chunks, splitting->chunk_length, traits);
+    plan->launches[4] = deal(SORT_BUCKETS, lines->count * buckets, BUCKET_ELEMENTS, traits);
+}
+
+void plan_cpu_sort(sort_plan *plan, const layout *lines, const device_traits *traits)
+{
+    sort_parameters *p = PARAMETERS(sort_parameters, &plan->common);
+    const signature program = plan->common.program;
+    const int64_t longest_network = has_compact_keys(program) ? MAX_COMPACT_NETWORK : MAX_NETWORK;
+    p->room = round_up(smaller(p->length, longest_whole_line_on_cpu(program)), LINE_BYTES / 4);
+    if (plan->spare_bytes) {
+        plan_buckets(plan, lines, traits);
+    } else if (p->length <= longest_network && 2 * lines->count >= NETWORK_LANES) {
+        plan_lanes(plan, lines, traits);
+    } else {
+        p->work_bytes = p->room * run_bytes(program);
+        plan->common.strategy = "a line each";
+        plan->launches[0] = deal(SORT_LINES, lines->count, p->length, traits);
+    }
+    p->work_bytes = round_up(p->work_bytes, LINE_BYTES);
+    plan->workspace_bytes = plan->launches[plan->launch_count - 1].groups * p->work_bytes;
+}
