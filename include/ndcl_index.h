@@ -45,12 +45,25 @@ NDCL_API ndcl_status ndcl_take(ndcl_stream *stream, ndcl_array destination, ndcl
                                ndcl_array indices, int axis, const ndcl_index_options *options);
 
 /**
+ * Writes the elements that ndcl_take would read, as `array[indices] = values` does for axis 0.
+ * `values` is a device array, a host array or a scalar, and broadcasts. Where an index repeats, the
+ * last in row-major order wins.
+ */
+NDCL_API ndcl_status ndcl_put(ndcl_stream *stream, ndcl_array array, ndcl_array indices,
+                              ndcl_array values, int axis, const ndcl_index_options *options);
+
+/**
  * NumPy's `take_along_axis`: each line along `axis` has indices of its own, such as argsort gives.
  * `indices` has the source's rank, and their other axes broadcast.
  */
 NDCL_API ndcl_status ndcl_take_along_axis(ndcl_stream *stream, ndcl_array destination,
                                           ndcl_array source, ndcl_array indices, int axis,
                                           const ndcl_index_options *options);
+
+/** Writes the elements that ndcl_take_along_axis would read, by the rules of ndcl_put. */
+NDCL_API ndcl_status ndcl_put_along_axis(ndcl_stream *stream, ndcl_array array, ndcl_array indices,
+                                         ndcl_array values, int axis,
+                                         const ndcl_index_options *options);
 
 /**
  * NumPy's `source[i, j]`, with an array of indices for each of `axes`, in that order. The arrays
@@ -60,6 +73,20 @@ NDCL_API ndcl_status ndcl_take_along_axis(ndcl_stream *stream, ndcl_array destin
 NDCL_API ndcl_status ndcl_gather(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                                  int count, const ndcl_array *indices, ndcl_axes axes,
                                  const ndcl_index_options *options);
+
+/** Writes the elements that ndcl_gather would read, by the rules of ndcl_put. */
+NDCL_API ndcl_status ndcl_scatter(ndcl_stream *stream, ndcl_array array, int count,
+                                  const ndcl_array *indices, ndcl_array values, ndcl_axes axes,
+                                  const ndcl_index_options *options);
+
+/**
+ * NumPy's `add.at`, `minimum.at` and `maximum.at`, for NDCL_SUM, NDCL_MIN and NDCL_MAX. It is like
+ * ndcl_scatter, but each value is combined with the element, however often its index repeats. The
+ * same call on the same device gives the same bits.
+ */
+NDCL_API ndcl_status ndcl_reduce_at(ndcl_stream *stream, ndcl_array array, ndcl_reduction reduction,
+                                    int count, const ndcl_array *indices, ndcl_array values,
+                                    ndcl_axes axes, const ndcl_index_options *options);
 
 /* ---- Masks -------------------------------------------------------------------------------- */
 

@@ -35,7 +35,7 @@ INLINE int list_block(lookup_share *share, const lookup_parameters *p, found_blo
         for (int i = 0; i < piece; i++) {
             found->to[done + i] = at.of[TARGET] + i * row.stride[TARGET];
             found->from[done + i] = at.of[SOURCE] + i * row.stride[SOURCE];
-            index_at[done + i] = at.of[INDICES] + i * row.stride[INDICES];
+            index_at[done + i] = at.of[INDEX_COLUMN] + i * row.stride[INDEX_COLUMN];
         }
         done += piece;
         share->column += piece;
@@ -50,7 +50,8 @@ INLINE int list_block(lookup_share *share, const lookup_parameters *p, found_blo
 #define LOAD_INDICES(type)                                                                         \
     _Pragma("unroll 1") for (int i = 0; i < count; i++)                                            \
     {                                                                                              \
-        global const type *stored = (global const type *)indices + p->offset[INDICES] + index[i];  \
+        global const type *stored =                                                                \
+            (global const type *)indices + p->offset[INDEX_COLUMN] + index[i];                     \
         PREFETCH(stored + AHEAD_BYTES / sizeof(type));                                             \
         index[i] = *stored;                                                                        \
     }

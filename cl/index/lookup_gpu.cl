@@ -2,7 +2,7 @@
 
 #define LOAD_INDICES(type)                                                                         \
     UNROLLED_LATE (k, depth)                                                                       \
-    bits[k] = START_AT(const type, indices, p->offset[INDICES])[at[k].of[INDICES]]
+    bits[k] = START_AT(const type, indices, p->offset[INDEX_COLUMN])[at[k].of[INDEX_COLUMN]]
 
 enum { MAX_DEPTH = 16 };
 

@@ -7,7 +7,7 @@
 #include "cl/common/stray.h"
 #endif
 
-enum { INDICES = THIRD };
+enum { INDEX_COLUMN = THIRD };
 
 // What becomes of an index that is out of range. The first three are those of ndcl_index_mode.
 enum { STRAYS_ARE_REPORTED, STRAYS_ARE_CLIPPED, STRAYS_ARE_WRAPPED, STRAYS_WERE_REPORTED };

@@ -59,9 +59,14 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
     """The arguments are in the order of the bench's inputs."""
 
     def add_at(x: Array, indices: Array) -> Array:
-        sums = xp.zeros((rows, x.shape[1]), x.dtype)
+        sums = xp.zeros((rows, *x.shape[1:]), x.dtype)
         xp.add.at(sums, indices, x)
         return sums
+
+    def put(x: Array, indices: Array) -> Array:
+        result: Array = xp.zeros_like(x)
+        result[indices] = x
+        return result
 
     return {
         "sort": lambda x: xp.sort(x, -1),
@@ -77,7 +82,10 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "take.along": lambda x, indices: xp.take_along_axis(x, indices, 1),
         "mask.half": lambda x, mask: x[mask],
         "nonzero.sparse": xp.nonzero,
+        "put.rows": put,
+        "put.random": put,
         "add_at.rows": add_at,
+        "add_at.random": add_at,
         "histogram": lambda x: xp.histogram(x, BINS, (LOW, HIGH))[0],
         "program.zscore": lambda x: (x - x.mean(0)) / x.std(0),
     }
@@ -93,6 +101,7 @@ def torch_calls(torch: Any, rows: int) -> Calls:
         "take.along": lambda x, indices: x.gather(1, indices),
         "nonzero.sparse": lambda mask: torch.nonzero(mask, as_tuple=True),
         "add_at.rows": lambda x, indices: x.new_zeros((rows, x.shape[1])).index_add_(0, indices, x),
+        "add_at.random": lambda x, indices: x.new_zeros(rows).index_add_(0, indices, x),
         "histogram": lambda x: x.histc(BINS, LOW, HIGH),
         "program.zscore": lambda x: (x - x.mean(0)) / x.std(0, correction=0),
     }
@@ -103,6 +112,9 @@ def jax_calls(jax: Any, rows: int) -> Calls:
         "argsort.flat": lambda x: jax.numpy.argsort(x, stable=True),
         "top.rows": lambda x: jax.lax.top_k(x, TOP),
         "add_at.rows": lambda x, i: jax.numpy.zeros((rows, x.shape[1]), x.dtype).at[i].add(x),
+        "add_at.random": lambda x, i: jax.numpy.zeros(rows, x.dtype).at[i].add(x),
+        "put.rows": lambda x, i: jax.numpy.zeros_like(x).at[i].set(x),
+        "put.random": lambda x, i: jax.numpy.zeros_like(x).at[i].set(x),
     }
 
 
@@ -136,5 +148,8 @@ def agrees_with_numpy(library: NumPy, line: Line) -> bool:
         last = peer.download(result[-1] if isinstance(result, tuple | list) else result)
         return np.sort(last) if line["algorithm"] == "top.rows" else last
 
+    if line["algorithm"].startswith("put."):
+        # Where an index repeats, the other libraries write any one of its values.
+        inputs[1] = np.arange(MINIATURE)[::-1].copy()
     found, expected = last_result(library), last_result(NumPy(on_gpu=False))
     return found.shape == expected.shape and bool(np.allclose(found, expected, 0, 1e-4))

@@ -1,6 +1,7 @@
 #include "families/index/family.h"
 
 #include "base/integers.h"
+#include "families/sort/sort.h"
 #include "program/files.h"
 
 enum { WORD_BYTES = 4, MAX_FOLDED_PACK = 4 };
@@ -177,6 +178,9 @@ static void list_needs(signature id, signature_list *needed)
     if (id.operation == INDEX_KEYS) return;
     need(needed, KEYS_SIGNATURE);
     need(needed, (signature){&copy_family, .width = (uint8_t)input_width(id)});
+    if (!folds(id) || needed->traits->shape == SHAPE_CPU) return;
+    need_sort(needed, sizeof(uint32_t), true);
+    need_sort(needed, sizeof(uint64_t), true);
 }
 
 static bool folds_fp64(signature id)

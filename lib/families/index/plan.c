@@ -144,7 +144,7 @@ void plan_take(launch_plan *plan, const lookup_problem *problem, const device_tr
     lookup_parameters *p = begin_lookup(plan, id, &all, problem, traits);
     if (!p) return;
 
-    const bool has_runs = all.axis[0].stride[INDICES] == 0;
+    const bool has_runs = all.axis[0].stride[INDEX_COLUMN] == 0;
     const int64_t bits = has_runs ? pack_bits(&all) | p->stride : 1;
     plan->kernel = widest_kernel(id, TAKE_ELEMENTS, TAKE_VECTORS, bits, traits);
     plan->strategy = plan->kernel == TAKE_ELEMENTS ? "elements" : "packs";

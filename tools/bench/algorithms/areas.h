@@ -8,6 +8,7 @@ AREA(sort)
 // Sets and searches
 
 // Indexing
+AREA(index)
 
 // Masks
 AREA(mask)
