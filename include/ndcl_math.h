@@ -99,7 +99,15 @@ typedef enum ndcl_function {
     NDCL_REAL = 167,
     NDCL_IMAG = 168,
     NDCL_CONJ = 169,
-    NDCL_ANGLE = 170
+    NDCL_ANGLE = 170,
+
+    NDCL_POSITIVE = 171,
+    NDCL_RECIPROCAL = 172,
+    NDCL_ROUND = 173, /**< To whole numbers. Unlike NDCL_RINT, it leaves integers as they are. */
+    NDCL_NEXTAFTER = 174,
+    NDCL_LOGADDEXP = 175,
+    NDCL_ERF = 176, /**< This and the next are SciPy's. */
+    NDCL_ERFC = 177
 } ndcl_function;
 
 /** A name such as "add" or "floor_divide". Values run from NDCL_ADD; past the last this is null. */
@@ -194,6 +202,13 @@ NDCL_API ndcl_status ndcl_uniform(ndcl_stream *stream, ndcl_array destination, n
 /** Floats from the normal distribution with that mean and standard deviation. */
 NDCL_API ndcl_status ndcl_normal(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
                                  ndcl_generator *generator, double mean, double deviation);
+
+/**
+ * Integers from the scalar `low` up to, but never reaching, the scalar `high`. That may be one past
+ * the type's range: for all of u64, it is ndcl_real(0x1p64). With ndcl_new the type is i64.
+ */
+NDCL_API ndcl_status ndcl_integers(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
+                                   ndcl_generator *generator, ndcl_array low, ndcl_array high);
 
 /* ---- Looking at arrays -------------------------------------------------------------------- */
 

@@ -66,7 +66,7 @@ OVERLOAD COMPLEX complex_sqrt(COMPLEX z)
 OVERLOAD COMPLEX complex_exp(COMPLEX z)
 {
     if (z.y == 0) return (COMPLEX)(exp(z.x), z.y);
-    if (z.x == -INFINITY) return (COMPLEX)(0, 0);
+    if (isinf(z.x) && !isfinite(z.y)) return z.x < 0 ? (COMPLEX)(0, 0) : (COMPLEX)(z.x, NAN);
 
     // The modulus may overflow where a part does not, so a large one is applied in two halves.
     const bool is_large = z.x > 80;

@@ -8,6 +8,10 @@
 //   T_IS_SIGNED   1 if it is a signed integer
 //   T_IS_FLOAT    1 if it is a real floating type
 //   T_IS_COMPLEX  1 if it is complex
+// From elementwise/number.cl:
+//   CONSTANT      one of OpenCL's M_ constants, as a real
+// From common/arithmetic.cl:
+//   ONE           1, as a number
 
 INLINE T least(T a, T b)
 {
@@ -43,6 +47,7 @@ INLINE T sign_of(T z)
 #define absolute complex_abs
 #define angle_of complex_angle
 #define divide complex_divide
+#define reciprocal_of(z) complex_divide(ONE, z)
 #define power complex_power
 #define is_infinite(z) (isinf((z).x) | isinf((z).y))
 
@@ -52,6 +57,7 @@ INLINE T sign_of(T z)
 #define absolute fabs
 #define angle_of(x) atan2((T)0, x)
 #define divide(x, y) ((x) / (y))
+#define reciprocal_of(x) (1 / (x))
 #define power pow
 #define truncated_remainder fmod
 #define is_infinite isinf
@@ -77,9 +83,32 @@ INLINE T floored_quotient(T x, T y)
     return y == 0 ? x / y : copysign(below + (nearly_whole - below > 0.5f), x / y);
 }
 
+INLINE T log_of_sum(T x, T y)
+{
+    // Equal infinities have no difference.
+    return x == y ? x + CONSTANT(M_LN2) : fmax(x, y) + log1p(exp(-fabs(x - y)));
+}
+
+#if T_BITS == 16
+// The next f32 would round back to x. Floats of one sign are in the order of their bits.
+INLINE T next_after(T x, T y)
+{
+    if (is_nan(x) | is_nan(y)) return NAN;
+    if (x == y) return y;
+    if (x == 0) return copysign(0x1p-24f, y);
+    ushort bits;
+    vstore_half_rte(x, 0, (half *)&bits);
+    bits += (x < y) == (x > 0) ? 1 : -1;
+    return vload_half(0, (const half *)&bits);
+}
+#else
+#define next_after nextafter
+#endif
+
 #elif !T_IS_BOOL
 
 #define absolute abs
+#define reciprocal_of(x) (abs(x) == 1 ? (x) : 0)
 #define is_negative(x) ((x) < 0)
 
 INLINE T sign_of(T x)

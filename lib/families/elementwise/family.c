@@ -24,8 +24,9 @@ static void list_function(int function, int type)
 
 static void list_generator(const char *name, int type, int map)
 {
-    catalogue_row *row = add_map("create", name, type, map, generated_type(type));
-    if (generated_type(type) != type) row->cast = copy_signature(generated_type(type), type);
+    const int computing = map == MAP_INTEGERS ? drawn_integer_type(type) : generated_type(type);
+    catalogue_row *row = add_map("create", name, type, map, computing);
+    if (computing != type) row->cast = copy_signature(computing, type);
 }
 
 static void list_rows(void)
@@ -35,6 +36,7 @@ static void list_rows(void)
             list_function(function, type);
         add_map("create", "fill", type, MAP_FILL, type);
         add_map("create", "eye", type, MAP_FILL, type);
+        if (!is_inexact(type)) list_generator("integers", type, MAP_INTEGERS);
         if (type == NDCL_BOOL) continue;
 
         add_map("map", "weighted_sum", type, MAP_WEIGHTED_SUM, type);

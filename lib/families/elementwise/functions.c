@@ -76,31 +76,39 @@ static const function_info functions[] = {
     [NDCL_CBRT] = {"cbrt", FORM_UNARY, FLOATS, .body = "z = cbrt(x);"},
     [NDCL_HYPOT] = {"hypot", FORM_BINARY, FLOATS, .body = "z = hypot(x, y);"},
     [NDCL_EXP] = {"exp", FORM_UNARY, INEXACTS, .body = "z = MATH(exp)(x);"},
-    [NDCL_EXP2] = {"exp2", FORM_UNARY, FLOATS, .body = "z = exp2(x);"},
-    [NDCL_EXPM1] = {"expm1", FORM_UNARY, FLOATS, .body = "z = expm1(x);"},
+    [NDCL_EXP2] = {"exp2", FORM_UNARY, INEXACTS, .body = "z = MATH(exp2)(x);"},
+    [NDCL_EXPM1] = {"expm1", FORM_UNARY, INEXACTS, .body = "z = MATH(expm1)(x);"},
     [NDCL_LOG] = {"log", FORM_UNARY, INEXACTS, .body = "z = MATH(log)(x);"},
-    [NDCL_LOG2] = {"log2", FORM_UNARY, FLOATS, .body = "z = log2(x);"},
-    [NDCL_LOG10] = {"log10", FORM_UNARY, FLOATS, .body = "z = log10(x);"},
-    [NDCL_LOG1P] = {"log1p", FORM_UNARY, FLOATS, .body = "z = log1p(x);"},
+    [NDCL_LOG2] = {"log2", FORM_UNARY, INEXACTS, .body = "z = MATH(log2)(x);"},
+    [NDCL_LOG10] = {"log10", FORM_UNARY, INEXACTS, .body = "z = MATH(log10)(x);"},
+    [NDCL_LOG1P] = {"log1p", FORM_UNARY, INEXACTS, .body = "z = MATH(log1p)(x);"},
 
-    [NDCL_SIN] = {"sin", FORM_UNARY, FLOATS, .body = "z = sin(x);"},
-    [NDCL_COS] = {"cos", FORM_UNARY, FLOATS, .body = "z = cos(x);"},
-    [NDCL_TAN] = {"tan", FORM_UNARY, FLOATS, .body = "z = tan(x);"},
-    [NDCL_ARCSIN] = {"arcsin", FORM_UNARY, FLOATS, .body = "z = asin(x);"},
-    [NDCL_ARCCOS] = {"arccos", FORM_UNARY, FLOATS, .body = "z = acos(x);"},
-    [NDCL_ARCTAN] = {"arctan", FORM_UNARY, FLOATS, .body = "z = atan(x);"},
+    [NDCL_SIN] = {"sin", FORM_UNARY, INEXACTS, .body = "z = MATH(sin)(x);"},
+    [NDCL_COS] = {"cos", FORM_UNARY, INEXACTS, .body = "z = MATH(cos)(x);"},
+    [NDCL_TAN] = {"tan", FORM_UNARY, INEXACTS, .body = "z = MATH(tan)(x);"},
+    [NDCL_ARCSIN] = {"arcsin", FORM_UNARY, INEXACTS, .body = "z = MATH(asin)(x);"},
+    [NDCL_ARCCOS] = {"arccos", FORM_UNARY, INEXACTS, .body = "z = MATH(acos)(x);"},
+    [NDCL_ARCTAN] = {"arctan", FORM_UNARY, INEXACTS, .body = "z = MATH(atan)(x);"},
     [NDCL_ARCTAN2] = {"arctan2", FORM_BINARY, FLOATS, .body = "z = atan2(x, y);"},
-    [NDCL_SINH] = {"sinh", FORM_UNARY, FLOATS, .body = "z = sinh(x);"},
-    [NDCL_COSH] = {"cosh", FORM_UNARY, FLOATS, .body = "z = cosh(x);"},
-    [NDCL_TANH] = {"tanh", FORM_UNARY, FLOATS, .body = "z = tanh(x);"},
-    [NDCL_ARCSINH] = {"arcsinh", FORM_UNARY, FLOATS, .body = "z = asinh(x);"},
-    [NDCL_ARCCOSH] = {"arccosh", FORM_UNARY, FLOATS, .body = "z = acosh(x);"},
-    [NDCL_ARCTANH] = {"arctanh", FORM_UNARY, FLOATS, .body = "z = atanh(x);"},
+    [NDCL_SINH] = {"sinh", FORM_UNARY, INEXACTS, .body = "z = MATH(sinh)(x);"},
+    [NDCL_COSH] = {"cosh", FORM_UNARY, INEXACTS, .body = "z = MATH(cosh)(x);"},
+    [NDCL_TANH] = {"tanh", FORM_UNARY, INEXACTS, .body = "z = MATH(tanh)(x);"},
+    [NDCL_ARCSINH] = {"arcsinh", FORM_UNARY, INEXACTS, .body = "z = MATH(asinh)(x);"},
+    [NDCL_ARCCOSH] = {"arccosh", FORM_UNARY, INEXACTS, .body = "z = MATH(acosh)(x);"},
+    [NDCL_ARCTANH] = {"arctanh", FORM_UNARY, INEXACTS, .body = "z = MATH(atanh)(x);"},
 
     [NDCL_REAL] = {"real", FORM_PART, ANYTHING, .body = "z = x.x;", .keeps = BOOLS | REALS},
     [NDCL_IMAG] = {"imag", FORM_PART, ANYTHING, .body = "z = x.y;", .zeroes = BOOLS | REALS},
     [NDCL_CONJ] = {"conj", FORM_UNARY, NUMBERS, .body = "z = complex_conj(x);", .keeps = REALS},
     [NDCL_ANGLE] = {"angle", FORM_PART, INEXACTS, .body = "z = angle_of(x);"},
+
+    [NDCL_POSITIVE] = {"positive", FORM_UNARY, NUMBERS, .others = REFUSES_BOOL, .keeps = NUMBERS},
+    [NDCL_RECIPROCAL] = {"reciprocal", FORM_UNARY, NUMBERS, .body = "z = reciprocal_of(x);"},
+    [NDCL_ROUND] = {"round", FORM_UNARY, NUMBERS, .body = "z = rint(x);", .keeps = INTEGERS},
+    [NDCL_NEXTAFTER] = {"nextafter", FORM_BINARY, FLOATS, .body = "z = next_after(x, y);"},
+    [NDCL_LOGADDEXP] = {"logaddexp", FORM_BINARY, FLOATS, .body = "z = log_of_sum(x, y);"},
+    [NDCL_ERF] = {"erf", FORM_UNARY, FLOATS, .body = "z = erf(x);"},
+    [NDCL_ERFC] = {"erfc", FORM_UNARY, FLOATS, .body = "z = erfc(x);"},
 };
 
 bool is_function(int function)
@@ -128,7 +136,8 @@ int computing_type(int function, int input)
     if (is_among(input, info->classes)) return input;
     if (info->others == TAKES_AS_TRUTHS) return NDCL_BOOL;
     if (is_inexact(input) || info->others == REFUSES_BOOL) return NDCL_NO_TYPE;
-    if (info->classes & INTEGERS) return NDCL_I8;
+    // NumPy rounds a bool by rint.
+    if (info->classes & INTEGERS && function != NDCL_ROUND) return NDCL_I8;
     // NumPy's angle is arctan2(0, x), and a bool that meets that 0 becomes i64.
     if (info->others == WIDENS_TO_F64 || (function == NDCL_ANGLE && input == NDCL_BOOL))
         return NDCL_F64;

@@ -6,7 +6,7 @@
 
 #include <ndcl_math.h>
 
-enum { FIRST_FUNCTION = NDCL_ADD, LAST_FUNCTION = NDCL_ANGLE, MAX_FUNCTION_INPUTS = 3 };
+enum { FIRST_FUNCTION = NDCL_ADD, LAST_FUNCTION = NDCL_ERFC, MAX_FUNCTION_INPUTS = 3 };
 
 // What a function takes and gives, where T is the type that it computes in.
 typedef enum {
@@ -34,7 +34,7 @@ typedef struct {
     const char *name;
     function_form form;
     int classes;      // That it computes in.
-    const char *body; // OpenCL C, after cl/common/arithmetic.cl and cl/elementwise/functions.cl.
+    const char *body; // OpenCL C, after FUNCTION_FILES.
     sharing shared;
     widening others;
     // Of `classes`, those for which the result is the input, 0 or 1. They need no program of it.

@@ -21,6 +21,7 @@ static const char *const form_parameters[] = {
 
 // Their z is a TYPE_BLOCK, which a declaration cannot name.
 #define RANDOM_PARAMETERS "out c128 z, index i, u64 seed, u64 sequence, u64 position"
+#define RANDOM_FILES "elementwise/number.cl elementwise/philox.cl elementwise/random.cl"
 #define RANDOM_BLOCK "philox(seed, position + i, sequence)"
 
 static const map_source others[MAP_COUNT] = {
@@ -36,11 +37,13 @@ static const map_source others[MAP_COUNT] = {
                   .body = "z = i == end ? last : ramp(i, start, step, start_rest, step_rest);",
                   "elementwise/ramp.cl", BY_INTEGER_WIDTH},
     [MAP_UNIFORM] = {"uniform", RANDOM_PARAMETERS ", T low, T width, T top",
-                     .body = "z = uniform_of(" RANDOM_BLOCK ", low, width, top);",
-                     "elementwise/random.cl"},
+                     .body = "z = uniform_of(" RANDOM_BLOCK ", low, width, top);", RANDOM_FILES},
     [MAP_NORMAL] = {"normal", RANDOM_PARAMETERS ", T mean, T deviation",
-                    .body = "z = normal_of(" RANDOM_BLOCK ", mean, deviation);",
-                    "elementwise/random.cl"},
+                    .body = "z = normal_of(" RANDOM_BLOCK ", mean, deviation);", RANDOM_FILES},
+    [MAP_INTEGERS] = {"integers", RANDOM_PARAMETERS ", T low, T count",
+                      .body = "z = integers_of(philox(seed, position + 2 * i, sequence),\n"
+                              "    philox(seed, position + 2 * i + 1, sequence), low, count);",
+                      "elementwise/philox.cl elementwise/integers.cl", BY_INTEGER_WIDTH},
     [MAP_WEIGHTED_SUM] =
         {"weighted_sum",
          "out T z, in T sum, T a, in T xa, T b, in T xb, T c, in T xc, "
@@ -79,7 +82,7 @@ static void compose_all(void)
         };
         // It allocates nothing, so only a fault in these tables could make it fail.
         (void)compose_kernel(&kernels[map], &texts);
-        if (map == MAP_UNIFORM || map == MAP_NORMAL)
+        if (map == MAP_UNIFORM || map == MAP_NORMAL || map == MAP_INTEGERS)
             kernels[map].declared.parameters[0].type = TYPE_BLOCK;
     }
 }
@@ -103,4 +106,9 @@ signature builtin_signature(int map, int computing)
 int generated_type(int type)
 {
     return computed_type(real_part_type(type));
+}
+
+int drawn_integer_type(int type)
+{
+    return describe_type(type)->width < 4 ? NDCL_U32 : type;
 }

@@ -14,6 +14,7 @@ enum {
     MAP_RAMP,
     MAP_UNIFORM,
     MAP_NORMAL,
+    MAP_INTEGERS,
     MAP_WEIGHTED_SUM,
     MAP_STACKED_SUM,
     MAP_COUNT
@@ -23,7 +24,8 @@ enum {
 enum { BATCH_TERMS = 7 };
 
 // The files of cl/ that come before a function's body.
-#define FUNCTION_FILES "elementwise/number.cl common/arithmetic.cl elementwise/functions.cl"
+#define FUNCTION_FILES                                                                             \
+    "elementwise/number.cl common/arithmetic.cl elementwise/complex.cl elementwise/functions.cl"
 
 // The map that serves the function in that type. MAP_FILL copies its input, array or scalar.
 int map_of_function(int function, int computing);
@@ -33,5 +35,8 @@ signature builtin_signature(int map, int computing);
 
 // The type in which ranges and random values are computed for a destination of that type.
 int generated_type(int type);
+
+// The same for random integers.
+int drawn_integer_type(int type);
 
 #endif

@@ -4,7 +4,7 @@
 #include "families/elementwise/create.h"
 #include "view/scalar.h"
 
-// The arguments of MAP_UNIFORM. MAP_NORMAL lacks the last.
+// The arguments of MAP_UNIFORM. The other maps lack the last.
 enum { SEED, SEQUENCE, POSITION, SHIFT, SCALE, TOP, DRAW_INPUTS };
 
 enum { BLOCK_BYTES = 16 };
@@ -22,18 +22,25 @@ static ndcl_status begin_draw(op_call *call, draw *job, const ndcl_array *destin
                               ndcl_shape shape, ndcl_generator *generator)
 {
     TRY(check_pointer("generator", generator));
-    TRY(take_created(call, destination, NDCL_F64, shape, &job->target));
+    const bool is_exact = job->map == MAP_INTEGERS;
+    TRY(take_created(call, destination, is_exact ? NDCL_I64 : NDCL_F64, shape, &job->target));
     const int type = job->target.view.type;
-    if (!is_among(type, FLOATS))
-        return FAIL(NDCL_ERROR_TYPE, "destination is %s, but must be f16, f32 or f64",
-                    describe_type(type)->name);
+    if (!is_among(type, is_exact ? EXACTS : FLOATS))
+        return FAIL(NDCL_ERROR_TYPE, "destination is %s, but must be %s", describe_type(type)->name,
+                    is_exact ? "bool or of an integer type" : "f16, f32 or f64");
 
     job->generator = generator;
-    job->computing = generated_type(type);
+    job->computing = is_exact ? drawn_integer_type(type) : generated_type(type);
     job->per_block = BLOCK_BYTES / describe_type(job->computing)->width;
     job->inputs[SEED] = scalar_operand(NDCL_U64, &generator->seed);
     job->inputs[SEQUENCE] = scalar_operand(NDCL_U64, &generator->sequence);
     return NDCL_OK;
+}
+
+// The generator's position after that many blocks of values. One of integers takes two of its own.
+static uint64_t position_after(const draw *job, int64_t blocks)
+{
+    return job->generator->position + (uint64_t)blocks * (job->map == MAP_INTEGERS ? 2 : 1);
 }
 
 // Fills `count` blocks from the array's first element on. They are the draw's from block `first`.
@@ -43,7 +50,7 @@ static ndcl_status write_blocks(op_call *call, draw *job, operand array, int64_t
     const int64_t offset = array.view.offset / job->per_block;
     array.view = (ndcl_array){NDCL_KIND_DEVICE, .type = TYPE_BLOCK, .rank = 1,
                               .shape = {count}, .strides = {1},     .offset = offset};
-    const uint64_t position = job->generator->position + (uint64_t)first;
+    const uint64_t position = position_after(job, first);
     job->inputs[POSITION] = scalar_operand(NDCL_U64, &position);
     return run_builtin(call, &(builtin_job){job->map, job->computing, TYPE_BLOCK, job->inputs},
                        &array);
@@ -84,7 +91,7 @@ static ndcl_status finish_draw(op_call *call, draw *job)
         TRY(copy_operand(call, &rest, &values));
         TRY(write_blocks(call, job, flat, 0, whole));
     }
-    job->generator->position += (uint64_t)divide_up(count, job->per_block);
+    job->generator->position = position_after(job, divide_up(count, job->per_block));
     return NDCL_OK;
 }
 
@@ -133,6 +140,54 @@ ndcl_status ndcl_normal(ndcl_stream *stream, ndcl_array destination, ndcl_shape 
     if (!status) status = begin_draw(&call, &job, &destination, shape, generator);
     if (!status) status = take_number("mean", mean, job.computing, &job.inputs[SHIFT]);
     if (!status) status = take_number("deviation", deviation, job.computing, &job.inputs[SCALE]);
+    if (!status) status = finish_draw(&call, &job);
+    return end_call(&call, __func__, status);
+}
+
+// `high` need not fit the type, and may even be 2^64, so it is known by the integer before it.
+static scalar_value integer_before(scalar_value value)
+{
+    if (value.is_integer) return integer_value(value.integer - 1, value.real <= 0);
+    return value.real == 0x1p64 ? integer_value(UINT64_MAX, false) : value;
+}
+
+static bool is_below(scalar_value a, scalar_value b)
+{
+    if (!a.is_integer || !b.is_integer || (a.real < 0) != (b.real < 0)) return a.real < b.real;
+    return a.integer < b.integer;
+}
+
+static ndcl_status take_range(draw *job, ndcl_array low, const ndcl_array *high)
+{
+    const int type = job->target.view.type;
+    TRY(check_scalar("low", &low));
+    TRY(check_scalar("high", high));
+    TRY(convert_scalar("low", &low, type));
+    const scalar_value first = read_scalar(&low), end = read_scalar(high);
+    if (!is_below(first, end))
+        return FAIL(NDCL_ERROR_ARGUMENT, "high is %s, which is not above low, %s",
+                    format_value(end, INTEGER_DIGITS).text,
+                    format_value(first, INTEGER_DIGITS).text);
+
+    scalar_value last = integer_before(end);
+    if (end.imaginary != 0 || !fit_value(&last, type))
+        return FAIL(NDCL_ERROR_TYPE,
+                    "high is %s, but must be an integer, at most one past %s's range",
+                    format_value(end, INTEGER_DIGITS).text, describe_type(type)->name);
+    job->inputs[SHIFT] = scalar_operand(job->computing, &first.integer);
+    job->inputs[SCALE] =
+        scalar_operand(job->computing, &(uint64_t){last.integer - first.integer + 1});
+    return NDCL_OK;
+}
+
+ndcl_status ndcl_integers(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
+                          ndcl_generator *generator, ndcl_array low, ndcl_array high)
+{
+    op_call call;
+    draw job = {.map = MAP_INTEGERS};
+    ndcl_status status = begin_call(&call, stream);
+    if (!status) status = begin_draw(&call, &job, &destination, shape, generator);
+    if (!status) status = take_range(&job, low, &high);
     if (!status) status = finish_draw(&call, &job);
     return end_call(&call, __func__, status);
 }

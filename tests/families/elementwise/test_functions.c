@@ -92,8 +92,9 @@ TEST(functions_without_a_program_of_their_own_give_the_hosts_values)
         check_function(NATIVE_KERNELS, function, NDCL_F32);
         check_function(NATIVE_KERNELS, function, NDCL_I8);
     }
-    static const ndcl_function shared[] = {NDCL_ADD,   NDCL_WHERE, NDCL_FLOOR,   NDCL_IMAG,
-                                           NDCL_ISNAN, NDCL_CONJ,  NDCL_ISFINITE};
+    static const ndcl_function shared[] = {NDCL_ADD,      NDCL_WHERE,    NDCL_FLOOR,
+                                           NDCL_IMAG,     NDCL_ISNAN,    NDCL_CONJ,
+                                           NDCL_ISFINITE, NDCL_POSITIVE, NDCL_ROUND};
     for (int i = 0; i < LENGTH_OF(shared); i++)
         check_function(NATIVE_KERNELS, shared[i], NDCL_I8);
 }
@@ -103,6 +104,7 @@ TEST(built_in_programs_give_the_hosts_values)
 {
     check_function(NATIVE_KERNELS, NDCL_ABSOLUTE, NDCL_C64);
     check_function(GPU_KERNELS, NDCL_HYPOT, NDCL_F16);
+    check_function(NATIVE_KERNELS, NDCL_NEXTAFTER, NDCL_F16);
     for (ndcl_function f = NDCL_ADD; testing_in_full() && ndcl_function_name(f); f++) {
         for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++)
             check_function(NATIVE_KERNELS, f, type);

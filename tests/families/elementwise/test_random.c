@@ -159,6 +159,99 @@ TEST(normal_values_are_box_and_mullers_to_the_same_bits_everywhere)
     }
 }
 
+__extension__ typedef __int128 wide;
+__extension__ typedef unsigned __int128 fraction;
+
+static uint64_t model_integer(ndcl_generator state, ndcl_type type, int64_t index, fraction count)
+{
+    uint64_t x[2];
+    uint32_t words[4];
+    const bool is_wide = ndcl_type_size(type) == 8;
+    state.position += (uint64_t)(is_wide ? index : index / 2);
+    model_block(words, state);
+    memcpy(x, words, sizeof x);
+    if (!is_wide) return (uint64_t)(x[index % 2] * count >> 64);
+    return (uint64_t)((x[1] * count + (x[0] * count >> 64)) >> 64);
+}
+
+static ndcl_array scalar_of(wide value)
+{
+    if (value <= INT64_MAX) return ndcl_integer((int64_t)value);
+    return value > UINT64_MAX ? ndcl_real(0x1p64)
+                              : ndcl_scalar(NDCL_U64, &(uint64_t){(uint64_t)value});
+}
+
+// Every third range is the whole of the type.
+static void check_integers(kernel_variant variant, ndcl_type type, int seed)
+{
+    begin_case(seed);
+    ndcl_stream *s = variant_stream(variant);
+    const int bits = type == NDCL_BOOL ? 1 : 8 * (int)ndcl_type_size(type);
+    const wide values = (wide)1 << bits, least = kind_letter(type) == 'i' ? -values / 2 : 0;
+    const wide count = seed % 3 ? 1 + (roll_bits() >> roll(64 - bits, 63)) : values;
+    const wide low = least + roll_bits() % (values - count + 1);
+
+    specimen target = any_specimen(s, type, roll_shape(), WRITABLE);
+    const ndcl_generator start = {roll_bits(), roll_bits(), UINT32_MAX - 100};
+    ndcl_generator state = start;
+    expect_ok(ndcl_integers(s, target.view.array, target.view.shape, &state, scalar_of(low),
+                            scalar_of(low + count)));
+    for (int64_t i = 0; i < target.view.count; i++) {
+        const uint64_t value = (uint64_t)low + model_integer(start, type, i, (fraction)count);
+        store_number(type, target.memory.expected, target.view.place[i],
+                     (number){(long double)value, .is_integer = true});
+    }
+    expect_contents(&target.memory, SAME_BITS);
+    const int per_pair = bits == 64 ? 2 : 4;
+    assert_int_equal(state.position - start.position,
+                     (target.view.count + per_pair - 1) / per_pair * 2);
+    free_specimen(&target);
+}
+
+TEST(integers_cover_any_range_and_are_the_same_in_any_layout)
+{
+    for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
+        const bool is_usual = ndcl_type_size(type) >= 4 || type == NDCL_I8;
+        if (!holds_integers(type) || !(is_usual || testing_in_full())) continue;
+        for (int seed = 0; seed < case_count(12); seed++)
+            check_integers(NATIVE_KERNELS, type, 100 * (int)type + seed);
+    }
+}
+
+TEST(a_range_of_integers_must_fit_the_type_and_hold_one)
+{
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    const ndcl_array zero = ndcl_integer(0);
+    const struct {
+        ndcl_array low, high;
+        const char *cause;
+        ndcl_type type;
+        ndcl_status status;
+    } cases[] = {
+        {zero, zero, "high is 0, which is not above low, 0", NDCL_U8, NDCL_ERROR_ARGUMENT},
+        {zero, ndcl_integer(INT64_MIN), "not above", NDCL_I64, NDCL_ERROR_ARGUMENT},
+        {zero, ndcl_real(NAN), "not above", NDCL_I64, NDCL_ERROR_ARGUMENT},
+        {zero, ndcl_integer(257), "high is 257", NDCL_U8, NDCL_ERROR_TYPE},
+        {zero, ndcl_integer(3), "high is 3", NDCL_BOOL, NDCL_ERROR_TYPE},
+        {zero, ndcl_real(0x1p64), "high is 1844", NDCL_I64, NDCL_ERROR_TYPE},
+        {zero, ndcl_real(2.5), "high is 2.5", NDCL_I32, NDCL_ERROR_TYPE},
+        {zero, ndcl_complex(2, 1), "must be an integer", NDCL_I32, NDCL_ERROR_TYPE},
+        {ndcl_integer(-1), ndcl_integer(1), "low is -1", NDCL_U32, NDCL_ERROR_TYPE},
+        {zero, ndcl_integer(1), "destination is f32", NDCL_F32, NDCL_ERROR_TYPE},
+    };
+    ndcl_generator state = {0};
+    ndcl_array a = {0};
+    for (int i = 0; i < LENGTH_OF(cases); i++)
+        expect_error(ndcl_integers(s, ndcl_new_as(&a, cases[i].type), NDCL_SHAPE(8), &state,
+                                   cases[i].low, cases[i].high),
+                     cases[i].status, cases[i].cause);
+    assert_true(state.position == 0 && a.kind == NDCL_KIND_UNSET);
+
+    expect_ok(ndcl_integers(s, ndcl_new(&a), NDCL_SHAPE(3), &state, ndcl_integer(-1), zero));
+    assert_int_equal(a.type, NDCL_I64);
+    expect_values(s, a, VALUES(-1));
+}
+
 TEST(a_refused_draw_leaves_the_generator_alone)
 {
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
@@ -183,6 +276,8 @@ int main(void)
         cmocka_unit_test(uniform_values_are_the_same_in_any_layout_and_kernels),
         cmocka_unit_test(rounding_never_reaches_the_upper_bound),
         cmocka_unit_test(normal_values_are_box_and_mullers_to_the_same_bits_everywhere),
+        cmocka_unit_test(integers_cover_any_range_and_are_the_same_in_any_layout),
+        cmocka_unit_test(a_range_of_integers_must_fit_the_type_and_hold_one),
         cmocka_unit_test(a_refused_draw_leaves_the_generator_alone),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);

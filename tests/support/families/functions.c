@@ -13,9 +13,10 @@ __extension__ typedef __int128 wide;
 static const long double awkward_floats[] = {0,    -0.0L,  1,     -1,   2,        -3,
                                              0.1L, 0.5L,   -0.5L, 1.5L, 2.5L,     1e-3L,
                                              100,  -7.25L, 60000, NAN,  INFINITY, -INFINITY};
-enum { AWKWARD = LENGTH_OF(awkward_floats), FINITE = AWKWARD - 3, ORDINARY = 500 };
+enum { AWKWARD = LENGTH_OF(awkward_floats), FINITE = AWKWARD - 3, ORDINARY = 500, EXTREME = 200 };
+enum { FUNCTIONS = NDCL_ERFC + 1 };
 
-static number awkward_number(ndcl_type type, int64_t index)
+static number awkward_number(ndcl_type type, int64_t index, int64_t imaginary)
 {
     const int bits = 8 * (int)ndcl_type_size(type);
     const long double half = ldexpl(1, bits - 1);
@@ -23,7 +24,7 @@ static number awkward_number(ndcl_type type, int64_t index)
                                            -3,    7,        -7,       63,   64,    65,
                                            -half, 1 - half, half - 1, bits, -bits, bits - 1};
     if (holds_integers(type)) return (number){integers[index], .is_integer = true};
-    return (number){awkward_floats[index], awkward_floats[roll(0, FINITE - 1)], false};
+    return (number){awkward_floats[index], awkward_floats[imaginary], false};
 }
 
 static number ordinary_number(ndcl_type type)
@@ -36,17 +37,34 @@ static number ordinary_number(ndcl_type type)
                     size * (long double)roll(-1000000, 1000000), false};
 }
 
+// Parts at the ends of the range, beside a branch point, and where exp overflows but a product of
+// it need not.
+static long double extreme_part(ndcl_type type)
+{
+    const long double most = uses_doubles(type) ? DBL_MAX : FLT_MAX;
+    const long double parts[] = {0.99L * most, 4 * sqrtl(most),    1 / sqrtl(most) / 1024,
+                                 8 / most,     logl(most) + 0.75L, 1,
+                                 1 + 0x1p-20L, 0x1p-20L,           0};
+    return (one_in(2) ? 1 : -1) * parts[roll(0, LENGTH_OF(parts) - 1)];
+}
+
 trial make_trial(ndcl_stream *stream, ndcl_type type)
 {
-    trial inputs = {type, AWKWARD * AWKWARD + ORDINARY, {0}, {{0}}};
+    const int64_t extremes = kind_letter(type) == 'c' ? EXTREME : 0;
+    trial inputs = {type, AWKWARD * AWKWARD + ORDINARY + extremes, {0}, {{0}}};
     for (int n = 0; n < 3; n++) {
         inputs.elements[n] = allocate_items(inputs.count, ndcl_type_size(type));
         for (int64_t i = 0; i < inputs.count; i++) {
             const int64_t choices[] = {i / AWKWARD, i % AWKWARD, roll(0, AWKWARD - 1)};
+            // The first input also has each pair of them as its two parts.
+            const int64_t imaginary = n == 0 ? i % AWKWARD : roll(0, FINITE - 1);
             store_number(type, inputs.elements[n], i,
-                         i / AWKWARD < AWKWARD ? awkward_number(type, choices[n])
+                         i / AWKWARD < AWKWARD ? awkward_number(type, choices[n], imaginary)
                                                : ordinary_number(type));
         }
+        for (int64_t i = inputs.count - extremes; n == 0 && i < inputs.count; i++)
+            store_number(type, inputs.elements[n], i,
+                         (number){extreme_part(type), extreme_part(type), false});
         const ndcl_array host = ndcl_host(inputs.elements[n], type, NDCL_SHAPE(inputs.count));
         expect_ok(ndcl_upload(stream, ndcl_new(&inputs.arrays[n]), host));
     }
@@ -108,6 +126,8 @@ static wide of_integers(ndcl_function function, wide x, wide y, ndcl_type type)
         return x < 0 ? -x : x;
     case NDCL_SIGN:
         return x < 0 ? -1 : x != 0;
+    case NDCL_RECIPROCAL:
+        return x ? 1 / x : 0;
     case NDCL_BITWISE_AND:
         return x & y;
     case NDCL_BITWISE_OR:
@@ -127,7 +147,7 @@ static wide of_integers(ndcl_function function, wide x, wide y, ndcl_type type)
     }
 }
 
-static long double (*const of_one_float[NDCL_ANGLE + 1])(long double) = {
+static long double (*const of_one_float[FUNCTIONS])(long double) = {
     [NDCL_ABSOLUTE] = fabsl, [NDCL_FLOOR] = floorl,   [NDCL_CEIL] = ceill,
     [NDCL_TRUNC] = truncl,   [NDCL_RINT] = rintl,     [NDCL_SQRT] = sqrtl,
     [NDCL_CBRT] = cbrtl,     [NDCL_EXP] = expl,       [NDCL_EXP2] = exp2l,
@@ -136,10 +156,11 @@ static long double (*const of_one_float[NDCL_ANGLE + 1])(long double) = {
     [NDCL_COS] = cosl,       [NDCL_TAN] = tanl,       [NDCL_ARCSIN] = asinl,
     [NDCL_ARCCOS] = acosl,   [NDCL_ARCTAN] = atanl,   [NDCL_SINH] = sinhl,
     [NDCL_COSH] = coshl,     [NDCL_TANH] = tanhl,     [NDCL_ARCSINH] = asinhl,
-    [NDCL_ARCCOSH] = acoshl, [NDCL_ARCTANH] = atanhl,
+    [NDCL_ARCCOSH] = acoshl, [NDCL_ARCTANH] = atanhl, [NDCL_ROUND] = rintl,
+    [NDCL_ERF] = erfl,       [NDCL_ERFC] = erfcl,
 };
 
-static long double (*const of_two_floats[NDCL_ANGLE + 1])(long double, long double) = {
+static long double (*const of_two_floats[FUNCTIONS])(long double, long double) = {
     [NDCL_FMOD] = fmodl,   [NDCL_POWER] = powl,     [NDCL_COPYSIGN] = copysignl,
     [NDCL_HYPOT] = hypotl, [NDCL_ARCTAN2] = atan2l,
 };
@@ -173,9 +194,27 @@ static long double of_floats(ndcl_function function, long double x, long double 
         return 0;
     case NDCL_ANGLE:
         return atan2l(0, x);
+    case NDCL_RECIPROCAL:
+        return 1 / x;
+    case NDCL_LOGADDEXP:
+        if (isnan(x) || isnan(y)) return NAN;
+        if (isinf(x) && x == y) return x;
+        return fmaxl(x, y) + log1pl(expl(fminl(x, y) - fmaxl(x, y)));
     default:
         return x;
     }
+}
+
+static long double next_in(ndcl_type type, long double x, long double y)
+{
+    if (type == NDCL_F64) return nextafter((double)x, (double)y);
+    if (type == NDCL_F32) return nextafterf((float)x, (float)y);
+    if (isnan(x) || isnan(y) || x == y) return isnan(x) ? x : y;
+    if (isinf(x)) return copysignl(65504, x);
+    // Of the two sides of a power of two, the steps are those of the side that is entered.
+    const int exponent = ilogbl(nextafterl(x, y));
+    return copysignl(x + copysignl(ldexpl(1, exponent < -14 ? -24 : exponent - 10), y - x),
+                     x == 0 ? y : x);
 }
 
 // Arithmetic with I would lose the signs of zeros.
@@ -188,9 +227,49 @@ static long double complex complex_of(long double real, long double imaginary)
     return z.whole;
 }
 
+static long double complex complex_exp2(long double complex z)
+{
+    return cexpl(z * logl(2));
+}
+
+static long double complex complex_expm1(long double complex z)
+{
+    const long double x = creall(z), y = cimagl(z);
+    if (!(cabsl(z) < 1) || z == 0) return cexpl(z) - 1;
+    return complex_of(expm1l(x) * cosl(y) - 2 * powl(sinl(y / 2), 2), expl(x) * sinl(y));
+}
+
+static long double complex complex_log2(long double complex z)
+{
+    return clogl(z) / logl(2);
+}
+
+static long double complex complex_log10(long double complex z)
+{
+    return clogl(z) / logl(10);
+}
+
+static long double complex complex_log1p(long double complex z)
+{
+    if (!(cabsl(z) < 0.25L)) return clogl(z + 1);
+    return complex_of(2 * creall(catanhl(z / (z + 2))), cargl(z + 1));
+}
+
+// These follow Annex G of the C standard, for infinities and NaN too.
+static long double complex (*const of_one_complex[FUNCTIONS])(long double complex) = {
+    [NDCL_SQRT] = csqrtl,         [NDCL_EXP] = cexpl,           [NDCL_EXP2] = complex_exp2,
+    [NDCL_EXPM1] = complex_expm1, [NDCL_LOG] = clogl,           [NDCL_LOG2] = complex_log2,
+    [NDCL_LOG10] = complex_log10, [NDCL_LOG1P] = complex_log1p, [NDCL_SIN] = csinl,
+    [NDCL_COS] = ccosl,           [NDCL_TAN] = ctanl,           [NDCL_ARCSIN] = casinl,
+    [NDCL_ARCCOS] = cacosl,       [NDCL_ARCTAN] = catanl,       [NDCL_SINH] = csinhl,
+    [NDCL_COSH] = ccoshl,         [NDCL_TANH] = ctanhl,         [NDCL_ARCSINH] = casinhl,
+    [NDCL_ARCCOSH] = cacoshl,     [NDCL_ARCTANH] = catanhl,
+};
+
 static long double complex of_complexes(ndcl_function function, long double complex x,
                                         long double complex y)
 {
+    if (of_one_complex[function]) return of_one_complex[function](x);
     switch (function) {
     case NDCL_ADD:
         return x + y;
@@ -210,14 +289,13 @@ static long double complex of_complexes(ndcl_function function, long double comp
         return cabsl(x);
     case NDCL_SIGN:
         return x == 0 ? 0 : x / cabsl(x);
+    case NDCL_POSITIVE:
+        return x;
+    case NDCL_RECIPROCAL:
+        return 1 / x;
     case NDCL_RINT:
+    case NDCL_ROUND:
         return complex_of(rintl(creall(x)), rintl(cimagl(x)));
-    case NDCL_SQRT:
-        return csqrtl(x);
-    case NDCL_EXP:
-        return cexpl(x);
-    case NDCL_LOG:
-        return clogl(x);
     case NDCL_REAL:
         return creall(x);
     case NDCL_IMAG:
@@ -316,6 +394,7 @@ static number model_function(ndcl_function function, const number *x, ndcl_type 
     if (holds_integers(type))
         return (number){(uint64_t)of_integers(function, (wide)x[0].real, (wide)x[1].real, type),
                         .is_integer = true};
+    if (function == NDCL_NEXTAFTER) return (number){.real = next_in(type, x[0].real, x[1].real)};
     if (kind_letter(type) == 'f')
         return (number){.real = of_floats(function, x[0].real, x[1].real)};
     const long double complex z = of_complexes(function, complex_of(x[0].real, x[0].imaginary),
@@ -341,23 +420,57 @@ static bool magnifies_rounding(number base, number exponent)
 static bool is_specified(ndcl_function function, const number *x, number right)
 {
     if (selects(function) || truth_of(function, x[0], x[1]) >= 0) return true;
+    // The angle is rounded before its sine is taken.
+    if (function == NDCL_EXP2 && isfinite(x[0].imaginary) && fabsl(x[0].imaginary) > 16)
+        return false;
+    if (of_one_complex[function]) return true;
     if (function == NDCL_POWER && (!is_true(x[0]) || magnifies_rounding(x[0], x[1]))) return false;
-    return isfinite(x[0].real) && isfinite(x[1].real) && !has_nan(right) && !has_infinity(right);
+    return isfinite(x[0].real) && isfinite(x[0].imaginary) && isfinite(x[1].real) &&
+           !has_nan(right) && !has_infinity(right);
 }
 
-static bool agrees(ndcl_function function, ndcl_type type, number found, number right)
+// Small numbers have fewer digits, and a device may flush them to zero.
+static bool is_near(ndcl_type type, number found, number right)
 {
-    if (kind_letter(type) == 'f' && right.real == 0 && !selects(function))
-        return found.real == 0 && !signbit(found.real) == !signbit(right.real);
-    if (same_number(found, right)) return true;
-    if (holds_integers(type) || selects(function)) return false;
-
-    // Small numbers have fewer digits, and a device may flush them to zero.
     const long double smallest = type == NDCL_F16     ? 0x1p-24L
                                  : uses_doubles(type) ? DBL_MIN
                                                       : FLT_MIN;
     return hypotl(found.real - right.real, found.imaginary - right.imaginary) <= smallest ||
            close_number(type, found, right);
+}
+
+// Each part has its own infinity, NaN or sign of zero. Signs are unspecified beside a NaN, and
+// where the input has no angle.
+static bool agrees_in_parts(ndcl_type type, number x, number found, number right)
+{
+    const bool has_signs = !has_nan(x) && !has_nan(right) && !(isinf(x.real) && isinf(x.imaginary));
+    long double *parts[2][2] = {{&found.real, &right.real}, {&found.imaginary, &right.imaginary}};
+    for (int n = 0; n < 2; n++) {
+        long double *ours = parts[n][0], *theirs = parts[n][1];
+        const bool is_signed = *theirs == 0 ? *ours == 0 : isinf(*theirs);
+        if (has_signs && is_signed && !signbit(*ours) != !signbit(*theirs)) return false;
+        if (isfinite(*theirs)) continue;
+        if (fpclassify(*ours) != fpclassify(*theirs)) return false;
+        *ours = *theirs = 0;
+    }
+    return is_near(type, found, right);
+}
+
+static bool agrees(ndcl_function function, ndcl_type type, const number *x, number found,
+                   number right)
+{
+    if (kind_letter(type) == 'c' && of_one_complex[function])
+        return agrees_in_parts(type, x[0], found, right);
+    if (kind_letter(type) == 'f' && right.real == 0 && !selects(function))
+        return found.real == 0 && !signbit(found.real) == !signbit(right.real);
+    if (same_number(found, right)) return true;
+    if (holds_integers(type) || selects(function) || function == NDCL_NEXTAFTER) return false;
+
+    // Its two terms may cancel, which leaves the rounding error of a number near 1.
+    const long double bias = function == NDCL_LOGADDEXP ? copysignl(1, right.real) : 0;
+    found.real += bias;
+    right.real += bias;
+    return is_near(type, found, right);
 }
 
 void expect_function(ndcl_stream *stream, ndcl_array result, ndcl_function function,
@@ -372,8 +485,9 @@ void expect_function(ndcl_stream *stream, ndcl_array result, ndcl_function funct
             x[n] = rounded_to(computing, load_number(inputs->type, inputs->elements[n], i));
         const number right = rounded_to(type, model_function(function, x, computing));
         const number found = load_number(type, elements, i);
+        if (i >= AWKWARD * AWKWARD + ORDINARY && !of_one_complex[function]) break;
         if (kind_letter(computing) == 'c' && !is_specified(function, x, right)) continue;
-        if (agrees(function, type, found, right)) continue;
+        if (agrees(function, type, x, found, right)) continue;
 
         tell("\n%s of %s", ndcl_function_name(function), ndcl_type_name(inputs->type));
         for (int n = 0; n < ndcl_function_inputs(function); n++)
