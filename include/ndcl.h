@@ -575,7 +575,11 @@ typedef enum ndcl_reduction {
     NDCL_NANMAX = 13,
     NDCL_NANMEAN = 14,
     NDCL_ARGMIN = 15, /**< Over several axes, an index counts through them in row-major order. */
-    NDCL_ARGMAX = 16
+    NDCL_ARGMAX = 16,
+    NDCL_NANVAR = 17,
+    NDCL_NANSTD = 18,
+    NDCL_NANARGMIN = 19, /**< If all n elements are NaN, it gives -1 - n, which indexes nothing. */
+    NDCL_NANARGMAX = 20
 } ndcl_reduction;
 
 /** A name such as "sum" or "count-nonzero". Values run from 1; past the last this is null. */
@@ -599,11 +603,32 @@ NDCL_API ndcl_status ndcl_reduce(ndcl_stream *stream, ndcl_array destination,
                                  ndcl_reduction reduction, ndcl_array source, ndcl_axes axes,
                                  const ndcl_reduce_options *options);
 
-/** NDCL_ARGMIN or NDCL_ARGMAX, which also writes the elements that it picks to `values`. */
+/** A reduction that gives indices, such as NDCL_ARGMAX. It writes their elements to `values`. */
 NDCL_API ndcl_status ndcl_reduce_with_values(ndcl_stream *stream, ndcl_array destination,
                                              ndcl_array values, ndcl_reduction reduction,
                                              ndcl_array source, ndcl_axes axes,
                                              const ndcl_reduce_options *options);
+
+typedef struct ndcl_weighted_mean_options {
+    size_t size;
+    /** Nonzero keeps the reduced axes in the result, with length 1. */
+    int32_t keep_axes;
+    /** A floating or complex ndcl_type for the result, which also sets the precision. */
+    int32_t type;
+    /** Nonzero leaves out each NaN of the source, and its weight. */
+    int32_t skip_nan;
+    int32_t reserved; /**< Zero. */
+} ndcl_weighted_mean_options;
+
+/**
+ * `sum(source * weights) / sum(weights)` over `axes`, or NaN where the weights add up to 0. The
+ * weights are real, and on the device or the host. They are broadcast to the source's shape. But if
+ * they have an axis for each of `axes`, and fewer than the source, they lie along those, as in
+ * NumPy's `average`. `options` may be null.
+ */
+NDCL_API ndcl_status ndcl_weighted_mean(ndcl_stream *stream, ndcl_array destination,
+                                        ndcl_array source, ndcl_array weights, ndcl_axes axes,
+                                        const ndcl_weighted_mean_options *options);
 
 /** NaN passes only NDCL_NE. Complex numbers are ordered by real part, then by imaginary part. */
 typedef enum ndcl_comparison {

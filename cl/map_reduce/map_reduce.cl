@@ -12,6 +12,7 @@
 //   input_t         an element of the input
 //   result_t        an element of the result
 //   FIND            defined in a search
+//   WEIGHTED_MEAN   defined in a weighted mean, whose elements average/weigh.cl computes
 //   EACH_BUFFER     applies a macro to each buffer's number
 //   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 // From declared/arguments.cl:
@@ -25,8 +26,10 @@
 
 ndcl_inline ndcl_type0 ndcl_identity(void);
 ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);
-#ifdef FIND
+#if defined(FIND)
 ndcl_inline bool ndcl_compute(ndcl_values *ndcl_in);
+#elif defined(WEIGHTED_MEAN)
+ndcl_inline input_t ndcl_compute(ndcl_values *ndcl_in);
 #else
 ndcl_inline ndcl_type0 ndcl_compute(ndcl_values *ndcl_in);
 #endif

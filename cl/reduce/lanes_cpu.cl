@@ -2,21 +2,21 @@
 // that the compiler turns into vectors. The lanes lie evenly spaced in memory.
 //
 // Takes from C:
-//   DEPTH        rows that are added to the lanes at once
-//   MAX_LANES    the most lanes in a row
-//   input_t      an element of the input
-//   number       the type that is computed in
-//   real         the type of a number's real part
-//   to_number    makes a number of an input_t
-//   FIND         defined in a search
-//   VAR          defined for a variance
-//   NANMEAN      defined for a mean that skips NaN
+//   DEPTH            rows that are added to the lanes at once
+//   MAX_LANES        the most lanes in a row
+//   input_t          an element of the input
+//   number           the type that is computed in
+//   real             the type of a number's real part
+//   to_number        makes a number of an input_t
+//   FIND             defined in a search
+//   NANVAR           defined for a variance that skips NaN
 // From map_reduce/map_reduce.cl or reduce/input.cl:
-//   source       where the elements come from
+//   source           where the elements come from
 // From reduce/operators.cl:
-//   state        a partial result
-//   CONSTANT_AS  the operator's constant, such as a threshold, as some type
-//   HAS_VALUES   defined if a state holds a value beside its index
+//   state            a partial result
+//   CONSTANT_AS      the operator's constant, such as a threshold, as some type
+//   HAS_VALUES       defined if a state holds a value beside its index
+//   HAS_REAL_FIELDS  defined if a state is a struct of reals
 
 #if defined(FIND) || defined(HAS_VALUES)
 #define HAS_TICKETS 1
@@ -27,7 +27,7 @@
 #define NO_TICKET ((uint)NO_INDEX)
 
 // The fields of the totals lie apart, as vectors want them.
-#if defined(VAR) || defined(NANMEAN)
+#ifdef HAS_REAL_FIELDS
 typedef real field;
 #else
 typedef state field;
@@ -89,6 +89,9 @@ INLINE bool can_use_tickets(const reduce_parameters *p)
 // A tree keeps rounding errors small and leaves the additions independent.
 INLINE void add_states(lanes *all, long lane, state *states, int depth)
 {
+#ifdef NANVAR
+    add_to_total(all, lane, pool(states, depth));
+#else
 #pragma unroll
     for (int span = 1; span < DEPTH; span *= 2) {
         UNROLLED (d, DEPTH) {
@@ -97,6 +100,7 @@ INLINE void add_states(lanes *all, long lane, state *states, int depth)
         }
     }
     add_to_total(all, lane, states[0]);
+#endif
 }
 
 // Adds one element of each row to a lane. The tickets must ascend.

@@ -20,12 +20,13 @@
 //   FIND_BY_ARRAY      defined in a search whose thresholds are an array
 //   DECLARED           defined if a user gives the identity and how to combine
 //   SUM, PROD, MIN, MAX, ANY, ALL, COUNT_NONZERO, MEAN, VAR,
-//   NANSUM, NANMIN, NANMAX, NANMEAN, ARGMIN, ARGMAX
+//   NANSUM, NANMIN, NANMAX, NANMEAN, NANVAR, ARGMIN, ARGMAX,
+//   NANARGMIN, NANARGMAX, WEIGHTED_MEAN
 //                      the one that is defined is the reduction, unless one of the above is
 // From common/arithmetic.cl:
 //   ONE                1, as a number
 
-// The operator's constant: a threshold, or what a total is divided by.
+// The operator's constant: a threshold, say, or what a total is divided by.
 #define CONSTANT_AS(type, arguments)                                                               \
     (((union {                                                                                     \
          ulong bits[2];                                                                            \
@@ -37,7 +38,9 @@
 #define FIND
 #endif
 
-#if defined(VAR)
+#if defined(VAR) || defined(NANVAR)
+
+#define HAS_REAL_FIELDS
 
 // Chan's update: no sum of squares ever has a large mean to cancel.
 typedef struct {
@@ -54,10 +57,14 @@ INLINE state identity(void)
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
     const number x = to_number(element);
+#ifdef NANVAR
+    return (state){is_nan(x) ? (number)0 : x, 0, is_nan(x) ? 0 : 1};
+#else
     return (state){x, 0, 1};
+#endif
 }
 
-// Within a tree of lifted elements the counts are constants, so no division is left.
+// Within a tree of lifted elements the counts of VAR are constants, so no division is left.
 INLINE state combine(state a, state b)
 {
     const real count = a.count + b.count;
@@ -68,15 +75,50 @@ INLINE state combine(state a, state b)
     return (state){a.mean + step * weight, a.squares + b.squares + between, count};
 }
 
+#ifdef NANVAR
+// The most that a round has. Loops run this far, since `length` is a constant only once inlined.
+enum { POOLED = 16 };
+
+// Combines lifted elements with one division, where a tree would take one for each. They are
+// measured from one of their own, so that equal ones have no variance.
+INLINE state pool(const state *lifted, int length)
+{
+    number origin = 0, sum = 0;
+    real count = 0, squares = 0;
+    UNROLLED (k, POOLED) {
+        if (k >= length) continue;
+        origin = lifted[k].count != 0 ? lifted[k].mean : origin;
+        count += lifted[k].count;
+    }
+    UNROLLED (k, POOLED) {
+        if (k < length) sum += (lifted[k].mean - origin) * lifted[k].count;
+    }
+    const number shift = sum / (count > 0 ? count : 1);
+    UNROLLED (k, POOLED) {
+        if (k >= length) continue;
+        const number deviation = (lifted[k].mean - origin - shift) * lifted[k].count;
+        squares += dot_product(deviation, deviation);
+    }
+    return (state){origin + shift, squares, count};
+}
+#endif
+
 INLINE result_t finish(state total, const operator_arguments *given)
 {
     // The variance of values that include an infinity is NaN, as in NumPy.
     const real squares = is_nan(total.mean - total.mean) ? NAN : total.squares;
+#ifdef NANVAR
+    const real freedom = total.count - CONSTANT_AS(real, given);
+    const real variance = freedom > 0 ? squares / freedom : NAN;
+#else
     const real variance = squares / CONSTANT_AS(real, given);
+#endif
     return to_result(given->takes_root ? sqrt(variance) : variance);
 }
 
-#elif defined(NANMEAN)
+#elif defined(NANMEAN) || defined(WEIGHTED_MEAN)
+
+#define HAS_REAL_FIELDS
 
 // A real count is rounded no worse than the sum that it divides.
 typedef struct {
@@ -91,8 +133,12 @@ INLINE state identity(void)
 
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
+#ifdef WEIGHTED_MEAN
+    return (state){element.weighted, element.weight};
+#else
     const number x = to_number(element);
     return (state){is_nan(x) ? (number)0 : x, is_nan(x) ? 0 : 1};
+#endif
 }
 
 INLINE state combine(state a, state b)
@@ -102,10 +148,11 @@ INLINE state combine(state a, state b)
 
 INLINE result_t finish(state total, const operator_arguments *given)
 {
-    return to_result(total.sum / total.count);
+    // Weights may cancel.
+    return to_result(total.sum / (total.count != 0 ? total.count : NAN));
 }
 
-#elif defined(ARGMIN) || defined(ARGMAX)
+#elif defined(ARGMIN) || defined(ARGMAX) || defined(NANARGMIN) || defined(NANARGMAX)
 
 #define HAS_VALUES
 
@@ -114,12 +161,19 @@ typedef struct {
     COPIED index_t index;
 } state;
 
-#ifdef ARGMIN
-#define WORST HIGHEST
+#if defined(ARGMIN) || defined(NANARGMIN)
 #define IS_BETTER(a, b) is_less(a, b)
 #else
-#define WORST LOWEST
 #define IS_BETTER(a, b) is_less(b, a)
+#endif
+
+#if defined(ARGMIN)
+#define WORST HIGHEST
+#elif defined(ARGMAX)
+#define WORST LOWEST
+#else
+#define WORST NAN
+#define SKIPS_NAN 1
 #endif
 
 INLINE state identity(void)
@@ -132,10 +186,14 @@ INLINE state lift(input_t element, index_t index, number threshold, const operat
     return (state){to_number(element), index};
 }
 
-// NaN beats every number.
+// NaN beats every number, or loses to every one if it is skipped.
 INLINE bool beats(number a, number b)
 {
+#ifdef SKIPS_NAN
+    return !(IS_BETTER(b, a) | is_equal(a, b)) & !is_nan(a);
+#else
     return !(IS_BETTER(b, a) | is_equal(a, b)) & !is_nan(b);
+#endif
 }
 
 // Of two that neither beats, the first wins.
@@ -147,6 +205,9 @@ INLINE state combine(state a, state b)
 
 INLINE result_t finish(state total, const operator_arguments *given)
 {
+#ifdef SKIPS_NAN
+    if (is_nan(total.value)) return CONSTANT_AS(result_t, given);
+#endif
     return total.index;
 }
 

@@ -15,10 +15,12 @@
 enum { NOT_FOUND = -1 };
 
 typedef struct {
-    uint64_t constant_bits[2]; // find's threshold, or what mean and var divide by.
-    int64_t mirrored_count;    // find: if not 0, the index is counted from the end of this many.
-    int32_t outcomes;          // find: those that match.
-    int32_t takes_root;        // var: whether it serves std.
+    // find's threshold, what mean and var divide by, nanvar's ddof, or what nanargmin and nanargmax
+    // give if all is NaN.
+    uint64_t constant_bits[2];
+    int64_t mirrored_count; // find: if not 0, the index is counted from the end of this many.
+    int32_t outcomes;       // find: those that match.
+    int32_t takes_root;     // var: whether it serves std.
 } operator_arguments;
 
 // A job reduces one chunk of the reduced elements, for one block of the outputs. It is split

@@ -16,6 +16,7 @@
 //   input_t           an element of the input
 //   COMPUTED          defined if a user's body computes the elements of a reduction
 //   FIND              defined in a search
+//   NANVAR            defined for a variance that skips NaN
 //   LOADS             packs that a work-item computes at once
 // From map_reduce/map_reduce.cl or reduce/input.cl:
 //   source            where the elements come from
@@ -42,6 +43,12 @@
 #define ALL_RAGGED 1
 #else
 #define ALL_RAGGED 0
+#endif
+
+#if defined(NANVAR) && !MERGES
+#define POOLS 1
+#else
+#define POOLS 0
 #endif
 
 // Adds one round of elements to the totals. Only a ragged round tests for `end`.
@@ -98,7 +105,7 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
 
     LOOK_UP(walk_axis, innermost, p->axes, LENGTH_OF(p->axes), p->reduced.first);
     UNROLLED (o, OUTPUTS) {
-        state states[DEPTH];
+        state states[POOLS ? DEPTH * REDUCED_PACK : DEPTH];
         UNROLLED (d, DEPTH) {
             const bool exists = !ragged || first + d * step < end;
             state lifted[REDUCED_PACK];
@@ -114,9 +121,18 @@ INLINE void ACCUMULATE(state *total, const offsets *output, ELEMENTS input,
                                 : lift_at(element, third, p, output[o], here);
 #endif
             }
+#if POOLS
+            UNROLLED (k, REDUCED_PACK)
+                states[d * REDUCED_PACK + k] = exists ? lifted[k] : identity();
+#else
             states[d] = exists ? combine_tree(lifted, REDUCED_PACK) : identity();
+#endif
         }
+#if POOLS
+        total[o] = combine(total[o], pool(states, DEPTH * REDUCED_PACK));
+#else
         total[o] = combine(total[o], combine_tree(states, DEPTH));
+#endif
     }
 }
 
@@ -227,3 +243,4 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
 #undef ELEMENT
 #undef ELEMENTS
 #undef ALL_RAGGED
+#undef POOLS

@@ -16,6 +16,7 @@
     DO(map)                                                                                        \
     DO(elementwise)                                                                                \
     DO(map_reduce)                                                                                 \
+    DO(average)                                                                                    \
     DO(search)                                                                                     \
     DO(raw)                                                                                        \
     DO(sort)                                                                                       \

@@ -67,6 +67,10 @@ static void do_arithmetic(void)
     ATTEMPT(ndcl_weighted_sum_stacked(stream, ndcl_new(&b), a,
                                       ndcl_host(counting, NDCL_F32, NDCL_SHAPE(2))));
     expect_floats(&b, VALUES(9, 12, 15));
+    ATTEMPT(ndcl_weighted_mean(stream, ndcl_select(a, 0, 0), a,
+                               ndcl_host((float[]){-1, 2}, NDCL_F32, NDCL_SHAPE(2)), NDCL_AXES(0),
+                               NULL));
+    expect_floats(&a, VALUES(7, 8, 9, 4, 5, 6));
     expect_ok(ndcl_release(&a));
     expect_no_array_left();
 }

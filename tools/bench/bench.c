@@ -146,7 +146,7 @@ const command bench_command = {
     .details =
         "A NAME selects the workloads whose names begin so.\n"
         "  reverse           run by default; likewise permute rot90 turn sum argmax var nanmean\n"
-        "                    find scan map dot search transfer\n"
+        "                    nanvar average find scan map dot search transfer\n"
         "  random.permute    200 seeded layouts; likewise random.sum\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n"
         "  first-matmul      the same for its first product by CLBlast\n"

@@ -66,6 +66,16 @@ class NumPy:
     def variance(self, work: Workload, view: Array) -> Array:
         return self.xp.var(view, work.axes)
 
+    def nan_variance(self, work: Workload, view: Array) -> Array:
+        if not hasattr(self.xp, "nanvar"):
+            raise NotComparable
+        return self.xp.nanvar(view, work.axes)
+
+    def average(self, work: Workload, view: Array) -> Array:
+        """The weights are the first line along the axis."""
+        weights = view[:1] if work.one_axis == 1 else view[:, :1]
+        return self.xp.sum(view * weights, work.axes) / self.xp.sum(weights)
+
     def find_first(self, work: Workload, view: Array) -> Array:
         matches = view > work.threshold
         return self.xp.where(matches.any(work.one_axis), matches.argmax(work.one_axis), -1)
@@ -124,6 +134,8 @@ class NumPy:
             "mean": lambda view: xp.mean(view, work.axes),
             "nanmean": lambda view: xp.nanmean(view, work.axes),
             "var": lambda view: self.variance(work, view),
+            "nanvar": lambda view: self.nan_variance(work, view),
+            "average": lambda view: self.average(work, view),
             "argmax": lambda view: xp.argmax(view, work.one_axis),
             "find-first": lambda view: self.find_first(work, view),
             "cumsum": lambda view: xp.cumsum(view, work.one_axis),

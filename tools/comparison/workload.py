@@ -109,6 +109,8 @@ def expected_sample(work: Workload, stored: Array) -> tuple[tuple[int, ...], Arr
         "mean": lambda lane: lane.mean(dtype="f8"),
         "nanmean": lambda lane: np.nanmean(lane, dtype="f8"),
         "var": lambda lane: lane.var(dtype="f8"),
+        "nanvar": lambda lane: np.nanvar(lane, dtype="f8"),
+        "average": lambda lane: np.average(lane, weights=view.take(0, 1 - work.axes[0]).astype("f8")),
         "argmax": lambda lane: lane.argmax(),
         "find-first": lambda lane: first_above(lane, work.threshold),
     }

@@ -69,7 +69,8 @@ static void write_cpu_kernels(FILE *out, signature id, const device_traits *trai
     write_files(out, "reduce/lanes_cpu.cl map_reduce/map_reduce_cpu.cl reduce/reduce_cpu.cl");
 }
 
-void write_reducing_skeleton(FILE *out, signature id, const device_traits *traits)
+void write_skeleton_with(FILE *out, signature id, const device_traits *traits,
+                         void (*write_types)(FILE *out, signature id))
 {
     define_number(out, "MORE_COLUMNS", count_columns(id.kernel) - COLUMNS);
     define_number(out, "REDUCE_AXES", id.kernel->most_axes);
@@ -78,7 +79,7 @@ void write_reducing_skeleton(FILE *out, signature id, const device_traits *trait
     if (traits->shape == SHAPE_CPU) write_files(out, "common/cpu.cl");
     write_files(out, "reduce/parameters.h");
     write_arguments(out, id);
-    write_reduction_types(out, id);
+    write_types(out, id);
     write_files(
         out, "map_reduce/map_reduce.cl common/arithmetic.cl reduce/operators.cl reduce/reduce.cl");
     if (traits->shape == SHAPE_CPU) {
@@ -87,6 +88,11 @@ void write_reducing_skeleton(FILE *out, signature id, const device_traits *trait
     }
     for (int kernel = 0; kernel < COUNT_OF(kernel_names); kernel++)
         write_gpu_kernel(out, id, kernel, traits);
+}
+
+void write_reducing_skeleton(FILE *out, signature id, const device_traits *traits)
+{
+    write_skeleton_with(out, id, traits, write_reduction_types);
 }
 
 void write_return(FILE *out, signature id, kernel_part expression)
@@ -124,7 +130,7 @@ ndcl_status check_reduced_inputs(const ndcl_kernel *kernel)
                             "it needs an input to run over, declared without [:] or with ...");
 }
 
-static ndcl_status check(ndcl_kernel *kernel)
+ndcl_status check_reduction(ndcl_kernel *kernel)
 {
     const parameter *result = &kernel->declared.parameters[0];
     if (result->role == ROLE_OUT && is_plain(result)) return check_reduced_inputs(kernel);
@@ -139,7 +145,7 @@ static void complete(signature *id)
 
 static const declared_rules rules = {
     .caller = "ndcl_call_reduction",
-    .check = check,
+    .check = check_reduction,
     .complete = complete,
     .header_bytes = offsetof(reduce_parameters, axes),
     .reduces = true,

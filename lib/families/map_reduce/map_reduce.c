@@ -3,7 +3,6 @@
 #include "base/sized.h"
 #include "families/map/map.h"
 #include "families/map_reduce/plan.h"
-#include "families/reduce/reduce.h"
 
 // The kernel writes a temporary array if the result is f16, or overlaps an input.
 static ndcl_status take_total(op_call *call, argument_list *list, const reduction_job *job)
@@ -38,6 +37,17 @@ static ndcl_status launch_rounds(op_call *call, argument_list *list,
     return NDCL_OK;
 }
 
+ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_job *job,
+                            bool finds_last)
+{
+    map_reduce_request request;
+    describe_map(&request.operands, list);
+    align_strides(job, &list->of[0].view, request.operands.operands[0].strides);
+    request.axes = job->axes;
+    request.finds_last = finds_last;
+    return launch_rounds(call, list, &request);
+}
+
 ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,
                             bool finds_last)
 {
@@ -47,13 +57,7 @@ ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, 
     TRY(ndcl_check(job.source.view));
     TRY(resolve_axes(axes, &job.source.view, &job.axes));
     TRY(take_total(call, list, &job));
-
-    map_reduce_request request;
-    describe_map(&request.operands, list);
-    align_strides(&job, &list->of[0].view, request.operands.operands[0].strides);
-    request.axes = job.axes;
-    request.finds_last = finds_last;
-    TRY(launch_rounds(call, list, &request));
+    TRY(launch_computed(call, list, &job, finds_last));
     return deliver_outputs(call, list);
 }
 

@@ -53,17 +53,14 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     return size_reduction(id, kernel, input_width(id), traits);
 }
 
-void write_reduction_types(FILE *out, signature id)
+void write_operator_types(FILE *out, signature id)
 {
     const int operation = id.operation, input = id.type;
     const int working = working_type(operation, input);
     const int result = result_type(operation, input);
-    write_typedef(out, "input_t", input);
     write_typedef(out, "number", working);
     write_typedef(out, "result_t", result);
-    write_conversion(out, "to_number", input, working);
     fprintf(out, "typedef %s real;\n", describe_type(working)->real);
-    write_conversion(out, "to_input", working, input);
     const bool is_spread = describe_reduction(operation)->result == GIVES_REAL;
     write_conversion(out, "to_result", is_spread ? real_part_type(working) : working, result);
     define_text(out, "NUMBER_CLASS", class_macro(working));
@@ -72,6 +69,15 @@ void write_reduction_types(FILE *out, signature id)
     define_number(out, describe_reduction(operation)->macro, 1);
     if (operation == OPERATOR_FIND_BY_ARRAY && input == NDCL_F64)
         define_number(out, "TAKES_MIXED_SIGNS", 1);
+}
+
+void write_reduction_types(FILE *out, signature id)
+{
+    const int working = working_type(id.operation, id.type);
+    write_operator_types(out, id);
+    write_typedef(out, "input_t", id.type);
+    write_conversion(out, "to_number", id.type, working);
+    write_conversion(out, "to_input", working, id.type);
 }
 
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)

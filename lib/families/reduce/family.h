@@ -32,6 +32,9 @@ kernel_sizes size_reduction(signature id, int kernel, int width, const device_tr
 // The types, conversions and macros that cl/reduce/operators.cl needs.
 void write_reduction_types(FILE *out, signature id);
 
+// The same without input_t and its conversions, for elements that are of no ndcl_type.
+void write_operator_types(FILE *out, signature id);
+
 signature_name spell_with_operator(signature id);
 void list_reduction_needs(signature id, signature_list *needed);
 bool reduces_in_fp64(signature id);

@@ -19,9 +19,16 @@ static const operator_info operators[] = {
     [NDCL_NANMEAN] = {"nanmean", "NANMEAN", GIVES_INEXACT, .without_nan = NDCL_MEAN},
     [NDCL_ARGMIN] = {"argmin", "ARGMIN", GIVES_I64, .needs_elements = true, .needs_indices = true},
     [NDCL_ARGMAX] = {"argmax", "ARGMAX", GIVES_I64, .needs_elements = true, .needs_indices = true},
+    [NDCL_NANVAR] = {"nanvar", "NANVAR", GIVES_REAL, .without_nan = NDCL_VAR},
+    [NDCL_NANSTD] = {"nanstd", "NANVAR", GIVES_REAL, .without_nan = NDCL_VAR},
+    [NDCL_NANARGMIN] = {"nanargmin", "NANARGMIN", GIVES_I64, NDCL_ARGMIN, .needs_elements = true,
+                        .needs_indices = true},
+    [NDCL_NANARGMAX] = {"nanargmax", "NANARGMAX", GIVES_I64, NDCL_ARGMAX, .needs_elements = true,
+                        .needs_indices = true},
     [OPERATOR_FIND] = {"find", "FIND", GIVES_I64, .needs_indices = true},
     [OPERATOR_FIND_BY_ARRAY] = {"find-by-array", "FIND_BY_ARRAY", GIVES_I64, .needs_indices = true},
     [OPERATOR_DECLARED] = {"declared", "DECLARED", .result = GIVES_SAME},
+    [OPERATOR_WEIGHTED_MEAN] = {"weighted-mean", "WEIGHTED_MEAN", .result = GIVES_INEXACT},
 };
 
 bool is_reduction(int reduction)
@@ -42,6 +49,7 @@ const char *ndcl_reduction_name(ndcl_reduction reduction)
 int served_by(int operation, int input)
 {
     if (operation == NDCL_STD) return NDCL_VAR;
+    if (operation == NDCL_NANSTD) operation = NDCL_NANVAR;
     const int plain = operators[operation].without_nan;
     return plain && !is_inexact(input) ? plain : operation;
 }
@@ -96,11 +104,15 @@ int state_bytes(int operation, int input)
     const int number = describe_type(working_type(operation, input))->width, index = 8;
     switch (served_by(operation, input)) {
     case NDCL_VAR:
+    case NDCL_NANVAR:
         return number + 2 * describe_type(real_part_type(working_type(operation, input)))->width;
     case NDCL_NANMEAN:
+    case OPERATOR_WEIGHTED_MEAN:
         return 2 * number;
     case NDCL_ARGMIN:
     case NDCL_ARGMAX:
+    case NDCL_NANARGMIN:
+    case NDCL_NANARGMAX:
         return 2 * (number > index ? number : index);
     default:
         return gives_values(operation) ? number : index;

@@ -4,7 +4,7 @@
 
 #include <ndcl.h>
 
-enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_ARGMAX };
+enum { FIRST_REDUCTION = NDCL_SUM, LAST_REDUCTION = NDCL_NANARGMAX };
 
 // The operators are the public reductions, and those that serve ndcl_find with a scalar and with an
 // array. One program for both would be slow with a scalar.
@@ -12,7 +12,8 @@ enum {
     OPERATOR_FIND = LAST_REDUCTION + 1,
     OPERATOR_FIND_BY_ARRAY,
     LAST_OPERATOR = OPERATOR_FIND_BY_ARRAY,
-    OPERATOR_DECLARED // A user's, which is in no list of built-in programs.
+    OPERATOR_DECLARED,     // A user's, which is in no list of built-in programs.
+    OPERATOR_WEIGHTED_MEAN // Its programs are those of the family `average`.
 };
 
 // How a result's type follows from the input's.

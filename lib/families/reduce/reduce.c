@@ -160,15 +160,20 @@ static ndcl_status apply_type(op_call *call, reduction_job *job, int asked)
     return convert_operand(call, &job->source, asked);
 }
 
-static void set_denominator(reduction_job *job, double ddof)
+static void set_arguments(reduction_job *job, double ddof)
 {
-    const result_rule rule = describe_reduction(job->operation)->result;
-    if (rule != GIVES_INEXACT && rule != GIVES_REAL) return;
+    const operator_info *info = describe_reduction(job->operation);
+    const int input = job->source.view.type;
+    // No array of that length takes this as an index, even from its end.
+    if (info->needs_indices) job->arguments.constant_bits[0] = (uint64_t)(-1 - reduced_count(job));
+    if (info->result != GIVES_INEXACT && info->result != GIVES_REAL) return;
 
-    const double count = (double)reduced_count(job) - (rule == GIVES_REAL ? ddof : 0);
-    const int real = real_part_type(working_type(job->operation, job->source.view.type));
-    store_value(job->arguments.constant_bits, real_value(count < 0 ? 0 : count), real);
-    job->arguments.takes_root = job->operation == NDCL_STD;
+    const double count = (double)reduced_count(job) - (info->result == GIVES_REAL ? ddof : 0);
+    const double denominator = count < 0 ? 0 : count;
+    const bool kernel_counts = served_by(job->operation, input) == NDCL_NANVAR;
+    store_value(job->arguments.constant_bits, real_value(kernel_counts ? ddof : denominator),
+                real_part_type(working_type(job->operation, input)));
+    job->arguments.takes_root = job->operation == NDCL_STD || job->operation == NDCL_NANSTD;
 }
 
 static ndcl_status prepare_job(op_call *call, reduction_job *job, const ndcl_array *view,
@@ -183,7 +188,7 @@ static ndcl_status prepare_job(op_call *call, reduction_job *job, const ndcl_arr
     TRY(apply_type(call, job, options.type));
 
     job->keeps_axes = options.keep_axes;
-    set_denominator(job, options.ddof);
+    set_arguments(job, options.ddof);
     return NDCL_OK;
 }
 
@@ -205,8 +210,10 @@ ndcl_status ndcl_reduce_with_values(ndcl_stream *stream, ndcl_array destination,
     op_call call;
     reduction_job job = {.operation = (int)reduction};
     ndcl_status status = begin_call(&call, stream);
-    if (!status && reduction != NDCL_ARGMIN && reduction != NDCL_ARGMAX)
-        status = FAIL(NDCL_ERROR_ARGUMENT, "reduction %d is neither NDCL_ARGMIN nor NDCL_ARGMAX",
+    if (!status &&
+        !(is_reduction(job.operation) && describe_reduction(job.operation)->needs_indices))
+        status = FAIL(NDCL_ERROR_ARGUMENT,
+                      "reduction %d is neither NDCL_ARGMIN nor NDCL_ARGMAX, nor their NAN forms",
                       reduction);
     if (!status) status = prepare_job(&call, &job, &source, axes, options);
     if (!status) status = run_reduction(&call, &job, &destination, &values);

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 // Each operator and each type at least once.
 static const struct {
@@ -42,6 +43,11 @@ static const struct {
     {NDCL_ARGMIN, NDCL_I64, ON_CPU},
     {NDCL_ARGMAX, NDCL_F32, ON_BOTH},
     {NDCL_ARGMAX, NDCL_U8, ON_CPU | ON_WIDE},
+    {NDCL_NANVAR, NDCL_F32, ON_BOTH},
+    {NDCL_NANSTD, NDCL_F32, ON_CPU},
+    {NDCL_NANARGMIN, NDCL_F32, ON_CPU},
+    {NDCL_NANARGMIN, NDCL_I64, ON_CPU},
+    {NDCL_NANARGMAX, NDCL_F32, ON_CPU},
 };
 
 static int variants_for(ndcl_reduction reduction, ndcl_type type)
@@ -64,7 +70,7 @@ static void model_reduction(const reference_reduction *reference, const specimen
         store_number(to->memory.type, to->memory.expected, to->view.place[i], result);
         if (picked)
             store_number(type, picked->memory.expected, picked->view.place[i],
-                         group[(int64_t)result.real]);
+                         group[result.real < 0 ? 0 : (int64_t)result.real]);
     }
     free(elements);
 }
@@ -86,7 +92,7 @@ static void check_reduction(kernel_variant variant, ndcl_reduction reduction, nd
     write_expected(&from.memory);
 
     const ndcl_reduce_options options = {sizeof options, .keep_axes = groups.keeps_axes};
-    const bool picks = (reduction == NDCL_ARGMIN || reduction == NDCL_ARGMAX) && one_in(2);
+    const bool picks = strstr(reference->name, "arg") && one_in(2);
     const ndcl_status status =
         picks
             ? ndcl_reduce_with_values(stream, to.view.array, picked.view.array, reduction,
@@ -222,6 +228,22 @@ TEST(nan_is_skipped_unless_there_is_nothing_else)
     EXPECT(NDCL_NANMIN, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_F32, VALUES(1, NAN));
     EXPECT(NDCL_NANMAX, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_F32, VALUES(5, NAN));
     EXPECT(NDCL_NANMEAN, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_F32, VALUES(3, NAN));
+    EXPECT(NDCL_NANVAR, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_F32, VALUES(4, NAN));
+    EXPECT(NDCL_NANSTD, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_F32, VALUES(2, NAN));
+    EXPECT(NDCL_NANARGMIN, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_I64, VALUES(1, -4));
+    EXPECT(NDCL_NANARGMAX, NDCL_F32, shape, rows, NDCL_AXES(1), NDCL_I64, VALUES(2, -4));
+}
+
+TEST(an_infinity_beats_a_skipped_nan)
+{
+    EXPECT(NDCL_NANARGMAX, NDCL_F32, NDCL_SHAPE(3), VALUES(NAN, -INFINITY, NAN), NDCL_AXES(0),
+           NDCL_I64, VALUES(1));
+}
+
+TEST(equal_values_have_no_variance_however_large_they_are)
+{
+    EXPECT(NDCL_NANVAR, NDCL_F32, NDCL_SHAPE(1001), VALUES(3e38), NDCL_AXES(0), NDCL_F32,
+           VALUES(0));
 }
 
 TEST(the_first_nan_is_the_argmax)
@@ -271,6 +293,12 @@ TEST(degrees_of_freedom_are_taken_from_the_count)
     expect_with_options(NDCL_STD, a, (ndcl_reduce_options){.ddof = 1.5}, NDCL_F32, 4);
     expect_with_options(NDCL_VAR, a, (ndcl_reduce_options){.ddof = 3}, NDCL_F32, INFINITY);
     expect_with_options(NDCL_MEAN, a, (ndcl_reduce_options){.ddof = 1}, NDCL_F32, 3);
+    expect_ok(ndcl_release(&a));
+
+    a = array_of(variant_stream(CPU_KERNELS), NDCL_F32, NDCL_SHAPE(3), VALUES(1, NAN, 5));
+    expect_with_options(NDCL_NANVAR, a, (ndcl_reduce_options){.ddof = 1}, NDCL_F32, 8);
+    expect_with_options(NDCL_NANSTD, a, (ndcl_reduce_options){.ddof = 1.5}, NDCL_F32, 4);
+    expect_with_options(NDCL_NANVAR, a, (ndcl_reduce_options){.ddof = 2}, NDCL_F32, NAN);
     expect_ok(ndcl_release(&a));
 }
 
@@ -347,6 +375,8 @@ int main(void)
         cmocka_unit_test(a_sum_or_product_of_nothing_is_its_identity),
         cmocka_unit_test(nothing_has_no_true_element_and_no_false_one_and_no_mean),
         cmocka_unit_test(nan_is_skipped_unless_there_is_nothing_else),
+        cmocka_unit_test(an_infinity_beats_a_skipped_nan),
+        cmocka_unit_test(equal_values_have_no_variance_however_large_they_are),
         cmocka_unit_test(the_first_nan_is_the_argmax),
         cmocka_unit_test(a_tie_takes_the_first_index_even_at_the_end_of_the_range),
         cmocka_unit_test(an_index_counts_along_its_axis_alone),

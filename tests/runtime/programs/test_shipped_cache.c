@@ -24,8 +24,9 @@ enum { CASES = 24 };
 // In a quick run, one or two rows of each family stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    static const char *const chosen[] = {"copy",   "reverse", "turn",         "sum",     "find",
-                                         "cumsum", "add",     "weighted_sum", "uniform", "matmul"};
+    static const char *const chosen[] = {"copy",    "reverse", "turn",         "sum",
+                                         "find",    "cumsum",  "add",          "weighted_sum",
+                                         "uniform", "matmul",  "weighted-mean"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -143,6 +144,26 @@ static void run_reduce(ndcl_stream *stream, const catalogue_row *row, const spec
     expect_ok(ndcl_release(&result));
 }
 
+// The weights have the source's type, or else the program's precision.
+static void run_average(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const int type = (int)row->type;
+    const bool is_own = !is_inexact(type) || computed_type(type) == row->id.type;
+    const ndcl_type weight = (ndcl_type)real_part_type(is_own ? type : row->id.type);
+    const ndcl_weighted_mean_options options = {sizeof options, .type = row->id.type};
+    specimen weights =
+        roll_specimen(one_in(2) ? stream : NULL, weight, source->view.shape, MAY_REPEAT);
+    ndcl_array result = {0};
+    expect_ok(ndcl_weighted_mean(stream, ndcl_new(&result), view, weights.view.array,
+                                 roll_axes(view.rank), &options));
+    if (result.type == view.type)
+        expect_ok(
+            ndcl_weighted_mean(stream, view, view, weights.view.array, NDCL_NO_AXES, &options));
+    free_specimen(&weights);
+    expect_ok(ndcl_release(&result));
+}
+
 static void run_scan(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
 {
     const ndcl_array view = source->view.array;
@@ -208,6 +229,8 @@ static void run_create(ndcl_stream *stream, const catalogue_row *row, const spec
         expect_ok(ndcl_uniform(stream, view, source->view.shape, &state, 0, 1));
     else if (strcmp(name, "normal") == 0)
         expect_ok(ndcl_normal(stream, view, source->view.shape, &state, 0, 1));
+    else if (strcmp(name, "integers") == 0)
+        expect_ok(ndcl_integers(stream, view, source->view.shape, &state, ndcl_integer(0), one));
     else
         expect_ok(ndcl_fill(stream, view, one));
     expect_ok(ndcl_release(&result));
@@ -232,9 +255,10 @@ static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy}, {"cast", run_copy},     {"reverse", run_reverse},
-    {"turn", run_turn}, {"reduce", run_reduce}, {"scan", run_scan},
-    {"map", run_map},   {"create", run_create}, {"matmul", run_matmul},
+    {"copy", run_copy},       {"cast", run_copy},     {"reverse", run_reverse},
+    {"turn", run_turn},       {"reduce", run_reduce}, {"scan", run_scan},
+    {"map", run_map},         {"create", run_create}, {"matmul", run_matmul},
+    {"average", run_average},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

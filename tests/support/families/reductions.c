@@ -181,6 +181,33 @@ static number nan_mean(const number *elements, int64_t count, ndcl_type source)
     return without_nan(mean, elements, count, source);
 }
 
+static number nan_variance(const number *elements, int64_t count, ndcl_type source)
+{
+    return without_nan(variance, elements, count, source);
+}
+
+static number nan_deviation(const number *elements, int64_t count, ndcl_type source)
+{
+    return without_nan(deviation, elements, count, source);
+}
+
+static number index_of(number extreme, const number *elements, int64_t count)
+{
+    for (int64_t i = 0; i < count && !isnan(extreme.real); i++)
+        if (same_number(elements[i], extreme)) return from_bits((uint64_t)i);
+    return (number){(long double)(-1 - count), .is_integer = true};
+}
+
+static number nan_argmin(const number *elements, int64_t count, ndcl_type source)
+{
+    return index_of(nan_minimum(elements, count, source), elements, count);
+}
+
+static number nan_argmax(const number *elements, int64_t count, ndcl_type source)
+{
+    return index_of(nan_maximum(elements, count, source), elements, count);
+}
+
 // A real type drops the imaginary part. All NaNs are alike, so it cannot matter which one wins.
 static number inexact(long double real, long double imaginary)
 {
@@ -295,6 +322,12 @@ static const reference_reduction references[] = {
     [NDCL_NANMEAN] = {"nanmean", fractional, nan_mean, roll_sample_or_nan, .rounds = true},
     [NDCL_ARGMIN] = {"argmin", counted, argmin, roll_contender, .needs_elements = true},
     [NDCL_ARGMAX] = {"argmax", counted, argmax, roll_contender, .needs_elements = true},
+    [NDCL_NANVAR] = {"nanvar", real_fractional, nan_variance, roll_sample_or_nan, .rounds = true},
+    [NDCL_NANSTD] = {"nanstd", real_fractional, nan_deviation, roll_sample_or_nan, .rounds = true},
+    [NDCL_NANARGMIN] = {"nanargmin", counted, nan_argmin, roll_contender_or_nan,
+                        .needs_elements = true},
+    [NDCL_NANARGMAX] = {"nanargmax", counted, nan_argmax, roll_contender_or_nan,
+                        .needs_elements = true},
 };
 
 const reference_reduction *find_reference(ndcl_reduction reduction)

@@ -29,6 +29,16 @@ static ndcl_status reduce(ndcl_stream *stream, ndcl_array destination, ndcl_arra
                        NULL);
 }
 
+// The weights are the source's first line along the axis.
+static ndcl_status average(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                           const workload *work)
+{
+    const ndcl_axes axes = list_axes(work->axes);
+    const ndcl_weighted_mean_options options = {sizeof options, .skip_nan = 1};
+    return ndcl_weighted_mean(stream, destination, source, ndcl_select(source, 1 - axes.axis[0], 0),
+                              axes, &options);
+}
+
 static ndcl_status find(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                         const workload *work)
 {
@@ -71,6 +81,8 @@ const job download_job = {"download", download, shape_of_source, is_copied,
 const job sum_job = {"sum", reduce, shape_reduced, is_summed, COMBINES(NDCL_SUM)};
 const job var_job = {"var", reduce, shape_reduced, is_variance, COMBINES(NDCL_VAR)};
 const job nanmean_job = {"nanmean", reduce, shape_reduced, is_mean, COMBINES(NDCL_NANMEAN)};
+const job nanvar_job = {"nanvar", reduce, shape_reduced, is_variance, COMBINES(NDCL_NANVAR)};
+const job average_job = {"average", average, shape_reduced, is_weighted_mean, .combines = true};
 const job argmax_job = {
     "argmax", reduce, shape_reduced, is_argmax, COMBINES(NDCL_ARGMAX), .result_type = NDCL_I64};
 const job find_job = {"find-first", find, SEARCHES};

@@ -245,6 +245,18 @@ bool is_mean(const workload *work, const void *stored, int64_t index, const void
     return is_summed(work, stored, index, &sum);
 }
 
+bool is_weighted_mean(const workload *work, const void *stored, int64_t index, const void *element)
+{
+    const layout part = reduced_part(work, index), weights = reduced_part(work, 0);
+    const float *values = stored;
+    moments total = {0};
+    for (int64_t i = 0; i < count_elements(part.shape); i++) {
+        const double deviation = (double)values[place_of(&part, i)] - *(const float *)element;
+        add_value(&total, values[place_of(&weights, i)] * deviation);
+    }
+    return is_sum(&(float){0}, total);
+}
+
 bool is_variance(const workload *work, const void *stored, int64_t index, const void *element)
 {
     const moments total = moments_of(stored, reduced_part(work, index));

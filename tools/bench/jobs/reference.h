@@ -17,6 +17,7 @@ bool is_accumulated(const workload *work, const void *stored, int64_t index, con
 bool is_summed(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_dot_product(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_mean(const workload *work, const void *stored, int64_t index, const void *element);
+bool is_weighted_mean(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_variance(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_argmax(const workload *work, const void *stored, int64_t index, const void *element);
 bool is_first_match(const workload *work, const void *stored, int64_t index, const void *element);

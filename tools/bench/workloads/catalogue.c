@@ -64,6 +64,10 @@ static const workload standard[] = {
     {"var.columns", &var_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
     {"nanmean.rows", &nanmean_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
     {"nanmean.columns", &nanmean_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"nanvar.rows", &nanvar_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"nanvar.columns", &nanvar_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
+    {"average.rows", &average_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
+    {"average.columns", &average_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
 
     // The data lies between -1 and 1. An eighth of it is above 0.75, so each row has a match within
     // its first hundredth. The share still counts the whole array, as if a search had to read it.

@@ -89,6 +89,24 @@ static int row_sum(int i, int j)
     return running_sum(i + j, SIDE - 1);
 }
 
+// The weights alternate between 1 and -1, and so add up to 1.
+static ndcl_status weighted_mean(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    float weights[SIDE];
+    for (int k = 0; k < SIDE; k++)
+        weights[k] = k % 2 ? -1 : 1;
+    return ndcl_weighted_mean(s, ndcl_new(result), x,
+                              ndcl_host(weights, NDCL_F32, NDCL_SHAPE(SIDE)), NDCL_AXES(1), NULL);
+}
+
+static int alternating_sum(int i, int j)
+{
+    int total = 0;
+    for (int k = 0; k < SIDE; k++)
+        total = input(i + j, k) - total;
+    return total;
+}
+
 static ndcl_status find(ndcl_stream *s, ndcl_array *result, ndcl_array x)
 {
     return ndcl_find(s, ndcl_new(result), x, NDCL_GT, ndcl_real(THRESHOLD), NDCL_AXES(0), NULL);
@@ -190,6 +208,7 @@ static const check checks[] = {
     {"reverse in place", reverse, reversed},
     {"rot90 in place", turn, turned},
     {"sum", sum, row_sum},
+    {"weighted mean", weighted_mean, alternating_sum},
     {"find", find, first_above},
     {"scan", scan, running_sum},
     {"elementwise add", add, symmetric},
