@@ -10,6 +10,7 @@ static const kernel_source *find_source(signature id, int kernel, const device_t
 
 kernel_list list_kernels_in_files(signature id, const device_traits *traits)
 {
+    const family_files *files = id.family->files;
     const bool on_cpu = traits->shape == SHAPE_CPU;
     kernel_list list = {0};
     for (int kernel = 0; kernel < MAX_KERNELS; kernel++) {
@@ -17,8 +18,9 @@ kernel_list list_kernels_in_files(signature id, const device_traits *traits)
         if (!source) continue;
         list.kernel[kernel] = (kernel_spec){
             .name = source->name,
-            .buffers = id.family->files->buffers,
-            .parameter_bytes = source->parameter_bytes,
+            .buffers = files->buffers,
+            .parameter_bytes =
+                source->parameter_bytes ? source->parameter_bytes : files->parameter_bytes,
             .group_size = on_cpu ? 1 : (size_t)size_kernel(id, kernel, traits).group,
             .small_grid = on_cpu,
         };

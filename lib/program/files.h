@@ -8,8 +8,8 @@
 // No name in a program begins another, or Oclgrind counts the local memory of both as the first's.
 typedef struct {
     const char *name;
-    const char *files; // Separated by spaces. Null if the kernel before has them.
-    size_t parameter_bytes;
+    const char *files;      // Separated by spaces. Null if the kernel before has them.
+    size_t parameter_bytes; // Only if it is not the family's usual.
 } kernel_source;
 
 // A program is its parameters, its types, the shared files, and then each kernel's own files.
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct family_files {
     int buffers;            // That each kernel takes.
     const char *parameters; // Its parameters.h, after any that it builds on. May be null.
+    size_t parameter_bytes; // Of the struct that its kernels usually take.
     void (*write_types)(FILE *out, signature id);
     // Defines what a kernel's files take beside its name and sizes. May be null.
     void (*write_settings)(FILE *out, signature id, int kernel, const device_traits *traits);

@@ -24,13 +24,14 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 static const family_files files = {
     .buffers = 2,
     .parameters = "copy/parameters.h",
+    .parameter_bytes = sizeof(flat_parameters),
     .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "common/vector_gpu.cl copy/box_gpu.cl",
             {
-                [COPY_ROWS] = {"copy_rows", "copy/rows_gpu.cl", sizeof(flat_parameters)},
+                [COPY_ROWS] = {"copy_rows", "copy/rows_gpu.cl"},
                 [COPY_TILED] = {"copy_tiled_elements", "copy/tiled_gpu.cl",
                                 sizeof(tiled_parameters)},
                 [COPY_TILED_PACKS] = {"copy_tiled_packs", "copy/tiled_gpu.cl",
@@ -39,8 +40,8 @@ static const family_files files = {
                                  sizeof(packed_parameters)},
                 [COPY_PACKED_PACKS] = {"copy_packed_packs", "copy/packed_gpu.cl",
                                        sizeof(packed_parameters)},
-                [COPY_PLANES] = {"copy_planes", "copy/planes_gpu.cl", sizeof(flat_parameters)},
-                [COPY_GENERAL] = {"copy_general", "copy/general_gpu.cl", sizeof(flat_parameters)},
+                [COPY_PLANES] = {"copy_planes", "copy/planes_gpu.cl"},
+                [COPY_GENERAL] = {"copy_general", "copy/general_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
@@ -48,7 +49,7 @@ static const family_files files = {
             "common/cpu.cl common/run_cpu.cl common/square_cpu.cl copy/traffic_cpu.cl "
             "copy/gather_cpu.cl",
             {
-                [COPY_ROWS] = {"copy_rows", "copy/rows_cpu.cl", sizeof(flat_parameters)},
+                [COPY_ROWS] = {"copy_rows", "copy/rows_cpu.cl"},
                 [COPY_STAGED] = {"copy_staged", "copy/staged_cpu.cl", sizeof(staged_parameters)},
                 [COPY_STRIPS] = {"copy_strips", "copy/strips_cpu.cl", sizeof(strip_parameters)},
             },

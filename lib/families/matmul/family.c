@@ -86,27 +86,26 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 static const family_files files = {
     .buffers = 4,
     .parameters = "matmul/parameters.h",
+    .parameter_bytes = sizeof(product_parameters),
     .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "matmul/matmul.cl",
             {
-                [MATMUL_TILED] = {"matmul_tiled", TILE_FILES, sizeof(product_parameters)},
-                [MATMUL_SMALL_TILES] = {"matmul_small_tiles", TILE_FILES,
-                                        sizeof(product_parameters)},
-                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_gpu.cl", sizeof(product_parameters)},
-                [MATMUL_MERGE] = {"matmul_merge", "matmul/sums_gpu.cl", sizeof(product_parameters)},
+                [MATMUL_TILED] = {"matmul_tiled", TILE_FILES},
+                [MATMUL_SMALL_TILES] = {"matmul_small_tiles", TILE_FILES},
+                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_gpu.cl"},
+                [MATMUL_MERGE] = {"matmul_merge", "matmul/sums_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl matmul/matmul.cl",
             {
-                [MATMUL_TILED] = {"matmul_tiled", "matmul/tiled_cpu.cl",
-                                  sizeof(product_parameters)},
-                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_cpu.cl", sizeof(product_parameters)},
-                [MATMUL_MERGE] = {"matmul_merge", NULL, sizeof(product_parameters)},
+                [MATMUL_TILED] = {"matmul_tiled", "matmul/tiled_cpu.cl"},
+                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_cpu.cl"},
+                [MATMUL_MERGE] = {"matmul_merge"},
             },
         },
 };

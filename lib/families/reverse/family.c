@@ -19,25 +19,22 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 
 static const family_files files = {
     .buffers = 1,
+    .parameter_bytes = sizeof(flat_parameters),
     .write_types = write_move_types,
     .write_settings = define_pack_bytes,
     .on[SHAPE_GPU] =
         {
             "common/vector_gpu.cl",
             {
-                [REVERSE_ELEMENTS] = {"reverse_elements", "reverse/reverse_gpu.cl",
-                                      sizeof(flat_parameters)},
-                [REVERSE_ROWS] = {"reverse_ragged_rows", "reverse/rows_gpu.cl",
-                                  sizeof(flat_parameters)},
-                [REVERSE_PACKS] = {"reverse_packs", "reverse/reverse_gpu.cl",
-                                   sizeof(flat_parameters)},
+                [REVERSE_ELEMENTS] = {"reverse_elements", "reverse/reverse_gpu.cl"},
+                [REVERSE_ROWS] = {"reverse_ragged_rows", "reverse/rows_gpu.cl"},
+                [REVERSE_PACKS] = {"reverse_packs", "reverse/reverse_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/run_cpu.cl",
-            {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse/reverse_cpu.cl",
-                                   sizeof(flat_parameters)}},
+            {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse/reverse_cpu.cl"}},
         },
 };
 

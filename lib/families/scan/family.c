@@ -54,23 +54,22 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 static const family_files files = {
     .buffers = 3,
     .parameters = "reduce/parameters.h scan/parameters.h",
+    .parameter_bytes = sizeof(scan_parameters),
     .write_types = write_reduction_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "common/arithmetic.cl reduce/operators.cl scan/scan.cl scan/scan_gpu.cl",
             {
-                [SCAN_TILED] = {"scan_tiled_elements", "scan/tiled_gpu.cl",
-                                sizeof(scan_parameters)},
-                [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan/tiled_gpu.cl",
-                                      sizeof(scan_parameters)},
-                [SCAN_LINES] = {"scan_lines", "scan/lines_gpu.cl", sizeof(scan_parameters)},
+                [SCAN_TILED] = {"scan_tiled_elements", "scan/tiled_gpu.cl"},
+                [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan/tiled_gpu.cl"},
+                [SCAN_LINES] = {"scan_lines", "scan/lines_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/arithmetic.cl reduce/operators.cl scan/scan.cl",
-            {[SCAN_TILED] = {"scan_tiled", "scan/scan_cpu.cl", sizeof(scan_parameters)}},
+            {[SCAN_TILED] = {"scan_tiled", "scan/scan_cpu.cl"}},
         },
 };
 

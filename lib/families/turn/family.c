@@ -39,20 +39,21 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 static const family_files files = {
     .buffers = 1,
     .parameters = "turn/parameters.h",
+    .parameter_bytes = sizeof(turn_parameters),
     .write_types = write_move_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "turn/turn.cl turn/held_gpu.cl",
             {
-                [TURN_ELEMENTS] = {"turn_elements", "turn/turn_gpu.cl", sizeof(turn_parameters)},
-                [TURN_PACKS] = {"turn_packs", "turn/turn_gpu.cl", sizeof(turn_parameters)},
+                [TURN_ELEMENTS] = {"turn_elements", "turn/turn_gpu.cl"},
+                [TURN_PACKS] = {"turn_packs", "turn/turn_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/run_cpu.cl common/square_cpu.cl turn/turn.cl",
-            {[TURN_ELEMENTS] = {"turn_tiles", "turn/turn_cpu.cl", sizeof(turn_parameters)}},
+            {[TURN_ELEMENTS] = {"turn_tiles", "turn/turn_cpu.cl"}},
         },
 };
 
