@@ -3,7 +3,6 @@
 #include "base/types.h"
 #include "families/copy/plan.h"
 #include "families/reverse/plan.h"
-#include "families/reverse/reverse.h"
 #include "families/turn/plan.h"
 
 static ndcl_status copy_disjoint(op_call *call, const operand *target, const operand *source)
@@ -18,11 +17,11 @@ ndcl_status copy_operand(op_call *call, const operand *target, const operand *so
     if (!operands_overlap(target, source)) return copy_disjoint(call, target, source);
 
     if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type)) {
-        if (is_mirror_image(&target->view, &source->view))
-            return swap_with_mirror(call, target, &source->view);
-
+        const device_traits *traits = traits_of(call->stream);
+        const bool mirrors = is_mirror_image(&target->view, &source->view);
         launch_plan plan;
-        if (plan_turn(&plan, &target->view, &source->view, traits_of(call->stream)))
+        if (mirrors) plan_reverse(&plan, &target->view, &source->view, traits);
+        if (mirrors || plan_turn(&plan, &target->view, &source->view, traits))
             return add_step(call, &plan, (buffer_list){{target->memory}});
     }
 

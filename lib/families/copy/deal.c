@@ -1,4 +1,4 @@
-#include "families/copy/deal.h"
+#include "families/copy/problem.h"
 
 enum { TILE_SIDE = 64, CACHE_LINE_BYTES = 128 };
 

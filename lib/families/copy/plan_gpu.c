@@ -1,6 +1,6 @@
 // The strategies for a copy on a GPU.
 #include "base/integers.h"
-#include "families/copy/deal.h"
+#include "families/copy/problem.h"
 
 enum {
     // A GPU reads and writes runs of these many bytes at close to full speed:

@@ -35,6 +35,18 @@ int64_t row_bytes(const copy_problem *problem);
 // Whether the target is too large to be worth keeping in a CPU's cache.
 bool should_stream(const copy_problem *problem);
 
+// The axes, dealt out between the two arrays so that each gets a long run of its own.
+typedef struct {
+    int count;
+    int axis[MAX_AXES]; // In the order in which they were dealt,
+    int side[MAX_AXES]; // and to TARGET or SOURCE.
+    int64_t elements[2];
+    int64_t run[2]; // Elements that each array got before the other took an axis that it wanted.
+} axis_deal;
+
+// Deals the axes from `first` on. Until both fill their tiles, each takes its innermost free one.
+axis_deal deal_axes(const copy_problem *problem, int first);
+
 // The first serves only where each array has a long run of its own.
 bool plan_full_tiles(launch_plan *plan, const copy_problem *problem);
 bool plan_any_tiles(launch_plan *plan, const copy_problem *problem);

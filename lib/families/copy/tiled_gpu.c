@@ -1,6 +1,6 @@
 // The copy that sees the array as a matrix, and transposes it tile by tile on a GPU.
 #include "base/integers.h"
-#include "families/copy/deal.h"
+#include "families/copy/problem.h"
 
 // A tile's rows move at close to full speed if they have this many bytes.
 enum { TILE_RUN_BYTES = 64 };

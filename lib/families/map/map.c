@@ -54,8 +54,8 @@ static ndcl_status copy_in_order(op_call *call, const map_request *request, int 
     return copy_operand(call, &to, &from);
 }
 
-static ndcl_status plan_first_round(op_call *call, argument_list *list, map_request *request,
-                                    map_plan *plan)
+static ndcl_status plan_first_portion(op_call *call, argument_list *list, map_request *request,
+                                      map_plan *plan)
 {
     describe_map(request, list);
     plan_map(plan, request, 0, traits_of(call->stream));
@@ -77,23 +77,17 @@ void start_operands_at(argument_list *list, const int64_t *offset)
     }
 }
 
-static ndcl_status launch_round(op_call *call, argument_list *list, map_plan *plan)
-{
-    start_operands_at(list, plan->offset);
-    plan->launch.arguments = list->block;
-    return add_step(call, &plan->launch, list_buffers(list));
-}
-
 ndcl_status run_map(op_call *call, argument_list *list)
 {
     map_request request;
     map_plan plan;
     TRY(bind_arguments(call, list));
-    TRY(plan_first_round(call, list, &request, &plan));
-    TRY(launch_round(call, list, &plan));
-    for (int64_t portion = 1; portion < plan.portions; portion++) {
-        plan_map(&plan, &request, portion, traits_of(call->stream));
-        TRY(launch_round(call, list, &plan));
+    TRY(plan_first_portion(call, list, &request, &plan));
+    for (int64_t portion = 0; portion < plan.portions; portion++) {
+        if (portion) plan_map(&plan, &request, portion, traits_of(call->stream));
+        start_operands_at(list, plan.offset);
+        plan.launch.arguments = list->block;
+        TRY(add_step(call, &plan.launch, list_buffers(list)));
     }
     return deliver_outputs(call, list);
 }

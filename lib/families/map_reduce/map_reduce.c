@@ -21,7 +21,7 @@ static ndcl_status take_total(op_call *call, argument_list *list, const reductio
     return take_temporary(call, written, result.shape, total);
 }
 
-static ndcl_status launch_rounds(op_call *call, argument_list *list,
+static ndcl_status add_passes(op_call *call, argument_list *list,
                                  const map_reduce_request *request)
 {
     map_reduce_plan plan;
@@ -45,7 +45,7 @@ ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_
     align_strides(job, &list->of[0].view, request.operands.operands[0].strides);
     request.axes = job->axes;
     request.finds_last = finds_last;
-    return launch_rounds(call, list, &request);
+    return add_passes(call, list, &request);
 }
 
 ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,

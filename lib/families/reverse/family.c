@@ -44,8 +44,7 @@ static void list_rows(void)
         add_row("reverse", "reverse", type, reverse_signature(type));
 }
 
-// For the array's transfers.
-static void list_needs(signature id, signature_list *needed)
+void list_in_place_needs(signature id, signature_list *needed)
 {
     need(needed, (signature){&copy_family, .width = id.width});
 }
@@ -54,7 +53,7 @@ const program_family reverse_family = {
     .name = "reverse",
     .list_rows = list_rows,
     .spell = spell_by_width,
-    .list_needed = list_needs,
+    .list_needed = list_in_place_needs,
     .size_kernel = size,
     FROM_FILES(&files),
 };

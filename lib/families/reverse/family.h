@@ -13,4 +13,7 @@ static inline signature reverse_signature(int type)
     return (signature){&reverse_family, .width = (uint8_t)describe_type(type)->width};
 }
 
+// A move in place needs only the copy that transfers its array.
+void list_in_place_needs(signature id, signature_list *needed);
+
 #endif

@@ -1,6 +1,7 @@
 #include "families/turn/family.h"
 
 #include "base/integers.h"
+#include "families/reverse/family.h"
 #include "program/files.h"
 
 // A turn's volume counts blocks of pack x pack elements. A work-item holds three sets of its own.
@@ -63,17 +64,11 @@ static void list_rows(void)
         add_row("turn", "turn", type, turn_signature(type));
 }
 
-// For the array's transfers.
-static void list_needs(signature id, signature_list *needed)
-{
-    need(needed, (signature){&copy_family, .width = id.width});
-}
-
 const program_family turn_family = {
     .name = "turn",
     .list_rows = list_rows,
     .spell = spell_by_width,
-    .list_needed = list_needs,
+    .list_needed = list_in_place_needs,
     .size_kernel = size,
     FROM_FILES(&files),
 };
