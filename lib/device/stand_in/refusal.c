@@ -24,92 +24,71 @@ static void *refuse_object(cl_int *code)
 }
 
 // A function that returns an object gives its status through its last parameter, so all that
-// matters here is where that lies. Each name spells the parameters before it: w for a word (a
-// pointer or a size), i for a 32-bit integer, and f for 64 bits of flags.
+// matters here is where that lies. Each row has the parameters before it.
+typedef size_t word; // A pointer or a size.
+#define EACH_CREATOR(DO)                                                                           \
+    DO(clCreateContext, word a, cl_uint b, word c, word d, word e)                                 \
+    DO(clCreateContextFromType, word a, cl_ulong b, word c, word d)                                \
+    DO(clCreateCommandQueue, word a, word b, cl_ulong c)                                           \
+    DO(clCreateCommandQueueWithProperties, word a, word b, word c)                                 \
+    DO(clCreateBuffer, word a, cl_ulong b, word c, word d)                                         \
+    DO(clCreateBufferWithProperties, word a, word b, cl_ulong c, word d, word e)                   \
+    DO(clCreateSubBuffer, word a, cl_ulong b, cl_uint c, word d)                                   \
+    DO(clCreateImage, word a, cl_ulong b, word c, word d, word e)                                  \
+    DO(clCreateImageWithProperties, word a, word b, cl_ulong c, word d, word e, word f)            \
+    DO(clCreateImage2D, word a, cl_ulong b, word c, word d, word e, word f, word g)                \
+    DO(clCreateImage3D, word a, cl_ulong b, word c, word d, word e, word f, word g, word h,        \
+       word i)                                                                                     \
+    DO(clCreatePipe, word a, cl_ulong b, cl_uint c, cl_uint d, word e)                             \
+    DO(clCreateSampler, word a, cl_uint b, cl_uint c, cl_uint d)                                   \
+    DO(clCreateSamplerWithProperties, word a, word b)                                              \
+    DO(clCreateProgramWithSource, word a, cl_uint b, word c, word d)                               \
+    DO(clCreateProgramWithBinary, word a, cl_uint b, word c, word d, word e, word f)               \
+    DO(clCreateProgramWithBuiltInKernels, word a, cl_uint b, word c, word d)                       \
+    DO(clCreateProgramWithIL, word a, word b, word c)                                              \
+    DO(clLinkProgram, word a, cl_uint b, word c, word d, cl_uint e, word f, word g, word h)        \
+    DO(clCreateKernel, word a, word b)                                                             \
+    DO(clCloneKernel, word a)                                                                      \
+    DO(clCreateUserEvent, word a)                                                                  \
+    DO(clEnqueueMapBuffer, word a, word b, cl_uint c, cl_ulong d, word e, word f, cl_uint g,       \
+       word h, word i)                                                                             \
+    DO(clEnqueueMapImage, word a, word b, cl_uint c, cl_ulong d, word e, word f, word g, word h,   \
+       cl_uint i, word j, word k)                                                                  \
+    DO(clCreateFromGLBuffer, word a, cl_ulong b, cl_uint c)                                        \
+    DO(clCreateFromGLRenderbuffer, word a, cl_ulong b, cl_uint c)                                  \
+    DO(clCreateFromGLTexture, word a, cl_ulong b, cl_uint c, cl_uint d, cl_uint e)                 \
+    DO(clCreateFromGLTexture2D, word a, cl_ulong b, cl_uint c, cl_uint d, cl_uint e)               \
+    DO(clCreateFromGLTexture3D, word a, cl_ulong b, cl_uint c, cl_uint d, cl_uint e)               \
+    DO(clCreateEventFromGLsyncKHR, word a, word b)                                                 \
+    DO(clCreateFromEGLImageKHR, word a, word b, word c, cl_ulong d, word e)                        \
+    DO(clCreateEventFromEGLSyncKHR, word a, word b, word c)                                        \
+    DO(clCreateFromD3D10BufferKHR, word a, cl_ulong b, word c)                                     \
+    DO(clCreateFromD3D10Texture2DKHR, word a, cl_ulong b, word c, cl_uint d)                       \
+    DO(clCreateFromD3D10Texture3DKHR, word a, cl_ulong b, word c, cl_uint d)                       \
+    DO(clCreateFromD3D11BufferKHR, word a, cl_ulong b, word c)                                     \
+    DO(clCreateFromD3D11Texture2DKHR, word a, cl_ulong b, word c, cl_uint d)                       \
+    DO(clCreateFromD3D11Texture3DKHR, word a, cl_ulong b, word c, cl_uint d)                       \
+    DO(clCreateFromDX9MediaSurfaceKHR, word a, cl_ulong b, cl_uint c, word d, cl_uint e)
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters,readability-function-size)
-#define AFTER(letters, ...)                                                                        \
-    static void *after_##letters(__VA_ARGS__, cl_int *code)                                        \
+#define DEFINE_REFUSAL(name, ...)                                                                  \
+    static void *refuse_##name(__VA_ARGS__, cl_int *code)                                          \
     {                                                                                              \
         return refuse_object(code);                                                                \
     }
-typedef size_t word;
-AFTER(w, word a)
-AFTER(ww, word a, word b)
-AFTER(www, word a, word b, word c)
-AFTER(wwf, word a, word b, cl_ulong c)
-AFTER(wfi, word a, cl_ulong b, cl_uint c)
-AFTER(wfw, word a, cl_ulong b, word c)
-AFTER(wiii, word a, cl_uint b, cl_uint c, cl_uint d)
-AFTER(wiww, word a, cl_uint b, word c, word d)
-AFTER(wfww, word a, cl_ulong b, word c, word d)
-AFTER(wfwi, word a, cl_ulong b, word c, cl_uint d)
-AFTER(wfiw, word a, cl_ulong b, cl_uint c, word d)
-AFTER(wiwww, word a, cl_uint b, word c, word d, word e)
-AFTER(wfwww, word a, cl_ulong b, word c, word d, word e)
-AFTER(wwfww, word a, word b, cl_ulong c, word d, word e)
-AFTER(wfiii, word a, cl_ulong b, cl_uint c, cl_uint d, cl_uint e)
-AFTER(wfiiw, word a, cl_ulong b, cl_uint c, cl_uint d, word e)
-AFTER(wfiwi, word a, cl_ulong b, cl_uint c, word d, cl_uint e)
-AFTER(wwwfw, word a, word b, word c, cl_ulong d, word e)
-AFTER(wiwwww, word a, cl_uint b, word c, word d, word e, word f)
-AFTER(wwfwww, word a, word b, cl_ulong c, word d, word e, word f)
-AFTER(wfwwwww, word a, cl_ulong b, word c, word d, word e, word f, word g)
-AFTER(wiwwiwww, word a, cl_uint b, word c, word d, cl_uint e, word f, word g, word h)
-AFTER(wfwwwwwww, word a, cl_ulong b, word c, word d, word e, word f, word g, word h, word i)
-AFTER(wwifwwiww, word a, word b, cl_uint c, cl_ulong d, word e, word f, cl_uint g, word h, word i)
-AFTER(wwifwwwwiww, word a, word b, cl_uint c, cl_ulong d, word e, word f, word g, word h, cl_uint i,
-      word j, word k)
+EACH_CREATOR(DEFINE_REFUSAL)
 // NOLINTEND(misc-unused-parameters,readability-function-size)
 
 #define SLOT(name, function)                                                                       \
     [offsetof(cl_icd_dispatch, name) / sizeof(dispatch_slot)] = (dispatch_slot)(function)
+#define CREATOR_SLOT(name, ...) SLOT(name, refuse_##name),
 
 // All the functions of OpenCL 3.0 that return a pointer, which a status must not be taken for.
 static const dispatch_slot returning_pointers[DISPATCH_SLOTS] = {
     SLOT(clGetExtensionFunctionAddress, refuse_address),
     SLOT(clGetExtensionFunctionAddressForPlatform, refuse_address),
-    SLOT(clSVMAlloc, refuse_address),
-    SLOT(clCreateContext, after_wiwww),
-    SLOT(clCreateContextFromType, after_wfww),
-    SLOT(clCreateCommandQueue, after_wwf),
-    SLOT(clCreateCommandQueueWithProperties, after_www),
-    SLOT(clCreateBuffer, after_wfww),
-    SLOT(clCreateBufferWithProperties, after_wwfww),
-    SLOT(clCreateSubBuffer, after_wfiw),
-    SLOT(clCreateImage, after_wfwww),
-    SLOT(clCreateImageWithProperties, after_wwfwww),
-    SLOT(clCreateImage2D, after_wfwwwww),
-    SLOT(clCreateImage3D, after_wfwwwwwww),
-    SLOT(clCreatePipe, after_wfiiw),
-    SLOT(clCreateSampler, after_wiii),
-    SLOT(clCreateSamplerWithProperties, after_ww),
-    SLOT(clCreateProgramWithSource, after_wiww),
-    SLOT(clCreateProgramWithBinary, after_wiwwww),
-    SLOT(clCreateProgramWithBuiltInKernels, after_wiww),
-    SLOT(clCreateProgramWithIL, after_www),
-    SLOT(clLinkProgram, after_wiwwiwww),
-    SLOT(clCreateKernel, after_ww),
-    SLOT(clCloneKernel, after_w),
-    SLOT(clCreateUserEvent, after_w),
-    SLOT(clEnqueueMapBuffer, after_wwifwwiww),
-    SLOT(clEnqueueMapImage, after_wwifwwwwiww),
-    SLOT(clCreateFromGLBuffer, after_wfi),
-    SLOT(clCreateFromGLRenderbuffer, after_wfi),
-    SLOT(clCreateFromGLTexture, after_wfiii),
-    SLOT(clCreateFromGLTexture2D, after_wfiii),
-    SLOT(clCreateFromGLTexture3D, after_wfiii),
-    SLOT(clCreateEventFromGLsyncKHR, after_ww),
-    SLOT(clCreateFromEGLImageKHR, after_wwwfw),
-    SLOT(clCreateEventFromEGLSyncKHR, after_www),
-    SLOT(clCreateFromD3D10BufferKHR, after_wfw),
-    SLOT(clCreateFromD3D10Texture2DKHR, after_wfwi),
-    SLOT(clCreateFromD3D10Texture3DKHR, after_wfwi),
-    SLOT(clCreateFromD3D11BufferKHR, after_wfw),
-    SLOT(clCreateFromD3D11Texture2DKHR, after_wfwi),
-    SLOT(clCreateFromD3D11Texture3DKHR, after_wfwi),
-    SLOT(clCreateFromDX9MediaSurfaceKHR, after_wfiwi),
-};
+    SLOT(clSVMAlloc, refuse_address), EACH_CREATOR(CREATOR_SLOT)};
 
 void refuse_the_rest(dispatch_table *table, void (*notify)(void))
 {

@@ -14,21 +14,24 @@
 
 #define LIBRARY "libclblast.so.1"
 
-#define TYPE_OF(name) __typeof__(&CLBlast##name)
+#define EACH_FUNCTION(DO)                                                                          \
+    DO(Sgemm)                                                                                      \
+    DO(Dgemm)                                                                                      \
+    DO(Cgemm)                                                                                      \
+    DO(Zgemm)                                                                                      \
+    DO(Sgemv)                                                                                      \
+    DO(Dgemv)                                                                                      \
+    DO(Cgemv)                                                                                      \
+    DO(Zgemv)                                                                                      \
+    DO(Sdot)                                                                                       \
+    DO(Ddot)                                                                                       \
+    DO(Cdotu)                                                                                      \
+    DO(Zdotu)                                                                                      \
+    DO(OverrideParameters)
+
+#define DECLARE(name) __typeof__(&CLBlast##name) name;
 static struct {
-    TYPE_OF(Sgemm) Sgemm;
-    TYPE_OF(Dgemm) Dgemm;
-    TYPE_OF(Cgemm) Cgemm;
-    TYPE_OF(Zgemm) Zgemm;
-    TYPE_OF(Sgemv) Sgemv;
-    TYPE_OF(Dgemv) Dgemv;
-    TYPE_OF(Cgemv) Cgemv;
-    TYPE_OF(Zgemv) Zgemv;
-    TYPE_OF(Sdot) Sdot;
-    TYPE_OF(Ddot) Ddot;
-    TYPE_OF(Cdotu) Cdotu;
-    TYPE_OF(Zdotu) Zdotu;
-    TYPE_OF(OverrideParameters) OverrideParameters;
+    EACH_FUNCTION(DECLARE)
 } clblast;
 
 // CLBlast takes several launches' time to plan a call, and loops repeat their calls.
@@ -55,24 +58,13 @@ static setup *setups;
 // Guards all above, the stand-ins and CLBlast's caches. It is never held during a compile.
 static pthread_mutex_t calling = PTHREAD_MUTEX_INITIALIZER;
 
-#define BIND(name) bind_function(LIBRARY, "CLBlast" #name, &clblast.name)
+#define BIND(name) TRY(bind_function(LIBRARY, "CLBlast" #name, &clblast.name));
 
 static ndcl_status bind_functions(void)
 {
     if (clblast.OverrideParameters) return NDCL_OK; // It is bound last.
-    TRY(BIND(Sgemm));
-    TRY(BIND(Dgemm));
-    TRY(BIND(Cgemm));
-    TRY(BIND(Zgemm));
-    TRY(BIND(Sgemv));
-    TRY(BIND(Dgemv));
-    TRY(BIND(Cgemv));
-    TRY(BIND(Zgemv));
-    TRY(BIND(Sdot));
-    TRY(BIND(Ddot));
-    TRY(BIND(Cdotu));
-    TRY(BIND(Zdotu));
-    return BIND(OverrideParameters);
+    EACH_FUNCTION(BIND)
+    return NDCL_OK;
 }
 
 static ndcl_status check_clblast(const char *action, CLBlastStatusCode code)
