@@ -41,10 +41,5 @@ static const char *find_listing(signature id)
     return id.kernel->listing;
 }
 
-static void explain_failure(signature id, const char *text)
-{
-    quote_failed_line(id.kernel, text);
-}
-
 const user_programs users_kernels = {find_listing, define_listed_kernel, parse_kernel_signature,
-                                     explain_failure};
+                                     quote_failed_line};

@@ -155,14 +155,16 @@ static ndcl_status export_shared(ndcl_stream *stream, exported *out, const opera
     return ndcl_retain(&out->array, source->view);
 }
 
-static ndcl_status export_view(op_call *call, exported **made, const ndcl_array *view,
-                               bool is_versioned, const ndcl_export_options *given)
+// Gives the tensor in the form whose pointer is not null.
+static ndcl_status export_view(op_call *call, dl_managed **plain, dl_versioned **versioned,
+                               const ndcl_array *view, const ndcl_export_options *given)
 {
     ndcl_export_options options;
     operand source;
+    if (!versioned) TRY(check_pointer("tensor", plain));
     TRY(READ_UNRESERVED(&options, given));
     TRY(take_input(call, "view", view, &source));
-    if (source.memory->is_read_only && !is_versioned && !options.to_host)
+    if (source.memory->is_read_only && !versioned && !options.to_host)
         return FAIL(NDCL_ERROR_UNSUPPORTED,
                     "view is read-only, which only a versioned tensor can say");
 
@@ -179,7 +181,8 @@ static ndcl_status export_view(op_call *call, exported **made, const ndcl_array 
     out->versioned.manager = out;
     out->versioned.deleter = delete_ours_versioned;
     out->plain = (dl_managed){out->versioned.tensor, out, delete_ours};
-    *made = out;
+    if (plain) *plain = &out->plain;
+    if (versioned) *versioned = &out->versioned;
     return NDCL_OK;
 }
 
@@ -187,22 +190,12 @@ ndcl_status ndcl_export_dlpack(ndcl_stream *stream, dl_managed **tensor, ndcl_ar
                                const ndcl_export_options *options)
 {
     op_call call;
-    exported *made;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = check_pointer("tensor", tensor);
-    if (!status) status = export_view(&call, &made, &view, false, options);
-    if (!status) *tensor = &made->plain;
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, export_view(&call, tensor, NULL, &view, options));
 }
 
 ndcl_status ndcl_export_dlpack_versioned(ndcl_stream *stream, dl_versioned **tensor,
                                          ndcl_array view, const ndcl_export_options *options)
 {
     op_call call;
-    exported *made;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = check_pointer("tensor", tensor);
-    if (!status) status = export_view(&call, &made, &view, true, options);
-    if (!status) *tensor = &made->versioned;
-    return end_call(&call, __func__, status);
+    return RUN_CALL(&call, stream, export_view(&call, NULL, tensor, &view, options));
 }

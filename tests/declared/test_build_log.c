@@ -18,7 +18,7 @@ static bool quotes_second_line(const char *log)
     const ndcl_kernel *kernel;
     expect_ok(ndcl_define_map(&kernel, "inout T u", "u += 1;\nu *= twice;", NULL));
     set_message("%s", log);
-    quote_failed_line(kernel, program);
+    quote_failed_line((signature){.kernel = kernel}, program);
     if (strcmp(ndcl_last_error(), log) == 0) return false;
     assert_non_null(strstr(ndcl_last_error(), "body, line 2:\n    u *= twice;\n         ^\n"));
     return true;

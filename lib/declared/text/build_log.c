@@ -57,7 +57,7 @@ static bool read_place(const char *message, const char *program, place *found)
     return false;
 }
 
-void quote_failed_line(const ndcl_kernel *kernel, const char *program)
+void quote_failed_line(signature id, const char *program)
 {
     saved_message log = save_message();
     char *rest;
@@ -65,8 +65,8 @@ void quote_failed_line(const ndcl_kernel *kernel, const char *program)
     for (char *line = strtok_r(log.text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         if (strstr(line, "error") && read_place(line, program, &at)) break;
     }
-    if (at.part == PART_COUNT || !kernel->texts.part[at.part]) return;
+    if (at.part == PART_COUNT || !id.kernel->texts.part[at.part]) return;
     set_message("%s, line %ld:\n%s\n%s", part_names[at.part], at.line,
-                quote_line(kernel->texts.part[at.part], at.line, at.column).text,
+                quote_line(id.kernel->texts.part[at.part], at.line, at.column).text,
                 ndcl_last_error());
 }

@@ -6,6 +6,6 @@
 
 // The latest message holds the log of a failed build of `program`. If its first error lies in the
 // kernel's own texts, puts that line before it.
-void quote_failed_line(const ndcl_kernel *kernel, const char *program);
+void quote_failed_line(signature id, const char *program);
 
 #endif

@@ -110,23 +110,20 @@ ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char *path)
     return status;
 }
 
-// The names that select a row: its type's, or its family's and its operator's.
-typedef const char *row_name(const catalogue_row *row, int which);
+// A row's names, and the ranges of them that a list may select it by.
+enum { TYPE_NAME, FAMILY_NAME, OPERATOR_NAME };
 
-static const char *type_names(const catalogue_row *row, int which)
-{
-    return which == 0 ? ndcl_type_name(row->type) : NULL;
-}
+typedef struct {
+    int first, last;
+} name_range;
 
-static const char *operation_names(const catalogue_row *row, int which)
-{
-    if (which == 0) return row->family;
-    return which == 1 ? row->operation : NULL;
-}
+static const name_range type_names = {TYPE_NAME, TYPE_NAME};
+static const name_range operation_names = {FAMILY_NAME, OPERATOR_NAME};
+static const name_range operator_names = {OPERATOR_NAME, OPERATOR_NAME};
 
-static const char *operator_names(const catalogue_row *row, int which)
+static const char *name_row(const catalogue_row *row, int which)
 {
-    return which == 0 ? row->operation : NULL;
+    return (const char *[]){ndcl_type_name(row->type), row->family, row->operation}[which];
 }
 
 static const char *next_word(const char *word)
@@ -135,17 +132,17 @@ static const char *next_word(const char *word)
     return comma ? comma + 1 : NULL;
 }
 
-static bool word_selects(const char *word, const catalogue_row *row, row_name *names)
+static bool word_selects(const char *word, const catalogue_row *row, name_range names)
 {
     const size_t length = strcspn(word, ",");
-    const char *name;
-    for (int which = 0; (name = names(row, which)); which++) {
+    for (int which = names.first; which <= names.last; which++) {
+        const char *name = name_row(row, which);
         if (strlen(name) == length && strncmp(word, name, length) == 0) return true;
     }
     return false;
 }
 
-static bool list_selects(const char *list, const catalogue_row *row, row_name *names)
+static bool list_selects(const char *list, const catalogue_row *row, name_range names)
 {
     for (const char *word = list; word; word = next_word(word)) {
         if (word_selects(word, row, names)) return true;
@@ -153,7 +150,7 @@ static bool list_selects(const char *list, const catalogue_row *row, row_name *n
     return !list;
 }
 
-static int first_selected(const char *word, row_name *names)
+static int first_selected(const char *word, name_range names)
 {
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {
@@ -162,19 +159,21 @@ static int first_selected(const char *word, row_name *names)
     return -1;
 }
 
-static void append_choices(row_name *names)
+static void append_choices(name_range names)
 {
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {
-        const char *name, *previous = "";
-        for (int which = 0; (name = names(&row, which)); which++, previous = name) {
-            if (strcmp(name, previous) != 0 && first_selected(name, names) == index)
+        for (int which = names.first; which <= names.last; which++) {
+            const char *name = name_row(&row, which);
+            const bool repeats =
+                which > names.first && strcmp(name, name_row(&row, which - 1)) == 0;
+            if (!repeats && first_selected(name, names) == index)
                 set_message("%s %s", ndcl_last_error(), name);
         }
     }
 }
 
-static ndcl_status check_list(const char *noun, const char *list, row_name *names)
+static ndcl_status check_list(const char *noun, const char *list, name_range names)
 {
     for (const char *word = list; word; word = next_word(word)) {
         if (first_selected(word, names) >= 0) continue;

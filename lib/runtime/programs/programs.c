@@ -37,12 +37,6 @@ static ndcl_status prepare_queued(void *set, signature id)
     return prepare_program(set, id);
 }
 
-static ndcl_status begin_record(program_set *set, const char *path)
-{
-    set->record = os_absolute_path(path);
-    return blame("NDCL_RECORD", begin_manifest_file(set->record.text));
-}
-
 static void record_use(program_set *set, signature id)
 {
     if (!*set->record.text) return;
@@ -62,7 +56,9 @@ ndcl_status open_programs(const physical_device *device, cl_context context,
     const worker_job job = {.run = prepare_queued, .owner = made};
     ndcl_status status = open_loader(device, context, settings, &made->loader);
     if (!status) status = open_worker(&job, &made->preparing);
-    if (!status && settings->record) status = begin_record(made, settings->record);
+    if (settings->record) made->record = os_absolute_path(settings->record);
+    if (!status && settings->record)
+        status = blame("NDCL_RECORD", begin_manifest_file(made->record.text));
     if (status) close_programs(made);
     *set = status ? NULL : made;
     return status;
