@@ -6,7 +6,6 @@
 //   STORED_BYTES    their width
 //   SEEN            their type in the body
 //   IS_PLAIN        1 if the body sees one element of an array at a time
-//   IS_MAPPED       1 if it has a column of strides: it is plain, an index, or an array with "..."
 //   IS_WRITTEN      1 if it is declared `out` or `inout`
 //   WHOLE_AXES      how many of its axes the body indexes itself
 //   BUFFER          which of the kernel's buffers holds it
@@ -17,6 +16,7 @@
 //   CHECKS_BOUNDS   1 if indices into whole arrays are checked
 //   OWN(widen)      makes a SEEN of a STORED
 // From declared/arguments.cl:
+//   FOLLOWS_OFFSET  1 for an index, or an array with "...": an offset gives its value
 //   OWN             names something of this parameter
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 //   buffer_set      all the kernel's buffers
@@ -98,7 +98,7 @@ INLINE OWN(type)
         array.ndcl_stride[axis] = (index_t)given->word[WORD + 2 + 2 * axis];
     }
     return array;
-#elif IS_MAPPED && !IS_PLAIN
+#elif FOLLOWS_OFFSET
     return (long)given->word[WORD] + offset;
 #elif IS_WRITTEN
     return (SEEN)0;

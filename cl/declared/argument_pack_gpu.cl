@@ -1,19 +1,19 @@
 // Template: PACK elements of one parameter, which kernel NAME can move in one access.
 //
 // Takes from C:
-//   NAME          the kernel's name
-//   PACK          elements in one access
-//   STORED        the type of its elements in memory
-//   STORED_BYTES  their width
+//   NAME        the kernel's name
+//   PACK        elements in one access
+//   STORED      the type of its elements in memory
+//   PACK_BYTES  bytes in a pack of them, for a parameter that moves in packs
 // From declared/arguments.cl:
-//   OWN           names something of this parameter
+//   OWN         names something of this parameter
 
 // Each kernel has its own PACK, so what a template declares is named for both the kernel and the
-// parameter: SIZED(load) is ndcl_rowsndcl_load2, say. The kernel calls it as SIZED_FOR(2, load).
+// parameter. These are OWN and OWN_OF with the kernel's name in front.
 #define SIZED(name) JOIN(NAME, OWN(name))
-#define SIZED_FOR(n, name) JOIN(NAME, ndcl_##name##n)
+#define SIZED_OF(n, name) JOIN(NAME, ndcl_##name##n)
 
-#if PACK * STORED_BYTES == 16
+#if PACK_BYTES == 16
 
 // With a uint4 in place of the words, AMD's and Intel's compilers keep narrow elements in memory.
 typedef union {
@@ -39,15 +39,7 @@ INLINE void SIZED(store_pack)(global STORED *first, const SIZED(pack) * pack)
 
 typedef union {
     STORED at[PACK];
-#if PACK * STORED_BYTES == 8
-    bits8 bits;
-#elif PACK * STORED_BYTES == 4
-    bits4 bits;
-#elif PACK * STORED_BYTES == 2
-    bits2 bits;
-#else
-    bits1 bits;
-#endif
+    BITS(PACK_BYTES) bits;
 } SIZED(pack);
 
 INLINE void SIZED(load_pack)(SIZED(pack) * pack, global const STORED *first)

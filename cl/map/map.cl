@@ -2,13 +2,14 @@
 //
 // Takes from C:
 //   EACH_BUFFER     applies a macro to each buffer's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 //   MAP_COLUMNS     columns of strides: one for each mapped parameter
 //   MAP_AXES        the axes that fit in the kernel's parameters
 // From declared/arguments.cl:
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 //   DECLARE_BUFFER  declares buffer n as an argument
 //   ndcl_inline     INLINE, under a name that the user's text keeps
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
 typedef struct {
     divisor length;
@@ -22,7 +23,8 @@ typedef struct {
 
 #define MAP_ARGUMENTS(parameters) EACH_BUFFER(DECLARE_BUFFER) parameters p, argument_block given
 
-// The user's statements, on one element. write_body in lib/families/map/family.c defines it.
+// The user's statements, on one element. write_body in lib/families/map/family.c defines it, at the
+// very end of the program.
 ndcl_inline void ndcl_body(ndcl_values *ndcl_in);
 
 // The rectangle of elements that a work-item handles at once, with its place in each column.

@@ -13,22 +13,25 @@
 //   VOLUME          the most elements in a patch
 //   EACH_PARAMETER  applies a macro to each parameter's number
 //   EACH_BUFFER     applies a macro to each buffer's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 // From declared/arguments.cl:
+//   OWN_OF          names something of parameter n
 //   buffer_set      all the kernel's buffers
 //   NAME_BUFFER     names buffer n in a list
 // From map/map.cl:
 //   MAP_ARGUMENTS   the kernel's arguments: its buffers, `p` and `given`
 //   map_parameters  the header and the axes
 //   patch           the rectangle of elements that a work-item handles at once
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
-// Each is applied to all the parameters in turn.
+// What is done to parameter n. Its stages are in0 and out0, and so on.
 #define DECLARE(n)                                                                                 \
-    __attribute__((aligned(LINE_BYTES))) ndcl_staged##n in##n[VOLUME], out##n[VOLUME];
-#define LOAD(n) const ndcl_staged##n *from##n = ndcl_load##n(in##n, &buffers, &given, &p, &area);
-#define GET(n) values.ndcl_##n = ndcl_get##n(from##n, &buffers, &given, k);
-#define PUT(n) ndcl_put##n(out##n, k, &values.ndcl_##n);
-#define STORE(n) ndcl_store##n(out##n, &buffers, &given, &p, &area);
+    __attribute__((aligned(LINE_BYTES))) OWN_OF(n, staged) in##n[VOLUME], out##n[VOLUME];
+#define LOAD(n)                                                                                    \
+    const OWN_OF(n, staged) *from##n = OWN_OF(n, load)(in##n, &buffers, &given, &p, &area);
+#define GET(n) values.ndcl_##n = OWN_OF(n, get)(from##n, &buffers, &given, k);
+#define PUT(n) OWN_OF(n, put)(out##n, k, &values.ndcl_##n);
+#define STORE(n) OWN_OF(n, store)(out##n, &buffers, &given, &p, &area);
 
 KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 {

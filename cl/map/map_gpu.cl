@@ -12,30 +12,31 @@
 //   DEPTH           rows in a patch
 //   EACH_PARAMETER  applies a macro to each parameter's number
 //   EACH_BUFFER     applies a macro to each buffer's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
-//   PARAMETERS      the struct that the kernel takes: map_parameters or line_parameters
+//   PARAMETERS      the struct that the kernel takes: map_parameters or small_parameters
 //   FIND_PATCH      the kernel's find_ function in patch_gpu.cl
 //   TILE_ITEMS      work-items across a tile
 // From declared/argument_pack_gpu.cl:
-//   SIZED_FOR       names something of parameter n, for this kernel
+//   SIZED_OF        names something of parameter n, for this kernel
 // From declared/arguments.cl:
 //   buffer_set      all the kernel's buffers
 //   NAME_BUFFER     names buffer n in a list
 // From map/map.cl:
 //   MAP_ARGUMENTS   the kernel's arguments: its buffers, `p` and `given`
 //   patch           the rectangle of elements that a work-item handles at once
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
-// Each is applied to all the parameters in turn.
-#define DECLARE(n) SIZED_FOR(n, registers) held##n;
-#define LOAD(n) SIZED_FOR(n, load)(&held##n, &buffers, &given, &area);
-#define GET(n) values.ndcl_##n = SIZED_FOR(n, get)(&held##n, &buffers, &given, &area, i, j);
-#define PUT(n) SIZED_FOR(n, put)(&held##n, i, j, &values.ndcl_##n);
-#define STORE(n) SIZED_FOR(n, store)(&held##n, &buffers, &given, &area);
+// What is done to parameter n. Its part of the patch waits in held0, held1 and so on.
+#define DECLARE(n) SIZED_OF(n, registers) held##n;
+#define LOAD(n) SIZED_OF(n, load)(&held##n, &buffers, &given, &area);
+#define GET(n) values.ndcl_##n = SIZED_OF(n, get)(&held##n, &buffers, &given, &area, i, j);
+#define PUT(n) SIZED_OF(n, put)(&held##n, i, j, &values.ndcl_##n);
+#define STORE(n) SIZED_OF(n, store)(&held##n, &buffers, &given, &area);
 
-// Spelled out, since Intel's compiler will not unroll a loop around a long body, and then leaves
-// the elements in memory.
+// A loop over the patch, which has at most 16 elements. It is spelled out, since Intel's compiler
+// will not unroll a loop around a long body, and then leaves the elements in memory.
 #define EACH_OF_4(step, k) step(k) step(k + 1) step(k + 2) step(k + 3)
-#define EACH_OF_16(step)                                                                           \
+#define EACH_ELEMENT(step)                                                                         \
     EACH_OF_4(step, 0) EACH_OF_4(step, 4) EACH_OF_4(step, 8) EACH_OF_4(step, 12)
 #define RUN_BODY(k)                                                                                \
     if (k < DEPTH * PACK) {                                                                        \
@@ -56,6 +57,6 @@ KERNEL_OF(GROUP) NAME(MAP_ARGUMENTS(PARAMETERS))
 
     EACH_PARAMETER(DECLARE)
     EACH_PARAMETER(LOAD)
-    EACH_OF_16(RUN_BODY)
+    EACH_ELEMENT(RUN_BODY)
     EACH_PARAMETER(STORE)
 }

@@ -7,8 +7,6 @@
 //   STORED_BYTES     their width
 //   SEEN             their type in the body
 //   IS_PLAIN         1 if the body sees one element of an array at a time
-//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
-//   IS_READ          1 unless it is declared `out`
 //   IS_WRITTEN       1 if it is declared `out` or `inout`
 //   COLUMN           its column of strides
 //   OWN(widen)       makes a SEEN of a STORED
@@ -18,6 +16,9 @@
 //   OWN(start)       its array's first element
 //   OWN(make_value)  makes a value that needs no load
 // From declared/arguments.cl:
+//   LOADS_ELEMENTS   1 if the body reads one element of an array at a time
+//   STORES_ELEMENTS  1 if it writes one
+//   FOLLOWS_OFFSET   1 for an index, or an array with "...": an offset gives its value
 //   OWN              names something of this parameter
 //   argument_block   the words that hold scalars, offsets, shapes and small host arrays
 //   buffer_set       all the kernel's buffers
@@ -26,15 +27,15 @@
 //   patch            the rectangle of elements that a work-item handles at once
 // From map/stage_cpu.cl:
 //   sheet            one parameter's part of a patch
-//   READS_IN_PLACE   1 if a contiguous input needs no stage
 
+// A stage holds elements, or else the offsets that make_value turns into values.
 #if IS_PLAIN
 typedef STORED OWN(staged);
 #else
-typedef long OWN(staged); // An offset in the parameter's column.
+typedef long OWN(staged);
 #endif
 
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
 
 static __attribute__((noinline)) void OWN(gather)(STORED *stage, global const STORED *data,
                                                   const sheet *from)
@@ -71,7 +72,7 @@ static __attribute__((noinline)) void OWN(gather)(STORED *stage, global const ST
 
 #endif
 
-#if IS_PLAIN && IS_WRITTEN
+#if STORES_ELEMENTS
 
 static __attribute__((noinline)) void OWN(scatter)(global STORED *data, const STORED *stage,
                                                    const sheet *to, bool streams)
@@ -104,13 +105,16 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
                                      const argument_block *given, const map_parameters *p,
                                      const patch *area)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (is_carried(given, NUMBER)) return stage;
     const sheet part = sheet_of(area, p, COLUMN);
     global const STORED *data = OWN(start)(buffers, given) + part.first;
-    if (READS_IN_PLACE && part.rows == 1 && part.step == 1) return (const STORED *)(size_t)data;
+#ifdef RUNS_ON_CPU
+    // A CPU has one address space, so the body can read a run where it lies.
+    if (part.rows == 1 && part.step == 1) return (const STORED *)(size_t)data;
+#endif
     OWN(gather)(stage, data, &part);
-#elif IS_MAPPED && !IS_PLAIN
+#elif FOLLOWS_OFFSET
     const sheet part = sheet_of(area, p, COLUMN);
     for (long j = 0; j < part.rows; j++) {
         VECTORISED
@@ -124,19 +128,17 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
 INLINE OWN(type) OWN(get)(const OWN(staged) * stage, const buffer_set *buffers,
                           const argument_block *given, long k)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     const SEEN loaded = OWN(widen)(stage[k]), scalar = OWN(make_value)(buffers, given, 0);
     return !IS_WRITTEN && is_carried(given, NUMBER) ? scalar : loaded;
-#elif IS_MAPPED && !IS_PLAIN
-    return OWN(make_value)(buffers, given, stage[k]);
 #else
-    return OWN(make_value)(buffers, given, 0);
+    return OWN(make_value)(buffers, given, FOLLOWS_OFFSET ? stage[k] : 0);
 #endif
 }
 
 INLINE void OWN(put)(OWN(staged) * stage, long k, const OWN(type) * value)
 {
-#if IS_PLAIN && IS_WRITTEN
+#if STORES_ELEMENTS
     stage[k] = OWN(narrow)(*value);
 #endif
 }
@@ -144,9 +146,9 @@ INLINE void OWN(put)(OWN(staged) * stage, long k, const OWN(type) * value)
 INLINE void OWN(store)(const OWN(staged) * stage, const buffer_set *buffers,
                        const argument_block *given, const map_parameters *p, const patch *area)
 {
-#if IS_PLAIN && IS_WRITTEN
+#if STORES_ELEMENTS
     const sheet part = sheet_of(area, p, COLUMN);
-    OWN(scatter)
-    (OWN(start)(buffers, given) + part.first, stage, &part, p->head.streamed >> NUMBER & 1);
+    global STORED *data = OWN(start)(buffers, given) + part.first;
+    OWN(scatter)(data, stage, &part, p->head.streamed >> NUMBER & 1);
 #endif
 }

@@ -7,9 +7,7 @@
 //   DEPTH            rows in a patch
 //   NUMBER           the parameter's place in the declaration, from 0
 //   STORED           the type of its elements in memory
-//   IS_PLAIN         1 if the body sees one element of an array at a time
 //   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
-//   IS_READ          1 unless it is declared `out`
 //   IS_WRITTEN       1 if it is declared `out` or `inout`
 //   COLUMN           its column of strides
 //   OWN(widen)       makes a SEEN of a STORED
@@ -21,6 +19,8 @@
 // From declared/argument_pack_gpu.cl:
 //   SIZED            names something of this parameter, for this kernel
 // From declared/arguments.cl:
+//   LOADS_ELEMENTS   1 if the body reads one element of an array at a time
+//   STORES_ELEMENTS  1 if it writes one
 //   OWN              names something of this parameter
 //   argument_block   the words that hold scalars, offsets, shapes and small host arrays
 //   buffer_set       all the kernel's buffers
@@ -31,30 +31,20 @@ typedef struct {
     STORED at[DEPTH][PACK];
 } SIZED(registers);
 
-#if IS_PLAIN
-
-INLINE bool SIZED(moves_in_packs)(const patch *area, int side)
-{
-    return (area->in_packs[side] >> NUMBER & 1) && area->left[ACROSS] == PACK &&
-           area->left[DOWN] == DEPTH;
-}
-
-#endif
-
 INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
                         const argument_block *given, const patch *area)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (!IS_WRITTEN && is_carried(given, NUMBER)) return;
     global const STORED *data = OWN(start)(buffers, given);
     SIZED(pack) pack;
-    if (SIZED(moves_in_packs)(area, ACROSS)) {
+    if (moves_in_packs(area, ACROSS, NUMBER, PACK, DEPTH)) {
         UNROLLED (j, DEPTH) {
             SIZED(load_pack)(&pack, data + offset_in(area, COLUMN, 0, j));
             UNROLLED (i, PACK)
                 held->at[j][i] = pack.at[i];
         }
-    } else if (DEPTH > 1 && SIZED(moves_in_packs)(area, DOWN)) {
+    } else if (DEPTH > 1 && moves_in_packs(area, DOWN, NUMBER, PACK, DEPTH)) {
         UNROLLED (i, PACK) {
             SIZED(load_pack)(&pack, data + offset_in(area, COLUMN, i, 0));
             UNROLLED (j, DEPTH)
@@ -75,7 +65,7 @@ INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
 INLINE OWN(type) SIZED(get)(const SIZED(registers) * held, const buffer_set *buffers,
                             const argument_block *given, const patch *area, int i, int j)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (IS_WRITTEN || !is_carried(given, NUMBER)) return OWN(widen)(held->at[j][i]);
 #endif
     return OWN(make_value)(buffers, given, IS_MAPPED ? offset_in(area, COLUMN, i, j) : 0);
@@ -83,7 +73,7 @@ INLINE OWN(type) SIZED(get)(const SIZED(registers) * held, const buffer_set *buf
 
 INLINE void SIZED(put)(SIZED(registers) * held, int i, int j, const OWN(type) * value)
 {
-#if IS_PLAIN && IS_WRITTEN
+#if STORES_ELEMENTS
     held->at[j][i] = OWN(narrow)(*value);
 #endif
 }
@@ -91,16 +81,16 @@ INLINE void SIZED(put)(SIZED(registers) * held, int i, int j, const OWN(type) * 
 INLINE void SIZED(store)(const SIZED(registers) * held, const buffer_set *buffers,
                          const argument_block *given, const patch *area)
 {
-#if IS_PLAIN && IS_WRITTEN
+#if STORES_ELEMENTS
     global STORED *data = OWN(start)(buffers, given);
     SIZED(pack) pack;
-    if (SIZED(moves_in_packs)(area, ACROSS)) {
+    if (moves_in_packs(area, ACROSS, NUMBER, PACK, DEPTH)) {
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
                 pack.at[i] = held->at[j][i];
             SIZED(store_pack)(data + offset_in(area, COLUMN, 0, j), &pack);
         }
-    } else if (DEPTH > 1 && SIZED(moves_in_packs)(area, DOWN)) {
+    } else if (DEPTH > 1 && moves_in_packs(area, DOWN, NUMBER, PACK, DEPTH)) {
         UNROLLED (i, PACK) {
             UNROLLED (j, DEPTH)
                 pack.at[j] = held->at[j][i];

@@ -6,6 +6,13 @@
 //   map_parameters  the header and the axes
 //   patch           the rectangle of elements that a work-item handles at once
 
+// Whether a parameter's part of the patch is whole packs along that side.
+INLINE bool moves_in_packs(const patch *area, int side, int number, int pack, int depth)
+{
+    return (area->in_packs[side] >> number & 1) && area->left[ACROSS] == pack &&
+           area->left[DOWN] == depth;
+}
+
 // Narrows a job's patch, along one side, to the elements of one work-item: `most` of them, unless
 // the axis ends first. `left` is then their count.
 INLINE bool narrow_side(patch *area, const map_parameters *p, int side, uint place, int most)
@@ -51,13 +58,14 @@ INLINE bool find_in_tiles(patch *area, const map_parameters *p, int group, int p
 }
 
 // A small launch takes as long as its chain of cache misses, in code and parameters as well as in
-// data. So this one has the least of both.
+// data. So this one has the least of both: it has one axis, and each work-item one element.
 typedef struct {
     long count;
     long stride[MAP_COLUMNS];
-} line_parameters;
+} small_parameters;
 
-INLINE bool find_in_line(patch *area, const line_parameters *p, int group, int pack, int tile_items)
+INLINE bool find_element(patch *area, const small_parameters *p, int group, int pack,
+                         int tile_items)
 {
     const index_t index = (index_t)GROUP_INDEX * group + (index_t)get_local_id(0);
     *area = (patch){.left = {1, 1}};

@@ -4,13 +4,6 @@
 //   map_parameters  the header and the axes
 //   patch           the rectangle of elements that a work-item handles at once
 
-// A CPU has one address space, so a loop can read either a stage or the array itself.
-#ifdef RUNS_ON_CPU
-#define READS_IN_PLACE 1
-#else
-#define READS_IN_PLACE 0
-#endif
-
 typedef struct __attribute__((packed, may_alias)) {
     uint16 bits;
 } any_line;

@@ -14,7 +14,6 @@
 //   FIND            defined in a search
 //   WEIGHTED_MEAN   defined in a weighted mean, whose elements average/weigh.cl computes
 //   EACH_BUFFER     applies a macro to each buffer's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 // From declared/arguments.cl:
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 //   buffer_set      all the kernel's buffers
@@ -23,6 +22,8 @@
 //   ndcl_inline     INLINE, under a name that the user's text keeps
 // From reduce/operators.cl:
 //   state           a partial result
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
 ndcl_inline ndcl_type0 ndcl_identity(void);
 ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);

@@ -7,7 +7,6 @@
 //   input_t         an element of the input
 //   number          the type that is computed in
 //   EACH_PARAMETER  applies a macro to each parameter's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 //   PIECE           elements of a row that are computed at once
 //   JOINT_ROWS      contiguous rows that are read together
 // From map_reduce/map_reduce.cl:
@@ -17,18 +16,22 @@
 //   batch           rows to add to them
 // From reduce/operators.cl:
 //   CONSTANT_AS     the operator's constant, such as a threshold, as some type
+// From declared/arguments.cl:
+//   OWN_OF          names something of parameter n
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
 #define LINE_UP(n)                                                                                 \
-    ndcl_stored##n stage##n[PIECE];                                                                \
-    const ndcl_stored##n *row##n =                                                                 \
-        ndcl_line_up##n(stage##n, input, &at, step, count, b->prefetches);
-#define GET(n) values.ndcl_##n = ndcl_get##n(row##n, input, &at, step, lane);
-#define IS_CONTIGUOUS(n) &&ndcl_is_contiguous##n(all->input, all->step)
-#define DECLARE_ROWS(n) global const ndcl_stored##n *row##n[JOINT_ROWS];
-#define FIND_ROW(n) row##n[d] = ndcl_row##n(input, &at[d]);
-#define FETCH_AHEAD(n) ndcl_fetch_ahead##n(row##n[d], advance.of, round);
+    OWN_OF(n, stored) stage##n[PIECE];                                                             \
+    const OWN_OF(n, stored) *row##n =                                                              \
+        OWN_OF(n, line_up)(stage##n, input, &at, step, count, b->prefetches);
+#define GET(n) values.ndcl_##n = OWN_OF(n, get)(row##n, input, &at, step, lane);
+#define IS_CONTIGUOUS(n) &&OWN_OF(n, is_contiguous)(all->input, all->step)
+#define DECLARE_ROWS(n) global const OWN_OF(n, stored) * row##n[JOINT_ROWS];
+#define FIND_ROW(n) row##n[d] = OWN_OF(n, row)(input, &at[d]);
+#define FETCH_AHEAD(n) OWN_OF(n, fetch_ahead)(row##n[d], advance.of, round);
 #define READ(n)                                                                                    \
-    values.ndcl_##n = ndcl_read##n(row##n[d], input, &at[d], advance.of, round, step.of, lane);
+    values.ndcl_##n = OWN_OF(n, read)(row##n[d], input, &at[d], advance.of, round, step.of, lane);
 
 typedef input_t piece[PIECE];
 

@@ -5,9 +5,6 @@
 //   STORED           the type of its elements in memory
 //   STORED_BYTES     their width
 //   SEEN             their type in the body
-//   IS_PLAIN         1 if the body sees one element of an array at a time
-//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
-//   IS_READ          1 unless it is declared `out`
 //   COLUMN           its column of strides
 //   OWN(widen)       makes a SEEN of a STORED
 // From declared/argument.cl:
@@ -15,6 +12,8 @@
 //   OWN(start)       its array's first element
 //   OWN(make_value)  makes a value that needs no load
 // From declared/arguments.cl:
+//   LOADS_ELEMENTS   1 if the body reads one element of an array at a time
+//   FOLLOWS_OFFSET   1 for an index, or an array with "...": an offset gives its value
 //   OWN              names something of this parameter
 // From map_reduce/map_reduce.cl:
 //   source           where the elements come from
@@ -25,7 +24,7 @@ typedef STORED OWN(stored);
 INLINE const STORED *OWN(line_up)(STORED *stage, source input, const offsets *at, const long *step,
                                   long count, bool prefetches)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (is_carried(input->given, NUMBER)) return stage;
     global const STORED *data = OWN(start)(&input->buffers, input->given) + at->of[COLUMN];
     const long own_step = step[COLUMN];
@@ -56,20 +55,19 @@ INLINE const STORED *OWN(line_up)(STORED *stage, source input, const offsets *at
 INLINE OWN(type)
     OWN(get)(const STORED *row, source input, const offsets *at, const long *step, long lane)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     const SEEN loaded = OWN(widen)(row[lane]);
     const SEEN scalar = OWN(make_value)(&input->buffers, input->given, 0);
     return is_carried(input->given, NUMBER) ? scalar : loaded;
-#elif IS_MAPPED
-    return OWN(make_value)(&input->buffers, input->given, at->of[COLUMN] + lane * step[COLUMN]);
 #else
-    return OWN(make_value)(&input->buffers, input->given, 0);
+    return OWN(make_value)(&input->buffers, input->given,
+                           FOLLOWS_OFFSET ? at->of[COLUMN] + lane * step[COLUMN] : 0);
 #endif
 }
 
 INLINE bool OWN(is_contiguous)(source input, const long *step)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     return !is_carried(input->given, NUMBER) && step[COLUMN] == 1;
 #else
     return true;
@@ -79,7 +77,7 @@ INLINE bool OWN(is_contiguous)(source input, const long *step)
 // The rest are for a parameter that is contiguous.
 INLINE global const STORED *OWN(row)(source input, const offsets *at)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     return OWN(start)(&input->buffers, input->given) + at->of[COLUMN];
 #else
     return 0;
@@ -89,19 +87,18 @@ INLINE global const STORED *OWN(row)(source input, const offsets *at)
 INLINE OWN(type) OWN(read)(global const STORED *row, source input, const offsets *at,
                            const long *advance, long round, const long *step, long lane)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     return OWN(widen)(row[round * advance[COLUMN] + lane]);
-#elif IS_MAPPED
-    return OWN(make_value)(&input->buffers, input->given,
-                           at->of[COLUMN] + round * advance[COLUMN] + lane * step[COLUMN]);
 #else
-    return OWN(make_value)(&input->buffers, input->given, 0);
+    return OWN(make_value)(
+        &input->buffers, input->given,
+        FOLLOWS_OFFSET ? at->of[COLUMN] + round * advance[COLUMN] + lane * step[COLUMN] : 0);
 #endif
 }
 
 INLINE void OWN(fetch_ahead)(global const STORED *row, const long *advance, long round)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     PREFETCH((size_t)(row + round * advance[COLUMN]) + AHEAD_BYTES);
     PREFETCH((size_t)(row + round * advance[COLUMN]) + AHEAD_BYTES + LINE_BYTES);
 #endif

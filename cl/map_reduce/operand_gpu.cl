@@ -4,9 +4,6 @@
 //   PACK             elements in one access
 //   NUMBER           the parameter's place in the declaration, from 0
 //   STORED           the type of its elements in memory
-//   IS_PLAIN         1 if the body sees one element of an array at a time
-//   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
-//   IS_READ          1 unless it is declared `out`
 //   COLUMN           its column of strides
 //   LOADS            packs that a work-item computes at once
 //   OWN(widen)       makes a SEEN of a STORED
@@ -17,6 +14,8 @@
 // From declared/argument_pack_gpu.cl:
 //   SIZED            names something of this parameter, for this kernel
 // From declared/arguments.cl:
+//   LOADS_ELEMENTS   1 if the body reads one element of an array at a time
+//   FOLLOWS_OFFSET   1 for an index, or an array with "...": an offset gives its value
 //   OWN              names something of this parameter
 // From map_reduce/map_reduce.cl:
 //   source           where the elements come from
@@ -24,7 +23,7 @@
 INLINE void SIZED(load)(SIZED(pack) * held, source input, const offsets *at, const long *stride,
                         uint in_packs)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (is_carried(input->given, NUMBER)) return;
     global const STORED *data = OWN(start)(&input->buffers, input->given);
     if (PACK > 1 && in_packs >> NUMBER & 1) {
@@ -43,9 +42,9 @@ INLINE void SIZED(load)(SIZED(pack) * held, source input, const offsets *at, con
 INLINE void SIZED(get)(OWN(type) * value, const SIZED(pack) * held, source input, const offsets *at,
                        const long *stride, int k)
 {
-#if IS_PLAIN && IS_READ
+#if LOADS_ELEMENTS
     if (!is_carried(input->given, NUMBER)) *value = OWN(widen)(held->at[k]);
-#elif IS_MAPPED && !IS_PLAIN
+#elif FOLLOWS_OFFSET
     *value = OWN(make_value)(&input->buffers, input->given,
                              at->of[COLUMN] + k * (index_t)stride[COLUMN]);
 #endif

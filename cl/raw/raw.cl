@@ -3,16 +3,18 @@
 //
 // Takes from C:
 //   EACH_PARAMETER  applies a macro to each parameter's number
-//   ndcl_values     a struct of the values that the body sees: ndcl_0, ndcl_1 and so on
 // From declared/arguments.cl:
+//   OWN_OF          names something of parameter n
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 //   buffer_set      all the kernel's buffers
+// From declared/values.cl:
+//   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
 typedef raw_parameters ndcl_grid;
 typedef argument_block ndcl_block;
 typedef buffer_set ndcl_buffers;
 
-#define GET(n) values.ndcl_##n = ndcl_make_value##n(buffers, given, 0);
+#define GET(n) values.ndcl_##n = OWN_OF(n, make_value)(buffers, given, 0);
 
 INLINE ndcl_values ndcl_unpack(const buffer_set *buffers, const argument_block *given)
 {

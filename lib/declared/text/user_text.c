@@ -1,5 +1,6 @@
 #include "declared/text/user_text.h"
 
+#include "base/integers.h"
 #include "base/status.h"
 #include "base/types.h"
 #include "declared/text/hygiene.h"
@@ -32,6 +33,7 @@ static void define_parameter(FILE *out, signature id, int n)
     const parameter *declared = &id.kernel->declared.parameters[n];
     const argument_place *place = &id.kernel->places[n];
     const int type = launched_type(id, n);
+    fprintf(out, "\n// For parameter %d, %s:\n", n, declared->name.text);
     define_number(out, "NUMBER", n);
     define_text(out, "STORED", describe_type(type)->stored);
     define_text(out, "SEEN", seen_type_name(type));
@@ -48,10 +50,13 @@ static void define_parameter(FILE *out, signature id, int n)
     define_number(out, "COLUMN", place->column);
 }
 
-void write_for_each_parameter(FILE *out, signature id, const char *files)
+void write_for_each_parameter(FILE *out, signature id, int pack, const char *files)
 {
     for (int n = 0; n < id.kernel->declared.count; n++) {
         define_parameter(out, id, n);
+        define_number(
+            out, "PACK_BYTES",
+            (int)smaller((int64_t)pack * describe_type(launched_type(id, n))->width, VECTOR_BYTES));
         write_files(out, files);
     }
 }
@@ -81,7 +86,7 @@ void write_arguments(FILE *out, signature id)
         write_conversion(out, "OWN(narrow)", computed_type(type), type);
         write_files(out, "declared/argument.cl");
     }
-    fputs("typedef struct {\n    EACH_PARAMETER(DECLARE_VALUE)\n} ndcl_values;\n", out);
+    write_files(out, "declared/values.cl");
 }
 
 static void write_generic(FILE *out, const char *name, int type)

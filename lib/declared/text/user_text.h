@@ -8,11 +8,12 @@
 // How one of the family's kernels is launched.
 kernel_spec specify_kernel(signature id, const char *name, int kernel, const device_traits *traits);
 
-// Writes cl/declared/arguments.cl, and cl/declared/argument.cl for each parameter.
+// Writes arguments.cl, argument.cl for each parameter, and values.cl, all from cl/declared.
 void write_arguments(FILE *out, signature id);
 
-// Includes a template once for each parameter, with the macros that cl/declared/argument.cl lists.
-void write_for_each_parameter(FILE *out, signature id, const char *files);
+// Includes a template once for each parameter, with the macros that cl/declared/argument.cl lists,
+// and PACK_BYTES for `pack` of its elements.
+void write_for_each_parameter(FILE *out, signature id, int pack, const char *files);
 
 // The skeleton, the generic types and the accessors, the preamble, and then the functions.
 ndcl_status assemble_kernel(signature id, const device_traits *traits, char **text);

@@ -9,7 +9,7 @@ static const struct {
 } map_kernels[] = {
     [MAP_ROWS] = {"ndcl_rows", "find_in_rows", "map_parameters"},
     [MAP_TILES] = {"ndcl_tiles", "find_in_tiles", "map_parameters"},
-    [MAP_LINE] = {"ndcl_line", "find_in_line", "line_parameters"},
+    [MAP_SMALL] = {"ndcl_small", "find_element", "small_parameters"},
 };
 
 map_widths measure_map(signature id)
@@ -30,7 +30,7 @@ map_widths measure_map(signature id)
 static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
 {
     enum { REGISTER_BYTES = 384 };
-    if (kernel == MAP_LINE) return (kernel_sizes){1, small_group(traits), .depth = 1};
+    if (kernel == MAP_SMALL) return (kernel_sizes){1, small_group(traits), .depth = 1};
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
     if (kernel == MAP_ROWS) return (kernel_sizes){pack, small_group(traits), .depth = 1};
@@ -62,9 +62,9 @@ static kernel_list list_map_kernels(signature id, const device_traits *traits)
 {
     const bool on_cpu = traits->shape == SHAPE_CPU;
     kernel_list list = {0};
-    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_LINE); kernel++)
+    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_SMALL); kernel++)
         list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
-    list.kernel[MAP_LINE].parameter_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
+    list.kernel[MAP_SMALL].parameter_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
     return list;
 }
 
@@ -75,10 +75,12 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
     define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
     define_text(out, "PARAMETERS", map_kernels[kernel].parameters);
     define_number(out, "TILE_ITEMS", sizes.side[ACROSS]);
-    write_for_each_parameter(out, id, "declared/argument_pack_gpu.cl map/operand_gpu.cl");
+    write_for_each_parameter(out, id, sizes.pack,
+                             "declared/argument_pack_gpu.cl map/operand_gpu.cl");
     write_files(out, "map/map_gpu.cl");
 }
 
+// All of the program that precedes the body. cl/map/map_gpu.cl and map_cpu.cl hold the entries.
 static void write_skeleton(FILE *out, signature id, const device_traits *traits)
 {
     write_common(out, id.wide, traits);
@@ -96,7 +98,7 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
     }
     define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_kernel(id, MAP_ROWS, traits));
     write_files(out, "map/stage_cpu.cl");
-    write_for_each_parameter(out, id, "map/operand_cpu.cl");
+    write_for_each_parameter(out, id, 1, "map/operand_cpu.cl");
     write_files(out, "map/map_cpu.cl");
 }
 

@@ -5,7 +5,7 @@
 #include "cl/map/parameters.h"
 #include "families/table.h"
 
-enum { MAP_ROWS, MAP_TILES, MAP_LINE }; // A CPU has only the first.
+enum { MAP_ROWS, MAP_TILES, MAP_SMALL }; // A CPU has only the first.
 
 // A map's parameters, as the host writes them. The program's own struct has as many axes as fit.
 typedef struct {

@@ -33,13 +33,13 @@ static int64_t count_groups(const launch_plan *plan, const map_problem *problem,
     return divide_up(items, size_kernel(plan->program, plan->kernel, problem->traits).group);
 }
 
-static bool plan_line(launch_plan *plan, map_problem *problem)
+static bool plan_small(launch_plan *plan, map_problem *problem)
 {
     const int64_t length = problem->axis[0].length;
     if (problem->axis[1].length > 1 ||
         length > (int64_t)problem->traits->compute_units * RESIDENT_ITEMS)
         return false;
-    plan->kernel = MAP_LINE;
+    plan->kernel = MAP_SMALL;
     PARAMETERS(int64_t, plan)[0] = length;
     write_strides(PARAMETERS(int64_t, plan) + 1, problem, 0);
     plan->groups = count_groups(plan, problem, length);
@@ -112,7 +112,7 @@ static const struct {
     const char *name;
     bool (*plan)(launch_plan *, map_problem *); // Changes nothing if it returns false.
 } strategies[] = {
-    {"line", plan_line},   {"tiles", plan_tiles},   {"channels", plan_channels},
+    {"line", plan_small},  {"tiles", plan_tiles},   {"channels", plan_channels},
     {"packs", plan_packs}, {"spread", plan_spread},
 };
 

@@ -43,7 +43,7 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
     if (kernel != REDUCE_MERGE) {
         const int rows = sizes.pack > 1 ? 1 : sizes.outputs;
         define_number(out, "LOADS", kernel == REDUCE_SHORT ? rows : rows * sizes.depth);
-        write_for_each_parameter(out, id,
+        write_for_each_parameter(out, id, sizes.pack,
                                  "declared/argument_pack_gpu.cl map_reduce/operand_gpu.cl");
         write_files(out, "map_reduce/map_reduce_gpu.cl");
     }
@@ -65,7 +65,7 @@ static void write_cpu_kernels(FILE *out, signature id, const device_traits *trai
     const input_widths widths = measure_inputs(id);
     const int64_t inputs = power_of_two_above(divide_up(widths.total, widths.widest));
     define_number(out, "JOINT_ROWS", (int)larger(sizes.depth / inputs, 1));
-    write_for_each_parameter(out, id, "map_reduce/operand_cpu.cl");
+    write_for_each_parameter(out, id, 1, "map_reduce/operand_cpu.cl");
     write_files(out, "reduce/lanes_cpu.cl map_reduce/map_reduce_cpu.cl reduce/reduce_cpu.cl");
 }
 
