@@ -62,7 +62,8 @@ INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
     return ahead;
 }
 
-// An ordinary store first reads the line that it is about to overwrite; a streaming one does not.
+// An ordinary store first reads the cache line that it is about to overwrite; a streaming one does
+// not.
 #ifdef RUNS_ON_CPU
 #define STREAM(value, pointer) __builtin_nontemporal_store(value, pointer)
 #define PREFETCH(pointer) __builtin_prefetch((const void *)(ulong)(pointer), 0, 2)

@@ -71,7 +71,7 @@ INLINE void copy_run(global target_t *to, long to_step, global const source_t *f
                      long count, bool streaming)
 {
     if (to_step == 1 && abs(from_step) == 1 && count >= PER_LINE) {
-        // Only whole lines may be streamed.
+        // Only whole cache lines may be streamed.
         const long head = streaming ? -(size_t)to % LINE_BYTES / WIDTH : 0;
         const long lines = (count - head) / PER_LINE;
         copy_strided(to, 1, from, from_step, head);

@@ -122,7 +122,7 @@ INLINE void gather_strip(layer *l, global const source_t *source, long i, long j
     gathered(l, wide * PER_VECTOR * PER_VECTOR);
 }
 
-// Two strips of a line's width, one below the other.
+// Two strips of a cache line's width, one below the other.
 INLINE void gather_two_strips(layer *l, global const source_t *source, long i, long j)
 {
 #ifdef TRANSPOSES_PAIRS
@@ -155,8 +155,8 @@ INLINE void gather_squares(layer *l)
     }
 }
 
-// In squares of a line a side, so that each line is read at once and filled soon: those that are a
-// power of two apart evict each other from the cache.
+// In squares of a cache line a side, so that each cache line is read at once and filled soon: those
+// that are a power of two apart evict each other from the cache.
 INLINE void gather_lines(layer *l)
 {
     global const source_t *source = l->source + l->along.of[0].array;

@@ -90,7 +90,7 @@ typedef struct {
     walk_axis axes[MAX_AXES]; // The box's own come first.
 } staged_parameters;
 
-// The lines of the target that a CPU's strips write together.
+// The cache lines of the target that a CPU's strips write together.
 enum { RUN_LINES = 4 };
 
 // A matrix whose rows are contiguous in the source. Its boxes stand in stacks, and are numbered
@@ -99,11 +99,11 @@ typedef struct {
     int64_t offset[2];
     walk rows, columns;
     // If ragged, each stack's columns are contiguous in the target. If not, a stack is one box,
-    // and its columns are made of whole lines.
+    // and its columns are made of whole cache lines.
     int64_t is_ragged;
     int64_t stack_rows;
     divisor boxes_in_stack, stacks_in_row;
-    int64_t steps; // A box's width, in lines.
+    int64_t steps; // A box's width, in cache lines.
     int64_t count;
     int64_t share;
     int64_t streaming;

@@ -18,7 +18,7 @@ INLINE void fill_run(global target_t *to, target_t value, long count, bool strea
     for (int i = 0; i < IN_LINE; i++)
         line.elements[i] = value;
 
-    // Only whole lines may be streamed.
+    // Only whole cache lines may be streamed.
     long i = 0;
 #pragma unroll 1
     for (; i < count && (size_t)(to + i) % LINE_BYTES; i++)

@@ -114,7 +114,7 @@ KERNEL_OF(1)
 copy_staged(global target_t *restrict target, global const source_t *restrict source,
             staged_parameters p)
 {
-    // Short runs may spill into the last line.
+    // Short runs may spill into the last cache line.
     local target_t stages[2][VOLUME + LINE_BYTES / sizeof(target_t)]
         __attribute__((aligned(LINE_BYTES)));
     local place lists[5][MAX_PLACES];

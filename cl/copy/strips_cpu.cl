@@ -1,9 +1,9 @@
 // Transposes long rows. Memory is fast only if it is read a few rows at a time and written a few
-// lines at a time, so a box is read in strips of a few rows, and waits on a stage.
+// cache lines at a time, so a box is read in strips of a few rows, and waits on a stage.
 //
-// A block is one line of each row of a strip. Each step writes a column of the last box's blocks,
-// and puts the next blocks of this box in their slots. So the stage holds just one box, and no
-// store to it misses the cache, which would hold up the streaming stores behind it.
+// A block is one cache line of each row of a strip. Each step writes a column of the last box's
+// blocks, and puts the next blocks of this box in their slots. So the stage holds just one box, and
+// no store to it misses the cache, which would hold up the streaming stores behind it.
 //
 // Takes from C:
 //   VOLUME            elements in a stage
@@ -94,7 +94,7 @@ INLINE void scout_line(scout *ahead, const strip_parameters *p)
     if (ahead->line == ahead->end) {
         global const source_t *row = take_row(ahead->rows, p);
         row += ahead->rows->box.column;
-        // A row that begins within a line reaches into one more.
+        // A row that begins within a cache line reaches into one more.
         if ((size_t)row % LINE_BYTES) PREFETCH(row);
         ahead->line = (size_t)row + LINE_BYTES - 1;
         ahead->end = ahead->line + p->steps * LINE_BYTES;
@@ -159,7 +159,7 @@ INLINE bits64 join_pieces(local block *const *blocks, int line, int k)
 // The box before, as it leaves the stage.
 typedef struct {
     box box;
-    global target_t *line[RUN_LINES]; // Where the lines of a run go, but for their column.
+    global target_t *line[RUN_LINES]; // Where the cache lines of a run go, but for their column.
     local block *blocks[STRIPS];      // Those of the present step,
     long column;                      // and their first column.
 } staged_box;
@@ -179,12 +179,13 @@ INLINE void write_aligned(const staged_box *w, scout *ahead, const strip_paramet
     }
 }
 
-// A run after the last line of the one above it.
+// A run after the last cache line of the one above it.
 typedef struct {
     bits64 above, lines[RUN_LINES];
 } joined_run;
 
-// Writes the target's lines that end within the run, and parts of lines where no box adjoins.
+// Writes the target's cache lines that end within the run, and parts of cache lines where no box
+// adjoins.
 INLINE void write_shifted(global uchar *to, local const joined_run *run, const box *of,
                           bool streaming)
 {

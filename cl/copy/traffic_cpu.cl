@@ -30,7 +30,7 @@ typedef struct {
     place_list rows; // Those not yet begun.
     long row_length, row_step;
     bool streaming;
-    global uchar *to; // Where the whole lines of the present row end,
+    global uchar *to; // Where the whole cache lines of the present row end,
     local const uchar *from;
     long lines; // and how many are left.
 } writer;
@@ -72,7 +72,7 @@ INLINE void fetch_lines(fetcher *f, long lines)
 #define MOVE_PIECE(bytes, offset)                                                                  \
     UNALIGNED(global, bytes, to + (offset)) = UNALIGNED(local, bytes, from + (offset))
 
-// Less than a line, as pieces that may overlap.
+// Less than a cache line, as pieces that may overlap.
 INLINE void write_part(global uchar *to, local const uchar *from, long bytes)
 {
     if (bytes == 0) return;
@@ -95,7 +95,7 @@ INLINE void write_part(global uchar *to, local const uchar *from, long bytes)
     }
 }
 
-// Writes all of the next row but its whole lines.
+// Writes all of the next row but its whole cache lines.
 INLINE void begin_row(writer *w)
 {
     global target_t *to = w->origin + w->rows.of->array;
@@ -119,7 +119,7 @@ INLINE void begin_row(writer *w)
 
     write_part((global uchar *)to, (local const uchar *)from, head);
     write_part(w->to, w->from, tail);
-    // A line that is only partly written has to be read first.
+    // A cache line that is only partly written has to be read first.
     if (w->rows.count > ROWS_AHEAD) {
         to = w->origin + w->rows.of[ROWS_AHEAD].array;
         if ((size_t)to % LINE_BYTES) PREFETCH(to);

@@ -10,7 +10,7 @@
 //   WHOLE_AXES      how many of its axes the body indexes itself
 //   BUFFER          which of the kernel's buffers holds it
 //   WORD            where its words begin in the argument block
-//   FIRST_CARRIED   where the block has room for its elements, if it is a small host array
+//   FIRST_CARRIED   where the argument block has room for its elements, if it is a small host array
 //   CARRIED_WORDS   how much room that is
 //   BUFFERS         buffers that the kernel takes
 //   CHECKS_BOUNDS   1 if indices into whole arrays are checked
@@ -28,7 +28,7 @@ typedef struct {
     global SEEN *COPIED ndcl_first; // Of the STORED type, unless it is written.
     COPIED long ndcl_length[WHOLE_AXES];
     COPIED index_t ndcl_stride[WHOLE_AXES];
-    const argument_block *COPIED ndcl_block;
+    const argument_block *COPIED ndcl_given;
 #if CHECKS_BOUNDS
     global bounds_report *COPIED ndcl_report;
     COPIED uint ndcl_number;
@@ -38,9 +38,9 @@ typedef struct {
 INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
 {
 #if CARRIED_WORDS
-    if (is_carried(array->ndcl_block, NUMBER)) {
-        const ulong *words = array->ndcl_block->word + FIRST_CARRIED;
-        const uint byte = (uint)(offset + (index_t)array->ndcl_block->word[WORD]) * STORED_BYTES;
+    if (is_carried(array->ndcl_given, NUMBER)) {
+        const ulong *words = array->ndcl_given->word + FIRST_CARRIED;
+        const uint byte = (uint)(offset + (index_t)array->ndcl_given->word[WORD]) * STORED_BYTES;
         LOOK_UP(ulong, low, words, CARRIED_WORDS, byte / 8);
         LOOK_UP(ulong, high, words, CARRIED_WORDS, byte / 8 + 1);
         const ulong both[] = {*low, STORED_BYTES > 8 ? *high : 0};
@@ -88,7 +88,7 @@ INLINE OWN(type)
 #if WHOLE_AXES
     OWN(type) array;
     array.ndcl_first = (global SEEN *)(OWN(start)(buffers, given) + offset);
-    array.ndcl_block = given;
+    array.ndcl_given = given;
 #if CHECKS_BOUNDS
     array.ndcl_report = buffers->of[BUFFERS - 1];
     array.ndcl_number = NUMBER;

@@ -1,6 +1,6 @@
 // The entry of a map on a CPU. For each of its jobs, a work-item goes through these files:
 //   1. map/map.cl             locate_job finds the patch.
-//   2. map/operand_cpu.cl     `load` lines up each input's part of it, on a stage if need be.
+//   2. map/operand_cpu.cl     `load` gathers each input's part of it, on a stage if need be.
 //   3. For each element, `get` there makes the value that the body sees, with the help of
 //      declared/argument.cl. Then ndcl_body runs, and `put` keeps what it wrote on a stage.
 //   4. map/operand_cpu.cl     `store` writes each output's stage to its array.

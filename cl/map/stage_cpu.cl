@@ -8,7 +8,7 @@ typedef struct __attribute__((packed, may_alias)) {
     uint16 bits;
 } any_line;
 
-// This and write_lines move whole lines only, and return how many bytes they moved. This also
+// This and write_lines move whole cache lines only, and return how many bytes they moved. This also
 // prefetches the run that lies `ahead` bytes further on.
 INLINE long read_lines(void *stage, global const void *run, long bytes, long ahead)
 {
@@ -24,7 +24,8 @@ INLINE long read_lines(void *stage, global const void *run, long bytes, long ahe
 
 INLINE long write_lines(global void *run, const void *stage, long bytes, bool streams)
 {
-    // A part of a line would have to be read first, and hold up the streaming stores behind it.
+    // A part of a cache line would have to be read first, and hold up the streaming stores behind
+    // it.
     streams &= (size_t)run % LINE_BYTES == 0;
     const long whole = bytes / LINE_BYTES * LINE_BYTES;
 #pragma unroll 2

@@ -21,10 +21,10 @@
 // From declared/values.cl:
 //   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
-#define LINE_UP(n)                                                                                 \
+#define GATHER(n)                                                                                  \
     OWN_OF(n, stored) stage##n[PIECE];                                                             \
     const OWN_OF(n, stored) *row##n =                                                              \
-        OWN_OF(n, line_up)(stage##n, input, &at, step, count, b->prefetches);
+        OWN_OF(n, gather)(stage##n, input, &at, step, count, b->prefetches);
 #define GET(n) values.ndcl_##n = OWN_OF(n, get)(row##n, input, &at, step, lane);
 #define IS_CONTIGUOUS(n) &&OWN_OF(n, is_contiguous)(all->input, all->step)
 #define DECLARE_ROWS(n) global const OWN_OF(n, stored) * row##n[JOINT_ROWS];
@@ -43,7 +43,7 @@ static __attribute__((noinline)) void compute_rows(piece *restrict computed, sou
 #pragma unroll 1
     for (int d = 0; d < depth; d++) {
         const offsets at = add_offsets(*corner, b->row[d]);
-        EACH_PARAMETER(LINE_UP)
+        EACH_PARAMETER(GATHER)
         VECTORISED
         for (long lane = 0; lane < count; lane++) {
             ndcl_values values;

@@ -21,8 +21,8 @@
 typedef STORED OWN(stored);
 
 // Returns `count` neighbouring elements: where they lie if they are so already, else on the stage.
-INLINE const STORED *OWN(line_up)(STORED *stage, source input, const offsets *at, const long *step,
-                                  long count, bool prefetches)
+INLINE const STORED *OWN(gather)(STORED *stage, source input, const offsets *at, const long *step,
+                                 long count, bool prefetches)
 {
 #if LOADS_ELEMENTS
     if (is_carried(input->given, NUMBER)) return stage;

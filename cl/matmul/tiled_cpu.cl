@@ -1,4 +1,4 @@
-// A work-item makes square tiles of the result. Blocks of the factors are staged in the
+// A work-item makes square tiles of the result. Slabs of the factors are staged in the
 // second-level cache, and multiplied there in strips that fill the vector registers.
 //
 // The strips know only real numbers. A complex row is staged as two rows and a column as two
@@ -6,7 +6,7 @@
 //
 // Takes from C:
 //   PACK               real numbers in a cache line
-//   DEPTH              the side of a staged block, in real numbers
+//   DEPTH              the side of a staged slab, in real numbers
 //   OUTPUTS            rows in a strip
 //   TILE_SIDE          the side of a square tile of the result
 //   input_t            an element of a factor or of the target
@@ -22,46 +22,46 @@
 
 #define PARTS (NUMBER_CLASS == CLASS_COMPLEX ? 2 : 1)
 #define REALS (TILE_SIDE * PARTS)
-typedef JOIN(REAL, PACK) line_t;
+typedef JOIN(REAL, PACK) strip_row;
 
 // Pads with zeros to whole strips.
-INLINE void stage_block(local number *block, global const input_t *first, long side_stride,
-                        long term_stride, int sides, int terms, int conjugates)
+INLINE void stage_slab(local number *slab, global const input_t *first, long side_stride,
+                       long term_stride, int sides, int terms, int conjugates)
 {
     if (side_stride == 1) {
         for (int term = 0; term < terms; term++) {
             VECTORISED
             for (int side = 0; side < sides; side++)
-                block[term * TILE_SIDE + side] =
+                slab[term * TILE_SIDE + side] =
                     to_factor(first[term * term_stride + side], conjugates);
         }
     } else {
         for (int side = 0; side < sides; side++) {
             for (int term = 0; term < terms; term++)
-                block[term * TILE_SIDE + side] =
+                slab[term * TILE_SIDE + side] =
                     to_factor(first[side * side_stride + term * term_stride], conjugates);
         }
     }
     for (int term = 0; term < terms; term++) {
         for (int side = sides; side < min(sides + PACK, TILE_SIDE); side++)
-            block[term * TILE_SIDE + side] = 0;
+            slab[term * TILE_SIDE + side] = 0;
     }
 }
 
 INLINE void multiply_strip(local real *totals, local const real *lefts, local const real *rights,
                            int terms, bool is_first)
 {
-    line_t total[OUTPUTS];
+    strip_row total[OUTPUTS];
     UNROLLED (row, OUTPUTS)
         total[row] = 0;
     for (int term = 0; term < terms; term++) {
-        const line_t across = *(local const line_t *)&rights[term * REALS];
+        const strip_row across = *(local const strip_row *)&rights[term * REALS];
         UNROLLED (row, OUTPUTS)
             total[row] = PLUS(total[row], TIMES(lefts[term * REALS + row], across));
     }
     UNROLLED (row, OUTPUTS) {
-        local line_t *line = (local line_t *)&totals[row * REALS];
-        *line = is_first ? total[row] : PLUS(*line, total[row]);
+        local strip_row *kept = (local strip_row *)&totals[row * REALS];
+        *kept = is_first ? total[row] : PLUS(*kept, total[row]);
     }
 }
 
@@ -98,11 +98,11 @@ KERNEL_OF(1) matmul_tiled(PRODUCT_ARGUMENTS)
         const long first = chunk * p.chunk_length, end = min(first + p.chunk_length, p.depth);
         for (long term = first; term < end; term += DEPTH) {
             const int terms = min(end - term, (long)DEPTH);
-            stage_block(lefts, &left[at.of[LEFT] + term * p.term_stride[LEFT]], down.stride[LEFT],
-                        p.term_stride[LEFT], rows, terms, p.conjugates_left);
-            stage_block(rights, &right[at.of[RIGHT] + term * p.term_stride[RIGHT]],
-                        across.stride[RIGHT], p.term_stride[RIGHT], columns, terms,
-                        p.conjugates_right);
+            stage_slab(lefts, &left[at.of[LEFT] + term * p.term_stride[LEFT]], down.stride[LEFT],
+                       p.term_stride[LEFT], rows, terms, p.conjugates_left);
+            stage_slab(rights, &right[at.of[RIGHT] + term * p.term_stride[RIGHT]],
+                       across.stride[RIGHT], p.term_stride[RIGHT], columns, terms,
+                       p.conjugates_right);
             for (int x = 0; x < columns * PARTS; x += PACK) {
                 for (int y = 0; y < rows * PARTS; y += OUTPUTS)
                     multiply_strip(&totals[y * REALS + x], (local const real *)lefts + y,

@@ -1,5 +1,5 @@
 // What a raw kernel needs of ours. The kernel itself is in the user's scope, since local memory can
-// be declared only in a kernel's outermost block.
+// be declared only in a kernel's outermost scope.
 //
 // Takes from C:
 //   EACH_PARAMETER  applies a macro to each parameter's number
@@ -11,7 +11,7 @@
 //   ndcl_values     what the body sees for one element: ndcl_0, ndcl_1 and so on
 
 typedef raw_parameters ndcl_grid;
-typedef argument_block ndcl_block;
+typedef argument_block ndcl_argument_block;
 typedef buffer_set ndcl_buffers;
 
 #define GET(n) values.ndcl_##n = OWN_OF(n, make_value)(buffers, given, 0);

@@ -1,5 +1,5 @@
 // Swaps contiguous rows of any length and alignment with their mirror images, in aligned vectors.
-// The vectors of two such rows do not line up, so a few work-items of one work-group share a
+// The vectors of two such rows are not aligned alike, so a few work-items of one work-group share a
 // segment of each, and none of them writes until all have read.
 //
 // Takes from C:

@@ -26,12 +26,12 @@ INLINE state advance(state *total, state element, bool exclusive)
     return exclusive ? before : *total;
 }
 
-// One chunk of a block of lines.
+// One chunk of a bundle of lines.
 typedef struct {
     offsets at; // Of its first element.
     index_t extent[SIDES];
     count_t chunk;
-    count_t totals; // Where the totals of the block's chunks start, a tile's lines for each.
+    count_t totals; // Where the totals of the bundle's chunks start, a tile's lines for each.
 } scan_job;
 
 INLINE count_t take_piece(scan_job *job, count_t *index, const scan_parameters *p, int side)
@@ -49,8 +49,8 @@ INLINE scan_job find_job(const scan_parameters *p, count_t index)
     scan_job job = {{{0}}};
     const count_t inner = take_piece(&job, &index, p, INNER);
     job.chunk = take_piece(&job, &index, p, ALONG);
-    const count_t block = index * (count_t)p->side[INNER].pieces.value + inner;
-    job.totals = block * (count_t)p->side[ALONG].pieces.value * (count_t)p->tile_lines;
+    const count_t bundle = index * (count_t)p->side[INNER].pieces.value + inner;
+    job.totals = bundle * (count_t)p->side[ALONG].pieces.value * (count_t)p->tile_lines;
 
     take_piece(&job, &index, p, OUTER);
     job.at = add_offsets(job.at, locate(p->axes, p->rest, index));

@@ -1,4 +1,4 @@
-// A work-item moves along a block of lines, a tile at a time. It scans the tile onto a stage, in
+// A work-item moves along a bundle of lines, a tile at a time. It scans the tile onto a stage, in
 // the target's order, and writes that out in runs. The lines lie along the inner side or the outer.
 //
 // Takes from C:
@@ -98,8 +98,8 @@ static void write_run(global result_t *restrict to, long step, const result_t *r
 {
     typedef struct __attribute__((packed, may_alias)) {
         uint16 bits;
-    } unaligned_line;
-    const int per_line = LINE_BYTES / sizeof *to;
+    } cache_line;
+    const int per_cache_line = LINE_BYTES / sizeof *to;
 
     int done = 0;
     if (step == 1) {
@@ -107,12 +107,12 @@ static void write_run(global result_t *restrict to, long step, const result_t *r
         for (; done < count && (size_t)(to + done) % LINE_BYTES; done++)
             to[done] = from[done];
 #pragma unroll 1
-        for (; done + per_line <= count; done += per_line) {
-            const uint16 line = ((const unaligned_line *)(from + done))->bits;
+        for (; done + per_cache_line <= count; done += per_cache_line) {
+            const uint16 bits = ((const cache_line *)(from + done))->bits;
             if (streaming)
-                STREAM(line, (global uint16 *)(to + done));
+                STREAM(bits, (global uint16 *)(to + done));
             else
-                ((global unaligned_line *)(to + done))->bits = line;
+                ((global cache_line *)(to + done))->bits = bits;
         }
     }
 #pragma unroll 1

@@ -1,4 +1,4 @@
-// Template: a work-group of NAME moves along a block of lines, a tile at a time. It moves the tile
+// Template: a work-group of NAME moves along a bundle of lines, a tile at a time. It moves the tile
 // through local memory, with PACK elements in each access and DEPTH accesses for each work-item.
 //
 // Takes from C:

@@ -56,7 +56,7 @@ INLINE void cycle_elements(global source_t *matrix, long count, long apart,
 // Rows a power of two apart evict each other from the cache, so only a few are fetched ahead.
 enum { ROWS_AHEAD = 4 };
 
-// A stage's rows are a line longer than a tile's, for the same reason.
+// A stage's rows are a cache line longer than a tile's, for the same reason.
 enum { PITCH = MAX_SIDE + PER_LINE };
 
 // In this and the next function, the last vector each way is moved back to end with the tile.

@@ -14,9 +14,9 @@ static bool lies_inside(const ndcl_array *host, int a, int b)
 
 void plan_transfer(transfer_plan *plan, const ndcl_array *host)
 {
-    ndcl_array *block = &plan->block;
-    *block = *host;
-    block->offset = 0;
+    ndcl_array *parcel = &plan->parcel;
+    *parcel = *host;
+    parcel->offset = 0;
 
     axis_set moving = 0;
     for (int axis = 0; axis < host->rank; axis++) {
@@ -26,29 +26,29 @@ void plan_transfer(transfer_plan *plan, const ndcl_array *host)
         int64_t stride = 1;
         for (int other = 0; other < host->rank; other++)
             stride *= lies_inside(host, other, axis) ? host->shape[other] : 1;
-        block->strides[axis] = host->strides[axis] < 0 ? -stride : stride;
-        if (host->strides[axis] < 0) block->offset += (host->shape[axis] - 1) * stride;
+        parcel->strides[axis] = host->strides[axis] < 0 ? -stride : stride;
+        if (host->strides[axis] < 0) parcel->offset += (host->shape[axis] - 1) * stride;
     }
 
     layout *gaps = &plan->gaps;
-    gather_axes(gaps, (const ndcl_array *[COLUMNS]){block, host}, moving);
+    gather_axes(gaps, (const ndcl_array *[COLUMNS]){parcel, host}, moving);
     face_forwards(gaps, TARGET);
     canonicalise(gaps, TARGET);
     plan->bytes = gaps->count * element_width(host);
     plan->has_gaps = gaps->rank > 1 || gaps->axis[0].stride[SOURCE] != 1;
 }
 
-bool matches_block(const transfer_plan *plan, const ndcl_array *view, int64_t *byte_offset)
+bool matches_parcel(const transfer_plan *plan, const ndcl_array *view, int64_t *byte_offset)
 {
-    const ndcl_array *block = &plan->block;
+    const ndcl_array *parcel = &plan->parcel;
     for (int axis = 0; axis < view->rank; axis++) {
-        if (view->shape[axis] > 1 && view->strides[axis] != block->strides[axis]) return false;
+        if (view->shape[axis] > 1 && view->strides[axis] != parcel->strides[axis]) return false;
     }
-    *byte_offset = (view->offset - block->offset) * element_width(view);
-    return cast_is_move(view->type, block->type);
+    *byte_offset = (view->offset - parcel->offset) * element_width(view);
+    return cast_is_move(view->type, parcel->type);
 }
 
-char *host_block(const transfer_plan *plan, const ndcl_array *host)
+char *host_parcel(const transfer_plan *plan, const ndcl_array *host)
 {
     return (char *)host->payload.host + plan->gaps.offset[SOURCE] * element_width(host);
 }
@@ -78,19 +78,19 @@ static void copy_row(char *to, int64_t to_step, const char *from, int64_t from_s
         copy_elements(to, to_step, from, from_step, count, 16);
 }
 
-static void copy_rows(const transfer_plan *plan, char *block, const ndcl_array *host, bool packs)
+static void copy_rows(const transfer_plan *plan, char *parcel, const ndcl_array *host, bool packs)
 {
     const layout *gaps = &plan->gaps;
     const int64_t width = element_width(host), length = gaps->axis[0].length;
     const int64_t step = gaps->axis[0].stride[SOURCE] * width;
     int64_t digit[MAX_AXES] = {0};
-    char *row = host_block(plan, host);
+    char *row = host_parcel(plan, host);
 
-    for (const char *end = block + plan->bytes; block < end; block += length * width) {
+    for (const char *end = parcel + plan->bytes; parcel < end; parcel += length * width) {
         if (packs)
-            copy_row(block, width, row, step, length, width);
+            copy_row(parcel, width, row, step, length, width);
         else
-            copy_row(row, step, block, width, length, width);
+            copy_row(row, step, parcel, width, length, width);
 
         int axis = 1;
         for (; axis < gaps->rank && digit[axis] == gaps->axis[axis].length - 1; axis++) {
@@ -103,12 +103,12 @@ static void copy_rows(const transfer_plan *plan, char *block, const ndcl_array *
     }
 }
 
-void pack_block(const transfer_plan *plan, void *block, const ndcl_array *host)
+void pack_parcel(const transfer_plan *plan, void *parcel, const ndcl_array *host)
 {
-    copy_rows(plan, block, host, true);
+    copy_rows(plan, parcel, host, true);
 }
 
-void unpack_block(const transfer_plan *plan, const ndcl_array *host, void *block)
+void unpack_parcel(const transfer_plan *plan, const ndcl_array *host, void *parcel)
 {
-    copy_rows(plan, block, host, false);
+    copy_rows(plan, parcel, host, false);
 }

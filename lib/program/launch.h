@@ -11,7 +11,7 @@ typedef struct {
     int kernel;
     int64_t groups;            // With none, the program is only loaded.
     int64_t outer_groups[2];   // Along the second and third axes, if the kernel's grid has them.
-    const uint64_t *arguments; // The block that a declared kernel takes after its parameters.
+    const uint64_t *arguments; // A declared kernel's argument block.
     _Alignas(int64_t) unsigned char parameters[MAX_ARGUMENT_BYTES];
 } launch_plan;
 

@@ -11,22 +11,22 @@ typedef struct {
     operand array;
 } side;
 
-// Finds the plan's block in the side's array, or else makes scratch space for it.
-static ndcl_status place_block(side *end, const transfer_plan *plan, bool may_be_in_place,
-                               operand *block, relay_end *place)
+// Finds the plan's parcel in the side's array, or else makes scratch space for it.
+static ndcl_status place_parcel(side *end, const transfer_plan *plan, bool may_be_in_place,
+                                operand *parcel, relay_end *place)
 {
-    *block = (operand){plan->block, end->array.memory};
+    *parcel = (operand){plan->parcel, end->array.memory};
     *place = (relay_end){&end->call.stream->device->transfers, .queue = &end->call.stream->queue};
-    if (!may_be_in_place || !transfers_directly(block->memory) ||
-        !matches_block(plan, &end->array.view, &place->offset)) {
+    if (!may_be_in_place || !transfers_directly(parcel->memory) ||
+        !matches_parcel(plan, &end->array.view, &place->offset)) {
         place->offset = 0;
-        TRY(take_scratch(&end->call, plan->bytes, &block->memory));
+        TRY(take_scratch(&end->call, plan->bytes, &parcel->memory));
     }
-    place->memory = block->memory;
+    place->memory = parcel->memory;
     return NDCL_OK;
 }
 
-// One block crosses, in the order of the source's memory. The source's device closes any gaps in
+// One parcel crosses, in the order of the source's memory. The source's device closes any gaps in
 // it, and the destination's does all other rearranging and converting.
 static ndcl_status copy_across(side *to, side *from)
 {
@@ -37,8 +37,8 @@ static ndcl_status copy_across(side *to, side *from)
     relay_end start, finish;
     // Two devices that adopted one context may hold the same buffer.
     const bool are_apart = !operands_overlap(&to->array, &from->array);
-    TRY(place_block(from, &plan, true, &sent, &start));
-    TRY(place_block(to, &plan, are_apart, &received, &finish));
+    TRY(place_parcel(from, &plan, true, &sent, &start));
+    TRY(place_parcel(to, &plan, are_apart, &received, &finish));
 
     if (sent.memory != from->array.memory) {
         // A broadcast element crosses once.

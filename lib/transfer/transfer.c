@@ -7,23 +7,23 @@
 #include <stdlib.h>
 
 // Completes `job` with the host's side, and runs it.
-static ndcl_status move_block(op_call *call, const transfer_plan *plan, const ndcl_array *host,
-                              transfer job)
+static ndcl_status move_parcel(op_call *call, const transfer_plan *plan, const ndcl_array *host,
+                               transfer job)
 {
     TRY(run_steps(call));
     job.bytes = plan->bytes;
     if (!plan->has_gaps) {
-        job.host = host_block(plan, host);
+        job.host = host_parcel(plan, host);
         return move_bytes(&call->stream->device->transfers, &call->stream->queue, &job);
     }
 
     job.waits = true;
     job.host = malloc((size_t)plan->bytes);
     if (!job.host) return OUT_OF_HOST_MEMORY();
-    if (job.way == UPLOAD) pack_block(plan, job.host, host);
+    if (job.way == UPLOAD) pack_parcel(plan, job.host, host);
     const ndcl_status status =
         move_bytes(&call->stream->device->transfers, &call->stream->queue, &job);
-    if (job.way == DOWNLOAD && !status) unpack_block(plan, host, job.host);
+    if (job.way == DOWNLOAD && !status) unpack_parcel(plan, host, job.host);
     free(job.host);
     return status;
 }
@@ -34,14 +34,14 @@ static ndcl_status exchange(op_call *call, const operand *array, const ndcl_arra
     transfer_plan plan;
     plan_transfer(&plan, host);
     transfer job = {way, waits, .memory = array->memory};
-    if (transfers_directly(array->memory) && matches_block(&plan, &array->view, &job.offset))
-        return move_block(call, &plan, host, job);
+    if (transfers_directly(array->memory) && matches_parcel(&plan, &array->view, &job.offset))
+        return move_parcel(call, &plan, host, job);
 
-    operand block = {.view = plan.block};
-    TRY(take_scratch(call, plan.bytes, &block.memory));
-    if (way == DOWNLOAD) TRY(copy_operand(call, &block, array));
-    TRY(move_block(call, &plan, host, (transfer){way, waits, .memory = block.memory}));
-    return way == UPLOAD ? copy_operand(call, array, &block) : NDCL_OK;
+    operand parcel = {.view = plan.parcel};
+    TRY(take_scratch(call, plan.bytes, &parcel.memory));
+    if (way == DOWNLOAD) TRY(copy_operand(call, &parcel, array));
+    TRY(move_parcel(call, &plan, host, (transfer){way, waits, .memory = parcel.memory}));
+    return way == UPLOAD ? copy_operand(call, array, &parcel) : NDCL_OK;
 }
 
 ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_array *host)

@@ -165,11 +165,11 @@ static void carry_elements(char *to, ndcl_array *host)
     }
     transfer_plan plan;
     plan_transfer(&plan, host);
-    pack_block(&plan, to, host);
-    *host = plan.block;
+    pack_parcel(&plan, to, host);
+    *host = plan.parcel;
 }
 
-// A whole host array that fits travels in the block. Any other is uploaded.
+// A whole host array that fits travels in the argument block. Any other is uploaded.
 static ndcl_status place_host_array(op_call *call, argument_list *list, int n)
 {
     const argument_place *place = &list->kernel->places[n];

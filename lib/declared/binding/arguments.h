@@ -29,7 +29,7 @@ ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int coun
                         const ndcl_array *arguments, kernel_call how);
 
 // Binds the generic types, finds the shape, allocates new outputs, sets aside the inputs that an
-// output overlaps, and fills the block. The result of a reduction is left to the caller.
+// output overlaps, and fills the argument block. The result of a reduction is left to the caller.
 ndcl_status bind_arguments(op_call *call, argument_list *list);
 
 // The strides of a mapped parameter, along the axes of the list's shape.

@@ -31,7 +31,7 @@ typedef struct {
     const char *files; // Marks a built-in kernel: the files of cl/ that are its preamble, or "".
 } kernel_texts;
 
-// Where a parameter lies in a launch. Its words in the block of arguments hold a scalar's value, or
+// Where a parameter lies in a launch. Its words in the argument block hold a scalar's value, or
 // an array's offset, and then a length and a stride for each whole axis.
 typedef struct {
     int word;
@@ -63,7 +63,7 @@ typedef struct declared_rules {
     text_writer *write_functions;
 } declared_rules;
 
-// The block's first word has a bit for each parameter whose elements are in the block itself.
+// The argument block's first word has a bit for each parameter whose elements are in it.
 enum { MAX_ARGUMENT_WORDS = MAX_ARGUMENT_BYTES / 8 };
 
 struct ndcl_kernel {

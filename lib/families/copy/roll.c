@@ -1,4 +1,4 @@
-// Rolling, as a copy of each block that the shifts cut the array into.
+// Rolling, as a copy of each box that the shifts cut the array into.
 #include "families/copy/copy.h"
 #include "view/axes.h"
 
@@ -41,9 +41,9 @@ static void absorb_half_shifts(operand *target, operand *source, int64_t *shift)
     }
 }
 
-// The block that wraps round the end of the axes in `wrapping`, and of no other.
-static ndcl_status copy_block(op_call *call, operand target, operand source, const int64_t *shift,
-                              axis_set wrapping)
+// The box that wraps round the end of the axes in `wrapping`, and of no other.
+static ndcl_status copy_box(op_call *call, operand target, operand source, const int64_t *shift,
+                            axis_set wrapping)
 {
     for (int axis = 0; axis < source.view.rank; axis++) {
         const int64_t rest = source.view.shape[axis] - shift[axis];
@@ -72,8 +72,8 @@ static ndcl_status roll(op_call *call, const ndcl_array *destination, const ndcl
 
     // Visits every subset of the cut axes.
     for (axis_set wrapping = cut; wrapping; wrapping = (wrapping - 1) & cut)
-        TRY(copy_block(call, target, source, shift, wrapping));
-    return copy_block(call, target, source, shift, 0);
+        TRY(copy_box(call, target, source, shift, wrapping));
+    return copy_box(call, target, source, shift, 0);
 }
 
 ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl_array source,

@@ -73,7 +73,7 @@ static kernel_sizes size_stage(signature id, const device_traits *traits)
     return (kernel_sizes){.pack = 1, .side = {places, places}, .volume = bytes / width};
 }
 
-// The other half of local memory is for the lines that are carried from box to box.
+// The other half of local memory is for the cache lines that are carried from box to box.
 static kernel_sizes size_strips(int width, const device_traits *traits)
 {
     const int bytes = (int)smaller(traits->local_bytes / 2, STRIP_STAGE_BYTES);

@@ -75,7 +75,7 @@ static void plan_writing(staged_parameters *p, box *shape)
     shape->room = place;
 }
 
-// Finds the runs of the source to fetch ahead. Gaps of less than a line do not end one.
+// Finds the runs of the source to fetch ahead. Gaps of less than a cache line do not end one.
 static void plan_reading(staged_parameters *p, const box *shape)
 {
     const int width = shape->problem->width[SOURCE];
@@ -189,8 +189,8 @@ static bool plan_box(staged_parameters *p, box *shape, kernel_sizes sizes)
     return shape->room <= sizes.volume && longest_list <= sizes.side[SOURCE];
 }
 
-// A piece of at least `least` steps, in whole lines if it is long enough, and such that the last
-// one repeats little of the one before.
+// A piece of at least `least` steps, in whole cache lines if it is long enough, and such that the
+// last one repeats little of the one before.
 static int64_t choose_piece(int64_t length, int64_t least, int64_t step_bytes)
 {
     const int64_t to_line = LINE_BYTES / smaller(step_bytes & -step_bytes, LINE_BYTES);

@@ -5,7 +5,7 @@
 enum {
     // Shorter rows of the source cost more to find than to move.
     SHORTEST_ROW_LINES = 3,
-    // Shorter runs of the target have too many partial lines, unless they are aligned.
+    // Shorter runs of the target have too many partial cache lines, unless they are aligned.
     SHORTEST_RAGGED_LINES = 16,
     // A thread reads one box while it writes another, so it should have several.
     BOXES_PER_THREAD = 8,
@@ -35,8 +35,8 @@ static bool extend_run(run_pair *runs, const copy_problem *problem, int side)
     return true;
 }
 
-// The target's run grows until it is a box's height and in whole lines, and then the source's until
-// it is a box's width.
+// The target's run grows until it is a box's height and in whole cache lines, and then the source's
+// until it is a box's width.
 static run_pair deal_runs(const copy_problem *problem, int64_t per_line, int64_t most_steps)
 {
     run_pair runs = {.of = {{.count = 1}, {.count = 1}}};

@@ -8,7 +8,7 @@
 // What a planner needs of arguments that are bound.
 void describe_map(map_request *request, const argument_list *list);
 
-// Puts the offsets that a planner chose into the block.
+// Puts the offsets that a planner chose into the argument block.
 void start_operands_at(argument_list *list, const int64_t *offset);
 
 // The list's kernel and operands are set.

@@ -4,8 +4,8 @@
 #include "families/copy/family.h"
 #include "program/files.h"
 
-// A CPU's two staged blocks and their totals stay in the second-level cache.
-enum { MAX_BLOCKS_BYTES = 320 << 10 };
+// A CPU's two staged slabs and their totals stay in the second-level cache.
+enum { MAX_SLABS_BYTES = 320 << 10 };
 
 // With a cache line in each, these rows take 12 of the 16 registers that AVX2 has.
 enum { STRIP_ROWS = 6 };
@@ -39,14 +39,14 @@ static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *trai
 
     // Three squares of real numbers, whose side is whole strips each way.
     const int real_width = describe_type(real_part_type(type))->width;
-    const int line = LINE_BYTES / real_width, unit = line * STRIP_ROWS / 2;
-    const int64_t room = smaller(traits->local_bytes, MAX_BLOCKS_BYTES);
+    const int pack = LINE_BYTES / real_width, unit = pack * STRIP_ROWS / 2;
+    const int64_t room = smaller(traits->local_bytes, MAX_SLABS_BYTES);
     int reals = unit;
     while (INT64_C(3) * (reals + unit) * (reals + unit) * real_width <= room)
         reals += unit;
     const int side = reals * real_width / width;
     return (kernel_sizes){
-        .pack = line, .depth = reals, .side = {side, side}, .outputs = STRIP_ROWS};
+        .pack = pack, .depth = reals, .side = {side, side}, .outputs = STRIP_ROWS};
 }
 
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)

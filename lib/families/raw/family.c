@@ -47,10 +47,10 @@ static void write_kernel(FILE *out, signature id, const device_traits *traits)
             (int)kernel->group[0], (int)kernel->group[1], (int)kernel->group[2]);
     for (int n = 0; n < kernel->buffers; n++)
         fprintf(out, "global void *ndcl_buffer%d, ", n);
-    fputs(makes_copies ? "ndcl_grid ndcl_passed0, ndcl_block ndcl_passed1)\n{\n"
+    fputs(makes_copies ? "ndcl_grid ndcl_passed0, ndcl_argument_block ndcl_passed1)\n{\n"
                          "ndcl_grid ndcl_whole = ndcl_passed0;\n"
-                         "ndcl_block ndcl_words = ndcl_passed1;\n"
-                       : "ndcl_grid ndcl_whole, ndcl_block ndcl_words)\n{\n",
+                         "ndcl_argument_block ndcl_words = ndcl_passed1;\n"
+                       : "ndcl_grid ndcl_whole, ndcl_argument_block ndcl_words)\n{\n",
           out);
     fputs("const ndcl_buffers ndcl_all = {{", out);
     for (int n = 0; n < kernel->buffers; n++)

@@ -40,11 +40,11 @@ void plan_cpu_scan(launch_plan *plan, const scan_problem *problem)
     const int64_t most_rows = power_of_two_below(sizes.volume / inner);
     const int64_t rows = smaller(length, columns ? smaller(most_rows, MAX_STRIP_ROWS) : most_rows);
     const int64_t outer = smaller(p->side[OUTER].length, sizes.volume / rows);
-    const int64_t blocks = cut_tiles(p, inner, rows, outer);
+    const int64_t bundles = cut_tiles(p, inner, rows, outer);
 
     // Chunks are read twice, which pays only if half of the threads would be idle.
-    const int64_t wanted = 2 * blocks <= threads ? threads * CHUNKS_PER_THREAD / blocks : 1;
-    p->jobs = blocks * cut_lines(p, wanted);
+    const int64_t wanted = 2 * bundles <= threads ? threads * CHUNKS_PER_THREAD / bundles : 1;
+    p->jobs = bundles * cut_lines(p, wanted);
     p->period = balanced_period(&p->side[ALONG], across ? rows : 1);
 
     const int64_t line_bytes = problem->result_width * p->side[ALONG].piece_length;

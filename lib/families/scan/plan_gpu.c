@@ -6,8 +6,8 @@ enum {
     // A work-item that has a line to itself adds all its elements in a row.
     MAX_OWN_LINE = 32,
     MIN_SEGMENT = 4,
-    // With fewer blocks than this for each compute unit, it pays to read the source twice.
-    MIN_BLOCKS_PER_UNIT = 2,
+    // With fewer bundles than this for each compute unit, it pays to read the source twice.
+    MIN_BUNDLES_PER_UNIT = 2,
     CHUNKS_PER_UNIT = 8,
     // A carry takes one addition for each tile, so longer chunks would lose accuracy.
     CHUNK_TILES = 256,
@@ -129,15 +129,15 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
     plan->kernel = choose_kernel(p, problem);
     const kernel_sizes sizes = size_kernel(problem->program, plan->kernel, traits);
     const tile_shape tile = shape_tile(p, problem, sizes);
-    const int64_t blocks = cut_tiles(p, tile.size[INNER], tile.size[ALONG], tile.size[OUTER]);
+    const int64_t bundles = cut_tiles(p, tile.size[INNER], tile.size[ALONG], tile.size[OUTER]);
     set_rounds(p, &tile);
     set_segments(p, sizes.group);
 
     const int64_t units = traits->compute_units;
-    const bool too_few = blocks < units * MIN_BLOCKS_PER_UNIT;
+    const bool too_few = bundles < units * MIN_BUNDLES_PER_UNIT;
     const int64_t needed = p->side[ALONG].length / (tile.size[ALONG] * CHUNK_TILES);
-    const int64_t chunks = too_few ? larger(units * CHUNKS_PER_UNIT / blocks, needed) : 1;
-    p->jobs = blocks * cut_lines(p, chunks);
+    const int64_t chunks = too_few ? larger(units * CHUNKS_PER_UNIT / bundles, needed) : 1;
+    p->jobs = bundles * cut_lines(p, chunks);
     plan->groups = p->jobs;
     plan->strategy = tile.name;
 }

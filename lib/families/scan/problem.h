@@ -18,7 +18,7 @@ typedef struct {
 // wanted and exist. A side that is missing has length 1. The other axes become `rest`.
 void choose_sides(scan_parameters *p, const scan_problem *problem, bool inner, bool outer);
 
-// Cuts the sides into tiles of these sizes, and returns the number of blocks of lines.
+// Cuts the sides into tiles of these sizes, and returns the number of bundles of lines.
 int64_t cut_tiles(scan_parameters *p, int64_t inner, int64_t along, int64_t outer);
 
 // Cuts the lines into about `wanted` chunks, if they are long enough, and returns how many.

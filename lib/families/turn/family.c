@@ -13,7 +13,7 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     return (kernel_sizes){pack, traits->group_size, depth, .volume = depth * traits->group_size};
 }
 
-// A turn has two stages, each a tile with one more line in every row.
+// A turn has two stages, each a tile with one more cache line in every row.
 static kernel_sizes size_on_cpu(int width, const device_traits *traits)
 {
     const int64_t bytes = smaller(traits->local_bytes, 160 << 10);
