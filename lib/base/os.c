@@ -156,15 +156,15 @@ void *os_find_function(const char *library, const char *name)
     return handle ? dlsym(handle, name) : NULL;
 }
 
-int os_in_c_locale(void (*body)(void *context), void *context)
+void *os_enter_c_locale(void)
 {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) return errno;
-    const locale_t previous = uselocale(plain);
-    body(context);
-    uselocale(previous);
-    freelocale(plain);
-    return 0;
+    return plain ? uselocale(plain) : NULL;
+}
+
+void os_leave_c_locale(void *earlier)
+{
+    freelocale(uselocale(earlier));
 }
 
 const char *os_variable(const char *name)

@@ -52,8 +52,10 @@ FILE *os_open_text(blob *text);
 // A function of a shared library, which then stays loaded. Null if either is missing.
 void *os_find_function(const char *library, const char *name);
 
-// Runs `body` with this thread in the C locale. The application's may have a decimal comma.
-int os_in_c_locale(void (*body)(void *context), void *context);
+// For this thread alone, since the application's locale may have a decimal comma. Returns the
+// locale to go back to, or null if memory is short.
+void *os_enter_c_locale(void);
+void os_leave_c_locale(void *earlier);
 
 // Null for a variable that is unset or empty.
 const char *os_variable(const char *name);

@@ -77,22 +77,13 @@ static ndcl_status download_edges(ndcl_stream *stream, ndcl_array host, ndcl_arr
     return ndcl_download(stream, host, view);
 }
 
-typedef struct {
-    FILE *out;
-    const ndcl_array *host;
-    bool is_shortened;
-} printout;
-
-static void write_printout(void *context)
-{
-    const printout *job = context;
-    write_array(job->out, job->host, job->is_shortened);
-}
-
 static ndcl_status write_in_c_locale(FILE *out, const ndcl_array *host, bool is_shortened)
 {
-    printout job = {out, host, is_shortened};
-    return os_in_c_locale(write_printout, &job) ? OUT_OF_HOST_MEMORY() : NDCL_OK;
+    void *earlier = os_enter_c_locale();
+    if (!earlier) return OUT_OF_HOST_MEMORY();
+    write_array(out, host, is_shortened);
+    os_leave_c_locale(earlier);
+    return NDCL_OK;
 }
 
 static ndcl_status write_view(op_call *call, FILE *out, const ndcl_array *view)
