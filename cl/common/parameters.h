@@ -62,6 +62,9 @@ typedef struct {
 
 enum { MAX_CHANNELS = 4 };
 
+// The places that a box of this volume takes in local memory, with its padding.
+#define BOX_ROOM(volume) ((volume) + (volume) / 4)
+
 // For kernels that visit all elements in one order.
 typedef struct {
     int64_t offset[2];

@@ -7,7 +7,7 @@
 //   GROUP         work-items in a group
 //   PACK          elements in one access
 //   DEPTH         accesses that a work-item has in flight
-//   BOX_ROOM      places for a box in local memory, with its padding
+//   VOLUME        the most elements in a box
 //   source_t      an element of the source
 //   target_t      an element of the target
 //   convert       makes a target_t of a source_t
@@ -18,7 +18,7 @@
 KERNEL_OF(GROUP)
 NAME(global target_t *restrict target, global const source_t *restrict source, packed_parameters p)
 {
-    local target_t box[BOX_ROOM] __attribute__((aligned(VECTOR_BYTES)));
+    local target_t box[BOX_ROOM(VOLUME)] __attribute__((aligned(VECTOR_BYTES)));
     local index_t load_offset[MAX_BOX_LOADS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
     local int load_place[MAX_BOX_LOADS + DEPTH] __attribute__((aligned(VECTOR_BYTES)));
     local box_row rows[MAX_BOX_ROWS];

@@ -2,21 +2,21 @@
 // and is written from there. So memory sees only long runs, whatever the layout.
 //
 // Takes from C:
-//   VOLUME      elements in a stage
-//   MAX_PLACES  entries in each of a box's lists of places
-//   WIDTH       bytes in an element, defined only if the program does not convert
-//   source_t    an element of the source
-//   target_t    an element of the target
+//   VOLUME       elements in a stage
+//   TARGET_SIDE  entries in each of a box's lists of places
+//   WIDTH        bytes in an element, defined only if the program does not convert
+//   source_t     an element of the source
+//   target_t     an element of the target
 // From common/move.cl:
-//   PER_VECTOR  elements in a vector
+//   PER_VECTOR   elements in a vector
 // From common/run_cpu.cl:
-//   PER_LINE    elements in a cache line
+//   PER_LINE     elements in a cache line
 // From copy/gather_cpu.cl:
-//   layer       the part of a box that is gathered at once
+//   layer        the part of a box that is gathered at once
 // From copy/traffic_cpu.cl:
-//   place       a position in an array and on the stage
-//   place_list  a list of places
-//   traffic     the writing and fetching that go on meanwhile
+//   place        a position in an array and on the stage
+//   place_list   a list of places
+//   traffic      the writing and fetching that go on meanwhile
 
 INLINE offsets locate_box(const staged_parameters *p, count_t index)
 {
@@ -117,7 +117,7 @@ copy_staged(global target_t *restrict target, global const source_t *restrict so
     // Short runs may spill into the last cache line.
     local target_t stages[2][VOLUME + LINE_BYTES / sizeof(target_t)]
         __attribute__((aligned(LINE_BYTES)));
-    local place lists[5][MAX_PLACES];
+    local place lists[5][TARGET_SIDE];
     const place_list across = list_places(lists[0], &p, p.across, SOURCE, false);
     const place_list along = list_places(lists[1], &p, p.along, SOURCE, true);
     const place_list layers = list_places(lists[2], &p, p.layers, SOURCE, false);

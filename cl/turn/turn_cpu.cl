@@ -1,7 +1,7 @@
 // Moves each tile of an orbit onto the one before.
 //
 // Takes from C:
-//   MAX_SIDE          the longest side of a tile
+//   TARGET_SIDE       the longest side of a tile
 //   source_t          an element of the source
 // From common/move.cl:
 //   PER_VECTOR        elements in a vector
@@ -57,7 +57,7 @@ INLINE void cycle_elements(global source_t *matrix, long count, long apart,
 enum { ROWS_AHEAD = 4 };
 
 // A stage's rows are a cache line longer than a tile's, for the same reason.
-enum { PITCH = MAX_SIDE + PER_LINE };
+enum { PITCH = TARGET_SIDE + PER_LINE };
 
 // In this and the next function, the last vector each way is moved back to end with the tile.
 INLINE void exchange_row(global source_t *row, long length, long ahead, local source_t *out,
@@ -126,7 +126,7 @@ INLINE void cycle_rows(global source_t *matrix, const turn_parameters *p, tile_e
 
 KERNEL_OF(1) turn_tiles(global source_t *array, turn_parameters p)
 {
-    local source_t stage[2][MAX_SIDE * PITCH] __attribute__((aligned(LINE_BYTES)));
+    local source_t stage[2][TARGET_SIDE * PITCH] __attribute__((aligned(LINE_BYTES)));
     const long side = p.grid.side.value;
     const walk_axis inner = p.axes[0];
 

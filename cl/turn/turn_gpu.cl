@@ -8,7 +8,7 @@
 //   PACK        elements in one access
 //   PACK_BYTES  bytes in a pack of the input
 //   DEPTH       blocks of each member that a work-item holds
-//   BOX_ROOM    places for a box in local memory, with its padding
+//   VOLUME      the most blocks in a box
 //   source_t    an element of the source
 // From turn/held_gpu.cl:
 //   held_block  a block that a work-item looks after
@@ -41,12 +41,12 @@ INLINE void store_block(global source_t *lowest, index_t step, local const PACK_
 {
     lowest -= min(step, (index_t)0) * (PACK - 1);
     UNROLLED (i, PACK)
-        *(global PACK_BITS *)(lowest + i * step) = in_tile[i * BOX_ROOM];
+        *(global PACK_BITS *)(lowest + i * step) = in_tile[i * BOX_ROOM(VOLUME)];
 }
 
 KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
 {
-    local PACK_BITS tile[PACK * BOX_ROOM];
+    local PACK_BITS tile[PACK * BOX_ROOM(VOLUME)];
     const corner at = locate_box(p.grid, p.order, GROUP_INDEX);
     const index_t load_step = (index_t)p.row_step[SOURCE], store_step = (index_t)p.row_step[TARGET];
     array = START_AT(source_t, array, p.offset);
@@ -92,7 +92,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
         UNROLLED (s, DEPTH) {
             if (k >= odd[s].members) continue;
             UNROLLED (i, PACK)
-                tile[i * BOX_ROOM + odd[s].in_tile] = for_even[s][i];
+                tile[i * BOX_ROOM(VOLUME) + odd[s].in_tile] = for_even[s][i];
         }
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
@@ -100,7 +100,7 @@ KERNEL_OF(GROUP) NAME(global source_t *array, turn_parameters p)
             if (k >= even[s].members) continue;
             store_block(BLOCK_AT(*current, even), store_step, &tile[even[s].in_tile]);
             UNROLLED (i, PACK)
-                tile[i * BOX_ROOM + even[s].in_tile] = for_odd[s][i];
+                tile[i * BOX_ROOM(VOLUME) + even[s].in_tile] = for_odd[s][i];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -25,12 +25,6 @@ static inline int small_group(const device_traits *traits)
     return traits->group_size < 128 ? traits->group_size : 128;
 }
 
-// Room for a box of this volume, with its padding.
-static inline int box_room(int volume)
-{
-    return volume + volume / 4;
-}
-
 // Beside its arguments, a declared kernel may have a report of bounds and partial results.
 enum { MAX_KERNELS = 16, MAX_KERNEL_BUFFERS = NDCL_MAX_PARAMETERS + 2 };
 

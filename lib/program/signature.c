@@ -38,3 +38,8 @@ int input_width(signature id)
 {
     return id.width ? id.width : describe_type(id.type)->width;
 }
+
+bool names_fp64(signature id)
+{
+    return describe_type(id.type)->needs_fp64 || describe_type(id.target)->needs_fp64;
+}

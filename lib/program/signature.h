@@ -38,4 +38,7 @@ signature_name spell_by_type(signature id, const char *operation);
 // Bytes in an element of the input, for a program that is not made from a declaration.
 int input_width(signature id);
 
+// The usual needs_fp64: whether the input's or the output's type does.
+bool names_fp64(signature id);
+
 #endif

@@ -13,20 +13,12 @@ static void write_types(FILE *out, signature id)
     write_conversion(out, "convert", id.type, id.target);
 }
 
-static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
-{
-    const kernel_sizes sizes = size_kernel(id, kernel, traits);
-    define_pack_bytes(out, id, kernel, traits);
-    define_number(out, "BOX_ROOM", box_room(sizes.volume));
-    define_number(out, "MAX_PLACES", sizes.side[TARGET]);
-}
-
 static const family_files files = {
     .buffers = 2,
     .parameters = "copy/parameters.h",
     .parameter_bytes = sizeof(flat_parameters),
     .write_types = write_types,
-    .write_settings = write_settings,
+    .write_settings = define_pack_bytes,
     .on[SHAPE_GPU] =
         {
             "common/vector_gpu.cl copy/box_gpu.cl",
@@ -87,17 +79,12 @@ static void list_needs(signature id, signature_list *needed)
     }
 }
 
-static bool converts_fp64(signature id)
-{
-    return describe_type(id.type)->needs_fp64 || describe_type(id.target)->needs_fp64;
-}
-
 const program_family copy_family = {
     .name = "copy",
     .list_rows = list_rows,
     .spell = spell,
     .list_needed = list_needs,
-    .needs_fp64 = converts_fp64,
+    .needs_fp64 = names_fp64,
     .size_kernel = size_copy,
     FROM_FILES(&files),
 };

@@ -130,7 +130,7 @@ static bool fit_box(launch_plan *plan, box *shape)
 {
     packed_parameters *p = PARAMETERS(packed_parameters, plan);
     shape_box(p, shape);
-    if (!axes_fit(shape) || place_box(shape) > box_room(shape->sizes.volume)) return false;
+    if (!axes_fit(shape) || place_box(shape) > BOX_ROOM(shape->sizes.volume)) return false;
 
     axis_store store = {p->axes, 0};
     p->offset[TARGET] = shape->all.offset[TARGET];

@@ -137,17 +137,12 @@ static void list_needs(signature id, signature_list *needed)
     need_copies(needed, id.type);
 }
 
-bool multiplies_in_fp64(signature id)
-{
-    return describe_type(id.type)->needs_fp64;
-}
-
 const program_family matmul_family = {
     .name = "matmul",
     .list_rows = list_rows,
     .spell = spell_product,
     .list_needed = list_needs,
-    .needs_fp64 = multiplies_in_fp64,
+    .needs_fp64 = names_fp64,
     .size_kernel = size,
     FROM_FILES(&files),
 };

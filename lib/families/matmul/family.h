@@ -22,6 +22,5 @@ bool uses_tensor_cores(int type, int kernel, const device_traits *traits);
 // These serve both families.
 void list_product_rows(blas_routine routine);
 signature_name spell_product(signature id);
-bool multiplies_in_fp64(signature id);
 
 #endif

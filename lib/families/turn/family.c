@@ -29,20 +29,12 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     return kernel == TURN_ELEMENTS ? size_on_cpu(id.width, traits) : NO_KERNEL;
 }
 
-static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
-{
-    const kernel_sizes sizes = size_kernel(id, kernel, traits);
-    define_pack_bytes(out, id, kernel, traits);
-    define_number(out, "BOX_ROOM", box_room(sizes.volume));
-    define_number(out, "MAX_SIDE", sizes.side[TARGET]);
-}
-
 static const family_files files = {
     .buffers = 1,
     .parameters = "turn/parameters.h",
     .parameter_bytes = sizeof(turn_parameters),
     .write_types = write_move_types,
-    .write_settings = write_settings,
+    .write_settings = define_pack_bytes,
     .on[SHAPE_GPU] =
         {
             "turn/turn.cl turn/held_gpu.cl",

@@ -134,7 +134,7 @@ static void plan_for_gpu(launch_plan *plan, const squares *matrices, kernel_size
     // An odd pitch puts a column's blocks in different banks. A side of 2 has no room for that.
     p->grid.pitch = side > 2 ? side | 1 : side;
     const int64_t layers = smaller(sizes.volume / (lead * side * side),
-                                   box_room(sizes.volume) / (lead * side * p->grid.pitch));
+                                   BOX_ROOM(sizes.volume) / (lead * side * p->grid.pitch));
     plan->strategy = sizes.pack > 1 ? "blocks" : "elements";
     plan->groups = number_boxes(p, side, lead, layers);
 }

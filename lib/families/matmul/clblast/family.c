@@ -34,6 +34,6 @@ const program_family clblast_family = {
     .list_rows = list_rows,
     .spell = spell_product,
     .list_needed = list_needs,
-    .needs_fp64 = multiplies_in_fp64,
+    .needs_fp64 = names_fp64,
     .library = &library,
 };
