@@ -2,7 +2,6 @@
 
 #include "base/integers.h"
 #include "base/status.h"
-#include "base/types.h"
 #include "view/fault.h"
 
 #include <string.h>

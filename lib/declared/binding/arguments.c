@@ -7,7 +7,6 @@
 #include "families/copy/copy.h"
 #include "layout/transfer.h"
 #include "transfer/host_input.h"
-#include "view/fault.h"
 #include "view/scalar.h"
 
 #include <string.h>

@@ -5,7 +5,6 @@
 #include "base/types.h"
 #include "declared/text/hygiene.h"
 #include "declared/text/includes.h"
-#include "program/text.h"
 
 #include <stdlib.h>
 #include <string.h>

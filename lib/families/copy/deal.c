@@ -1,3 +1,4 @@
+// Dealing a copy's axes out between its two arrays.
 #include "families/copy/problem.h"
 
 enum { TILE_SIDE = 64, CACHE_LINE_BYTES = 128 };

@@ -1,7 +1,6 @@
 #include "families/turn/plan.h"
 
 #include "base/integers.h"
-#include "view/array.h"
 
 // Element (x, y) takes the value of (y, x), with either of those counted from the far end.
 typedef struct {

@@ -1,6 +1,5 @@
 #include "runtime/programs/native.h"
 
-#include "base/log.h"
 #include "base/status.h"
 #include "runtime/programs/recipe.h"
 #include "store/claim.h"

@@ -1,7 +1,6 @@
 #include "runtime/programs/programs.h"
 
 #include "base/log.h"
-#include "base/status.h"
 #include "runtime/programs/library.h"
 #include "runtime/programs/loader.h"
 #include "store/manifest_file.h"

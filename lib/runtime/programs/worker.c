@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "device/fork.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,8 +4,6 @@
 
 #include "program/signature.h"
 
-#include <pthread.h>
-
 typedef struct {
     ndcl_status (*run)(void *owner, signature id);
     void (*rest)(void *owner); // Frees what `run` keeps between signatures. May be null.

@@ -1,7 +1,6 @@
 #include "families/matmul/clblast/plan.h"
 
 #include "base/integers.h"
-#include "program/files.h"
 #include "program/kernels.h"
 
 // CLBlast pads each side of a matrix to whole tiles, which are no larger than this.
