@@ -20,10 +20,15 @@ INLINE long place_outsider(long index, const index_rule *rule, global stray_repo
     return STRAY;
 }
 
+INLINE ulong count_from_start(long index, const index_rule *rule)
+{
+    return (ulong)index + (index < 0 ? rule->lift : 0);
+}
+
 // The index's place along the axis, or STRAY.
 INLINE long find_place(long index, const index_rule *rule, global stray_report *report)
 {
-    const ulong place = (ulong)index + (index < 0 ? rule->lift : 0);
+    const ulong place = count_from_start(index, rule);
     return place < (ulong)rule->range.length ? (long)place : place_outsider(index, rule, report);
 }
 

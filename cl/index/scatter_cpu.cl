@@ -10,46 +10,49 @@
 #define updated(old, value) (value)
 #endif
 
-enum { SLICES_AHEAD = 32, OUTER_TILE = 16 };
+enum { OUTER_TILE = 16 };
 
-// Lists those of `count` positions from `first` on whose keys are in the work-item's range.
-INLINE int find_owned(found_block *found, const scatter_parameters *p, global const uchar *keys,
-                      long first, int count, ulong lowest)
+INLINE void list_slices(found_block *found, const scatter_parameters *p, global const uchar *keys,
+                        long first, int count)
 {
-    int owned = 0;
-#pragma unroll 1
-    for (long position = first; position < first + count; position++) {
-        count_t rest = position;
-        const count_t key = p->period.value ? take_digit(&rest, p->period)
-                                            : load_key(keys, position, p->keys.key_width);
-        found->to[owned] = key * p->step;
-        found->from[owned] = position;
-        owned += key - lowest < (ulong)p->owned_keys;
-    }
-
-    const long stride = p->axes[p->positions.first].stride[SOURCE];
-    if (p->positions.rank == 1) {
+    const long step = p->step, stride = p->axes[p->positions.first].stride[SOURCE];
+    if (p->positions.rank == 1 && !p->period.value && p->keys.key_width == sizeof(uint)) {
         VECTORISED
-        for (int i = 0; i < owned; i++)
-            found->from[i] *= stride;
-    } else {
-#pragma unroll 1
-        for (int i = 0; i < owned; i++)
-            found->from[i] = locate(p->axes, p->positions, found->from[i]).of[SOURCE];
+        for (int i = 0; i < count; i++)
+            found->to[i] = ((global const uint *)keys)[first + i] * step;
+        fill_ramp(found->from, count, first * stride, stride);
+        return;
     }
-    return owned;
+#pragma unroll 1
+    for (int i = 0; i < count; i++) {
+        count_t rest = first + i;
+        found->from[i] = locate(p->axes, p->positions, rest).of[SOURCE];
+        found->to[i] = step * (p->period.value ? take_digit(&rest, p->period)
+                                               : load_key(keys, rest, p->keys.key_width));
+    }
+}
+
+// Keeps the slices that lie within `reach` of `lowest`. A branch would often be mispredicted.
+INLINE int keep_owned(found_block *found, int count, ulong lowest, ulong reach)
+{
+    long kept = 0;
+#pragma unroll 4
+    for (int i = 0; i < count; i++) {
+        const long to = found->to[i];
+        found->to[kept] = to;
+        found->from[kept] = found->from[i];
+        kept += to - lowest < reach;
+    }
+    return (int)kept;
 }
 
 INLINE void update_elements(global element_t *restrict target,
-                            global const element_t *restrict source, const found_block *found,
-                            int count)
+                            global const element_t *restrict source, found_block *found, int count)
 {
-#pragma unroll 1
-    for (int i = 0; i < min(count, (int)SLICES_AHEAD); i++)
-        PREFETCH(target + found->to[i]);
-#pragma unroll 1
+    begin_prefetching((global const uchar *)target, sizeof(element_t), found->to, count);
+#pragma unroll 2
     for (int i = 0; i < count; i++) {
-        PREFETCH(target + found->to[min(i + SLICES_AHEAD, count - 1)]);
+        PREFETCH(target + found->to[i + ELEMENTS_AHEAD]);
         target[found->to[i]] = updated(target[found->to[i]], source[found->from[i]]);
     }
 }
@@ -98,7 +101,7 @@ NAME(global element_t *restrict target, global const element_t *restrict source,
     count_t job = get_group_id(0);
     const long chunk = take_digit(&job, p.chunks), first = chunk * p.chunk_length;
     const long end = min(first + p.chunk_length, p.positions.count);
-    const long lowest = job % p.owners * p.owned_keys, first_outer = job / p.owners * p.share;
+    const long reach = p.owned_keys * p.step, first_outer = job / p.owners * p.share;
     const long outer_end = min(first_outer + p.share, p.outer.count);
     target += p.offset[TARGET] + chunk * p.partial_count;
     source += p.offset[SOURCE];
@@ -112,8 +115,9 @@ NAME(global element_t *restrict target, global const element_t *restrict source,
     for (long tile = first_outer; tile < outer_end; tile += OUTER_TILE) {
         for (long next = first; next < end; next += BLOCK) {
             found_block found;
-            const int count =
-                find_owned(&found, &p, keys, next, (int)min(end - next, (long)BLOCK), lowest);
+            int count = (int)min(end - next, (long)BLOCK);
+            list_slices(&found, &p, keys, next, count);
+            if (p.owners > 1) count = keep_owned(&found, count, job % p.owners * reach, reach);
             for (long outer = tile; outer < min(tile + OUTER_TILE, outer_end); outer++) {
                 const offsets at = locate(p.axes, p.outer, outer);
                 if (p.inner.count == 1)

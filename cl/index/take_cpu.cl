@@ -10,17 +10,13 @@
 // From index/lookup_cpu.cl:
 //   NOWHERE    the offset of a stray
 
-enum { ELEMENTS_AHEAD = 32 };
-
 INLINE void take_elements(global target_t *restrict target, global const source_t *restrict source,
-                          const found_block *found, int count)
+                          found_block *found, int count)
 {
-#pragma unroll 1
-    for (int i = 0; i < min(count, (int)ELEMENTS_AHEAD); i++)
-        PREFETCH(source + found->from[i]);
-#pragma unroll 1
+    begin_prefetching((global const uchar *)source, WIDTH, found->from, count);
+#pragma unroll 2
     for (int i = 0; i < count; i++) {
-        PREFETCH(source + found->from[min(i + ELEMENTS_AHEAD, count - 1)]);
+        PREFETCH(source + found->from[i + ELEMENTS_AHEAD]);
         target[found->to[i]] = found->from[i] == NOWHERE ? (target_t)0 : source[found->from[i]];
     }
 }
