@@ -56,7 +56,7 @@ static kernel_sizes size_on_gpu(int kernel, int width)
     case FOLD_ELEMENTS:
         return (kernel_sizes){.pack = 1, .depth = width == VECTOR_BYTES ? 4 : 8};
     case FOLD_PACKS:
-        return size_packs(smaller(VECTOR_BYTES / width, MAX_FOLDED_PACK), 4);
+        return size_packs(smaller(VECTOR_BYTES / width, MAX_FOLDED_PACK), 8);
     default:
         return (kernel_sizes){.pack = 1, .depth = 4};
     }

@@ -24,10 +24,11 @@ static ndcl_status launch_take(op_call *call, const selection *chosen, const ope
     problem.target = &target->view;
     problem.frame = &frame;
 
-    launch_plan plan;
+    take_plan plan;
     plan_take(&plan, &problem, traits_of(call->stream));
-    return add_step(call, &plan,
-                    (buffer_list){{target->memory, chosen->array.memory, indices, report}});
+    const buffer_list buffers = {{target->memory, chosen->array.memory, indices, report}};
+    if (plan.rest.groups) TRY(add_step(call, &plan.rest, buffers));
+    return add_step(call, &plan.main, buffers);
 }
 
 static bool can_write_directly(const selection *chosen, const operand *target)

@@ -10,6 +10,13 @@ enum {
     PIECE_BYTES = 1 << 18,
     // A shorter run has too many partial cache lines to gain by streaming stores.
     MIN_STREAMED_BYTES = 4 * LINE_BYTES,
+
+    // A strip's part of the source fits the second-level cache, unless it would be too narrow.
+    GPU_STRIP_BYTES = 1 << 22,
+    CPU_STRIP_BYTES = 1 << 19,
+    MIN_STRIP_COLUMNS = 32,
+    // With fewer indices than one in so many rows, a strip would read little of the source twice.
+    MAX_ROWS_SKIPPED = 8,
 };
 
 static int64_t common_divisor(int64_t a, int64_t b)
@@ -81,16 +88,19 @@ static index_rule make_rule(const lookup_problem *problem)
                         counts_from_end ? range->length : 0, width, problem->strays};
 }
 
-// Returns null if there is nothing to do.
-static lookup_parameters *begin_lookup(launch_plan *plan, signature id, layout *all,
-                                       const lookup_problem *problem, const device_traits *traits)
+static void lay_out_lookup(layout *all, const lookup_problem *problem)
 {
     gather_axes(all,
                 (const ndcl_array *[COLUMNS]){problem->target, problem->frame, problem->indices},
                 every_axis(problem->frame->rank));
     face_forwards(all, TARGET);
     canonicalise(all, TARGET);
+}
 
+// Returns null if there is nothing to do.
+static lookup_parameters *begin_lookup(launch_plan *plan, signature id, const layout *all,
+                                       const lookup_problem *problem, const device_traits *traits)
+{
     const layout indexed = {1, .axis = {{problem->range.length, {[SOURCE] = problem->stride}}}};
     begin_plan(plan, id, needs_wide_sum(all, &indexed) || problem->range.length > NARROW_LIMIT,
                traits);
@@ -137,9 +147,9 @@ static void step_by_runs(lookup_parameters *p, layout *all, int width, const dev
     p->pieces = make_divisor(divide_up(run.length, p->piece_length));
 }
 
-void plan_take(launch_plan *plan, const lookup_problem *problem, const device_traits *traits)
+static void plan_part(launch_plan *plan, layout all, const lookup_problem *problem,
+                      const device_traits *traits)
 {
-    layout all;
     const signature id = index_signature(INDEX_TAKE, problem->frame->type);
     lookup_parameters *p = begin_lookup(plan, id, &all, problem, traits);
     if (!p) return;
@@ -159,9 +169,58 @@ void plan_take(launch_plan *plan, const lookup_problem *problem, const device_tr
     finish_lookup(plan, &all, traits);
 }
 
+// Where each column has its own indices, a row of the target reads from all over the source. A
+// strip of columns keeps its part of the source in the cache. Returns its width, or zero for none.
+static int64_t strip_width(const layout *all, const lookup_problem *problem,
+                           const device_traits *traits)
+{
+    const layout_axis *columns = &all->axis[0], *rows = &all->axis[1];
+    if (all->count == 0 || all->rank < 2 || all->rank == MAX_AXES) return 0;
+    if (!columns->stride[INDEX_COLUMN] || !columns->stride[SOURCE] || rows->stride[SOURCE]) return 0;
+
+    const int64_t room = traits->shape == SHAPE_GPU ? GPU_STRIP_BYTES : CPU_STRIP_BYTES;
+    const int64_t fitting = room / element_width(problem->frame) / problem->range.length;
+    const int64_t width = power_of_two_below(larger(fitting, MIN_STRIP_COLUMNS));
+    const bool rereads = rows->length * MAX_ROWS_SKIPPED >= problem->range.length;
+    return rereads && columns->length >= 2 * width ? width : 0;
+}
+
+// The whole strips, each from top to bottom, and the columns that are left over.
+static void cut_strips(layout *all, layout *rest, int64_t width)
+{
+    layout_axis strips = all->axis[0];
+    *rest = *all;
+    rest->axis[0].length %= width;
+    rest->count = all->count / strips.length * rest->axis[0].length;
+
+    strips.length /= width;
+    for (int column = 0; column < COLUMNS; column++) {
+        strips.stride[column] *= width;
+        rest->offset[column] += strips.length * strips.stride[column];
+    }
+    memmove(all->axis + 3, all->axis + 2, (size_t)(all->rank++ - 2) * sizeof strips);
+    all->axis[0].length = width;
+    all->axis[2] = strips;
+    all->count -= rest->count;
+}
+
+void plan_take(take_plan *plan, const lookup_problem *problem, const device_traits *traits)
+{
+    layout all, rest;
+    lay_out_lookup(&all, problem);
+    const int64_t width = strip_width(&all, problem, traits);
+    if (width) cut_strips(&all, &rest, width);
+    plan_part(&plan->main, all, problem, traits);
+    plan->rest.groups = 0;
+    if (!width) return;
+    plan->main.strategy = "strips";
+    plan_part(&plan->rest, rest, problem, traits);
+}
+
 void plan_keys(launch_plan *plan, const lookup_problem *problem, const device_traits *traits)
 {
     layout all;
+    lay_out_lookup(&all, problem);
     lookup_parameters *p = begin_lookup(plan, KEYS_SIGNATURE, &all, problem, traits);
     if (!p) return;
     p->key_width = (int32_t)element_width(problem->target);

@@ -24,7 +24,12 @@ typedef struct {
     int strays;
 } lookup_problem;
 
-void plan_take(launch_plan *plan, const lookup_problem *problem, const device_traits *traits);
+typedef struct {
+    launch_plan main;
+    launch_plan rest; // If it has any groups, for the columns that do not fill a strip.
+} take_plan;
+
+void plan_take(take_plan *plan, const lookup_problem *problem, const device_traits *traits);
 void plan_keys(launch_plan *plan, const lookup_problem *problem, const device_traits *traits);
 
 // The last of kernels `first` to `last` whose pack divides `bits`.

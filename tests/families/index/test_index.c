@@ -259,7 +259,7 @@ static void check_case(kernel_variant variant, int operation, ndcl_type type)
     ndcl_stream *stream = variant_stream(variant);
     tell(" operation %d on %s", operation, ndcl_type_name(type));
     const bool folds = operation > PUT;
-    const int64_t most = folds && type == NDCL_F16 ? 400 : MOST_ELEMENTS;
+    const int64_t most = folds && type == NDCL_F16 ? 400 : one_in(4) ? MOST_ELEMENTS : 4000;
     index_case c =
         roll_case(stream, !folds && one_in(3), most < most_elements() ? most : most_elements());
 

@@ -17,9 +17,9 @@ static launch_plan take_rows(ndcl_array matrix, int64_t count, const device_trai
     const ndcl_array indices = ndcl_broadcast(paper_array(NDCL_I64, NDCL_SHAPE(count, 1)), shape);
     const lookup_problem problem = {&target, &frame, &indices, matrix.strides[0],
                                     .range.length = matrix.shape[0]};
-    launch_plan plan;
+    take_plan plan;
     plan_take(&plan, &problem, traits);
-    return plan;
+    return plan.main;
 }
 
 static ndcl_array matrix_of(ndcl_type type, int64_t rows, int64_t columns)
@@ -49,6 +49,23 @@ TEST(a_cpu_shares_even_one_long_row)
     const launch_plan plan = take_rows(matrix_of(NDCL_F32, 10, 1 << 24), 1, CPU);
     assert_string_equal(plan.strategy, "runs");
     assert_in_range(plan.groups, CPU->compute_units, SMALL_GRID);
+}
+
+static take_plan take_down_columns(int64_t rows, int64_t columns)
+{
+    const ndcl_array a = matrix_of(NDCL_F32, rows, columns), indices = matrix_of(NDCL_I64, rows, columns);
+    const ndcl_array frame = ndcl_broadcast(ndcl_select(a, 0, 0), ndcl_shape_of(a));
+    take_plan plan;
+    plan_take(&plan, &(lookup_problem){&a, &frame, &indices, columns, .range.length = rows}, GPU);
+    return plan;
+}
+
+TEST(columns_with_their_own_indices_go_by_strips_if_the_cache_cannot_hold_them)
+{
+    assert_string_equal(take_down_columns(100, 100).main.strategy, "elements");
+    assert_string_equal(take_down_columns(4096, 4096).main.strategy, "strips");
+    assert_int_equal(take_down_columns(4096, 4096).rest.groups, 0);
+    assert_true(take_down_columns(4096, 4097).rest.groups > 0);
 }
 
 TEST(keys_count_slices_by_where_they_lie)
@@ -119,6 +136,7 @@ int main(void)
         cmocka_unit_test(a_gpu_takes_rows_by_the_widest_access_that_is_aligned),
         cmocka_unit_test(a_take_is_wide_if_an_index_can_reach_far),
         cmocka_unit_test(a_cpu_shares_even_one_long_row),
+        cmocka_unit_test(columns_with_their_own_indices_go_by_strips_if_the_cache_cannot_hold_them),
         cmocka_unit_test(keys_count_slices_by_where_they_lie),
         cmocka_unit_test(a_table_of_claims_grows_with_the_indices_and_not_with_the_array),
         cmocka_unit_test(a_gpu_splits_sums_by_position_and_ends_in_a_few_passes),
