@@ -1,4 +1,7 @@
 // Reading indices and keys of any width.
+//
+// Takes from C:
+//   WIDE  1 if indices have 64 bits
 
 enum { STRAY = -1 };
 

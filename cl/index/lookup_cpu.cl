@@ -71,7 +71,8 @@ INLINE bool find_in_row(const lookup_parameters *p, global const uchar *indices,
     long from = at.of[SOURCE], outside = 0;
     VECTORISED
     for (int i = 0; i < count; i++, from += step) {
-        const ulong place = count_from_start(extend_sign(load_key(indices, i, width), &rule), &rule);
+        const ulong place =
+            count_from_start(extend_sign(load_key(indices, i, width), &rule), &rule);
         outside |= place >= (ulong)rule.range.length;
         found->from[i] = from + place * stride;
     }

@@ -35,7 +35,7 @@ TEST(a_name_leads_back_to_its_program)
 
 static void check_needs(signature id, const device_traits *traits)
 {
-    assert_in_range(list_needed(id, traits).count, 2, MAX_NEEDED - 1);
+    assert_in_range(list_needed(id, traits).count, 1, MAX_NEEDED - 1);
 }
 
 TEST(no_list_of_needs_is_cut_short)

@@ -176,7 +176,8 @@ static int64_t strip_width(const layout *all, const lookup_problem *problem,
 {
     const layout_axis *columns = &all->axis[0], *rows = &all->axis[1];
     if (all->count == 0 || all->rank < 2 || all->rank == MAX_AXES) return 0;
-    if (!columns->stride[INDEX_COLUMN] || !columns->stride[SOURCE] || rows->stride[SOURCE]) return 0;
+    if (!columns->stride[INDEX_COLUMN] || !columns->stride[SOURCE] || rows->stride[SOURCE])
+        return 0;
 
     const int64_t room = traits->shape == SHAPE_GPU ? GPU_STRIP_BYTES : CPU_STRIP_BYTES;
     const int64_t fitting = room / element_width(problem->frame) / problem->range.length;

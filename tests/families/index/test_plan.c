@@ -1,7 +1,10 @@
 // Which strategy each layout gets, with no device.
 #include "families/index/plan_scatter.h"
+#include "families/sort/sort.h"
 #include "support/devices/paper.h"
 #include "support/harness.h"
+
+#include <string.h>
 
 #define GPU (&paper_gpus[0].traits)
 #define CPU (&paper_cpu.traits)
@@ -53,7 +56,8 @@ TEST(a_cpu_shares_even_one_long_row)
 
 static take_plan take_down_columns(int64_t rows, int64_t columns)
 {
-    const ndcl_array a = matrix_of(NDCL_F32, rows, columns), indices = matrix_of(NDCL_I64, rows, columns);
+    const ndcl_array a = matrix_of(NDCL_F32, rows, columns),
+                     indices = matrix_of(NDCL_I64, rows, columns);
     const ndcl_array frame = ndcl_broadcast(ndcl_select(a, 0, 0), ndcl_shape_of(a));
     take_plan plan;
     plan_take(&plan, &(lookup_problem){&a, &frame, &indices, columns, .range.length = rows}, GPU);
@@ -130,6 +134,27 @@ TEST(a_cpu_copies_a_small_array_and_divides_a_large_one)
     assert_string_equal(strategy_on_cpu(1 << 20, 1 << 20), "owners");
 }
 
+static bool lists(const signature_list *needed, signature id)
+{
+    for (int i = 0; i < needed->count; i++)
+        if (memcmp(&needed->ids[i], &id, sizeof id) == 0) return true;
+    return false;
+}
+
+// A CPU sums without a sort, so what it records must bring the sort along.
+TEST(a_sum_recorded_on_a_cpu_lists_all_that_a_gpu_needs)
+{
+    const signature sum = index_signature(INDEX_SUM, NDCL_F32);
+    const signature_list needed = list_needed(sum, GPU);
+    signature_list used = {.traits = GPU};
+    need(&used, KEYS_SIGNATURE);
+    need_sort(&used, 4, true);
+    need_sort(&used, 8, true);
+    for (int i = 0; i < used.count; i++)
+        assert_true(lists(&needed, used.ids[i]));
+    assert_int_equal(list_needed(sum, CPU).count, 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +166,7 @@ int main(void)
         cmocka_unit_test(a_table_of_claims_grows_with_the_indices_and_not_with_the_array),
         cmocka_unit_test(a_gpu_splits_sums_by_position_and_ends_in_a_few_passes),
         cmocka_unit_test(a_cpu_copies_a_small_array_and_divides_a_large_one),
+        cmocka_unit_test(a_sum_recorded_on_a_cpu_lists_all_that_a_gpu_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

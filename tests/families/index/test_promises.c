@@ -103,17 +103,20 @@ TEST(long_columns_are_taken_along)
     enum { ROWS = 1 << 15, COLUMNS_EACH = 67, COUNT = ROWS * COLUMNS_EACH };
     need_elements(COUNT);
     const ndcl_shape shape = NDCL_SHAPE(ROWS, COLUMNS_EACH);
-    int32_t *found = allocate_items(COUNT, sizeof *found), *rows = allocate_items(COUNT, sizeof *rows);
+    int32_t *found = allocate_items(COUNT, sizeof *found),
+            *rows = allocate_items(COUNT, sizeof *rows);
     begin_case(0);
     for (int i = 0; i < COUNT; i++)
         rows[i] = (int32_t)roll(0, ROWS - 1);
     for (BOTH_VARIANTS(variant)) {
         ndcl_stream *s = variant_stream(variant);
         ndcl_array a = array_counting(s, NDCL_I32, shape, 0), b = {0};
-        expect_ok(ndcl_take_along_axis(s, ndcl_new(&b), a, ndcl_host(rows, NDCL_I32, shape), 0, NULL));
+        expect_ok(
+            ndcl_take_along_axis(s, ndcl_new(&b), a, ndcl_host(rows, NDCL_I32, shape), 0, NULL));
         expect_ok(ndcl_download(s, ndcl_host(found, NDCL_I32, shape), b));
         for (int i = 0; i < COUNT; i++)
-            if (found[i] != rows[i] * COLUMNS_EACH + i % COLUMNS_EACH) fail_case("element %d is wrong", i);
+            if (found[i] != rows[i] * COLUMNS_EACH + i % COLUMNS_EACH)
+                fail_case("element %d is wrong", i);
         expect_ok(ndcl_release(&b));
         expect_ok(ndcl_release(&a));
     }

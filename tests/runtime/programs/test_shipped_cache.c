@@ -1,5 +1,6 @@
 // A precompiled directory, moved and made read-only, serves every built-in operation on any view.
 #include "base/types.h"
+#include "families/index/family.h"
 #include "families/matmul/family.h"
 #include "families/reduce/operators.h"
 #include "program/catalogue.h"
@@ -12,6 +13,7 @@
 #include "support/scratch.h"
 
 #include <ndcl_cache.h>
+#include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
 #include <stdio.h>
@@ -24,9 +26,9 @@ enum { CASES = 24 };
 // In a quick run, one or two rows of each family stand for the rest.
 static bool is_covered(const catalogue_row *row)
 {
-    static const char *const chosen[] = {"copy",    "reverse", "turn",         "sum",
-                                         "find",    "cumsum",  "add",          "weighted_sum",
-                                         "uniform", "matmul",  "weighted-mean"};
+    static const char *const chosen[] = {
+        "copy", "reverse", "turn", "sum",          "find",    "cumsum", "take",
+        "put",  "sum_at",  "add",  "weighted_sum", "uniform", "matmul", "weighted-mean"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -251,14 +253,44 @@ static void run_matmul(ndcl_stream *stream, const catalogue_row *row, const spec
     check_product(stream, row->type, shapes);
 }
 
+// Every program of the family needs index.keys, which serves no call alone.
+static void run_index(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const int operation = row->id.operation;
+    if (operation == INDEX_KEYS || view.rank == 0 || source->view.count == 0) return;
+
+    // Any bits will do as indices, since they wrap.
+    const ndcl_index_options wrap = {sizeof wrap, NDCL_INDEX_WRAP, 0};
+    const int axis = roll_axis(view.rank);
+    guarded_memory bits = make_guarded(stream, NDCL_I32, view.shape[axis]);
+    const ndcl_array indices = bits.whole, flipped = ndcl_flip(view, roll_axes(view.rank));
+    if (operation == INDEX_TAKE) {
+        expect_ok(ndcl_take(stream, view, flipped, indices, axis, &wrap));
+        if (view.rank > 1)
+            expect_ok(
+                ndcl_gather(stream, ndcl_select(ndcl_select(view, 0, 0), 0, 0), flipped,
+                            NDCL_ARGS(ndcl_select(indices, 0, 0), ndcl_select(indices, 0, -1)),
+                            NDCL_AXES(0, 1), &wrap));
+    } else if (operation == INDEX_PUT) {
+        expect_ok(ndcl_put(stream, view, indices, flipped, axis, &wrap));
+    } else {
+        const ndcl_reduction reduction = operation == INDEX_SUM   ? NDCL_SUM
+                                         : operation == INDEX_MIN ? NDCL_MIN
+                                                                  : NDCL_MAX;
+        expect_ok(
+            ndcl_reduce_at(stream, view, reduction, 1, &indices, flipped, NDCL_AXES(axis), &wrap));
+    }
+    free_guarded(&bits);
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},       {"cast", run_copy},     {"reverse", run_reverse},
-    {"turn", run_turn},       {"reduce", run_reduce}, {"scan", run_scan},
-    {"map", run_map},         {"create", run_create}, {"matmul", run_matmul},
-    {"average", run_average},
+    {"copy", run_copy},     {"cast", run_copy},   {"reverse", run_reverse}, {"turn", run_turn},
+    {"reduce", run_reduce}, {"scan", run_scan},   {"map", run_map},         {"create", run_create},
+    {"matmul", run_matmul}, {"index", run_index}, {"average", run_average},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 
 #include <ndcl_blas.h>
+#include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <string.h>
 
@@ -201,6 +202,22 @@ static int diagonal_of_product(int i, int j)
     return product(i + j, i + j);
 }
 
+// Row i comes from row 2i, wrapped. SIDE is odd, so each row is taken once.
+static ndcl_status take_and_put(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    int32_t even[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        even[i] = 2 * i % SIDE;
+    const ndcl_array indices = ndcl_host(even, NDCL_I32, NDCL_SHAPE(SIDE));
+    const ndcl_status status = ndcl_take(s, ndcl_new(result), x, indices, 0, NULL);
+    return status ? status : ndcl_put(s, *result, indices, *result, 1, NULL);
+}
+
+static int taken_and_put(int i, int j)
+{
+    return input(2 * i % SIDE, (j % 2 ? j + SIDE : j) / 2);
+}
+
 static const check checks[] = {
     {"upload and download", keep, input},
     {"transpose", transpose, transposed},
@@ -211,6 +228,7 @@ static const check checks[] = {
     {"weighted mean", weighted_mean, alternating_sum},
     {"find", find, first_above},
     {"scan", scan, running_sum},
+    {"take and put", take_and_put, taken_and_put},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},
