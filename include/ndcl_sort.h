@@ -38,6 +38,52 @@ NDCL_API ndcl_status ndcl_sort_by_key(ndcl_stream *stream, ndcl_array sorted_key
                                       ndcl_array sorted_values, ndcl_array keys, ndcl_array values,
                                       int axis, const ndcl_sort_options *options);
 
+/* ---- Sets and searches -------------------------------------------------------------------- */
+
+/*
+ * Elements are ordered as ndcl_sort orders them, with NaN last. Inputs may be host arrays.
+ * docs/sets.md is the manual.
+ */
+
+/** Each pointer that is set receives a new array of i64. */
+typedef struct ndcl_unique_options {
+    size_t size;
+    ndcl_array *counts;        /**< How often each distinct element occurs. */
+    ndcl_array *first_indices; /**< Where it first occurs, as an index in row-major order. */
+    ndcl_array *inverse;       /**< Each element's index in the result. It has the source's shape. */
+    int32_t distinct_nans;     /**< Nonzero keeps every NaN. Otherwise all count as one element. */
+    int32_t reserved;          /**< Zero. */
+} ndcl_unique_options;
+
+/**
+ * Makes a new array of one axis, with the source's distinct elements in ascending order. The call
+ * waits once, for their number.
+ */
+NDCL_API ndcl_status ndcl_unique(ndcl_stream *stream, ndcl_array *result, ndcl_array source,
+                                 const ndcl_unique_options *options);
+
+typedef struct ndcl_searchsorted_options {
+    size_t size;
+    int32_t right;    /**< Nonzero counts the elements that equal a value too. */
+    int32_t reserved; /**< Zero. */
+} ndcl_searchsorted_options;
+
+/**
+ * For each value, the number of elements of `sorted` that are below it, which is the index where
+ * it could be inserted. `sorted` has one axis, in ascending order. `values` is a scalar or has any
+ * shape, and the result is i64 of that shape.
+ */
+NDCL_API ndcl_status ndcl_searchsorted(ndcl_stream *stream, ndcl_array destination,
+                                       ndcl_array sorted, ndcl_array values,
+                                       const ndcl_searchsorted_options *options);
+
+/**
+ * Whether each element of the source equals any of `members`, which may have any shape and order.
+ * NaN equals nothing. The result is bool, of the source's shape.
+ */
+NDCL_API ndcl_status ndcl_isin(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               ndcl_array members);
+
 #ifdef __cplusplus
 }
 #endif

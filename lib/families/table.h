@@ -21,7 +21,8 @@
     DO(raw)                                                                                        \
     DO(sort)                                                                                       \
     DO(mask)                                                                                       \
-    DO(index)
+    DO(index)                                                                                      \
+    DO(sets)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;
 EACH_FAMILY(DECLARE_FAMILY)

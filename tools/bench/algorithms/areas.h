@@ -6,6 +6,7 @@ AREA(sort)
 // Selecting by rank
 
 // Sets and searches
+AREA(sets)
 
 // Indexing
 AREA(index)

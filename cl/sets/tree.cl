@@ -1,0 +1,54 @@
+// The tree that sets/parameters.h describes.
+//
+// Takes from C:
+//   PACK       keys in a node
+//   NODE_TYPE  a vector that holds them
+// From sets/each_gpu.cl or each_cpu.cl:
+//   FOR_EACH   a loop over independent indices
+// From sort/keys.cl:
+//   element_t  an element's bits
+//   key_t      its key
+
+typedef NODE_TYPE node_t;
+enum { NODE_KEYS = PACK, CHILDREN = NODE_KEYS + 1 };
+
+INLINE uint count_below(node_t node, key_t key)
+{
+    const union {
+        node_t all;
+        key_t at[NODE_KEYS];
+    } keys = {node};
+    uint count = 0;
+    UNROLLED (k, NODE_KEYS)
+        count += key_less(keys.at[k], key);
+    return count;
+}
+
+INLINE uint start_of_level(const uint *starts, int level)
+{
+    LOOK_UP(uint, start, starts, MAX_LEVELS, level);
+    return *start;
+}
+
+// The table's index of the tree's key number `slot`.
+INLINE long place_in_table(uint slot, const uint *starts, int levels)
+{
+    const uint node = slot / NODE_KEYS;
+    long span = 1; // How far apart a level's keys lie in the table.
+    int level = levels - 1;
+    for (; node < start_of_level(starts, level); level--)
+        span *= CHILDREN;
+    return ((long)(node - start_of_level(starts, level)) * CHILDREN + slot % NODE_KEYS + 1) * span -
+           1;
+}
+
+EACH_KERNEL sets_make_tree(global void *unused_result, global const void *unused_values,
+                           global const element_t *restrict table, global key_t *restrict tree,
+                           global void *unused, global void *unused_too, search_parameters p)
+{
+    table += p.table_offset;
+    FOR_EACH(slot, (long)p.nodes * NODE_KEYS, p.share, {
+        const long place = place_in_table(slot, p.start, p.levels);
+        tree[slot] = place < p.length ? to_key(table[place * p.table_stride], p.order) : LAST_KEY;
+    })
+}
