@@ -6,10 +6,8 @@
 //   ndcl_values   a struct of the parameters' values: ndcl_0, ndcl_1 and so on
 // From average/term.cl:
 //   input_t       a weighted element, and its weight
-// From declared/arguments.cl:
-//   ndcl_inline   INLINE, as ndcl_compute is declared
 
-ndcl_inline input_t ndcl_compute(ndcl_values *given)
+INLINE input_t ndcl_compute(ndcl_values *given)
 {
 #if T_IS_COMPLEX
     const number x = (number)(given->ndcl_1.x, given->ndcl_1.y);

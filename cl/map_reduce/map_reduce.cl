@@ -30,7 +30,7 @@ ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);
 #if defined(FIND)
 ndcl_inline bool ndcl_compute(ndcl_values *ndcl_in);
 #elif defined(WEIGHTED_MEAN)
-ndcl_inline input_t ndcl_compute(ndcl_values *ndcl_in);
+INLINE input_t ndcl_compute(ndcl_values *ndcl_in);
 #else
 ndcl_inline ndcl_type0 ndcl_compute(ndcl_values *ndcl_in);
 #endif
