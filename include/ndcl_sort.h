@@ -38,6 +38,54 @@ NDCL_API ndcl_status ndcl_sort_by_key(ndcl_stream *stream, ndcl_array sorted_key
                                       ndcl_array sorted_values, ndcl_array keys, ndcl_array values,
                                       int axis, const ndcl_sort_options *options);
 
+/* ---- Selecting by rank -------------------------------------------------------------------- */
+
+/* docs/selection.md is the manual. None of these waits for the device. */
+
+typedef struct ndcl_top_options {
+    size_t size;
+    int32_t smallest; /**< Nonzero takes the smallest elements instead of the largest. */
+    int32_t reserved; /**< Zero. */
+} ndcl_top_options;
+
+/**
+ * The `k` largest elements of each line along `axis`, the largest first, and their indices as i64.
+ * Of equal elements the first comes first, and NaN is larger than any number. Either output may be
+ * an unset array, `(ndcl_array){0}`, if it is not wanted.
+ */
+NDCL_API ndcl_status ndcl_top_k(ndcl_stream *stream, ndcl_array values, ndcl_array indices,
+                                ndcl_array source, int64_t k, int axis,
+                                const ndcl_top_options *options);
+
+/** What a quantile is when it lies between two elements. */
+typedef enum ndcl_quantile_method {
+    NDCL_QUANTILE_LINEAR = 0,   /**< On the straight line between them. */
+    NDCL_QUANTILE_LOWER = 1,    /**< The lower of them. */
+    NDCL_QUANTILE_HIGHER = 2,   /**< The higher. */
+    NDCL_QUANTILE_MIDPOINT = 3, /**< Halfway between them. */
+    NDCL_QUANTILE_NEAREST = 4   /**< The nearer, or in a tie the one of even rank. */
+} ndcl_quantile_method;
+
+typedef struct ndcl_quantile_options {
+    size_t size;
+    int32_t keep_axes; /**< Nonzero keeps the reduced axes in the result, with length 1. */
+    int32_t skip_nan;  /**< Nonzero leaves NaN out. Otherwise one NaN makes the result NaN. */
+    int32_t method;    /**< An ndcl_quantile_method. Zero for a median. */
+    int32_t reserved;  /**< Zero. */
+} ndcl_quantile_options;
+
+/** The middle element over `axes`, or the mean of the middle two. Integers and bools give f64. */
+NDCL_API ndcl_status ndcl_median(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                 ndcl_axes axes, const ndcl_quantile_options *options);
+
+/**
+ * The value below which the share `q` of the elements over `axes` lie, for `q` from 0 to 1. `q` is
+ * a scalar, or a host array of one axis, which then leads the result's axes.
+ */
+NDCL_API ndcl_status ndcl_quantile(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                   ndcl_array q, ndcl_axes axes,
+                                   const ndcl_quantile_options *options);
+
 /* ---- Sets and searches -------------------------------------------------------------------- */
 
 /*

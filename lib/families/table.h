@@ -22,6 +22,7 @@
     DO(sort)                                                                                       \
     DO(mask)                                                                                       \
     DO(index)                                                                                      \
+    DO(select)                                                                                     \
     DO(sets)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;

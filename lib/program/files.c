@@ -49,7 +49,10 @@ ndcl_status assemble_from_files(signature id, const device_traits *traits, char 
     TRY(begin_text(&buffer));
     FILE *out = buffer.out;
     write_common(out, id.wide, traits);
-    if (needs_fp64(id)) fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
+    const bool may_use_fp64 = id.family->files->may_use_fp64;
+    if (may_use_fp64) define_number(out, "HAS_FP64", traits->has_fp64);
+    if (needs_fp64(id) || (may_use_fp64 && traits->has_fp64))
+        fputs("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", out);
     if (id.family->files->parameters) write_files(out, id.family->files->parameters);
     id.family->files->write_types(out, id);
     write_files(out, id.family->files->on[traits->shape].shared);

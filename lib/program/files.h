@@ -22,6 +22,7 @@ typedef struct family_files {
     int buffers;            // That each kernel takes.
     const char *parameters; // Its parameters.h, after any that it builds on. May be null.
     size_t parameter_bytes; // Of the struct that its kernels usually take.
+    bool may_use_fp64;      // Where the device has it. The text then has HAS_FP64, as 1 or 0.
     void (*write_types)(FILE *out, signature id);
     // Defines what a kernel's files take beside its name and sizes. May be null.
     void (*write_settings)(FILE *out, signature id, int kernel, const device_traits *traits);

@@ -4,6 +4,7 @@
 AREA(sort)
 
 // Selecting by rank
+AREA(select)
 
 // Sets and searches
 AREA(sets)

@@ -1,0 +1,91 @@
+// The search by radix, for lines too long to hold. A pass counts the candidates into bins by their
+// leading digit, and the bin that holds the wanted rank becomes the next pass's candidates. A digit
+// is taken from a key's distance to the lowest candidate, so bits that do not vary cost no pass.
+//
+// Takes from C:
+//   GROUP  work-items in a group
+// From the other files of select/:
+//   ITEM, MEET, word_t, group_sums, group_minima, last_valid_key, wanted_rank
+
+typedef struct {
+    uint bins[BINS];
+    uint kept;
+    int bin, next_bin; // That hold the wanted rank, and the one after it.
+    count_t before, count;
+    group_sums sums;
+    group_minima minima;
+} workspace;
+
+// What a pass needs to know of its search.
+typedef struct {
+    word_t low, span;
+    int shift;
+    uint room;              // If not zero, the candidates are also set aside,
+    global element_t *kept; // here.
+} sieve;
+
+INLINE search begin_search(const select_parameters *p)
+{
+    return (search){.span = last_valid_key(p), .count = p->length};
+}
+
+INLINE int digit_shift(word_t span)
+{
+    return max(WORD_BITS - (int)clz(span) - DIGIT_BITS, 0);
+}
+
+// Unsigned distances wrap, so a key on the wrong side of an end is further than any on the right.
+INLINE void note_margins(word_t margin[MARGINS], word_t distance, word_t span)
+{
+    margin[FROM_LOW] = min(margin[FROM_LOW], distance);
+    margin[FROM_HIGH] = min(margin[FROM_HIGH], span - distance);
+    margin[PAST_HIGH] = min(margin[PAST_HIGH], distance - span - 1);
+}
+
+enum { OWN_BINS = BINS / GROUP };
+
+INLINE void find_bins(local workspace *space, const count_t counts[OWN_BINS], count_t rank)
+{
+    count_t before = sum_before(&space->sums, ITEM);
+    for (int own = 0; own < OWN_BINS && before <= rank + 1; before += counts[own++]) {
+        if (rank + 1 - before < counts[own]) space->next_bin = ITEM * OWN_BINS + own;
+        if (rank - before >= counts[own]) continue;
+        space->bin = ITEM * OWN_BINS + own;
+        space->before = before;
+        space->count = counts[own];
+    }
+}
+
+// Ends a pass. Each work-item brings its own bins' counts and the group's margins, and all leave
+// with the same state.
+INLINE void narrow_search(const select_parameters *p, local workspace *space, search *s,
+                          const count_t counts[OWN_BINS], const word_t margin[MARGINS])
+{
+    count_t sum = 0;
+    for (int own = 0; own < OWN_BINS; own++)
+        sum += counts[own];
+    if (ITEM == 0) {
+        space->bin = space->next_bin = -1;
+        space->before = space->count = 0;
+    }
+    share_sums(&space->sums, ITEM, sum);
+    if (s->passes++ == 0) {
+        s->valid = sum_before(&space->sums, GROUP);
+        s->rank = wanted_rank(p, s->valid);
+    }
+    find_bins(space, counts, (count_t)s->rank);
+    MEET(CLK_LOCAL_MEM_FENCE);
+
+    const word_t low = s->low, past = low + s->span + 1;
+    const word_t lowest = margin[FROM_LOW], highest = s->span - margin[FROM_HIGH];
+    const int shift = digit_shift(s->span);
+    const word_t start = (word_t)space->bin << shift, stop = start + ((word_t)1 << shift) - 1;
+    s->next = shift == 0 && space->next_bin >= 0
+                  ? low + space->next_bin
+                  : past + min(margin[PAST_HIGH], (word_t)s->next - past);
+    s->low = low + max(start, lowest);
+    s->span = min(stop, highest) - max(start, lowest);
+    s->rank -= space->before;
+    s->count = space->count;
+    s->is_done = shift == 0 || lowest == highest || s->count == 0;
+}
