@@ -59,6 +59,9 @@ INLINE int load_segment(const select_parameters *p, line_view line, index_t star
 // A group combines its values in rows of this many, and then the rows.
 enum { ROW = 16, ROWS = GROUP / ROW };
 
+// Unrolled in full, these loops would set how many registers a kernel takes.
+#define ROLLED(k, count) _Pragma("unroll 2") for (int k = 0; k < (count); k++)
+
 typedef struct {
     count_t each[GROUP], rows[ROWS];
 } group_sums;
@@ -70,7 +73,7 @@ INLINE void share_sums(local group_sums *sums, int place, count_t value)
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM < ROWS) {
         count_t sum = 0;
-        UNROLLED (column, ROW) {
+        ROLLED (column, ROW) {
             const count_t next = sums->each[ITEM * ROW + column];
             sums->each[ITEM * ROW + column] = sum;
             sum += next;
@@ -84,8 +87,8 @@ INLINE void share_sums(local group_sums *sums, int place, count_t value)
 INLINE count_t sum_before(local const group_sums *sums, int place)
 {
     count_t sum = place < GROUP ? sums->each[place] : 0;
-    UNROLLED (row, ROWS)
-        sum += row < place / ROW ? sums->rows[row] : 0;
+    ROLLED (row, place / ROW)
+        sum += sums->rows[row];
     return sum;
 }
 
@@ -101,13 +104,13 @@ INLINE void share_minima(local group_minima *minima, word_t margin[MARGINS])
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM < MARGINS * ROW) {
         word_t least = LAST_WORD;
-        UNROLLED (row, ROWS)
+        ROLLED (row, ROWS)
             least = min(least, minima->each[ITEM / ROW][row * ROW + ITEM % ROW]);
         minima->rows[ITEM / ROW][ITEM % ROW] = least;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED (m, MARGINS) {
-        UNROLLED (column, ROW)
+    ROLLED (column, ROW) {
+        UNROLLED (m, MARGINS)
             margin[m] = min(margin[m], minima->rows[m][column]);
     }
 }

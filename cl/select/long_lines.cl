@@ -76,12 +76,9 @@ KERNEL_OF(GROUP) search_lines(BUFFERS, select_parameters p)
         int kept = -1;
         do {
             word_t margin[MARGINS];
-            count_t counts[OWN_BINS];
             count_run(&p, &space, &s, line.source, (int)p.length, candidates + GROUP_INDEX * p.room,
                       &kept, margin);
-            for (int own = 0; own < OWN_BINS; own++)
-                counts[own] = space.bins[ITEM * OWN_BINS + own];
-            narrow_search(&p, &space, &s, counts, margin);
+            narrow_search(&p, &space, &s, margin);
         } while (!s.is_done);
 
 #if FINDS_TOP
@@ -121,7 +118,7 @@ KERNEL_OF(GROUP) count_chunks(BUFFERS, select_parameters p)
                   candidates + job * p.room, &kept, margin);
 
         for (int bin = ITEM; bin < BINS; bin += GROUP) {
-            const uint count = space.bins[bin];
+            const uint count = (uint)space.bins[bin];
             if (!count) continue;
             const uint before = atomic_add(&record->counts[bin], count);
             if (WIDE && before + count < before) atomic_inc(&record->carries[bin]);
@@ -141,11 +138,9 @@ KERNEL_OF(GROUP) merge_chunks(BUFFERS, select_parameters p)
         search s = p.is_preparing ? begin_search(&p) : record->state;
         const bool rests = p.is_preparing || s.is_done;
 
-        count_t counts[OWN_BINS];
-        for (int own = 0; own < OWN_BINS; own++) {
-            const int bin = ITEM * OWN_BINS + own;
-            counts[own] =
-                rests ? 0 : upsample(WIDE ? record->carries[bin] : 0, record->counts[bin]);
+        for (int bin = ITEM; bin < BINS; bin += GROUP) {
+            const uint carries = WIDE ? record->carries[bin] : 0;
+            space.bins[bin] = rests ? 0 : upsample(carries, record->counts[bin]);
             record->counts[bin] = 0;
             if (WIDE) record->carries[bin] = 0;
         }
@@ -157,7 +152,7 @@ KERNEL_OF(GROUP) merge_chunks(BUFFERS, select_parameters p)
         share_minima(&space.minima, margin);
 
         search narrowed = s;
-        narrow_search(&p, &space, &narrowed, counts, margin);
+        narrow_search(&p, &space, &narrowed, margin);
         MEET(CLK_GLOBAL_MEM_FENCE);
         if (ITEM == 0) record->state = rests ? s : narrowed;
 #if !FINDS_TOP

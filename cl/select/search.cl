@@ -8,7 +8,7 @@
 //   ITEM, MEET, word_t, group_sums, group_minima, last_valid_key, wanted_rank
 
 typedef struct {
-    uint bins[BINS];
+    count_t bins[BINS];
     uint kept;
     int bin, next_bin; // That hold the wanted rank, and the one after it.
     count_t before, count;
@@ -44,26 +44,28 @@ INLINE void note_margins(word_t margin[MARGINS], word_t distance, word_t span)
 
 enum { OWN_BINS = BINS / GROUP };
 
-INLINE void find_bins(local workspace *space, const count_t counts[OWN_BINS], count_t rank)
+INLINE void find_bins(local workspace *space, count_t rank)
 {
     count_t before = sum_before(&space->sums, ITEM);
-    for (int own = 0; own < OWN_BINS && before <= rank + 1; before += counts[own++]) {
-        if (rank + 1 - before < counts[own]) space->next_bin = ITEM * OWN_BINS + own;
-        if (rank - before >= counts[own]) continue;
-        space->bin = ITEM * OWN_BINS + own;
-        space->before = before;
-        space->count = counts[own];
+    for (int bin = ITEM * OWN_BINS; bin < (ITEM + 1) * OWN_BINS && before <= rank + 1; bin++) {
+        const count_t count = space->bins[bin];
+        if (rank + 1 - before < count) space->next_bin = bin;
+        if (rank - before < count) {
+            space->bin = bin;
+            space->before = before;
+            space->count = count;
+        }
+        before += count;
     }
 }
 
-// Ends a pass. Each work-item brings its own bins' counts and the group's margins, and all leave
-// with the same state.
+// Ends a pass. All work-items bring the group's margins, and leave with the same state.
 INLINE void narrow_search(const select_parameters *p, local workspace *space, search *s,
-                          const count_t counts[OWN_BINS], const word_t margin[MARGINS])
+                          const word_t margin[MARGINS])
 {
     count_t sum = 0;
     for (int own = 0; own < OWN_BINS; own++)
-        sum += counts[own];
+        sum += space->bins[ITEM * OWN_BINS + own];
     if (ITEM == 0) {
         space->bin = space->next_bin = -1;
         space->before = space->count = 0;
@@ -73,7 +75,7 @@ INLINE void narrow_search(const select_parameters *p, local workspace *space, se
         s->valid = sum_before(&space->sums, GROUP);
         s->rank = wanted_rank(p, s->valid);
     }
-    find_bins(space, counts, (count_t)s->rank);
+    find_bins(space, (count_t)s->rank);
     MEET(CLK_LOCAL_MEM_FENCE);
 
     const word_t low = s->low, past = low + s->span + 1;

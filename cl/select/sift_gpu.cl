@@ -13,7 +13,8 @@ INLINE void sift_one(const select_parameters *p, local workspace *space, sieve b
     note_margins(margin, distance, by.span);
     if (distance > by.span) return;
 
-    atomic_inc(&space->bins[distance >> by.shift]);
+    // The count of a run fits the low half of a wide bin.
+    atomic_inc((local uint *)&space->bins[distance >> by.shift]);
     if (!by.room) return;
     const uint place = atomic_inc(&space->kept);
     if (place < by.room) by.kept[place] = element;

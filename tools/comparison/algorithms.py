@@ -17,6 +17,7 @@ TOP = 50
 BINS, LOW, HIGH = 256, -4, 4
 # Longer than TOP, and odd, since PyTorch's median of an even count is the lower middle element.
 MINIATURE = 101
+SAME_CALL = {"top.flat": "top.rows", "median.tiny": "median.rows", "median.long": "median.rows"}
 
 Calls = dict[str, Callable[..., Any]]
 
@@ -72,9 +73,10 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "sort": lambda x: xp.sort(x, -1),
         "sort.columns": lambda x: xp.sort(x, 0),
         "argsort.flat": lambda x: xp.argsort(x, kind="stable"),
-        "top.rows": lambda x: xp.argpartition(x, -TOP, 1)[:, -TOP:],
+        "top.rows": lambda x: xp.argpartition(x, -TOP, -1)[..., -TOP:],
         "median.columns": lambda x: xp.median(x, 0),
         "median.flat": xp.median,
+        "median.rows": lambda x: xp.median(x, 1),
         "unique": lambda x: xp.unique(x, return_counts=True),
         "searchsorted": xp.searchsorted,
         "take.rows": lambda x, indices: x[indices],
@@ -96,8 +98,9 @@ def torch_calls(torch: Any, rows: int) -> Calls:
         "sort": lambda x: x.sort(-1).values,
         "sort.columns": lambda x: x.sort(0).values,
         "argsort.flat": lambda x: torch.argsort(x, stable=True),
-        "top.rows": lambda x: x.topk(TOP, 1).indices,
+        "top.rows": lambda x: x.topk(TOP).indices,
         "median.columns": lambda x: x.median(0).values,
+        "median.rows": lambda x: x.median(1).values,
         "take.along": lambda x, indices: x.gather(1, indices),
         "nonzero.sparse": lambda mask: torch.nonzero(mask, as_tuple=True),
         "add_at.rows": lambda x, indices: x.new_zeros((rows, x.shape[1])).index_add_(0, indices, x),
@@ -122,6 +125,7 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     """The workload as a function of the list of its inputs."""
     name, rows = line["algorithm"], line["inputs"][-1].get("below", 0)
     name = "sort" if name in ("sort.flat", "sort.rows", "sort.short", "sort.long") else name
+    name = SAME_CALL.get(name, name)
     calls = numpy_calls(library.xp, rows)
     if name not in calls:
         raise NotComparable
@@ -146,7 +150,7 @@ def agrees_with_numpy(library: NumPy, line: Line) -> bool:
     def last_result(peer: NumPy) -> Array:
         result = prepare_algorithm(peer, small)([peer.upload(host) for host in inputs])
         last = peer.download(result[-1] if isinstance(result, tuple | list) else result)
-        return np.sort(last) if line["algorithm"] == "top.rows" else last
+        return np.sort(last) if line["algorithm"].startswith("top.") else last
 
     if line["algorithm"].startswith("put."):
         # Where an index repeats, the other libraries write any one of its values.

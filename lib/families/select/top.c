@@ -161,6 +161,7 @@ static ndcl_status find_top(const top_job *job, top_operands o)
 {
     TRY(load_ahead(job->call, top_signature(job->type)));
     TRY(load_ahead(job->call, copy_signature(job->type, job->type)));
+    if (o.indices) TRY(load_ahead(job->call, copy_signature(NDCL_I64, NDCL_I64)));
     TRY(load_sort(job->call, job->type, o.indices != NULL));
 
     const line_set set = lay_out(job, o);

@@ -6,6 +6,7 @@
 #include <ndcl_blas.h>
 #include <ndcl_index.h>
 #include <ndcl_math.h>
+#include <ndcl_sort.h>
 #include <string.h>
 
 // Every check works on one square of f32. Its side is odd and spans several tiles, and its values
@@ -106,6 +107,20 @@ static int alternating_sum(int i, int j)
     for (int k = 0; k < SIDE; k++)
         total = input(i + j, k) - total;
     return total;
+}
+
+static ndcl_status median(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_median(s, ndcl_new(result), x, NDCL_AXES(0), NULL);
+}
+
+static int column_median(int i, int j)
+{
+    for (int value = 0, seen = 0;; value++) {
+        for (int k = 0; k < SIDE; k++)
+            seen += input(k, i + j) == value;
+        if (seen > SIDE / 2) return value;
+    }
 }
 
 static ndcl_status find(ndcl_stream *s, ndcl_array *result, ndcl_array x)
@@ -229,6 +244,7 @@ static const check checks[] = {
     {"find", find, first_above},
     {"scan", scan, running_sum},
     {"take and put", take_and_put, taken_and_put},
+    {"median", median, column_median},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},
