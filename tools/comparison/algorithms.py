@@ -83,7 +83,11 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "take.random": lambda x, indices: x[indices],
         "take.along": lambda x, indices: xp.take_along_axis(x, indices, 1),
         "mask.half": lambda x, mask: x[mask],
+        "mask.rows": lambda x, mask: x[mask],
+        "mask.points": lambda x, mask: x[mask],
         "nonzero.sparse": xp.nonzero,
+        "nonzero.half": xp.nonzero,
+        "isin": xp.isin,
         "put.rows": put,
         "put.random": put,
         "add_at.rows": add_at,
@@ -103,6 +107,7 @@ def torch_calls(torch: Any, rows: int) -> Calls:
         "median.rows": lambda x: x.median(1).values,
         "take.along": lambda x, indices: x.gather(1, indices),
         "nonzero.sparse": lambda mask: torch.nonzero(mask, as_tuple=True),
+        "nonzero.half": lambda mask: torch.nonzero(mask, as_tuple=True),
         "add_at.rows": lambda x, indices: x.new_zeros((rows, x.shape[1])).index_add_(0, indices, x),
         "add_at.random": lambda x, indices: x.new_zeros(rows).index_add_(0, indices, x),
         "histogram": lambda x: x.histc(BINS, LOW, HIGH),
@@ -135,7 +140,7 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
         calls |= torch_calls(library.xp, rows)
     call = calls[name]
     if library.module == "jax":
-        if name in ("unique", "mask.half", "nonzero.sparse"):
+        if name.startswith(("unique", "mask.", "nonzero.")):
             raise NotComparable  # A jitted function's shapes cannot depend on the data.
         jax = import_module("jax")
         call = jax.jit(jax_calls(jax, rows).get(name, call))

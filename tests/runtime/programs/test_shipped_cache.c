@@ -16,6 +16,7 @@
 #include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
+#include <ndcl_sort.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,8 +28,9 @@ enum { CASES = 24 };
 static bool is_covered(const catalogue_row *row)
 {
     static const char *const chosen[] = {
-        "copy", "reverse", "turn", "sum",          "find",    "cumsum", "take",
-        "put",  "sum_at",  "add",  "weighted_sum", "uniform", "matmul", "weighted-mean"};
+        "copy",         "reverse", "turn",   "sum",          "find",         "cumsum",
+        "take",         "put",     "sum_at", "take_mask",    "searchsorted", "add",
+        "weighted_sum", "uniform", "matmul", "weighted-mean"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -284,13 +286,50 @@ static void run_index(ndcl_stream *stream, const catalogue_row *row, const speci
     free_guarded(&bits);
 }
 
+static void run_mask(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    ndcl_array result = {0};
+    if (!strstr(row->operation, "_mask")) {
+        expect_ok(ndcl_argwhere(stream, &result, view));
+    } else {
+        ndcl_shape covered = source->view.shape;
+        if (covered.rank > 0) covered.rank = roll(1, covered.rank);
+        specimen mask = roll_specimen(one_in(2) ? stream : NULL, NDCL_BOOL, covered, MAY_REPEAT);
+        expect_ok(ndcl_take_mask(stream, &result, view, mask.view.array, 0));
+        expect_ok(ndcl_put_mask(stream, view, mask.view.array, result, 0));
+        expect_ok(ndcl_put_mask(stream, view, mask.view.array, ndcl_integer(1), 0));
+        free_specimen(&mask);
+    }
+    expect_ok(ndcl_release(&result));
+}
+
+static void run_sets(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    ndcl_array result = {0}, inverse = {0};
+    guarded_memory table = make_guarded(one_in(2) ? stream : NULL, row->type, roll(1, 100));
+    const ndcl_unique_options options = {sizeof options, .inverse = one_in(2) ? &inverse : NULL};
+    if (strcmp(row->operation, "unique") == 0)
+        expect_ok(ndcl_unique(stream, &result, view, &options));
+    else if (strcmp(row->operation, "isin") == 0)
+        expect_ok(ndcl_isin(stream, ndcl_new(&result), table.whole, view));
+    else
+        expect_ok(ndcl_searchsorted(stream, ndcl_new(&result), table.whole, view, NULL));
+    free_guarded(&table);
+    expect_ok(ndcl_release(&result));
+    expect_ok(ndcl_release(&inverse));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},     {"cast", run_copy},   {"reverse", run_reverse}, {"turn", run_turn},
-    {"reduce", run_reduce}, {"scan", run_scan},   {"map", run_map},         {"create", run_create},
-    {"matmul", run_matmul}, {"index", run_index}, {"average", run_average},
+    {"copy", run_copy},       {"cast", run_copy},     {"reverse", run_reverse},
+    {"turn", run_turn},       {"reduce", run_reduce}, {"scan", run_scan},
+    {"map", run_map},         {"create", run_create}, {"matmul", run_matmul},
+    {"index", run_index},     {"mask", run_mask},     {"sets", run_sets},
+    {"average", run_average},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

@@ -233,6 +233,35 @@ static int taken_and_put(int i, int j)
     return input(2 * i % SIDE, (j % 2 ? j + SIDE : j) / 2);
 }
 
+static ndcl_status move_by_mask(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    bool high[SIDE * SIDE];
+    for (int n = 0; n < SIDE * SIDE; n++)
+        high[n] = input(n / SIDE, n % SIDE) > THRESHOLD;
+    const ndcl_array mask = ndcl_host(high, NDCL_BOOL, NDCL_SHAPE(SIDE, SIDE));
+    ndcl_array taken = {0};
+    ndcl_status status = ndcl_copy(s, ndcl_new(result), ndcl_transpose(x));
+    if (!status) status = ndcl_take_mask(s, &taken, x, mask, 0);
+    if (!status) status = ndcl_put_mask(s, *result, mask, taken, 0);
+    ndcl_release(&taken);
+    return status;
+}
+
+static int transposed_unless_high(int i, int j)
+{
+    return input(i, j) > THRESHOLD ? input(i, j) : input(j, i);
+}
+
+// Every number up to the largest occurs, so each is its own place among the distinct ones.
+static ndcl_status rank_among_distinct(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    ndcl_array distinct = {0};
+    ndcl_status status = ndcl_unique(s, &distinct, x, NULL);
+    if (!status) status = ndcl_searchsorted(s, ndcl_new(result), distinct, x, NULL);
+    ndcl_release(&distinct);
+    return status;
+}
+
 static const check checks[] = {
     {"upload and download", keep, input},
     {"transpose", transpose, transposed},
@@ -245,6 +274,8 @@ static const check checks[] = {
     {"scan", scan, running_sum},
     {"take and put", take_and_put, taken_and_put},
     {"median", median, column_median},
+    {"masks", move_by_mask, transposed_unless_high},
+    {"unique and searchsorted", rank_among_distinct, input},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},
