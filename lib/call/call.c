@@ -14,6 +14,7 @@
 
 ndcl_status begin_call(op_call *call, ndcl_stream *stream)
 {
+    call->subject = NULL;
     call->held = call->usual_held;
     call->held_count = 0;
     call->held_capacity = USUAL_HELD;
@@ -70,7 +71,7 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
     }
     let_go(call, 0);
     if (call->held != call->usual_held) free(call->held);
-    return conclude(call->stream, function, status);
+    return conclude(call->stream, call->subject ? call->subject : function, status);
 }
 
 ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed)

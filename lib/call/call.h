@@ -16,6 +16,7 @@ enum { USUAL_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMET
 typedef struct {
     stream_state *stream;
     ndcl_status refusal; // Why there is no stream, if there is none.
+    const char *subject; // Named in a failure instead of the public function, unless it is null.
     buffer **held;       // In the order in which they were taken.
     int held_count, held_capacity;
     int result_count;

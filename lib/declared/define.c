@@ -8,14 +8,7 @@
 
 #include <string.h>
 
-ndcl_status begin_definition(const ndcl_kernel **kernel, const char *declaration)
-{
-    TRY(check_pointer("kernel", kernel));
-    *kernel = NULL;
-    return check_pointer("declaration", declaration);
-}
-
-ndcl_status check_expression(const char *name, const char *text)
+static ndcl_status check_expression(const char *name, const char *text)
 {
     TRY(check_pointer(name, text));
     if (text[strspn(text, " \t\r\n")]) return NDCL_OK;
@@ -26,7 +19,13 @@ ndcl_status define_users_kernel(const ndcl_kernel **kernel, kernel_texts texts,
                                 const ndcl_kernel_options *options)
 {
     ndcl_kernel_options settings;
-    TRY(begin_definition(kernel, texts.part[PART_DECLARATION]));
+    TRY(check_pointer("kernel", kernel));
+    *kernel = NULL;
+    TRY(check_pointer("declaration", texts.part[PART_DECLARATION]));
+    for (int part = 0; part < PART_COUNT; part++) {
+        const char *name = texts.family->declared->expressions[part];
+        if (name) TRY(check_expression(name, texts.part[part]));
+    }
     TRY(check_pointer("body", texts.part[PART_BODY]));
     TRY(READ_UNRESERVED(&settings, options));
     TRY(check_unreserved(&texts));

@@ -14,13 +14,8 @@ extern const user_programs users_kernels;
     .declared = (rules), .users = &users_kernels, .spell = spell_declared,                         \
     .list_needed = list_argument_copies, .needs_fp64 = declares_fp64, .assemble = assemble_kernel
 
-// The whole of a public call that defines a kernel, once its own texts are checked.
+// The whole of a public call that defines a kernel. A failure leaves `*kernel` null.
 ndcl_status define_users_kernel(const ndcl_kernel **kernel, kernel_texts texts,
                                 const ndcl_kernel_options *options);
-
-// Leaves `*kernel` null, as a definition that fails must.
-ndcl_status begin_definition(const ndcl_kernel **kernel, const char *declaration);
-
-ndcl_status check_expression(const char *name, const char *text);
 
 #endif

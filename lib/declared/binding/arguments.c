@@ -28,11 +28,12 @@ static ndcl_status take_argument(op_call *call, const parameter *declared, const
     return NDCL_OK;
 }
 
-static ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
-                                  const program_family *family, int count,
-                                  const ndcl_array *arguments)
+ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
+                           const program_family *family, int count, const ndcl_array *arguments)
 {
+    TRY(check_pointer("kernel", kernel));
     const kernel_declaration *all = &kernel->declared;
+    call->subject = all->name.text;
     if (kernel->texts.family != family)
         return FAIL(NDCL_ERROR_ARGUMENT, "this kernel is run by %s", rules_of(kernel)->caller);
     if (count >= 0 && count < all->argument_count)
@@ -47,20 +48,6 @@ static ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl
     for (int n = 0; n < count; n++)
         TRY(take_argument(call, &all->parameters[n], &arguments[n], &list->of[n]));
     return NDCL_OK;
-}
-
-ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
-                        const ndcl_array *arguments, kernel_call how)
-{
-    op_call call;
-    argument_list list;
-    ndcl_status status = begin_call(&call, stream);
-    if (!status) status = check_pointer("kernel", kernel);
-    if (status) return end_call(&call, how.family->declared->caller, status);
-
-    status = take_arguments(&call, &list, kernel, how.family, count, arguments);
-    if (!status) status = how.run(&call, &list, how.context);
-    return end_call(&call, kernel->declared.name.text, status);
 }
 
 void broadcast_strides(const argument_list *list, int n, int64_t strides[NDCL_MAX_RANK])

@@ -16,17 +16,9 @@ typedef struct {
     buffer *report;                   // If the kernel checks bounds.
 } argument_list;
 
-// The whole of a public call: takes the arguments, runs them, and blames the kernel by its name.
-typedef ndcl_status kernel_runner(op_call *call, argument_list *list, const void *context);
-
-typedef struct {
-    const program_family *family;
-    kernel_runner *run;
-    const void *context;
-} kernel_call;
-
-ndcl_status call_kernel(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
-                        const ndcl_array *arguments, kernel_call how);
+// Begins a user's call of a kernel, which must be of that family. Later failures name the kernel.
+ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel *kernel,
+                           const program_family *family, int count, const ndcl_array *arguments);
 
 // Binds the generic types, finds the shape, allocates new outputs, sets aside the inputs that an
 // output overlaps, and fills the argument block. The result of a reduction is left to the caller.

@@ -52,6 +52,9 @@ typedef struct declared_rules {
     // Sets any fields of a signature that follow from its generic types. May be null.
     void (*complete)(signature *id);
 
+    // For each part that must be an expression, what the public function calls it.
+    const char *expressions[PART_COUNT];
+
     int header_bytes; // Of its parameters, before the axes.
     bool lacks_axes;
     bool reduces;      // The first parameter is a result that lacks some axes of the others,

@@ -92,17 +92,19 @@ ndcl_status run_map(op_call *call, argument_list *list)
     return deliver_outputs(call, list);
 }
 
-static ndcl_status run_users_map(op_call *call, argument_list *list, const void *unused)
+static ndcl_status call_map(op_call *call, const ndcl_kernel *kernel, int count,
+                            const ndcl_array *arguments)
 {
-    (void)unused;
-    return run_map(call, list);
+    argument_list list;
+    TRY(take_arguments(call, &list, kernel, &map_family, count, arguments));
+    return run_map(call, &list);
 }
 
 ndcl_status ndcl_call(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                       const ndcl_array *arguments)
 {
-    return call_kernel(stream, kernel, count, arguments,
-                       (kernel_call){&map_family, run_users_map, NULL});
+    op_call call;
+    return RUN_CALL(&call, stream, call_map(&call, kernel, count, arguments));
 }
 
 ndcl_status ndcl_define_map(const ndcl_kernel **kernel, const char *declaration, const char *body,

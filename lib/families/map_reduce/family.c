@@ -147,6 +147,7 @@ static const declared_rules rules = {
     .caller = "ndcl_call_reduction",
     .check = check_reduction,
     .complete = complete,
+    .expressions = {[PART_COMBINE] = "combine", [PART_IDENTITY] = "identity"},
     .header_bytes = offsetof(reduce_parameters, axes),
     .reduces = true,
     .write_skeleton = write_reducing_skeleton,

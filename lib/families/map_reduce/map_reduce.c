@@ -21,22 +21,6 @@ static ndcl_status take_total(op_call *call, argument_list *list, const reductio
     return take_temporary(call, written, result.shape, total);
 }
 
-static ndcl_status add_passes(op_call *call, argument_list *list,
-                                 const map_reduce_request *request)
-{
-    map_reduce_plan plan;
-    buffer_list buffers = list_buffers(list);
-    int64_t portion = 0, pass = 0;
-    do {
-        plan_map_reduce(&plan, request, portion, pass, traits_of(call->stream));
-        start_operands_at(list, plan.offset);
-        plan.launches.first.arguments = plan.launches.merge.arguments = list->block;
-        TRY(launch_pass(call, &plan.launches, &buffers, list->kernel->buffers));
-        pass = plan.launches.next_pass;
-    } while (pass || ++portion < plan.portions);
-    return NDCL_OK;
-}
-
 ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_job *job,
                             bool finds_last)
 {
@@ -45,7 +29,18 @@ ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_
     align_strides(job, &list->of[0].view, request.operands.operands[0].strides);
     request.axes = job->axes;
     request.finds_last = finds_last;
-    return add_passes(call, list, &request);
+
+    map_reduce_plan plan;
+    buffer_list buffers = list_buffers(list);
+    int64_t portion = 0, pass = 0;
+    do {
+        plan_map_reduce(&plan, &request, portion, pass, traits_of(call->stream));
+        start_operands_at(list, plan.offset);
+        plan.launches.first.arguments = plan.launches.merge.arguments = list->block;
+        TRY(launch_pass(call, &plan.launches, &buffers, list->kernel->buffers));
+        pass = plan.launches.next_pass;
+    } while (pass || ++portion < plan.portions);
+    return NDCL_OK;
 }
 
 ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,
@@ -61,24 +56,26 @@ ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, 
     return deliver_outputs(call, list);
 }
 
-static ndcl_status run_map_reduce(op_call *call, argument_list *list, const void *context)
+static ndcl_status call_reduction(op_call *call, const ndcl_kernel *kernel, int count,
+                                  const ndcl_array *arguments, ndcl_axes axes,
+                                  const ndcl_reduce_options *given)
 {
-    const given_settings *given = context;
     ndcl_reduce_options options;
-    TRY(read_sized("options", &options, sizeof options, given->options));
+    argument_list list;
+    TRY(take_arguments(call, &list, kernel, &map_reduce_family, count, arguments));
+    TRY(read_sized("options", &options, sizeof options, given));
     if (options.type || options.ddof != 0)
         return FAIL(NDCL_ERROR_ARGUMENT, "options.%s is only for the built-in reductions",
                     options.type ? "type" : "ddof");
-    return reduce_computed(call, list, given->axes, options.keep_axes, false);
+    return reduce_computed(call, &list, axes, options.keep_axes, false);
 }
 
 ndcl_status ndcl_call_reduction(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                                 const ndcl_array *arguments, ndcl_axes axes,
                                 const ndcl_reduce_options *options)
 {
-    const given_settings given = {axes, options};
-    return call_kernel(stream, kernel, count, arguments,
-                       (kernel_call){&map_reduce_family, run_map_reduce, &given});
+    op_call call;
+    return RUN_CALL(&call, stream, call_reduction(&call, kernel, count, arguments, axes, options));
 }
 
 ndcl_status ndcl_define_reduction(const ndcl_kernel **kernel, const char *declaration,
@@ -90,8 +87,5 @@ ndcl_status ndcl_define_reduction(const ndcl_kernel **kernel, const char *declar
                                 .part[PART_BODY] = body,
                                 .part[PART_COMBINE] = combine,
                                 .part[PART_IDENTITY] = identity};
-    TRY(blame(__func__, begin_definition(kernel, declaration)));
-    TRY(blame(__func__, check_expression("combine", combine)));
-    TRY(blame(__func__, check_expression("identity", identity)));
     return blame(__func__, define_users_kernel(kernel, texts, options));
 }

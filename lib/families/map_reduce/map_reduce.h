@@ -6,12 +6,6 @@
 #include "families/map_reduce/family.h"
 #include "families/reduce/reduce.h"
 
-// What the public call was given beside the kernel's arguments.
-typedef struct {
-    ndcl_axes axes;
-    const void *options;
-} given_settings;
-
 ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, bool keeps_axes,
                             bool finds_last);
 

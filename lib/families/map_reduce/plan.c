@@ -221,12 +221,11 @@ static void complete_launch(launch_plan *plan, const full_problem *problem, bool
                             const device_traits *traits)
 {
     if (plan->groups == 0) return;
+    reduce_parameters *p = PARAMETERS(reduce_parameters, plan);
     const int pack = size_kernel(plan->program, plan->kernel, traits).pack;
-    PARAMETERS(reduce_parameters, plan)->resumes |= resumes;
-    if (!adjoins(problem, &problem->reduced, &problem->kept))
-        PARAMETERS(reduce_parameters, plan)->channels = 0;
-    if (pack > 1)
-        PARAMETERS(reduce_parameters, plan)->in_packs = find_in_packs(problem, plan->kernel, pack);
+    p->resumes |= resumes;
+    if (!adjoins(problem, &problem->reduced, &problem->kept)) p->channels = 0;
+    if (pack > 1) p->in_packs = find_in_packs(problem, plan->kernel, pack);
     widen_axes(plan, problem, plan->kernel == REDUCE_MERGE);
 }
 

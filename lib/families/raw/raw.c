@@ -30,31 +30,33 @@ static ndcl_status count_groups(const ndcl_kernel *kernel, const ndcl_shape *gri
                 format_shape(grid->rank, grid->length).text, INT32_MAX);
 }
 
-static ndcl_status run_raw(op_call *call, argument_list *list, const void *context)
+static ndcl_status call_raw(op_call *call, const ndcl_kernel *kernel, int count,
+                            const ndcl_array *arguments, const ndcl_shape *grid)
 {
-    const ndcl_shape *grid = context;
     int64_t groups[GRID_AXES];
-    TRY(count_groups(list->kernel, grid, groups));
-    TRY(bind_arguments(call, list));
+    argument_list list;
+    TRY(take_arguments(call, &list, kernel, &raw_family, count, arguments));
+    TRY(count_groups(kernel, grid, groups));
+    TRY(bind_arguments(call, &list));
 
     launch_plan plan;
-    begin_plan(&plan, list->program, whole_reach(list) > NARROW_LIMIT, traits_of(call->stream));
-    plan.arguments = list->block;
+    begin_plan(&plan, list.program, whole_reach(&list) > NARROW_LIMIT, traits_of(call->stream));
+    plan.arguments = list.block;
     plan.groups = groups[1] && groups[2] ? groups[0] : 0;
     plan.outer_groups[0] = groups[1];
     plan.outer_groups[1] = groups[2];
     for (int axis = 0; axis < GRID_AXES; axis++)
         PARAMETERS(raw_parameters, &plan)->length[axis] =
             axis < grid->rank ? grid->length[axis] : 1;
-    TRY(add_step(call, &plan, list_buffers(list)));
-    return deliver_outputs(call, list);
+    TRY(add_step(call, &plan, list_buffers(&list)));
+    return deliver_outputs(call, &list);
 }
 
 ndcl_status ndcl_call_raw(ndcl_stream *stream, const ndcl_kernel *kernel, int count,
                           const ndcl_array *arguments, ndcl_shape grid)
 {
-    return call_kernel(stream, kernel, count, arguments,
-                       (kernel_call){&raw_family, run_raw, &grid});
+    op_call call;
+    return RUN_CALL(&call, stream, call_raw(&call, kernel, count, arguments, &grid));
 }
 
 ndcl_status ndcl_define_raw(const ndcl_kernel **kernel, const char *declaration, const char *body,

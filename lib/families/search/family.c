@@ -27,6 +27,7 @@ static const declared_rules rules = {
     .caller = "ndcl_call_search",
     .check = check,
     .complete = complete,
+    .expressions[PART_BODY] = "test",
     .header_bytes = offsetof(reduce_parameters, axes),
     .reduces = true,
     .hides_result = true,
