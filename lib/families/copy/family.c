@@ -23,7 +23,7 @@ static const family_files files = {
         {
             "common/vector_gpu.cl copy/box_gpu.cl",
             {
-                [COPY_ROWS] = {"copy_rows", "copy/rows_gpu.cl"},
+                [COPY_ROWS] = {"copy_rows", .files = "copy/rows_gpu.cl"},
                 [COPY_TILED] = {"copy_tiled_elements", "copy/tiled_gpu.cl",
                                 sizeof(tiled_parameters)},
                 [COPY_TILED_PACKS] = {"copy_tiled_packs", "copy/tiled_gpu.cl",
@@ -32,8 +32,8 @@ static const family_files files = {
                                  sizeof(packed_parameters)},
                 [COPY_PACKED_PACKS] = {"copy_packed_packs", "copy/packed_gpu.cl",
                                        sizeof(packed_parameters)},
-                [COPY_PLANES] = {"copy_planes", "copy/planes_gpu.cl"},
-                [COPY_GENERAL] = {"copy_general", "copy/general_gpu.cl"},
+                [COPY_PLANES] = {"copy_planes", .files = "copy/planes_gpu.cl"},
+                [COPY_GENERAL] = {"copy_general", .files = "copy/general_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
@@ -41,7 +41,7 @@ static const family_files files = {
             "common/cpu.cl common/run_cpu.cl common/square_cpu.cl copy/traffic_cpu.cl "
             "copy/gather_cpu.cl",
             {
-                [COPY_ROWS] = {"copy_rows", "copy/rows_cpu.cl"},
+                [COPY_ROWS] = {"copy_rows", .files = "copy/rows_cpu.cl"},
                 [COPY_STAGED] = {"copy_staged", "copy/staged_cpu.cl", sizeof(staged_parameters)},
                 [COPY_STRIPS] = {"copy_strips", "copy/strips_cpu.cl", sizeof(strip_parameters)},
             },

@@ -93,19 +93,19 @@ static const family_files files = {
         {
             "matmul/matmul.cl",
             {
-                [MATMUL_TILED] = {"matmul_tiled", TILE_FILES},
-                [MATMUL_SMALL_TILES] = {"matmul_small_tiles", TILE_FILES},
-                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_gpu.cl"},
-                [MATMUL_MERGE] = {"matmul_merge", "matmul/sums_gpu.cl"},
+                [MATMUL_TILED] = {"matmul_tiled", .files = TILE_FILES},
+                [MATMUL_SMALL_TILES] = {"matmul_small_tiles", .files = TILE_FILES},
+                [MATMUL_SUMS] = {"matmul_sums", .files = "matmul/sums_gpu.cl"},
+                [MATMUL_MERGE] = {"matmul_merge", .files = "matmul/sums_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl matmul/matmul.cl",
             {
-                [MATMUL_TILED] = {"matmul_tiled", "matmul/tiled_cpu.cl"},
-                [MATMUL_SUMS] = {"matmul_sums", "matmul/sums_cpu.cl"},
-                [MATMUL_MERGE] = {"matmul_merge"},
+                [MATMUL_TILED] = {"matmul_tiled", .files = "matmul/tiled_cpu.cl"},
+                [MATMUL_SUMS] = {"matmul_sums", .files = "matmul/sums_cpu.cl"},
+                [MATMUL_MERGE] = {.name = "matmul_merge"},
             },
         },
 };

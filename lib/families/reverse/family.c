@@ -26,15 +26,15 @@ static const family_files files = {
         {
             "common/vector_gpu.cl",
             {
-                [REVERSE_ELEMENTS] = {"reverse_elements", "reverse/reverse_gpu.cl"},
-                [REVERSE_ROWS] = {"reverse_ragged_rows", "reverse/rows_gpu.cl"},
-                [REVERSE_PACKS] = {"reverse_packs", "reverse/reverse_gpu.cl"},
+                [REVERSE_ELEMENTS] = {"reverse_elements", .files = "reverse/reverse_gpu.cl"},
+                [REVERSE_ROWS] = {"reverse_ragged_rows", .files = "reverse/rows_gpu.cl"},
+                [REVERSE_PACKS] = {"reverse_packs", .files = "reverse/reverse_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/run_cpu.cl",
-            {[REVERSE_ELEMENTS] = {"reverse_rows", "reverse/reverse_cpu.cl"}},
+            {[REVERSE_ELEMENTS] = {"reverse_rows", .files = "reverse/reverse_cpu.cl"}},
         },
 };
 

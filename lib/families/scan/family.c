@@ -61,15 +61,15 @@ static const family_files files = {
         {
             "common/arithmetic.cl reduce/operators.cl scan/scan.cl scan/scan_gpu.cl",
             {
-                [SCAN_TILED] = {"scan_tiled_elements", "scan/tiled_gpu.cl"},
-                [SCAN_TILED_PACKS] = {"scan_tiled_packs", "scan/tiled_gpu.cl"},
-                [SCAN_LINES] = {"scan_lines", "scan/lines_gpu.cl"},
+                [SCAN_TILED] = {"scan_tiled_elements", .files = "scan/tiled_gpu.cl"},
+                [SCAN_TILED_PACKS] = {"scan_tiled_packs", .files = "scan/tiled_gpu.cl"},
+                [SCAN_LINES] = {"scan_lines", .files = "scan/lines_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/arithmetic.cl reduce/operators.cl scan/scan.cl",
-            {[SCAN_TILED] = {"scan_tiled", "scan/scan_cpu.cl"}},
+            {[SCAN_TILED] = {"scan_tiled", .files = "scan/scan_cpu.cl"}},
         },
 };
 

@@ -39,14 +39,14 @@ static const family_files files = {
         {
             "turn/turn.cl turn/held_gpu.cl",
             {
-                [TURN_ELEMENTS] = {"turn_elements", "turn/turn_gpu.cl"},
-                [TURN_PACKS] = {"turn_packs", "turn/turn_gpu.cl"},
+                [TURN_ELEMENTS] = {"turn_elements", .files = "turn/turn_gpu.cl"},
+                [TURN_PACKS] = {"turn_packs", .files = "turn/turn_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
         {
             "common/cpu.cl common/run_cpu.cl common/square_cpu.cl turn/turn.cl",
-            {[TURN_ELEMENTS] = {"turn_tiles", "turn/turn_cpu.cl"}},
+            {[TURN_ELEMENTS] = {"turn_tiles", .files = "turn/turn_cpu.cl"}},
         },
 };
 
