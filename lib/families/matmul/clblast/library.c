@@ -29,6 +29,7 @@
     DO(Zdotu)                                                                                      \
     DO(OverrideParameters)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define DECLARE(name) __typeof__(&CLBlast##name) name;
 static struct {
     EACH_FUNCTION(DECLARE)
