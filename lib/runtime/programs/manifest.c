@@ -55,7 +55,7 @@ static void drop_last_item(ndcl_manifest *manifest)
 static ndcl_status add_item(ndcl_manifest *manifest, signature id, bool is_demanded)
 {
     int *newest = bucket_of(manifest, id);
-    for (int i = *newest - 1; i >= 0; i = manifest->items[i].older - 1) {
+    for (int i = *newest - 1; i >= 0 && i < manifest->count; i = manifest->items[i].older - 1) {
         if (memcmp(&manifest->items[i].id, &id, sizeof id) != 0) continue;
         manifest->items[i].is_demanded |= is_demanded;
         return NDCL_OK;
