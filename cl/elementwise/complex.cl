@@ -29,7 +29,7 @@ INLINE bool is_vast(T z)
 INLINE T complex_exp2(T z)
 {
     const real whole = fmin(fmax(rint(z.x), (real)-4096), (real)4096);
-    return ldexp(complex_exp((T)(z.x - whole, z.y) * CONSTANT(M_LN2)), (int)whole);
+    return ldexp(complex_exp((T)(z.x - whole, z.y) * CONSTANT(M_LN2)), (int2)(int)whole);
 }
 
 INLINE T complex_expm1(T z)
