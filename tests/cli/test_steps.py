@@ -60,6 +60,7 @@ ON_GAPS = {
     "nanmin": np.nanmin,
     "nanmax": np.nanmax,
     "nanmean": np.nanmean,
+    "nanstd": np.nanstd,
     "argmin": np.argmin,
     "cumprod": np.cumprod,
     "cummin": np.minimum.accumulate,

@@ -35,6 +35,7 @@ static value_change change_of(ndcl_reduction reduction)
     case NDCL_NANMEAN:
         return VALUES_AVERAGED;
     case NDCL_STD:
+    case NDCL_NANSTD:
         return VALUES_SPREAD;
     case NDCL_SUM:
     case NDCL_NANSUM:
