@@ -44,10 +44,15 @@ INLINE T sign_of(T z)
     return z.x == 0 && z.y == 0 ? (T)(0, 0) : z / complex_abs(z);
 }
 
+// Dividing would lose the signs of zeros, which pick the side of a later branch cut.
+INLINE T reciprocal_of(T z)
+{
+    return copysign(complex_divide(ONE, z), complex_conj(z));
+}
+
 #define absolute complex_abs
 #define angle_of complex_angle
 #define divide complex_divide
-#define reciprocal_of(z) complex_divide(ONE, z)
 #define power complex_power
 #define is_infinite(z) (isinf((z).x) | isinf((z).y))
 

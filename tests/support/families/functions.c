@@ -292,7 +292,7 @@ static long double complex of_complexes(ndcl_function function, long double comp
     case NDCL_POSITIVE:
         return x;
     case NDCL_RECIPROCAL:
-        return 1 / x;
+        return complex_of(creall(x) / powl(cabsl(x), 2), -cimagl(x) / powl(cabsl(x), 2));
     case NDCL_RINT:
     case NDCL_ROUND:
         return complex_of(rintl(creall(x)), rintl(cimagl(x)));
@@ -459,7 +459,7 @@ static bool agrees_in_parts(ndcl_type type, number x, number found, number right
 static bool agrees(ndcl_function function, ndcl_type type, const number *x, number found,
                    number right)
 {
-    if (kind_letter(type) == 'c' && of_one_complex[function])
+    if (kind_letter(type) == 'c' && (of_one_complex[function] || function == NDCL_RECIPROCAL))
         return agrees_in_parts(type, x[0], found, right);
     if (kind_letter(type) == 'f' && right.real == 0 && !selects(function))
         return found.real == 0 && !signbit(found.real) == !signbit(right.real);
