@@ -63,7 +63,7 @@ static int64_t make_dense(layout *part, int column, int64_t stride)
 
 void read_partials(scatter_problem *problem, int64_t count)
 {
-    problem->positions = (layout){1, count, .axis = {{count}}};
+    problem->positions = (layout){1, count, .axis = {{.length = count}}};
     const int64_t inner = make_dense(&problem->inner, SOURCE, 1);
     make_dense(&problem->outer, SOURCE, make_dense(&problem->positions, SOURCE, inner));
 }

@@ -226,6 +226,7 @@ static ndcl_status reduce_at(op_call *call, ndcl_reduction reduction, const ndcl
                 ndcl_reduction_name(reduction));
 }
 
+// NOLINTNEXTLINE(readability-function-size): NDCL_ARGS spells two of its parameters as one.
 ndcl_status ndcl_reduce_at(ndcl_stream *stream, ndcl_array array, ndcl_reduction reduction,
                            int count, const ndcl_array *indices, ndcl_array values, ndcl_axes axes,
                            const ndcl_index_options *options)

@@ -57,7 +57,7 @@ static ndcl_status frame_along(selection *chosen)
     TRY(ndcl_check(*frame));
     frame->strides[chosen->axis[0]] = 0;
     align_with(indices, frame, frame->rank);
-    chosen->positions = chosen->keyed = every_axis(array->rank);
+    chosen->positions = chosen->keyed = ~(axis_set)0;
     return NDCL_OK;
 }
 

@@ -129,7 +129,8 @@ static void find_selected_shape(index_case *c)
 
 static index_case roll_case(ndcl_stream *stream, bool is_along, int64_t most)
 {
-    index_case c = {is_along, .options = {sizeof c.options, one_in(2) ? 0 : (int32_t)roll(1, 2)}};
+    index_case c = {is_along,
+                    .options = {sizeof c.options, .mode = one_in(2) ? 0 : (int32_t)roll(1, 2)}};
     c.array = roll_lengths((int)roll(1, MOST_AXES), most);
     roll_axes_and_positions(&c, most);
     find_selected_shape(&c);

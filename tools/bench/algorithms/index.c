@@ -151,15 +151,16 @@ static exit_status check_add_at(trial *t)
 }
 
 #define ROWS SHAPE(1 << 20, 128)
-#define VARIANTS .variants = ALL_COLLIDE | ALREADY_SORTED | FEW_VALUES
+enum { VARIANTS = ALL_COLLIDE | ALREADY_SORTED | FEW_VALUES };
 
 const algorithm index_algorithms[] = {
-    {"take.rows", make_index_for_each_row, take, check_take, ROWS, VARIANTS},
-    {"take.random", make_half_as_many, take, check_take, SHAPE(1 << 27), VARIANTS},
-    {"take.along", make_along, take_along, check_take_along, SHAPE(1 << 14, 4096), VARIANTS},
-    {"put.rows", make_index_for_each_row, put, check_put, ROWS, VARIANTS},
-    {"put.random", make_index_for_each_row, put, check_put, SHAPE(1 << 26), VARIANTS},
-    {"add_at.rows", make_groups, add_at, check_add_at, ROWS, VARIANTS},
-    {"add_at.random", make_groups, add_at, check_add_at, SHAPE(1 << 26), VARIANTS},
+    {"take.rows", make_index_for_each_row, take, check_take, ROWS, .variants = VARIANTS},
+    {"take.random", make_half_as_many, take, check_take, SHAPE(1 << 27), .variants = VARIANTS},
+    {"take.along", make_along, take_along, check_take_along, SHAPE(1 << 14, 4096),
+     .variants = VARIANTS},
+    {"put.rows", make_index_for_each_row, put, check_put, ROWS, .variants = VARIANTS},
+    {"put.random", make_index_for_each_row, put, check_put, SHAPE(1 << 26), .variants = VARIANTS},
+    {"add_at.rows", make_groups, add_at, check_add_at, ROWS, .variants = VARIANTS},
+    {"add_at.random", make_groups, add_at, check_add_at, SHAPE(1 << 26), .variants = VARIANTS},
     {0},
 };
