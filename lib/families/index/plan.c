@@ -12,8 +12,7 @@ enum {
     MIN_STREAMED_BYTES = 4 * LINE_BYTES,
 
     // A strip's part of the source fits the second-level cache, unless it would be too narrow.
-    GPU_STRIP_BYTES = 1 << 22,
-    CPU_STRIP_BYTES = 1 << 19,
+    STRIP_BYTES = 1 << 19,
     MIN_STRIP_COLUMNS = 32,
     // With fewer indices than one in so many rows, a strip would read little of the source twice.
     MAX_ROWS_SKIPPED = 8,
@@ -142,7 +141,7 @@ static void step_by_runs(lookup_parameters *p, layout *all, int width, const dev
     canonicalise(all, TARGET);
 
     // share_jobs gives at most a work-item for each step, and the grid must stay small.
-    const int64_t most = larger(1, 4 * traits->compute_units / all->count);
+    const int64_t most = larger(1, INT64_C(4) * traits->compute_units / all->count);
     p->piece_length = divide_up(run.length, clamp(run.length * width / PIECE_BYTES, 1, most));
     p->pieces = make_divisor(divide_up(run.length, p->piece_length));
 }
@@ -171,16 +170,14 @@ static void plan_part(launch_plan *plan, layout all, const lookup_problem *probl
 
 // Where each column has its own indices, a row of the target reads from all over the source. A
 // strip of columns keeps its part of the source in the cache. Returns its width, or zero for none.
-static int64_t strip_width(const layout *all, const lookup_problem *problem,
-                           const device_traits *traits)
+static int64_t strip_width(const layout *all, const lookup_problem *problem)
 {
     const layout_axis *columns = &all->axis[0], *rows = &all->axis[1];
     if (all->count == 0 || all->rank < 2 || all->rank == MAX_AXES) return 0;
     if (!columns->stride[INDEX_COLUMN] || !columns->stride[SOURCE] || rows->stride[SOURCE])
         return 0;
 
-    const int64_t room = traits->shape == SHAPE_GPU ? GPU_STRIP_BYTES : CPU_STRIP_BYTES;
-    const int64_t fitting = room / element_width(problem->frame) / problem->range.length;
+    const int64_t fitting = STRIP_BYTES / element_width(problem->frame) / problem->range.length;
     const int64_t width = power_of_two_below(larger(fitting, MIN_STRIP_COLUMNS));
     const bool rereads = rows->length * MAX_ROWS_SKIPPED >= problem->range.length;
     return rereads && columns->length >= 2 * width ? width : 0;
@@ -209,7 +206,7 @@ void plan_take(take_plan *plan, const lookup_problem *problem, const device_trai
 {
     layout all, rest;
     lay_out_lookup(&all, problem);
-    const int64_t width = strip_width(&all, problem, traits);
+    const int64_t width = strip_width(&all, problem);
     if (width) cut_strips(&all, &rest, width);
     plan_part(&plan->main, all, problem, traits);
     plan->rest.groups = 0;

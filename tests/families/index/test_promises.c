@@ -71,7 +71,7 @@ TEST(values_and_results_are_converted)
 TEST(sums_of_colliding_indices_repeat_and_keep_the_sign_of_zero)
 {
     enum { COUNT = 100000, BINS = 4 };
-    need_elements(COUNT);
+    need_elements((int64_t)COUNT * BINS);
     float *host = allocate_items(COUNT, sizeof *host), sums[3][BINS];
     begin_case(0);
     for (int i = 0; i < COUNT; i++)
@@ -146,6 +146,25 @@ TEST(indices_reach_past_four_billion_elements)
     }
 }
 
+// A GPU puts 2^28 positions at a time. Only the first row and the last have indices of their own.
+TEST(a_later_batch_of_a_put_overwrites_an_earlier_one)
+{
+    enum { ROWS = (1 << 12) + 2, LENGTH = 1 << 16 };
+    if (!testing_in_full() || variant_info(GPU_KERNELS).kind != NDCL_DEVICE_GPU) skip();
+    ndcl_stream *s = variant_stream(GPU_KERNELS);
+    const int8_t picks[ROWS] = {1, [ROWS - 1] = 2};
+    const ndcl_array column = ndcl_host(picks, NDCL_I8, NDCL_SHAPE(ROWS, 1));
+    ndcl_array values = array_counting(s, NDCL_F32, NDCL_SHAPE(ROWS, 1), 10);
+    for (int64_t length = 4; length <= 1 << 20; length <<= 18) {
+        ndcl_array a = array_filled(s, NDCL_F32, NDCL_SHAPE(length), 0);
+        expect_ok(
+            ndcl_put(s, a, ndcl_broadcast(column, NDCL_SHAPE(ROWS, LENGTH)), values, 0, NULL));
+        expect_values(s, ndcl_slice(a, 0, 0, 4, 1), VALUES(ROWS + 8, 10, ROWS + 9, 0));
+        expect_ok(ndcl_release(&a));
+    }
+    expect_ok(ndcl_release(&values));
+}
+
 typedef enum { TAKE, PUT, ADD } operation;
 
 // Bytes for each index, with rows of 16 f32.
@@ -193,6 +212,7 @@ int main(void)
         cmocka_unit_test(sums_of_colliding_indices_repeat_and_keep_the_sign_of_zero),
         cmocka_unit_test(long_columns_are_taken_along),
         cmocka_unit_test(indices_reach_past_four_billion_elements),
+        cmocka_unit_test(a_later_batch_of_a_put_overwrites_an_earlier_one),
         cmocka_unit_test(scratch_memory_is_as_stated),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
