@@ -210,6 +210,10 @@ NDCL_API ndcl_status ndcl_normal(ndcl_stream *stream, ndcl_array destination, nd
 NDCL_API ndcl_status ndcl_integers(ndcl_stream *stream, ndcl_array destination, ndcl_shape shape,
                                    ndcl_generator *generator, ndcl_array low, ndcl_array high);
 
+/** The integers from 0 up to `count` in a random order, as i64. Every order is equally likely. */
+NDCL_API ndcl_status ndcl_permutation(ndcl_stream *stream, ndcl_array destination, int64_t count,
+                                      ndcl_generator *generator);
+
 /* ---- Looking at arrays -------------------------------------------------------------------- */
 
 /* These wait for the stream's earlier work. */

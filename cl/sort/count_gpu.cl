@@ -7,7 +7,7 @@
 
 KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
 {
-    local uint counts[RADIX], varying;
+    local uint counts[RADIX + 1], varying; // The last count is of elements past the end.
     if (!p.length) return;
 
     count_t line = GROUP_INDEX;
@@ -28,12 +28,13 @@ KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
     key_t differences = 0;
     for (index_t at = start + item; at < end; at += GROUP * DEPTH) {
         element_t elements[DEPTH];
-        UNROLLED (k, DEPTH)
-            elements[k] = from.keys[min(at + k * GROUP, end - 1) * from.key_step];
+        const int left = min(end - at, (index_t)(GROUP * DEPTH));
+        LOAD_SPACED(elements, from.keys, from.key_step, at, GROUP, left)
         UNROLLED (k, DEPTH) {
+
             const key_t key = to_key(elements[k], p.order);
             differences |= key ^ first_key;
-            if (at + k * GROUP < end) atomic_inc(&counts[digit_of(key, pass)]);
+            atomic_inc(&counts[k * GROUP < left ? digit_of(key, pass) : RADIX]);
         }
     }
     if (pass == 0) {

@@ -27,13 +27,14 @@ typedef struct {
 INLINE entry to_entry(element_t bits, uint position, key_order order)
 {
 #if COMPACT
-    return order.infinity ? compact_float(bits, position, order) : bits ^ (uint)order.flip;
+    return compact_key(bits, position, order);
 #else
     return (entry)to_key(bits, order) << 4 * sizeof(entry) | position;
 #endif
 }
 
 #define position_of(item) ((ushort)(item))
+#define ELEMENT_IN(tile, padded_slot) (tile)->entries[padded_slot]
 #define comes_before(a, b) ((a) < (b))
 
 INLINE void put_in_order(entry *a, entry *b)
@@ -72,6 +73,7 @@ INLINE entry to_entry(element_t bits, uint position, key_order order)
 }
 
 #define position_of(item) ((item).position)
+#define ELEMENT_IN(tile, padded_slot) (tile)->keys[padded_slot]
 
 INLINE bool comes_before(entry a, entry b)
 {
@@ -105,14 +107,4 @@ INLINE void put(local tile_t *tile, int padded_slot, entry item)
 INLINE entry get(local const tile_t *tile, int slot)
 {
     return get_padded(tile, PADDED(slot));
-}
-
-// The element of the unsorted line that an entry stands for. The line starts at `keys[start]`.
-INLINE element_t element_of(entry item, place from, index_t start, key_order order)
-{
-#if COMPACT
-    if (!order.infinity) return item ^ (uint)order.flip;
-    if (!is_ambiguous(magnitude_of(item))) return expand_float(item, order);
-#endif
-    return from.keys[start + (index_t)position_of(item) * from.key_step];
 }

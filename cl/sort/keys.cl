@@ -8,32 +8,38 @@
 
 #define KEY_BITS (8 * WIDTH)
 
-// Defines a function from the bits of a float to a key. NaN is left to the caller.
-#define DEFINE_NUMBER_KEY(name, type)                                                              \
-    INLINE type name(type bits, key_order order)                                                   \
+// Defines two functions of a real number's bits. A float's sign and magnitude become two's
+// complement. Masks stand for branches on the type, and a compiler makes those outside any loop.
+#define DEFINE_REAL_KEYS(type, signed_type, prefix)                                                \
+    INLINE bool prefix##_is_nan(type bits, key_order order)                                        \
     {                                                                                              \
-        const type sign = (type)1 << (8 * sizeof(type) - 1);                                       \
-        return (type)(bits & sign ? 0 - bits : bits + sign) ^ (type)order.flip;                    \
+        return (type)(bits << 1) > (type)((order.infinity << 1) - !order.infinity);                \
+    }                                                                                              \
+    INLINE type prefix##_key(type bits, key_order order)                                           \
+    {                                                                                              \
+        const type top = 8 * sizeof(type) - 1, if_float = -(type)(order.infinity != 0);            \
+        const type sign = if_float << top, negative = (type)((signed_type)bits >> top) & if_float; \
+        return (type)((bits ^ (negative & ~sign)) - negative) ^ (type)(order.flip ^ sign);         \
     }
-#define IS_NAN_BITS(type, bits, order) ((type)((bits) << 1) > (type)((order).infinity << 1))
 
 #if WIDTH >= 8
 
 #if WIDTH == 16
 typedef ulong part_t;
 typedef ulong2 parts_t;
+DEFINE_REAL_KEYS(ulong, long, part)
 #else
 typedef uint part_t;
 typedef uint2 parts_t;
+DEFINE_REAL_KEYS(uint, int, part)
 #endif
-DEFINE_NUMBER_KEY(part_key, part_t)
 
 // The low half is in x. NumPy's order is by real part and then imaginary, and after those come
 // a + NaN i by a, NaN + b i by b, and NaN + NaN i. The high halves that no number has mark them.
 INLINE parts_t complex_key(parts_t bits, key_order order)
 {
-    const bool real_nan = IS_NAN_BITS(part_t, bits.x, order);
-    const bool imaginary_nan = IS_NAN_BITS(part_t, bits.y, order);
+    const bool real_nan = part_is_nan(bits.x, order);
+    const bool imaginary_nan = part_is_nan(bits.y, order);
     const part_t real = part_key(bits.x, order), imaginary = part_key(bits.y, order);
     if (!real_nan && !imaginary_nan) return (parts_t)(imaginary, real);
 
@@ -75,16 +81,25 @@ typedef BITS(WIDTH) element_t;
 typedef BITS(WIDTH) key_t;
 #define LAST_KEY ((key_t) ~(key_t)0)
 
-DEFINE_NUMBER_KEY(number_key, key_t)
+#if WIDTH == 8
+DEFINE_REAL_KEYS(ulong, long, real)
+#elif WIDTH == 4
+DEFINE_REAL_KEYS(uint, int, real)
+#elif WIDTH == 2
+DEFINE_REAL_KEYS(ushort, short, real)
+#endif
 
 INLINE key_t to_key(element_t bits, key_order order)
 {
 #if WIDTH == 8
     if (order.is_complex) return as_ulong(complex_key(as_uint2(bits), order));
 #endif
-    if (WIDTH == 1 || !order.infinity) return bits ^ (key_t)order.flip;
-    const key_t nan_key = order.nan_first ? 0 : LAST_KEY;
-    return IS_NAN_BITS(key_t, bits, order) ? nan_key : number_key(bits, order);
+#if WIDTH == 1
+    return bits ^ (key_t)order.flip;
+#else
+    const key_t key = real_key(bits, order), nan_key = order.nan_first ? 0 : LAST_KEY;
+    return real_is_nan(bits, order) ? nan_key : key;
+#endif
 }
 
 INLINE bool key_less(key_t a, key_t b)

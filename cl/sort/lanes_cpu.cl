@@ -14,30 +14,42 @@ typedef struct {
 
 #if COMPACT
 
+// Elements are turned into rows first, so that vectors make their keys. Lanes that have no line
+// repeat the last.
 INLINE void sort_together(global row_t *rows, global char *memory, const lane_lines *lines,
                           const sort_parameters *p)
 {
-    const long length = p->length;
+    const long length = p->length, from_step = p->stride[SOURCE], to_step = p->stride[TARGET];
     const key_order order = p->order;
     global uint *elements = (global uint *)memory;
-    for (int lane = 0; lane < lines->count; lane++) {
-        const place from = lines->from[lane];
-        global uint *own = elements + lane * p->room;
-        for (long i = 0; i < length; i++)
-            own[i] = from.keys[i * from.key_step];
-        for (long i = 0; i < length; i++)
-            ENTRY_AT(rows, i, lane) =
-                order.infinity ? compact_float(own[i], i, order) : own[i] ^ (uint)order.flip;
+    global element_t *from[NETWORK_LANES], *to[NETWORK_LANES];
+    UNROLLED (lane, NETWORK_LANES) {
+        from[lane] = lines->from[min(lane, lines->count - 1)].keys;
+        to[lane] = lines->to[min(lane, lines->count - 1)].keys;
+    }
+
+    union {
+        row_t all;
+        uint of[NETWORK_LANES];
+    } row, ambiguous;
+    for (long i = 0; i < length; i++) {
+        UNROLLED (lane, NETWORK_LANES)
+            row.of[lane] = from[lane][i * from_step];
+        ((global row_t *)elements)[i] = row.all;
+        ROW_AT(rows, i) = compact_key(row.all, i, order);
     }
     sort_rows(rows, (length + NETWORK_ROWS - 1) & -NETWORK_ROWS);
-    for (int lane = 0; lane < lines->count; lane++) {
-        const place to = lines->to[lane];
-        global const uint *own = elements + lane * p->room;
-        for (long i = 0; i < length; i++) {
-            const uint key = ENTRY_AT(rows, i, lane);
-            to.keys[i * to.key_step] = !order.infinity                   ? key ^ (uint)order.flip
-                                       : is_ambiguous(magnitude_of(key)) ? own[key % POSITIONS]
-                                                                         : expand_float(key, order);
+    for (long i = 0; i < length; i++) {
+        row.all = expand_key(ROW_AT(rows, i), order);
+        UNROLLED (lane, NETWORK_LANES)
+            to[lane][i * to_step] = row.of[lane];
+
+        ambiguous.all = as_uint8(is_ambiguous(row.all, order));
+        const ulong4 pairs = as_ulong4(ambiguous.all);
+        if (!(pairs.x | pairs.y | pairs.z | pairs.w)) continue;
+        UNROLLED (lane, NETWORK_LANES) {
+            const uint origin = ENTRY_AT(rows, i, lane) % POSITIONS * NETWORK_LANES + lane;
+            if (ambiguous.of[lane]) to[lane][i * to_step] = elements[origin];
         }
     }
 }
@@ -49,7 +61,7 @@ INLINE void sort_together(global row_t *rows, global char *memory, const lane_li
                           const sort_parameters *p)
 {
     const int length = p->length, position_bits = 32 - clz(length - 1);
-    const long bench_bytes = p->room * (2 * WIDTH + 8);
+    const long bench_bytes = p->room * BENCH_BYTES(WIDTH);
     span spans[NETWORK_LANES];
     for (int lane = 0; lane < lines->count; lane++) {
         const bench b = lay_out_bench(memory + lane * bench_bytes, p->room);

@@ -9,17 +9,23 @@
 // TARGET is the column of the sorted keys, and SOURCE that of the unsorted ones.
 enum { INDICES = THIRD };
 
+// GPU: how a group goes through its tile in some arrays, so that neighbouring work-items are
+// neighbours in memory.
+typedef struct {
+    int32_t across;    // Whether the inner axis is that of the lines, and not of their slots.
+    int32_t dense;     // Whether the lines are one run, and need no padding.
+    int32_t inner;     // The inner axis's length,
+    uint32_t by_inner; // and 2^31 divided by that, rounded up.
+} traversal;
+
 // GPU: a group sorts several whole lines, which are neighbours along one axis.
 typedef struct {
     int64_t neighbours; // The length of that axis,
     int64_t stride[COLUMNS];
     divisor tiles; // and how many tiles it is cut into.
     int32_t lines;
-    int32_t slots;     // That each line takes, with its padding.
-    uint32_t by_lines; // 2^31 divided by each of those, rounded up.
-    uint32_t by_slots;
-    int32_t reads_across; // Whether the lines are closer in memory than a line's elements.
-    int32_t writes_across;
+    int32_t slots; // That each line takes, with its padding.
+    traversal reading, writing;
 } sort_tiling;
 
 // A long line is cut into chunks, which are counted apart. Each line has a table of the counts.
@@ -69,8 +75,12 @@ enum {
 
     NETWORK_LANES = 8,  // CPU: short lines that are sorted at once,
     NETWORK_ROWS = 8,   // and how many elements of each are in registers.
+    POSITION_BITS = 15, // CPU: of a position in a run that is sorted in the cache.
     MAX_BUCKETS = 2048, // CPU: that a long line is split into.
     SPAN_WORDS = 4,     // CPU: a table begins with the span of its line's keys, in this much room.
 };
+
+// CPU: the workspace for each element of such a run.
+#define BENCH_BYTES(width) (2 * (width) + 12)
 
 #endif

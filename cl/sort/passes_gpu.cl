@@ -86,3 +86,14 @@ INLINE route find_route(SORT_ARGUMENTS, const sort_parameters *p, count_t line, 
 
 #define FIND_ROUTE(p, line, passes)                                                                \
     find_route(sorted, source, indices, spare, spare_indices, tables, workspace, p, line, passes)
+
+// Loads the elements `first`, `first + gap` and so on, given that `left` exist from
+// `first` on. The last one stands in for any others. The usual case needs no arithmetic.
+#define LOAD_SPACED(loaded, array, step, first, gap, left)                                         \
+    if ((step) == 1 && (left) > (DEPTH - 1) * (gap)) {                                             \
+        UNROLLED (k, DEPTH)                                                                        \
+            (loaded)[k] = ((array) + (first))[k * (gap)];                                          \
+    } else {                                                                                       \
+        UNROLLED (k, DEPTH)                                                                        \
+            (loaded)[k] = (array)[((first) + min(k * (gap), (left)-1)) * (step)];                  \
+    }

@@ -21,17 +21,26 @@ INLINE void begin_ranking(local roll_call *calls)
 {
 }
 
-INLINE uint rank_digit(uint digit, local uint *counts, local roll_call *calls, int round)
+INLINE uint all_three(uint a, uint b, uint c)
 {
-    uint peers = UINT_MAX;
-    UNROLLED (bit, DIGIT_BITS) {
-        uint alike;
+    uint all;
+    asm("lop3.b32 %0, %1, %2, %3, 0x80;" : "=r"(all) : "r"(a), "r"(b), "r"(c));
+    return all;
+}
+
+INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round)
+{
+    const int ones = -(int)get_num_groups(1); // Minus one, which the compiler must not see.
+    // A multiplier inverts the votes, since the units for logic are the busy ones.
+    uint alike[8];
+    UNROLLED (bit, 8) {
         asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
-                     "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-                     : "=r"(alike)
-                     : "r"(digit & 1 << bit));
-        peers &= alike;
+                     "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, %2, %2; }"
+                     : "=r"(alike[bit])
+                     : "r"(digit & 1 << bit), "r"(ones));
     }
+    const uint peers = all_three(all_three(alike[0], alike[1], alike[2]),
+                                 all_three(alike[3], alike[4], alike[5]), alike[6] & alike[7]);
     const uint up_to_here = peers << (TEAM - 1 - get_local_id(0) % TEAM);
     const uint counted = counts[digit] + popcount(up_to_here);
     asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
@@ -66,7 +75,7 @@ INLINE void begin_ranking(local roll_call *calls)
         calls->present[0][team][get_local_id(0)] = calls->present[1][team][get_local_id(0)] = 0;
 }
 
-INLINE uint rank_digit(uint digit, local uint *counts, local roll_call *calls, int round)
+INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round)
 {
     const uint member = get_local_id(0) % TEAM;
     local uint *present = &calls->present[round % 2][get_local_id(0) / TEAM][digit];

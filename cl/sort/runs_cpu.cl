@@ -2,7 +2,7 @@
 // while their positions are sorted by prefix. Whole keys are compared only where prefixes tie.
 //
 // Takes from C:
-//   INDEXED, WIDTH
+//   NAME, INDEXED, WIDTH
 // From sort/keys.cl, sort/places.cl and sort/spans_cpu.cl:
 //   element_t, key_t, to_key, place, span, prefix_of
 
@@ -11,15 +11,16 @@
 enum {
     MAX_DIGIT_BITS = 11,
     MAX_DIGITS = 3,
+    CARRIED_BITS = 32 - POSITION_BITS,
     FEW = 12, // Insertion sorts this many best.
 };
 
-// The arrays of one run. run_bytes in plan_cpu.c has their size.
+// The arrays of one run. BENCH_BYTES has their size, less the indices.
 typedef struct {
     global element_t *elements;
     global key_t *keys;
     global count_t *indices; // Only where the run is a part of a line.
-    global uint *prefixes;
+    global uint *prefixes, *words;
     global ushort *order, *other_order;
 } bench;
 
@@ -29,7 +30,8 @@ INLINE bench lay_out_bench(global char *memory, long room)
     b.elements = (global element_t *)memory;
     b.keys = b.elements + room;
     b.prefixes = (global uint *)(b.keys + room);
-    b.order = (global ushort *)(b.prefixes + room);
+    b.words = b.prefixes + room;
+    b.order = (global ushort *)(b.words + room);
     b.other_order = b.order + room;
     b.indices = (global count_t *)(b.other_order + room);
     return b;
@@ -111,40 +113,64 @@ OUT_OF_LINE void break_ties(const bench *b, int count, span all, int shift)
     }
 }
 
-// A radix sort of the positions.
-INLINE void order_by_prefix(bench *b, int count, int digits, int digit_bits)
+// Counts the digits, and turns each count into the place of the first with that digit.
+INLINE void find_starts(uint next[MAX_DIGITS][1 << MAX_DIGIT_BITS], global const uint *prefixes,
+                        int count, int digits, int low_bits, int bits)
 {
-    const uint mask = (1 << digit_bits) - 1;
-    global const uint *prefixes = b->prefixes;
-    ushort next[MAX_DIGITS][1 << MAX_DIGIT_BITS];
+    const uint low_mask = (1 << low_bits) - 1, mask = (1 << bits) - 1;
     for (int digit = 0; digit < digits; digit++) {
-        const int shift = digit * digit_bits;
-        ushort *counts = next[digit];
         VECTORISED
-        for (uint value = 0; value <= mask; value++)
-            counts[value] = 0;
-        for (int i = 0; i < count; i++)
-            counts[prefixes[i] >> shift & mask]++;
-        for (uint value = 0, before = 0; value <= mask; value++) {
-            const uint own = counts[value];
-            counts[value] = before;
+        for (uint value = 0; value <= (digit ? mask : low_mask); value++)
+            next[digit][value] = 0;
+    }
+    for (int i = 0; i < count; i++) {
+        const uint prefix = prefixes[i];
+        next[0][prefix & low_mask]++;
+        if (digits > 1) next[1][prefix >> low_bits & mask]++;
+        if (digits > 2) next[2][prefix >> (low_bits + bits)]++;
+    }
+    for (int digit = 0; digit < digits; digit++) {
+        for (uint value = 0, before = 0; value <= (digit ? mask : low_mask); value++) {
+            const uint own = next[digit][value];
+            next[digit][value] = before;
             before += own;
         }
-
-        global ushort *from = b->order, *to = b->other_order;
-        if (digit == 0) {
-            for (int i = 0; i < count; i++)
-                to[counts[prefixes[i] & mask]++] = i;
-        } else {
-            for (int i = 0; i < count; i++)
-                to[counts[prefixes[from[i]] >> shift & mask]++] = from[i];
-        }
-        b->order = to;
-        b->other_order = from;
     }
 }
 
-OUT_OF_LINE void order_run(bench *b, int count, span all)
+// A radix sort. After its first pass, each position travels in one word with its other digits.
+INLINE void order_by_prefix(const bench *b, int count, int prefix_bits, int digits)
+{
+    const int low_bits = max((prefix_bits + digits - 1) / digits, prefix_bits - CARRIED_BITS);
+    const int bits = digits > 1 ? (prefix_bits - low_bits + digits - 2) / (digits - 1) : 0;
+    const uint low_mask = (1 << low_bits) - 1, mask = (1 << bits) - 1;
+    global uint *prefixes = b->prefixes, *words = b->words;
+    global ushort *order = b->order;
+    uint next[MAX_DIGITS][1 << MAX_DIGIT_BITS];
+    find_starts(next, prefixes, count, digits, low_bits, bits);
+    if (digits == 1) {
+        for (int i = 0; i < count; i++)
+            order[next[0][prefixes[i]]++] = i;
+        return;
+    }
+
+    for (int i = 0; i < count; i++) {
+        const uint prefix = prefixes[i];
+        words[next[0][prefix & low_mask]++] = prefix >> low_bits << POSITION_BITS | i;
+    }
+    for (int i = 0; digits == 3 && i < count; i++) {
+        const uint word = words[i];
+        prefixes[next[1][word >> POSITION_BITS & mask]++] = word;
+    }
+    global const uint *last = digits == 3 ? prefixes : words;
+    const int last_shift = POSITION_BITS + (digits - 2) * bits;
+    for (int i = 0; i < count; i++) {
+        const uint word = last[i];
+        order[next[digits - 1][word >> last_shift]++] = word % (1 << POSITION_BITS);
+    }
+}
+
+OUT_OF_LINE void order_run(const bench *b, int count, span all)
 {
     if (count <= FEW || !span_bits(all)) {
         VECTORISED
@@ -155,14 +181,19 @@ OUT_OF_LINE void order_run(bench *b, int count, span all)
     }
 
     const int widest = clamp(32 - (int)clz(count), 5, (int)MAX_DIGIT_BITS);
-    const int shift = prefix_shift(all, min(MAX_DIGITS * widest, 32));
+    const int shift = prefix_shift(all, widest + min(2 * widest, (int)CARRIED_BITS));
     const int bits = span_bits(all) - shift, digits = (bits + widest - 1) / widest;
     global const key_t *restrict keys = b->keys;
     global uint *restrict prefixes = b->prefixes;
     KEYS_VECTORISED
     for (int i = 0; i < count; i++)
         prefixes[i] = prefix_of(keys[i], all, shift);
-    order_by_prefix(b, count, digits, (bits + digits - 1) / digits);
+    if (digits == 1)
+        order_by_prefix(b, count, bits, 1);
+    else if (digits == 2)
+        order_by_prefix(b, count, bits, 2);
+    else
+        order_by_prefix(b, count, bits, 3);
     if (shift) break_ties(b, count, all, shift);
 }
 
@@ -190,4 +221,16 @@ OUT_OF_LINE void sort_run(bench b, const place *from, const place *to, long star
         b.indices[i] = index_at(*from, start + i);
     order_run(&b, count, all);
     store_run(&b, to, start, count, carried, p->keeps_keys);
+}
+
+// For lines that fit in the cache, and are too long or too few for a network.
+KERNEL_OF(1) NAME(SORT_ARGUMENTS, sort_parameters p)
+{
+    const long item = get_global_id(0), end = min((item + 1) * p.share, p.jobs);
+    const bench b = lay_out_bench(workspace + item * p.work_bytes, p.room);
+    for (long line = item * p.share; line < end; line++) {
+        const offsets at = locate(p.axes, p.lines, line);
+        const place from = source_place(source, &p, at), to = home_place(sorted, indices, &p, at);
+        sort_run(b, &from, &to, 0, p.length, &p);
+    }
 }

@@ -65,13 +65,18 @@ KERNEL_OF(1) sort_sample(SORT_ARGUMENTS, sort_parameters p)
     }
 }
 
-OUT_OF_LINE void find_bins(uint bins[BATCH], const place *from, long start, int count, span all,
-                           const sort_parameters *p)
+typedef struct {
+    element_t elements[BATCH];
+    uint bins[BATCH];
+} batch;
+
+OUT_OF_LINE void load_batch(batch *loaded, const place *from, long start, int count, span all,
+                            const sort_parameters *p)
 {
     const key_order order = p->order;
     const int shift = prefix_shift(all, p->splitting.bin_bits);
     global const element_t *first = from->keys + start * from->key_step;
-    element_t elements[BATCH];
+    element_t *elements = loaded->elements;
     if (from->key_step == 1) {
         VECTORISED
         for (int i = 0; i < count; i++)
@@ -83,43 +88,47 @@ OUT_OF_LINE void find_bins(uint bins[BATCH], const place *from, long start, int 
     KEYS_VECTORISED
     for (int i = 0; i < count; i++) {
         const key_t key = to_key(elements[i], order), above = greater_key(key, all.least);
-        bins[i] = prefix_of(lesser_key(above, all.greatest), all, shift);
+        loaded->bins[i] = prefix_of(lesser_key(above, all.greatest), all, shift);
     }
 }
 
-INLINE void visit_chunks(SORT_ARGUMENTS, const sort_parameters *p, bool scatters)
-{
-    const long item = get_global_id(0), last_job = min((item + 1) * p->share, p->jobs);
-    for (long job = item * p->share; job < last_job; job++) {
-        count_t line = job;
-        const long chunk = take_digit(&line, p->splitting.chunks);
-        const place from = source_place(source, p, locate(p->axes, p->lines, line));
-        const place to = spare_place(spare, spare_indices, p, line);
-        const table t = table_of(tables, p, line);
-        global count_t *next = t.counts + chunk * p->splitting.buckets;
-        for (int bucket = 0; !scatters && bucket < p->splitting.buckets; bucket++)
-            next[bucket] = 0;
+// One chunk of one line.
+typedef struct {
+    long line, start, end;
+    place from;
+    table t;
+    global count_t *counts;
+} chunk;
 
-        const long end = min((chunk + 1) * p->splitting.chunk_length, p->length);
-        for (long start = chunk * p->splitting.chunk_length; start < end; start += BATCH) {
-            const int count = min(end - start, (long)BATCH);
-            uint bins[BATCH];
-            find_bins(bins, &from, start, count, *t.sampled, p);
-            for (int i = 0; i < count; i++) {
-                const long at = next[t.bucket_of_bin[bins[i]]]++;
-                if (!scatters) continue;
-                to.keys[at] = from.keys[(start + i) * from.key_step];
-                PREFETCH(to.keys + at + LINE_BYTES / WIDTH);
-                set_index(to, at, start + i);
-                if (INDEXED) PREFETCH(to.indices + at * to.index_width + LINE_BYTES);
-            }
-        }
-    }
+INLINE chunk find_chunk(global element_t *source, global count_t *tables, const sort_parameters *p,
+                        long job)
+{
+    const long line = job / p->splitting.chunks.value, number = job % p->splitting.chunks.value;
+    const long start = number * p->splitting.chunk_length;
+    const table t = table_of(tables, p, line);
+    return (chunk){line,
+                   start,
+                   min(start + p->splitting.chunk_length, p->length),
+                   source_place(source, p, locate(p->axes, p->lines, line)),
+                   t,
+                   t.counts + number * p->splitting.buckets};
 }
 
 KERNEL_OF(1) sort_count(SORT_ARGUMENTS, sort_parameters p)
 {
-    visit_chunks(sorted, source, indices, spare, spare_indices, tables, workspace, &p, false);
+    const long item = get_global_id(0), end = min((item + 1) * p.share, p.jobs);
+    for (long job = item * p.share; job < end; job++) {
+        const chunk c = find_chunk(source, tables, &p, job);
+        for (int bucket = 0; bucket < p.splitting.buckets; bucket++)
+            c.counts[bucket] = 0;
+        for (long start = c.start; start < c.end; start += BATCH) {
+            const int count = min(c.end - start, (long)BATCH);
+            batch next;
+            load_batch(&next, &c.from, start, count, *c.t.sampled, &p);
+            for (int i = 0; i < count; i++)
+                c.counts[c.t.bucket_of_bin[next.bins[i]]]++;
+        }
+    }
 }
 
 KERNEL_OF(1) sort_scan(SORT_ARGUMENTS, sort_parameters p)
@@ -138,9 +147,4 @@ KERNEL_OF(1) sort_scan(SORT_ARGUMENTS, sort_parameters p)
             t.ends[bucket] = before;
         }
     }
-}
-
-KERNEL_OF(1) sort_scatter(SORT_ARGUMENTS, sort_parameters p)
-{
-    visit_chunks(sorted, source, indices, spare, spare_indices, tables, workspace, &p, true);
 }

@@ -3,69 +3,104 @@
 // Takes from C:
 //   NAME, GROUP, DEPTH, INDEXED
 // From sort/places.cl, sort/entries_gpu.cl and sort/merge_gpu.cl:
-//   place, entry, tile_t, to_entry, element_of, sort_tile
+//   place, entry, tile_t, to_entry, position_of, sort_tile
+
+// A traversal of the group's `lines` lines. Here `dense` is a constant.
+typedef struct {
+    bool dense, across;
+    int lines, inner;
+    uint by_inner;
+} visit;
+
+#define VISIT(way, dense)                                                                          \
+    ((visit){dense, !(dense) && (way).across, lines, (way).inner, (way).by_inner})
 
 typedef struct {
-    int line, position, slot;
+    int line, position, padded_slot;
+    int batch_start, in_batch; // Of the flat index, whose second part is a constant.
+    bool exists;
 } spot;
 
-// What a work-item reads or writes in a round. Neighbouring work-items are neighbours in memory.
-INLINE spot find_spot(const sort_tiling *tiling, bool across, int round)
+// What the work-item handles in round `first + k`.
+INLINE spot find_spot(visit t, const sort_parameters *p, int first, int k)
 {
-    const int at = round * GROUP + get_local_id(0);
-    const int outer = mul_hi(2U * at, across ? tiling->by_lines : tiling->by_slots);
-    const int inner = at - outer * (across ? tiling->lines : tiling->slots);
-    if (!across) return (spot){outer, inner, at};
-    return (spot){inner, outer, outer < tiling->slots ? inner * tiling->slots + outer : at};
+    const int start = first * GROUP + get_local_id(0), flat = start + k * GROUP;
+    const int outer = mul_hi(2U * flat, t.by_inner), inner = flat - outer * t.inner;
+    if (t.dense)
+        return (spot){outer, inner,     PADDED(start) + PADDED(k * GROUP),
+                      start, k * GROUP, k * GROUP < t.lines * t.inner - start};
+
+    const int line = t.across ? inner : outer, position = t.across ? outer : inner;
+    const int slot = position < p->tiling.slots ? line * p->tiling.slots + position : flat;
+    return (spot){line,  position,  PADDED(slot),
+                  start, k * GROUP, (line < t.lines) & (position < (int)p->length)};
 }
 
-INLINE bool is_element(spot at, int lines, const sort_parameters *p)
-{
-    return (at.line < lines) & (at.position < (int)p->length);
-}
+#define ELEMENT_AT(corner, t, p, at, column)                                                       \
+    ((t).dense ? (corner) + (at).batch_start + (at).in_batch                                       \
+               : (corner) + ((at).line * (index_t)(p)->tiling.stride[column] +                     \
+                             (at).position * (index_t)(p)->stride[column]))
 
-INLINE index_t offset_of(spot at, const sort_parameters *p, int column)
-{
-    return at.line * (index_t)p->tiling.stride[column] + at.position * (index_t)p->stride[column];
-}
+// Rounds come in batches, whose loads are in flight together. More would cost many registers.
+#define BATCH (DEPTH < 8 ? DEPTH : 8)
+#define EACH_BATCH(first) _Pragma("nounroll") for (int first = 0; first < DEPTH; first += BATCH)
 
-INLINE void read_tile(local tile_t *tile, place from, int lines, const sort_parameters *p,
-                      bool across)
+INLINE void read_tile(local tile_t *tile, place from, visit t, const sort_parameters *p)
 {
-    element_t elements[DEPTH];
-    UNROLLED (k, DEPTH) {
-        const spot at = find_spot(&p->tiling, across, k);
-        elements[k] = is_element(at, lines, p) ? from.keys[offset_of(at, p, SOURCE)] : 0;
-    }
-    UNROLLED (k, DEPTH) {
-        const spot at = find_spot(&p->tiling, across, k);
-        const entry made = to_entry(elements[k], at.position, p->order);
-        put(tile, PADDED(at.slot), is_element(at, lines, p) ? made : LAST_ENTRY);
-    }
-}
-
-INLINE void look_up_elements(element_t elements[DEPTH], local const tile_t *tile, place from,
-                             place to, int lines, const sort_parameters *p, bool across)
-{
-    UNROLLED (k, DEPTH) {
-        const spot at = find_spot(&p->tiling, across, k);
-        const entry item = get(tile, at.slot);
-        elements[k] = 0;
-        if (!is_element(at, lines, p)) continue;
-        if (INDEXED)
-            write_index(to.indices, to.index_width, offset_of(at, p, INDICES), position_of(item));
-        if (!INDEXED || p->keeps_keys)
-            elements[k] =
-                element_of(item, from, at.line * (index_t)p->tiling.stride[SOURCE], p->order);
+    EACH_BATCH(first)
+    {
+        element_t elements[BATCH];
+        UNROLLED (k, BATCH) {
+            const spot at = find_spot(t, p, first, k);
+            elements[k] = at.exists ? *ELEMENT_AT(from.keys, t, p, at, SOURCE) : 0;
+        }
+        UNROLLED (k, BATCH) {
+            const spot at = find_spot(t, p, first, k);
+            const entry made = to_entry(elements[k], at.position, p->order);
+            put(tile, at.padded_slot, at.exists ? made : LAST_ENTRY);
+        }
     }
 }
 
-INLINE void write_elements(const element_t elements[DEPTH], place to, int lines,
-                           const sort_parameters *p, bool across)
+// Writes the indices, and replaces each entry with the element that it stands for.
+INLINE void look_up(local tile_t *tile, place from, place to, visit t, const sort_parameters *p)
 {
-    UNROLLED (k, DEPTH) {
-        const spot at = find_spot(&p->tiling, across, k);
-        if (is_element(at, lines, p)) to.keys[offset_of(at, p, TARGET)] = elements[k];
+    EACH_BATCH(first)
+    {
+        element_t elements[BATCH];
+        UNROLLED (k, BATCH) {
+            const spot at = find_spot(t, p, first, k);
+            const entry item = get_padded(tile, at.padded_slot);
+            const int position = position_of(item);
+            if (INDEXED && at.exists && to.index_width == 4)
+                *ELEMENT_AT((global uint *)to.indices, t, p, at, INDICES) = position;
+            if (INDEXED && at.exists && to.index_width == 8)
+                *ELEMENT_AT((global ulong *)to.indices, t, p, at, INDICES) = position;
+#if COMPACT
+            elements[k] = expand_key(item, p->order);
+            const bool fetches = is_ambiguous(elements[k], p->order);
+#else
+            elements[k] = 0;
+            const bool fetches = p->keeps_keys;
+#endif
+            if (fetches && at.exists)
+                elements[k] = from.keys[at.line * (index_t)p->tiling.stride[SOURCE] +
+                                        position * from.key_step];
+        }
+        UNROLLED (k, BATCH)
+            ELEMENT_IN(tile, find_spot(t, p, first, k).padded_slot) = elements[k];
+    }
+}
+
+INLINE void write_tile(local const tile_t *tile, place to, visit t, const sort_parameters *p)
+{
+    EACH_BATCH(first)
+    {
+        UNROLLED (k, BATCH) {
+            const spot at = find_spot(t, p, first, k);
+            const element_t element = ELEMENT_IN(tile, at.padded_slot);
+            if (at.exists) *ELEMENT_AT(to.keys, t, p, at, TARGET) = element;
+        }
     }
 }
 
@@ -82,24 +117,23 @@ KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
     const place from = source_place(source, &p, corner);
     const place to = home_place(sorted, indices, &p, corner);
 
-    if (p.tiling.reads_across)
-        read_tile(&tile, from, lines, &p, true);
+    if (p.tiling.reading.dense)
+        read_tile(&tile, from, VISIT(p.tiling.reading, true), &p);
     else
-        read_tile(&tile, from, lines, &p, false);
+        read_tile(&tile, from, VISIT(p.tiling.reading, false), &p);
     barrier(CLK_LOCAL_MEM_FENCE);
     sort_tile(&tile, cuts, p.tiling.slots);
 
-    element_t elements[DEPTH];
-    if (p.tiling.writes_across)
-        look_up_elements(elements, &tile, from, to, lines, &p, true);
+    if (p.tiling.writing.dense)
+        look_up(&tile, from, to, VISIT(p.tiling.writing, true), &p);
     else
-        look_up_elements(elements, &tile, from, to, lines, &p, false);
+        look_up(&tile, from, to, VISIT(p.tiling.writing, false), &p);
 
     // The sorted lines may be the unsorted ones.
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (INDEXED && !p.keeps_keys) return;
-    if (p.tiling.writes_across)
-        write_elements(elements, to, lines, &p, true);
+    if (!p.keeps_keys) return;
+    if (p.tiling.writing.dense)
+        write_tile(&tile, to, VISIT(p.tiling.writing, true), &p);
     else
-        write_elements(elements, to, lines, &p, false);
+        write_tile(&tile, to, VISIT(p.tiling.writing, false), &p);
 }

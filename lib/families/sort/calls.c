@@ -1,10 +1,13 @@
-// The public sorts: their arguments, and values that follow their keys.
+// The public calls: their arguments, and the arrays between them and sort_operand.
+#include "base/integers.h"
 #include "base/sized.h"
 #include "families/copy/copy.h"
+#include "families/elementwise/create.h"
 #include "families/sort/plan.h"
 #include "families/sort/sort.h"
 #include "transfer/host_input.h"
 
+#include <ndcl_math.h>
 #include <ndcl_sort.h>
 
 static ndcl_status read_request(const ndcl_sort_options *given, const ndcl_array *keys, int axis,
@@ -59,19 +62,51 @@ static ndcl_status check_holds_indices(const ndcl_array *destination, int64_t le
                 (long long)length);
 }
 
+// The target has any type that holds the indices.
+static ndcl_status write_indices(op_call *call, sort_request request, const operand *target,
+                                 const operand *keys)
+{
+    const int type = sort_takes_indices(target->view.type) ? target->view.type : NDCL_I64;
+    operand indices;
+    TRY(take_draft(call, target, type, &indices));
+    TRY(sort_operand(call, request, keys, NULL, &indices));
+    return deliver(call, target, &indices);
+}
+
 static ndcl_status argsort(op_call *call, const ndcl_array *destination, const ndcl_array *view,
                            int axis, const ndcl_sort_options *options)
 {
     sort_request request;
-    operand source, target, indices;
+    operand source, target;
     TRY(take_any_input(call, "source", view, &source));
     TRY(read_request(options, view, axis, &request));
     TRY(take_result(call, "destination", destination, NDCL_I64, &source, &target));
     TRY(check_holds_indices(&target.view, view->shape[request.axis]));
     TRY(bring_to_device(call, &source));
-    TRY(take_draft(call, &target, target.view.type == NDCL_I32 ? NDCL_I32 : NDCL_I64, &indices));
-    TRY(sort_operand(call, request, &source, NULL, &indices));
-    return deliver(call, &target, &indices);
+    return write_indices(call, request, &target, &source);
+}
+
+// The indices that sort random u64 keys, which are those that ndcl_integers would draw.
+static ndcl_status permute(op_call *call, const ndcl_array *destination, int64_t count,
+                           const ndcl_generator *generator)
+{
+    operand target, keys;
+    TRY(check_pointer("generator", generator));
+    if (count < 0)
+        return FAIL(NDCL_ERROR_SHAPE, "count is %lld, which is negative", (long long)count);
+    TRY(take_created(call, destination, NDCL_I64, NDCL_SHAPE(count), &target));
+    TRY(check_holds_indices(&target.view, count));
+    TRY(take_temporary(call, NDCL_C128, NDCL_SHAPE(divide_up(count, 2)), &keys));
+
+    // The least integer is zero, and their number wraps to zero.
+    const operand state[] = {scalar_operand(NDCL_U64, &generator->seed),
+                             scalar_operand(NDCL_U64, &generator->sequence),
+                             scalar_operand(NDCL_U64, &generator->position), zero_operand(NDCL_U64),
+                             zero_operand(NDCL_U64)};
+    keys.view.type = TYPE_BLOCK;
+    TRY(run_builtin(call, &(builtin_job){MAP_INTEGERS, NDCL_U64, TYPE_BLOCK, state}, &keys));
+    keys.view = row_major(NDCL_KIND_DEVICE, NDCL_U64, NDCL_SHAPE(count));
+    return write_indices(call, (sort_request){0}, &target, &keys);
 }
 
 static ndcl_status follow(op_call *call, int key_width, int axis, const operand *sorted,
@@ -82,6 +117,14 @@ static ndcl_status follow(op_call *call, int key_width, int axis, const operand 
                    (const ndcl_array *[COLUMNS]){&sorted->view, &values->view, &indices->view},
                    traits_of(call->stream));
     return add_step(call, &plan, (buffer_list){{sorted->memory, values->memory, indices->memory}});
+}
+
+// So that a manifest lists the program, whatever this call's arrays were.
+static ndcl_status load_copy(op_call *call, int type)
+{
+    launch_plan plan;
+    begin_plan(&plan, copy_signature(type, type), false, traits_of(call->stream));
+    return add_step(call, &plan, (buffer_list){0});
 }
 
 typedef struct {
@@ -98,6 +141,8 @@ static ndcl_status sort_pairs(op_call *call, sort_request request, sort_column *
     if (operands_overlap(&values->given, &values->sorted) ||
         (keeps_keys && operands_overlap(&values->given, &keys->sorted)))
         TRY(set_aside_distinct(call, &values->given, values->given.view.type));
+    else
+        TRY(load_copy(call, values->given.view.type));
     TRY(take_temporary_like(call, sort_index_type(like->shape[request.axis]), ndcl_shape_of(*like),
                             values->sorted.view.strides, &indices));
 
@@ -159,4 +204,13 @@ ndcl_status ndcl_sort_by_key(ndcl_stream *stream, ndcl_array sorted_keys, ndcl_a
     return RUN_CALL(
         &call, stream,
         sort_by_key(&call, &sorted_keys, &sorted_values, &keys, &values, axis, options));
+}
+
+ndcl_status ndcl_permutation(ndcl_stream *stream, ndcl_array destination, int64_t count,
+                             ndcl_generator *generator)
+{
+    op_call call;
+    TRY(RUN_CALL(&call, stream, permute(&call, &destination, count, generator)));
+    generator->position += (uint64_t)round_up(count, 2);
+    return NDCL_OK;
 }

@@ -2,47 +2,56 @@
 
 #include "base/integers.h"
 #include "families/copy/family.h"
+#include "families/elementwise/maps.h"
+#include "families/sort/order.h"
 #include "program/files.h"
 
 enum {
     MAX_DEPTH = 16,
-    ITEM_BYTES = 128, // Of the elements and indices that a work-item holds in registers.
+    ITEM_BYTES = 64, // Of the elements that a work-item of a radix pass holds in registers.
+    MAX_HELD_OVER = 8,
     FOLLOW_DEPTH = 4,
 };
 
-// As many as fit in registers, and in the local memory that `other_bytes` for each work-item leave.
-static int fit_depth(int bytes, int other_bytes, const device_traits *traits)
+// Local memory, for each work-item.
+static int local_share(const device_traits *traits)
 {
-    const int64_t room = traits->local_bytes / traits->group_size - other_bytes;
-    return (int)power_of_two_below(clamp(room / bytes, 1, MAX_DEPTH));
+    return (int)(traits->local_bytes / traits->group_size);
+}
+
+// See cl/sort/entries_gpu.cl. A work-item also needs a slot of padding, and a word for its cut.
+static int tile_depth(signature id, const device_traits *traits)
+{
+    const int bytes = id.width > 4 ? id.width + 2 : id.width < 4 || has_compact_keys(id) ? 4 : 8;
+    return (int)power_of_two_below(clamp((local_share(traits) - 5) / bytes - 1, 1, MAX_DEPTH));
+}
+
+// See scatter_memory in cl/sort/scatter_gpu.cl. Each run may begin and end with a part of a pack.
+static kernel_sizes size_scatter(signature id, const device_traits *traits)
+{
+    const int index_bytes = id.wide ? 8 : 4, group = traits->group_size;
+    const int bytes = (int)larger(id.width, gives_indices(id) ? index_bytes : 1);
+    const int pack = (int)smaller(SECTOR_BYTES / bytes, MAX_HELD_OVER), padding = 2 * (pack - 1);
+    const int tables = 2 * index_bytes + 2 * group / TEAM + 5;
+    const int slots = (local_share(traits) - tables) * pack / (bytes * pack + 1);
+    const int depth =
+        (int)clamp(slots - padding, 1, smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes));
+    return (kernel_sizes){pack, group, depth, .volume = group * (depth + padding)};
 }
 
 static int depth_on_gpu(signature id, int kernel, const device_traits *traits)
 {
-    const int index_bytes = id.wide ? 8 : 4;
-    const int entry_bytes = id.width > 4                           ? id.width + 2
-                            : id.width < 4 || has_compact_keys(id) ? 4
-                                                                   : 8;
-    const int staged_bytes = id.width + (gives_indices(id) ? index_bytes : 0);
-    const int count_bytes = 4 * traits->group_size / TEAM;
-    switch (kernel) {
-    case SORT_LINES: // With its padding and its cut.
-        return fit_depth(entry_bytes, entry_bytes + 5, traits);
-    case SORT_COUNT:
-        return (int)smaller(MAX_DEPTH, ITEM_BYTES / 2 / id.width);
-    case SORT_SCATTER:
-        return fit_depth(staged_bytes, count_bytes + index_bytes + 5, traits);
-    case SORT_FOLLOW:
-        return FOLLOW_DEPTH;
-    default:
-        return MAX_DEPTH;
-    }
+    if (kernel == SORT_LINES) return tile_depth(id, traits);
+    if (kernel == SORT_COUNT) return (int)smaller(MAX_DEPTH, ITEM_BYTES / id.width);
+    return kernel == SORT_FOLLOW ? FOLLOW_DEPTH : MAX_DEPTH;
 }
 
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
     if (kernel == SORT_FOLLOW && !gives_indices(id)) return NO_KERNEL;
-    if (traits->shape == SHAPE_CPU) return (kernel_sizes){.pack = 1};
+    if (traits->shape == SHAPE_CPU)
+        return (kernel_sizes){.pack = kernel == SORT_LANES ? NETWORK_LANES : 1};
+    if (kernel == SORT_SCATTER) return size_scatter(id, traits);
     return (kernel_sizes){
         .pack = 1, .group = traits->group_size, .depth = depth_on_gpu(id, kernel, traits)};
 }
@@ -53,42 +62,39 @@ static void write_types(FILE *out, signature id)
     define_number(out, "INDEXED", gives_indices(id));
 }
 
-#define SORTING(name, files)                                                                       \
-    {                                                                                              \
-        name, files, sizeof(sort_parameters)                                                       \
-    }
-
 static const family_files files = {
     .buffers = 7,
     .parameters = "sort/order.h sort/parameters.h",
+    .parameter_bytes = sizeof(sort_parameters),
     .write_types = write_types,
     .on[SHAPE_GPU] =
         {
-            "sort/keys.cl sort/compact.cl sort/places.cl",
+            "sort/keys.cl sort/places.cl",
             {
-                [SORT_LINES] = SORTING("sort_tiles",
-                                       "sort/entries_gpu.cl sort/merge_gpu.cl sort/tiles_gpu.cl"),
-                [SORT_COUNT] = SORTING("sort_count", "sort/passes_gpu.cl sort/count_gpu.cl"),
-                [SORT_SCAN] = SORTING("sort_scan", "sort/scan_gpu.cl"),
-                [SORT_SCATTER] = SORTING("sort_scatter", "sort/rank_gpu.cl sort/scatter_gpu.cl"),
+                [SORT_LINES] =
+                    {"sort_tiles",
+                     "sort/compact.cl sort/entries_gpu.cl sort/merge_gpu.cl sort/tiles_gpu.cl"},
+                [SORT_COUNT] = {"sort_count", "sort/passes_gpu.cl sort/count_gpu.cl"},
+                [SORT_SCAN] = {"sort_scan", "sort/scan_gpu.cl"},
+                [SORT_SCATTER] = {"sort_scatter", "sort/rank_gpu.cl sort/scatter_gpu.cl"},
                 [SORT_FOLLOW] = {"sort_follow", "sort/follow.cl sort/follow_gpu.cl",
                                  sizeof(follow_parameters)},
             },
         },
     .on[SHAPE_CPU] =
         {
-            "common/cpu.cl sort/keys.cl sort/compact.cl sort/places.cl sort/spans_cpu.cl "
-            "sort/runs_cpu.cl",
+            "common/cpu.cl sort/keys.cl sort/places.cl sort/spans_cpu.cl",
             {
-                [SORT_LINES] = SORTING("sort_lines", "sort/lines_cpu.cl"),
-                [SORT_COUNT] = SORTING("sort_count", "sort/split_cpu.cl"),
-                [SORT_SCAN] = SORTING("sort_scan", NULL),
-                [SORT_SCATTER] = SORTING("sort_scatter", NULL),
+                [SORT_LINES] = {"sort_lines", "sort/runs_cpu.cl"},
+                [SORT_COUNT] = {"sort_count", "sort/split_cpu.cl"},
+                [SORT_SCAN] = {"sort_scan"},
+                [SORT_SCATTER] = {"sort_scatter", "sort/scatter_cpu.cl"},
                 [SORT_FOLLOW] = {"sort_follow", "sort/follow.cl sort/follow_cpu.cl",
                                  sizeof(follow_parameters)},
-                [SORT_SAMPLE] = SORTING("sort_sample", NULL),
-                [SORT_BUCKETS] = SORTING("sort_buckets", "sort/buckets_cpu.cl"),
-                [SORT_LANES] = SORTING("sort_lanes", "sort/network_cpu.cl sort/lanes_cpu.cl"),
+                [SORT_SAMPLE] = {"sort_sample"},
+                [SORT_BUCKETS] = {"sort_buckets", "sort/buckets_cpu.cl"},
+                [SORT_LANES] = {"sort_lanes",
+                                "sort/compact.cl sort/network_cpu.cl sort/lanes_cpu.cl"},
             },
         },
 };
@@ -100,6 +106,12 @@ static void list_rows(void)
         add_row("sort", "sort", type, sort_signature(width, false));
         add_row("sort", "argsort", type, sort_signature(width, true));
         add_row("sort", "sort_by_key", type, sort_signature(width, true));
+    }
+    for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
+        if (sort_takes_indices(type)) {
+            add_row("create", "permutation", type, builtin_signature(MAP_INTEGERS, NDCL_U64));
+            add_row("create", "permutation", type, sort_signature(8, true));
+        }
     }
 }
 

@@ -24,4 +24,9 @@ static inline int sort_index_type(int64_t length)
     return length <= INT32_MAX ? NDCL_I32 : NDCL_I64;
 }
 
+static inline bool sort_takes_indices(int type)
+{
+    return type == NDCL_I32 || type == NDCL_I64;
+}
+
 #endif

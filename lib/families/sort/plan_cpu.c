@@ -3,8 +3,7 @@
 #include "families/sort/plan.h"
 
 enum {
-    // A run's positions and counts have 16 bits, and it stays in the second-level cache.
-    MAX_RUN = 1 << 15,
+    // A run stays in the second-level cache.
     MAX_RUN_BYTES = 1 << 18,
     BUCKET_ELEMENTS = 1 << 13,
     BIN_ELEMENTS = 64,
@@ -12,7 +11,7 @@ enum {
 
     // Past these lengths, a network's steps cost more than a radix sort's passes.
     MAX_COMPACT_NETWORK = 4096,
-    MAX_NETWORK = 1024,
+    MAX_NETWORK = 2048,
 
     // Each has a workspace, so there are only enough that threads finish together.
     ITEMS_PER_THREAD = 4,
@@ -21,7 +20,7 @@ enum {
 
 int64_t longest_whole_line_on_cpu(signature program)
 {
-    return smaller(MAX_RUN, MAX_RUN_BYTES / program.width);
+    return smaller(1 << POSITION_BITS, MAX_RUN_BYTES / program.width);
 }
 
 static int64_t most_items(const device_traits *traits)
@@ -36,18 +35,13 @@ static sort_launch deal(int kernel, int64_t jobs, int64_t job_elements, const de
     return (sort_launch){kernel, divide_up(jobs, share), jobs, share};
 }
 
-// Of a bench in cl/sort/runs_cpu.cl, for each element and without indices.
-static int64_t run_bytes(signature program)
-{
-    return 2 * program.width + 8;
-}
-
 static void plan_lanes(sort_plan *plan, const layout *lines, const device_traits *traits)
 {
     sort_parameters *p = PARAMETERS(sort_parameters, &plan->common);
     const signature program = plan->common.program;
     const int64_t rows = p->room + p->room / 64 + 2;
-    const int64_t line_bytes = p->room * (has_compact_keys(program) ? 4 : run_bytes(program));
+    const int64_t line_bytes =
+        p->room * (has_compact_keys(program) ? 4 : BENCH_BYTES(program.width));
     p->work_bytes = NETWORK_LANES * (4 * rows + line_bytes);
     plan->common.strategy = "networks";
     plan->launches[0] =
@@ -67,7 +61,8 @@ static void plan_buckets(sort_plan *plan, const layout *lines, const device_trai
     splitting->chunk_length = divide_up(p->length, chunks);
     splitting->table_length = round_up(SPAN_WORDS + (chunks + 1) * buckets + bins / 4, SPAN_WORDS);
     plan->table_bytes = lines->count * splitting->table_length * 8;
-    p->work_bytes = p->room * (run_bytes(plan->common.program) + (p->index_width ? 8 : 0));
+    p->work_bytes = p->room * (BENCH_BYTES(plan->common.program.width) + (p->index_width ? 8 : 0));
+    p->work_bytes = larger(p->work_bytes, buckets * (LINE_BYTES + 8)); // The scatter's stage.
 
     plan->common.strategy = "buckets";
     plan->launch_count = 5;
@@ -89,10 +84,12 @@ void plan_cpu_sort(sort_plan *plan, const layout *lines, const device_traits *tr
     } else if (p->length <= longest_network && 2 * lines->count >= NETWORK_LANES) {
         plan_lanes(plan, lines, traits);
     } else {
-        p->work_bytes = p->room * run_bytes(program);
+        p->work_bytes = p->room * BENCH_BYTES(program.width);
         plan->common.strategy = "a line each";
         plan->launches[0] = deal(SORT_LINES, lines->count, p->length, traits);
     }
     p->work_bytes = round_up(p->work_bytes, LINE_BYTES);
-    plan->workspace_bytes = plan->launches[plan->launch_count - 1].groups * p->work_bytes;
+    for (int launch = 0; launch < plan->launch_count; launch++)
+        plan->workspace_bytes =
+            larger(plan->workspace_bytes, plan->launches[launch].groups * p->work_bytes);
 }

@@ -6,7 +6,7 @@
 
 enum {
     // Enough that the last groups to finish leave little of the device idle.
-    CHUNKS_PER_UNIT = 32,
+    CHUNKS_PER_UNIT = 12,
     // A work-item of the scan adds at least this many counts.
     MIN_SCAN_ROWS = 8,
     MIN_STRIP = 4,
@@ -38,10 +38,21 @@ static layout_axis take_neighbours(layout *lines, int64_t wanted)
     return taken;
 }
 
-static bool lies_across(const sort_parameters *p, int column)
+static bool is_dense(const sort_parameters *p, int column)
 {
-    const int64_t between = magnitude(p->tiling.stride[column]);
-    return p->tiling.lines > 1 && between && between < magnitude(p->stride[column]);
+    return p->stride[column] == 1 && p->tiling.slots == p->length &&
+           (p->tiling.lines == 1 || p->tiling.stride[column] == p->length);
+}
+
+// `other` is a second column that is visited at the same time, or the first again.
+static traversal plan_traversal(const sort_parameters *p, int column, int other)
+{
+    const sort_tiling *tiling = &p->tiling;
+    const int64_t between = magnitude(tiling->stride[column]);
+    const bool across = tiling->lines > 1 && between && between < magnitude(p->stride[column]);
+    const int32_t inner = across ? tiling->lines : tiling->slots;
+    return (traversal){across, is_dense(p, column) && is_dense(p, other), inner,
+                       (uint32_t)divide_up(INT64_C(1) << 31, inner)};
 }
 
 static void plan_tiles(sort_plan *plan, layout *lines, const device_traits *traits)
@@ -59,12 +70,11 @@ static void plan_tiles(sort_plan *plan, layout *lines, const device_traits *trai
     tiling->lines = (int32_t)smaller(fitting, neighbours.length);
     tiling->slots = (int32_t)slots;
     tiling->tiles = make_divisor(divide_up(neighbours.length, tiling->lines));
-    tiling->by_lines = (uint32_t)divide_up(INT64_C(1) << 31, tiling->lines);
-    tiling->by_slots = (uint32_t)divide_up(INT64_C(1) << 31, slots);
-    tiling->reads_across = lies_across(p, SOURCE);
-    tiling->writes_across = lies_across(p, p->index_width ? INDICES : TARGET);
+    const int written = p->index_width ? INDICES : TARGET;
+    tiling->reading = plan_traversal(p, SOURCE, SOURCE);
+    tiling->writing = plan_traversal(p, written, p->keeps_keys ? TARGET : written);
 
-    plan->common.strategy = tiling->reads_across ? "tiles of columns" : "tiles of rows";
+    plan->common.strategy = tiling->reading.across ? "tiles of columns" : "tiles of rows";
     plan->launches[0] =
         (sort_launch){.kernel = SORT_LINES, .groups = tiling->tiles.value * lines->count};
 }

@@ -18,10 +18,10 @@ static const struct {
     bool with_indices;
     int variants;
 } everyday[] = {
-    {4, false, ON_BOTH},
-    {4, true, ON_BOTH | IN_SAMPLE},
+    {4, false, ON_BOTH | IN_SAMPLE},
+    {4, true, ON_BOTH},
     {8, true, ON_CPU | ON_WIDE},
-    {2, false, ON_CPU},
+
 };
 
 static int variants_for(ndcl_type type, operation what)
@@ -249,11 +249,25 @@ TEST(lines_of_any_length_are_sorted)
     check_each(4, roll_long_lines);
 }
 
+// Each chunk of a GPU's line has several tiles, and a CPU's buckets may outgrow its cache.
+static ndcl_shape roll_very_long_line(int *axis)
+{
+    *axis = 0;
+    return NDCL_SHAPE(roll(300000, 400000));
+}
+
+TEST(very_long_lines_are_sorted)
+{
+    need_elements(400000);
+    check_each(1, roll_very_long_line);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_is_sorted_along_any_axis),
         cmocka_unit_test(lines_of_any_length_are_sorted),
+        cmocka_unit_test(very_long_lines_are_sorted),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

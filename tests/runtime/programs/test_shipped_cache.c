@@ -28,9 +28,9 @@ enum { CASES = 24 };
 static bool is_covered(const catalogue_row *row)
 {
     static const char *const chosen[] = {
-        "copy",         "reverse", "turn",   "sum",          "find",         "cumsum",
-        "take",         "put",     "sum_at", "take_mask",    "searchsorted", "add",
-        "weighted_sum", "uniform", "matmul", "weighted-mean"};
+        "copy", "reverse",      "turn",    "sum",       "find",         "cumsum",
+        "take", "put",          "sum_at",  "take_mask", "sort",         "searchsorted",
+        "add",  "weighted_sum", "uniform", "matmul",    "weighted-mean"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -39,7 +39,8 @@ static bool is_covered(const catalogue_row *row)
 
 static ndcl_status list_row(ndcl_manifest *manifest, const catalogue_row *row)
 {
-    if (!row->id.kernel) return ndcl_add_signature(manifest, name_signature(row->id).text);
+    if (!row->id.kernel && strcmp(row->family, "create") != 0)
+        return ndcl_add_signature(manifest, name_signature(row->id).text);
     return ndcl_add_builtins(manifest, ndcl_type_name(row->type), row->operation);
 }
 
@@ -229,6 +230,8 @@ static void run_create(ndcl_stream *stream, const catalogue_row *row, const spec
         expect_ok(ndcl_arange(stream, made, one, ndcl_integer(count), one));
     else if (strcmp(name, "linspace") == 0)
         expect_ok(ndcl_linspace(stream, made, 0, 1, count, NULL));
+    else if (strcmp(name, "permutation") == 0)
+        expect_ok(ndcl_permutation(stream, made, count, &state));
     else if (strcmp(name, "uniform") == 0)
         expect_ok(ndcl_uniform(stream, view, source->view.shape, &state, 0, 1));
     else if (strcmp(name, "normal") == 0)
@@ -321,15 +324,30 @@ static void run_sets(ndcl_stream *stream, const catalogue_row *row, const specim
     expect_ok(ndcl_release(&inverse));
 }
 
+static void run_sort(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array, flipped = ndcl_flip(view, roll_axes(view.rank));
+    if (view.rank == 0) return;
+    const int axis = roll_axis(view.rank);
+    ndcl_array result = {0};
+    if (strcmp(row->operation, "sort") == 0)
+        expect_ok(ndcl_sort(stream, view, flipped, axis, NULL));
+    else if (strcmp(row->operation, "argsort") == 0)
+        expect_ok(ndcl_argsort(stream, ndcl_new(&result), view, axis, NULL));
+    else
+        expect_ok(ndcl_sort_by_key(stream, ndcl_new(&result), view, flipped, view, axis, NULL));
+    expect_ok(ndcl_release(&result));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},       {"cast", run_copy},     {"reverse", run_reverse},
-    {"turn", run_turn},       {"reduce", run_reduce}, {"scan", run_scan},
-    {"map", run_map},         {"create", run_create}, {"matmul", run_matmul},
-    {"index", run_index},     {"mask", run_mask},     {"sets", run_sets},
-    {"average", run_average},
+    {"copy", run_copy},   {"cast", run_copy},       {"reverse", run_reverse},
+    {"turn", run_turn},   {"reduce", run_reduce},   {"scan", run_scan},
+    {"map", run_map},     {"create", run_create},   {"matmul", run_matmul},
+    {"index", run_index}, {"sort", run_sort},       {"mask", run_mask},
+    {"sets", run_sets},   {"average", run_average},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

@@ -11,11 +11,11 @@
 
 // Every check works on one square of f32. Its side is odd and spans several tiles, and its values
 // are small whole numbers, so that each answer is exact in any order of summing.
-enum { SIDE = 131, THRESHOLD = 95 };
+enum { SIDE = 131, LEVELS = 101, THRESHOLD = 95 };
 
 static int input(int i, int j)
 {
-    return (i * 7 + j * j * 3 + i * j) % 101;
+    return (i * 7 + j * j * 3 + i * j) % LEVELS;
 }
 
 // `run` is given the square, which it may overwrite, and makes `*result` an owner.
@@ -79,6 +79,21 @@ static int running_sum(int i, int j)
     for (int k = 0; k <= j; k++)
         total += input(i, k);
     return total;
+}
+
+static ndcl_status sort(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_sort(s, ndcl_new(result), x, 1, NULL);
+}
+
+static int sorted(int i, int j)
+{
+    int counts[LEVELS] = {0}, value = 0;
+    for (int k = 0; k < SIDE; k++)
+        counts[input(i, k)]++;
+    for (int up_to = counts[0]; up_to <= j; up_to += counts[value])
+        value++;
+    return value;
 }
 
 static ndcl_status sum(ndcl_stream *s, ndcl_array *result, ndcl_array x)
@@ -272,6 +287,7 @@ static const check checks[] = {
     {"weighted mean", weighted_mean, alternating_sum},
     {"find", find, first_above},
     {"scan", scan, running_sum},
+    {"sort", sort, sorted},
     {"take and put", take_and_put, taken_and_put},
     {"median", median, column_median},
     {"masks", move_by_mask, transposed_unless_high},
