@@ -32,18 +32,25 @@ INLINE void list_slices(found_block *found, const scatter_parameters *p, global 
     }
 }
 
-// Keeps the slices that lie within `reach` of `lowest`. A branch would often be mispredicted.
+// Keeps the slices that lie within `reach` of `lowest`. They are marked in a word first, since a
+// branch for each would often be mispredicted.
 INLINE int keep_owned(found_block *found, int count, ulong lowest, ulong reach)
 {
-    long kept = 0;
-#pragma unroll 4
-    for (int i = 0; i < count; i++) {
-        const long to = found->to[i];
-        found->to[kept] = to;
-        found->from[kept] = found->from[i];
-        kept += to - lowest < reach;
+    int kept = 0;
+    for (int first = 0; first < count; first += 64) {
+        const long marked = min(count - first, 64);
+        ulong owned = 0;
+        VECTORISED
+        for (long i = 0; i < marked; i++)
+            owned |= (ulong)(found->to[first + i] - lowest < reach) << i;
+#pragma unroll 1
+        for (; owned; owned &= owned - 1, kept++) {
+            const long i = first + popcount(~owned & (owned - 1));
+            found->to[kept] = found->to[i];
+            found->from[kept] = found->from[i];
+        }
     }
-    return (int)kept;
+    return kept;
 }
 
 INLINE void update_elements(global element_t *restrict target,
