@@ -76,7 +76,9 @@ static specimen roll_indices(ndcl_stream *stream, ndcl_shape shape, int64_t leng
 {
     const ndcl_type type = (ndcl_type)roll(NDCL_I8, NDCL_U64);
     const bool is_signed = kind_letter(type) == 'i';
-    specimen indices = any_specimen(one_in(8) ? NULL : stream, type, shape, MAY_REPEAT);
+    // An upload may need a copy's program, which other tests have built only for some widths.
+    const bool on_host = one_in(3) && ndcl_type_size(type) == 4 && !quick_test();
+    specimen indices = any_specimen(on_host ? NULL : stream, type, shape, MAY_REPEAT);
     const int64_t limit = ndcl_type_size(type) == 1   ? 127
                           : ndcl_type_size(type) == 2 ? 32767
                                                       : length;
