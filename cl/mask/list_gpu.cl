@@ -33,8 +33,18 @@ mask_list(global const mark_word *words, global const ulong *starts, global cons
         stage[on_stage(rank)] = item * WORD_MARKS + lowest_mark(bits);
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    count_t team = item, teams = GROUP;
+    const int member = take_digit(&team, p.team);
+    take_digit(&teams, p.team);
+    const int axes = team < min(teams, (count_t)count) ? p.rank : 0;
 #pragma unroll 1
-    for (uint rank = item; rank < count; rank += GROUP)
-        write_indices(result + rank * (uint)p.step, p.axes, p.all.rank,
-                      first * WORD_MARKS + stage[on_stage(rank)]);
+    for (int next = member; next < axes; next += (int)p.team.value) {
+        LOOK_UP(listed_axis, found, p.axes, MAX_AXES, next);
+        const listed_axis axis = *found;
+        global long *indices = result + next * p.axis_step;
+#pragma unroll 1
+        for (uint rank = team; rank < count; rank += teams)
+            indices[rank * (uint)p.step] =
+                index_along(&axis, first * WORD_MARKS + stage[on_stage(rank)]);
+    }
 }

@@ -84,14 +84,17 @@ mask_list(global const mark_word *words, global const ulong *starts, global cons
                 }
             } while (bits);
         }
-        if (p.all.rank == 1) {
+        const long origin = first * WORD_MARKS;
+        if (p.rank == 1) {
             VECTORISED
             for (int k = 0; k < count; k++)
-                result[k] = first * WORD_MARKS + places[k];
+                result[k] = origin + places[k];
         } else {
-            for (int k = 0; k < count; k++)
-                write_indices(result + k * p.step, p.axes, p.all.rank,
-                              first * WORD_MARKS + places[k]);
+            for (int next = 0; next < p.rank; next++) {
+                const listed_axis axis = p.axes[next];
+                for (int k = 0; k < count; k++)
+                    result[next * p.axis_step + k * p.step] = index_along(&axis, origin + places[k]);
+            }
         }
         result += count * p.step;
     }

@@ -1,5 +1,5 @@
 // Moves the marked elements of any view, row by row. A row has either one mark, or one for each
-// element.
+// element, or one for each of the short blocks that it is made of.
 //
 // Takes from C:
 //   WIDTH      bytes in an element
@@ -40,15 +40,29 @@ INLINE void move_all(action what, const row_pair *row, long covered, long packed
         move_one(what, row, covered + k, packed + k);
 }
 
+INLINE void move_block(action what, const row_pair *row, long covered, long packed,
+                       const walk_axis *block)
+{
+    const row_pair part = {row->covered + covered * row->covered_step,
+                           row->packed + packed * row->packed_step, block->stride[COVERED],
+                           block->stride[PACKED], row->scalar};
+#pragma unroll 1
+    for (long k = 0; k < block->length.value; k++)
+        move_one(what, &part, k, k);
+}
+
 INLINE void move_marked(action what, const row_pair *row, global const mark_word *words, long place,
-                        long count)
+                        long count, const walk_axis *block)
 {
     for (long done = 0, packed = 0; done < count;) {
         const int skipped = (ulong)(place + done) % WORD_MARKS;
         const int length = min(count - done, (long)(WORD_MARKS - skipped));
         uint bits = words[(ulong)(place + done) / WORD_MARKS].x >> skipped;
         bits &= ~0u >> (WORD_MARKS - length);
-        if (bits == ~0u) {
+        if (block->length.value) {
+            for (; bits; bits &= bits - 1)
+                move_block(what, row, done + lowest_mark(bits), packed++, block);
+        } else if (bits == ~0u) {
             move_all(what, row, done, packed, WORD_MARKS);
             packed += WORD_MARKS;
         } else {
@@ -62,7 +76,7 @@ INLINE void move_marked(action what, const row_pair *row, global const mark_word
 INLINE void move_share(action what, global const mark_word *words, global const ulong *starts,
                        global source_t *covered, global source_t *packed, const move_parameters *p)
 {
-    const walk_axis *inner = &p->axes[0];
+    const walk_axis *inner = &p->axes[p->all.first];
     const bool has_many_marks = inner->stride[MARK] != 0;
     const long first = get_global_id(0) * p->share;
     cursor at;
@@ -79,7 +93,7 @@ INLINE void move_share(action what, global const mark_word *words, global const 
                 inner->stride[COVERED], has_many_marks ? p->step : inner->stride[PACKED],
                 REPEATED(WIDTH, p->repeated)};
             if (has_many_marks)
-                move_marked(what, &row, words, place, count);
+                move_marked(what, &row, words, place, count, &p->block);
             else
                 move_all(what, &row, 0, 0, count);
         }

@@ -21,12 +21,8 @@ INLINE uint nonzero_bytes(uint bytes)
     return tops * 0x00204081 >> 28;
 }
 
-// Writes the indices of the element at `place` in row-major order.
-INLINE void write_indices(global long *indices, const walk_axis *axes, int rank, count_t place)
+INLINE count_t index_along(const listed_axis *axis, count_t place)
 {
-#pragma unroll 1
-    for (int next = 0; next < rank; next++) {
-        LOOK_UP(walk_axis, axis, axes, MAX_AXES, next);
-        indices[axis->stride[TARGET]] = take_digit(&place, axis->length);
-    }
+    take_digit(&place, axis->span);
+    return take_digit(&place, axis->length);
 }

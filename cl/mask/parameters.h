@@ -22,12 +22,20 @@ typedef struct {
     int64_t share;        // CPU: chunks for each work-item.
 } mark_parameters;
 
+// The index along an axis of the element at row-major `place` is place / span % length.
+typedef struct {
+    divisor span;
+    divisor length;
+} listed_axis;
+
 typedef struct {
     int64_t words;
-    int64_t step;  // In the result, from one marked element's indices to the next one's.
-    int64_t share; // CPU: words for each work-item.
-    walk all;      // Each axis's stride[TARGET] is the place of its index among an element's.
-    walk_axis axes[MAX_AXES];
+    int64_t share;     // CPU: words for each work-item.
+    int64_t step;      // In the result, from one marked element's indices to the next one's,
+    int64_t axis_step; // and from one axis's index to the next.
+    divisor team;      // GPU: work-items that share an element, each with an axis of its own.
+    int64_t rank;
+    listed_axis axes[MAX_AXES];
 } list_parameters;
 
 // A move is between the array that the mask covers, and a packed one. Where the first has the
@@ -42,6 +50,7 @@ typedef struct {
     uint32_t repeated[4]; // A vector of equal elements.
     int64_t first;        // GPU: steps of the walk that another launch takes.
     int64_t share;        // CPU: steps for each work-item.
+    walk_axis block;      // CPU: a short axis within each step, unless its length is zero.
     walk all;             // The covered array's axes. The first has a stride[MARK] of 0 or 1.
     walk_axis axes[MAX_AXES];
 } move_parameters;

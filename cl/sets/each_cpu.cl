@@ -6,3 +6,6 @@
     for (long index = first; index < end; index++) {                                               \
         statement;                                                                                 \
     }
+
+// A loop over a batch. The processor overlaps its rounds without help.
+#define IN_BATCH(index, count) _Pragma("unroll 1") for (int index = 0; index < (count); index++)

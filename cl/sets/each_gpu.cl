@@ -14,3 +14,6 @@
                     (count_t)((count)-1));                                                         \
             statement;                                                                             \
         }
+
+// A loop over a batch, which is always full and stays in registers.
+#define IN_BATCH(index, count) UNROLLED (index, DEPTH)

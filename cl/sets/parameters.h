@@ -26,7 +26,7 @@ typedef struct {
 //
 // So the number of keys below a value on one level is the node to read on the next, and on the last
 // level it is the answer. The levels lie one after the other, each filled up with the last key.
-enum { MAX_LEVELS = 14 };
+enum { NODE_KEYS = 4, CHILDREN = NODE_KEYS + 1, MAX_LEVELS = 14 };
 
 typedef struct {
     key_order order;

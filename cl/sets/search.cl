@@ -1,11 +1,13 @@
-// Searching a sorted table for DEPTH values at once, so that their loads overlap. Whatever the
+// Searching a sorted table for a batch of values at once, so that their loads overlap. Whatever the
 // table holds, no search leaves it.
 //
 // Takes from C:
-//   DEPTH         values that a work-item searches for at once
+//   DEPTH         the most values in a batch
 //   VOLUME        nodes that local memory holds
 //   WIDTH         bytes in an element
 //   TESTS_MEMBER  1 if the result says whether the value is there, and 0 if it says where
+// From sets/each_gpu.cl or each_cpu.cl:
+//   IN_BATCH      a loop over a batch
 // From sets/tree.cl:
 //   node_t        the keys of a node
 // From sort/keys.cl:
@@ -41,11 +43,11 @@ INLINE key_t key_at(const sorted_table *table, count_t place)
 }
 
 // Counts the table's keys below each of `keys`.
-INLINE void bisect(count_t *below, const key_t *keys, const sorted_table *table)
+INLINE void bisect(count_t *below, const key_t *keys, int count, const sorted_table *table)
 {
 #pragma unroll 1
     for (count_t left = table->length; left > 0; left /= 2) {
-        UNROLLED (d, DEPTH) {
+        IN_BATCH (d, count) {
             const bool is_above = key_less(key_at(table, below[d] + (left - 1) / 2), keys[d]);
             below[d] += is_above ? left - left / 2 : 0;
         }
@@ -53,11 +55,11 @@ INLINE void bisect(count_t *below, const key_t *keys, const sorted_table *table)
 }
 
 // The same through some levels of a tree, which may be in any address space.
-#define DESCEND(below, keys, tree, starts, first_level, end_level)                                 \
+#define DESCEND(below, keys, count, tree, starts, first_level, end_level)                                 \
     _Pragma("unroll 1") for (int level = (first_level); level < (end_level); level++)              \
     {                                                                                              \
         const uint start = start_of_level(starts, level);                                          \
-        UNROLLED (d, DEPTH)                                                                        \
+        IN_BATCH (d, count)                                                                        \
             below[d] = below[d] * CHILDREN + count_below((tree)[start + below[d]], keys[d]);       \
     }
 
@@ -76,38 +78,25 @@ INLINE result_t answer(element_t value, count_t below, const sorted_table *table
 #endif
 }
 
-// Answers for the values at `first`, `first + step` and so on. Past the end it repeats the last.
-INLINE void search_for(global result_t *result, global const element_t *values,
+INLINE void search_for(result_t *answers, const element_t *values, int count,
                        global const element_t *elements, global const node_t *tree,
-                       local const node_t *near_tree, const search_parameters *p, count_t first,
-                       int step)
+                       local const node_t *near_tree, const search_parameters *p)
 {
     const sorted_table table = {elements + p->table_offset, p->table_stride, p->length, p->order};
-    count_t index[DEPTH], below[DEPTH];
-    offsets at[DEPTH];
-    UNROLLED (d, DEPTH)
-        index[d] = inside(p->all, first + d * step, 1);
-    locate_each(p->axes, p->all, index, at, DEPTH);
-
-    element_t loaded[DEPTH];
     key_t keys[DEPTH];
-    UNROLLED (d, DEPTH)
-        loaded[d] = (values + p->offset[SOURCE])[at[d].of[SOURCE]];
-    UNROLLED (d, DEPTH) {
-        keys[d] = to_key(loaded[d], table.order);
+    count_t below[DEPTH];
+    IN_BATCH (d, count) {
+        keys[d] = to_key(values[d], table.order);
         if (p->right) keys[d] = key_above(keys[d]);
         below[d] = 0;
     }
 
-    if (p->levels == 0) bisect(below, keys, &table);
+    if (p->levels == 0) bisect(below, keys, count, &table);
 #if VOLUME
-    DESCEND(below, keys, near_tree, p->start, 0, p->near_levels)
+    DESCEND(below, keys, count, near_tree, p->start, 0, p->near_levels)
 #endif
-    DESCEND(below, keys, tree, p->start, p->near_levels, p->levels)
+    DESCEND(below, keys, count, tree, p->start, p->near_levels, p->levels)
 
-    result_t answers[DEPTH];
-    UNROLLED (d, DEPTH)
-        answers[d] = answer(loaded[d], below[d], &table, p->right, p->beyond);
-    UNROLLED (d, DEPTH)
-        (result + p->offset[TARGET])[at[d].of[TARGET]] = answers[d];
+    IN_BATCH (d, count)
+        answers[d] = answer(values[d], below[d], &table, p->right, p->beyond);
 }

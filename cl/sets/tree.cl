@@ -1,27 +1,34 @@
 // The tree that sets/parameters.h describes.
 //
 // Takes from C:
-//   PACK       keys in a node
-//   NODE_TYPE  a vector that holds them
+//   WIDTH      bytes in an element
 // From sets/each_gpu.cl or each_cpu.cl:
 //   FOR_EACH   a loop over independent indices
 // From sort/keys.cl:
 //   element_t  an element's bits
 //   key_t      its key
 
-typedef NODE_TYPE node_t;
-enum { NODE_KEYS = PACK, CHILDREN = NODE_KEYS + 1 };
+// A vector of NODE_KEYS keys.
+#if WIDTH == 1
+typedef uchar4 node_t;
+#elif WIDTH == 2
+typedef ushort4 node_t;
+#elif WIDTH == 4
+typedef uint4 node_t;
+#elif WIDTH == 8
+typedef ulong4 node_t;
+#else
+typedef ulong8 node_t;
+#endif
 
 INLINE uint count_below(node_t node, key_t key)
 {
-    const union {
-        node_t all;
-        key_t at[NODE_KEYS];
-    } keys = {node};
-    uint count = 0;
-    UNROLLED (k, NODE_KEYS)
-        count += key_less(keys.at[k], key);
-    return count;
+#if WIDTH == 16
+    return key_less(node.s01, key) + key_less(node.s23, key) + key_less(node.s45, key) +
+           key_less(node.s67, key);
+#else
+    return (node.s0 < key) + (node.s1 < key) + (node.s2 < key) + (node.s3 < key);
+#endif
 }
 
 INLINE uint start_of_level(const uint *starts, int level)

@@ -34,6 +34,7 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 
 static const family_files files = {
     .buffers = 4,
+    .parameter_bytes = sizeof(move_parameters),
     .parameters = "mask/parameters.h",
     .write_types = write_move_types,
     .write_settings = define_pack_bytes,
@@ -45,12 +46,10 @@ static const family_files files = {
                                sizeof(mark_parameters)},
                 [MASK_ADD_COUNTS] = {"mask_add_counts", NULL, sizeof(mark_parameters)},
                 [MASK_LIST] = {"mask_list", "mask/list_gpu.cl", sizeof(list_parameters)},
-                [MASK_MOVE_ELEMENTS] = {"mask_move_elements", "mask/move_gpu.cl",
-                                        sizeof(move_parameters)},
-                [MASK_MOVE_PACKS] = {"mask_move_packs", "mask/move_gpu.cl",
-                                     sizeof(move_parameters)},
-                [MASK_TAKE_RUN] = {"mask_take_run", "mask/run_gpu.cl", sizeof(move_parameters)},
-                [MASK_PUT_RUN] = {"mask_put_run", NULL, sizeof(move_parameters)},
+                [MASK_MOVE_ELEMENTS] = {"mask_move_elements", "mask/move_gpu.cl"},
+                [MASK_MOVE_PACKS] = {"mask_move_packs", "mask/move_gpu.cl"},
+                [MASK_TAKE_RUN] = {"mask_take_run", "mask/run_gpu.cl"},
+                [MASK_PUT_RUN] = {"mask_put_run", NULL},
             },
         },
     .on[SHAPE_CPU] =
@@ -61,7 +60,7 @@ static const family_files files = {
                                sizeof(mark_parameters)},
                 [MASK_ADD_COUNTS] = {"mask_add_counts", NULL, sizeof(mark_parameters)},
                 [MASK_LIST] = {"mask_list", NULL, sizeof(list_parameters)},
-                [MASK_MOVE_ELEMENTS] = {"mask_move", "mask/move_cpu.cl", sizeof(move_parameters)},
+                [MASK_MOVE_ELEMENTS] = {"mask_move", "mask/move_cpu.cl"},
             },
         },
 };

@@ -82,11 +82,11 @@ void plan_list(launch_plan *plan, const ndcl_array *result, const ndcl_array *so
     list_parameters *p = PARAMETERS(list_parameters, plan);
     p->words = count_words(element_count(source));
     p->step = source->rank > 1 ? result->strides[0] : 1;
-    p->all = EMPTY_WALK;
-    axis_store store = {p->axes, 0};
-    for (int axis = source->rank - 1; axis >= 0; axis--)
-        extend_walk(&store, &p->all,
-                    (layout_axis){source->shape[axis], {[TARGET] = axis * result->strides[1]}});
+    p->axis_step = result->strides[1];
+    p->team = make_divisor(p->step);
+    p->rank = source->rank;
+    for (int64_t axis = source->rank - 1, span = 1; axis >= 0; span *= source->shape[axis--])
+        p->axes[axis] = (listed_axis){make_divisor(span), make_divisor(source->shape[axis])};
 
     plan->strategy = "list";
     if (traits->shape == SHAPE_CPU)
@@ -179,6 +179,23 @@ static void plan_gpu_move(plan_pair *plan, layout *all, const device_traits *tra
     rest->groups = divide_up(p->all.count - p->first, (int64_t)sizes.group * sizes.depth);
 }
 
+// To test each short row's mark would cost a mispredicted branch, so such rows become blocks.
+static void plan_cpu_move(launch_plan *plan, const layout *all, const device_traits *traits)
+{
+    enum { MAX_BLOCK = 16 };
+    move_parameters *p = PARAMETERS(move_parameters, plan);
+    p->all = walk_layout(&(axis_store){p->axes, 0}, all);
+    const layout_axis *inner = &all->axis[0];
+    if (all->rank > 1 && inner->length <= MAX_BLOCK && inner[0].stride[MARK] == 0 &&
+        inner[1].stride[MARK] == 1) {
+        plan->strategy = "blocks";
+        p->block = p->axes[0];
+        p->all = (walk){1, all->rank - 1, all->count / inner->length};
+    }
+    const int64_t step_bytes = all->count / p->all.count * plan->program.width;
+    p->share = share_jobs(plan, p->all.count, step_bytes, traits);
+}
+
 static void describe_packed(move_parameters *p, const move_request *request)
 {
     const ndcl_array *packed = request->packed;
@@ -217,12 +234,10 @@ void plan_masked_move(plan_pair *plan, const move_request *request, const device
     if (request->puts && (p->is_scalar || request->packed->shape[request->axis] == 1))
         canonicalise(&all, COVERED);
     plan->second.strategy = "elements";
-    if (traits->shape == SHAPE_GPU) {
+    if (traits->shape == SHAPE_GPU)
         plan_gpu_move(plan, &all, traits);
-        return;
-    }
-    p->all = walk_layout(&(axis_store){p->axes, 0}, &all);
-    p->share = share_jobs(&plan->second, all.count, element_width(request->covered), traits);
+    else
+        plan_cpu_move(&plan->second, &all, traits);
 }
 
 bool move_would_transpose(const ndcl_array *view)

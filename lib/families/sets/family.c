@@ -1,6 +1,5 @@
 #include "families/sets/family.h"
 
-#include "base/integers.h"
 #include "families/copy/family.h"
 #include "families/mask/family.h"
 #include "families/sort/sort.h"
@@ -10,22 +9,17 @@
 
 static const char *const names[SETS_OPERATIONS] = {"unique", "searchsorted", "isin"};
 
-enum {
-    GPU_NODE_KEYS = 4,
-    MAX_CPU_NODE_KEYS = 16, // Or as many as fill a cache line.
-    NEAR_BYTES = 16 << 10,  // Of local memory, for the top of a tree.
-};
+// Local memory for the top of a tree. More would gain little, and shrink the cache that holds the
+// next level.
+enum { NEAR_BYTES = 8 << 10 };
 
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
     if ((kernel < SETS_MAKE_TREE) != (id.operation == SETS_UNIQUE)) return NO_KERNEL;
-    if (traits->shape == SHAPE_CPU)
-        return (kernel_sizes){.pack = (int)smaller(LINE_BYTES / id.width, MAX_CPU_NODE_KEYS),
-                              .depth = 8};
-    if (kernel != SETS_SEARCH)
-        return (kernel_sizes){GPU_NODE_KEYS, small_group(traits), .depth = 4};
-    return (kernel_sizes){GPU_NODE_KEYS, traits->group_size, .depth = id.width <= 4 ? 4 : 2,
-                          .volume = NEAR_BYTES / (GPU_NODE_KEYS * id.width)};
+    if (traits->shape == SHAPE_CPU) return (kernel_sizes){.pack = 1, .depth = 64};
+    if (kernel != SETS_SEARCH) return (kernel_sizes){1, small_group(traits), .depth = 4};
+    return (kernel_sizes){1, traits->group_size, .depth = id.width < 16 ? 4 : 2,
+                          .volume = NEAR_BYTES / (NODE_KEYS * id.width)};
 }
 
 static void write_types(FILE *out, signature id)
@@ -34,30 +28,18 @@ static void write_types(FILE *out, signature id)
     define_number(out, "TESTS_MEMBER", id.operation == SETS_ISIN);
 }
 
-static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
-{
-    if (kernel != SETS_MAKE_TREE) return;
-    static const char *const lanes[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
-    const int lane = (int)smaller(id.width, 8);
-    char type[16];
-    snprintf(type, sizeof type, "%s%d", lanes[lane],
-             size(id, kernel, traits).pack * id.width / lane);
-    define_text(out, "NODE_TYPE", type);
-}
-
 static const family_files files = {
     .buffers = 6,
+    .parameter_bytes = sizeof(unique_parameters),
     .parameters = "sort/order.h mask/parameters.h sets/parameters.h",
     .write_types = write_types,
-    .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "sort/keys.cl sets/nan.cl sets/each_gpu.cl",
             {
-                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl",
-                                     sizeof(unique_parameters)},
-                [SETS_COLLECT] = {"sets_collect", NULL, sizeof(unique_parameters)},
-                [SETS_INVERT] = {"sets_invert", NULL, sizeof(unique_parameters)},
+                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl"},
+                [SETS_COLLECT] = {"sets_collect", NULL},
+                [SETS_INVERT] = {"sets_invert", NULL},
                 [SETS_MAKE_TREE] = {"sets_make_tree", "sets/tree.cl", sizeof(search_parameters)},
                 [SETS_SEARCH] = {"sets_search", "sets/search.cl sets/search_gpu.cl",
                                  sizeof(search_parameters)},
@@ -67,10 +49,9 @@ static const family_files files = {
         {
             "common/cpu.cl sort/keys.cl sets/nan.cl sets/each_cpu.cl",
             {
-                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl",
-                                     sizeof(unique_parameters)},
-                [SETS_COLLECT] = {"sets_collect", NULL, sizeof(unique_parameters)},
-                [SETS_INVERT] = {"sets_invert", NULL, sizeof(unique_parameters)},
+                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl"},
+                [SETS_COLLECT] = {"sets_collect", NULL},
+                [SETS_INVERT] = {"sets_invert", NULL},
                 [SETS_MAKE_TREE] = {"sets_make_tree", "sets/tree.cl", sizeof(search_parameters)},
                 [SETS_SEARCH] = {"sets_search", "sets/search.cl sets/search_cpu.cl",
                                  sizeof(search_parameters)},

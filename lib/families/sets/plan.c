@@ -47,16 +47,15 @@ static bool repays_tree(int64_t values, int64_t length)
            length <= NARROW_LIMIT;
 }
 
-static void shape_tree(search_parameters *p, kernel_sizes sizes)
+static void shape_tree(search_parameters *p, int near_room)
 {
-    const int children = sizes.pack + 1;
     int64_t span = 1; // The keys under a node of the level in hand, and one more.
     while (span <= p->length)
-        span *= children;
-    for (; span > 1; span /= children) {
+        span *= CHILDREN;
+    for (; span > 1; span /= CHILDREN) {
         p->start[p->levels++] = (uint32_t)p->nodes;
         p->nodes += (int32_t)(p->length / span + 1);
-        if (p->nodes > sizes.volume) continue;
+        if (p->nodes > near_room) continue;
         p->near_levels = p->levels;
         p->near_nodes = p->nodes;
     }
@@ -66,9 +65,7 @@ static void deal_values(launch_plan *plan, kernel_sizes sizes, const device_trai
 {
     search_parameters *p = PARAMETERS(search_parameters, plan);
     if (traits->shape == SHAPE_CPU) {
-        const int64_t batches = divide_up(p->all.count, sizes.depth);
-        p->share =
-            sizes.depth * share_jobs(plan, batches, (int64_t)sizes.depth * SEARCH_BYTES, traits);
+        p->share = share_jobs(plan, p->all.count, SEARCH_BYTES, traits);
         return;
     }
     const int64_t per_round = (int64_t)sizes.group * sizes.depth;
@@ -102,12 +99,12 @@ void plan_search(search_plan *plan, search_request request, const ndcl_array *re
     p->all = walk_layout(&(axis_store){p->axes, 0}, &all);
 
     const kernel_sizes sizes = size_kernel(search->program, SETS_SEARCH, traits);
-    if (repays_tree(all.count, length)) shape_tree(p, sizes);
+    if (repays_tree(all.count, length)) shape_tree(p, sizes.volume);
     search->strategy = p->levels ? "tree" : "bisection";
     deal_values(search, sizes, traits);
     if (!p->levels) return;
 
-    const int64_t keys = (int64_t)p->nodes * sizes.pack;
+    const int64_t keys = (int64_t)p->nodes * NODE_KEYS;
     plan->tree = *search;
     PARAMETERS(search_parameters, &plan->tree)->share =
         deal_indices(&plan->tree, SETS_MAKE_TREE, keys, traits);

@@ -114,7 +114,7 @@ static ndcl_stream *mostly(ndcl_stream *stream)
 static void check_search(ndcl_stream *stream, ndcl_type type)
 {
     // A tree gains a level at each power of its number of children.
-    static const int64_t edges[] = {1, 5, 9, 17, 25, 81, 125, 289, 729, 4913, 15625};
+    static const int64_t edges[] = {1, 5, 25, 125, 625, 3125, 15625};
     const int64_t spread = roll_spread();
     const int64_t length =
         one_in(2) ? edges[roll(0, LENGTH_OF(edges) - 1)] + roll(-1, 1) : roll(0, 1 << roll(1, 16));
