@@ -93,7 +93,8 @@ mask_list(global const mark_word *words, global const ulong *starts, global cons
             for (int next = 0; next < p.rank; next++) {
                 const listed_axis axis = p.axes[next];
                 for (int k = 0; k < count; k++)
-                    result[next * p.axis_step + k * p.step] = index_along(&axis, origin + places[k]);
+                    result[next * p.axis_step + k * p.step] =
+                        index_along(&axis, origin + places[k]);
             }
         }
         result += count * p.step;

@@ -55,7 +55,7 @@ INLINE void bisect(count_t *below, const key_t *keys, int count, const sorted_ta
 }
 
 // The same through some levels of a tree, which may be in any address space.
-#define DESCEND(below, keys, count, tree, starts, first_level, end_level)                                 \
+#define DESCEND(below, keys, count, tree, starts, first_level, end_level)                          \
     _Pragma("unroll 1") for (int level = (first_level); level < (end_level); level++)              \
     {                                                                                              \
         const uint start = start_of_level(starts, level);                                          \

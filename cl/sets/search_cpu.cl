@@ -23,7 +23,8 @@ sets_search(global result_t *result, global const element_t *values, global cons
         element_t batch[DEPTH];
         long places[DEPTH];
         IN_BATCH (d, count) {
-            batch[d] = values[p.offset[SOURCE] + at.row.of[SOURCE] + column * inner->stride[SOURCE]];
+            batch[d] =
+                values[p.offset[SOURCE] + at.row.of[SOURCE] + column * inner->stride[SOURCE]];
             places[d] = p.offset[TARGET] + at.row.of[TARGET] + column * inner->stride[TARGET];
             if (++column < inner->length.value) continue;
             column = 0;
