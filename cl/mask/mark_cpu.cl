@@ -1,7 +1,5 @@
 // Marking the elements that are not zero, adding up the chunks' counts, and listing the marks.
 //
-// Takes from C:
-//   WIDTH      bytes in an element
 // From common/move.cl:
 //   source_t   an element
 // From mask/marks.cl:
@@ -10,14 +8,9 @@
 INLINE uint mark_whole_word(global const source_t *elements, ulong significant)
 {
     uint bits = 0;
-#if WIDTH == 1
-    UNROLLED (k, WORD_MARKS / 4)
-        bits |= nonzero_bytes(UNALIGNED(global, 4, elements + 4 * k)) << 4 * k;
-#else
     VECTORISED
     for (uint k = 0; k < WORD_MARKS; k++)
         bits |= (uint)is_nonzero(elements[k], significant) << k;
-#endif
     return bits;
 }
 

@@ -29,6 +29,13 @@ INLINE count_t count_before(count_t own, local count_t *room)
     return sum;
 }
 
+// A bit for each byte that is not zero. The product gathers the bytes' top bits.
+INLINE uint nonzero_bytes(uint bytes)
+{
+    const uint tops = ((bytes & 0x7f7f7f7f) + 0x7f7f7f7f | bytes) & 0x80808080;
+    return tops * 0x00204081 >> 28;
+}
+
 INLINE uint mark_vector(uint4 bits, ulong significant)
 {
 #if WIDTH == 1

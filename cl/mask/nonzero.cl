@@ -14,13 +14,6 @@ INLINE bool is_nonzero(source_t x, ulong significant)
 #endif
 }
 
-// A bit for each byte that is not zero. The product gathers the bytes' top bits.
-INLINE uint nonzero_bytes(uint bytes)
-{
-    const uint tops = ((bytes & 0x7f7f7f7f) + 0x7f7f7f7f | bytes) & 0x80808080;
-    return tops * 0x00204081 >> 28;
-}
-
 INLINE count_t index_along(const listed_axis *axis, count_t place)
 {
     take_digit(&place, axis->span);

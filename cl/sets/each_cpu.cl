@@ -7,5 +7,17 @@
         statement;                                                                                 \
     }
 
-// A loop over a batch. The processor overlaps its rounds without help.
-#define IN_BATCH(index, count) _Pragma("unroll 1") for (int index = 0; index < (count); index++)
+// Loops over a batch. In one that loads from anywhere, vectors would be filled lane by lane, and
+// the processor overlaps its rounds without them.
+#define IN_BATCH(index, count)                                                                     \
+    VECTORISED                                                                                     \
+    for (int index = 0; index < (count); index++)
+#ifdef RUNS_ON_CPU
+#define SCATTERED(index, count)                                                                    \
+    _Pragma(                                                                                       \
+        "clang loop unroll(disable) vectorize(disable) interleave(disable)") for (int index = 0;   \
+                                                                                  index < (count); \
+                                                                                  index++)
+#else
+#define SCATTERED IN_BATCH
+#endif

@@ -15,5 +15,6 @@
             statement;                                                                             \
         }
 
-// A loop over a batch, which is always full and stays in registers.
+// Loops over a batch, which is always full and stays in registers.
 #define IN_BATCH(index, count) UNROLLED (index, DEPTH)
+#define SCATTERED IN_BATCH

@@ -8,6 +8,7 @@
 //   TESTS_MEMBER  1 if the result says whether the value is there, and 0 if it says where
 // From sets/each_gpu.cl or each_cpu.cl:
 //   IN_BATCH      a loop over a batch
+//   SCATTERED     the same, for loads from anywhere
 // From sets/tree.cl:
 //   node_t        the keys of a node
 // From sort/keys.cl:
@@ -37,9 +38,9 @@ typedef struct {
     key_order order;
 } sorted_table;
 
-INLINE key_t key_at(const sorted_table *table, count_t place)
+INLINE element_t element_at(const sorted_table *table, count_t place)
 {
-    return to_key(table->first[(index_t)place * table->stride], table->order);
+    return table->first[(index_t)place * table->stride];
 }
 
 // Counts the table's keys below each of `keys`.
@@ -47,10 +48,11 @@ INLINE void bisect(count_t *below, const key_t *keys, int count, const sorted_ta
 {
 #pragma unroll 1
     for (count_t left = table->length; left > 0; left /= 2) {
-        IN_BATCH (d, count) {
-            const bool is_above = key_less(key_at(table, below[d] + (left - 1) / 2), keys[d]);
-            below[d] += is_above ? left - left / 2 : 0;
-        }
+        element_t middle[DEPTH];
+        SCATTERED (d, count)
+            middle[d] = element_at(table, below[d] + (left - 1) / 2);
+        IN_BATCH (d, count)
+            below[d] += key_less(to_key(middle[d], table->order), keys[d]) ? left - left / 2 : 0;
     }
 }
 
@@ -59,22 +61,24 @@ INLINE void bisect(count_t *below, const key_t *keys, int count, const sorted_ta
     _Pragma("unroll 1") for (int level = (first_level); level < (end_level); level++)              \
     {                                                                                              \
         const uint start = start_of_level(starts, level);                                          \
-        IN_BATCH (d, count)                                                                        \
-            below[d] = below[d] * CHILDREN + count_below((tree)[start + below[d]], keys[d]);       \
+        SCATTERED (d, count)                                                                       \
+            below[d] = below[d] * CHILDREN + count_below(((tree) + start)[below[d]], keys[d]);     \
     }
 
-INLINE result_t answer(element_t value, count_t below, const sorted_table *table, bool right,
-                       int beyond)
+// `keys` are those that were searched for.
+INLINE void answer(result_t *answers, const element_t *values, const key_t *keys,
+                   const count_t *below, int count, const sorted_table *table, bool right)
 {
-#if WIDTH == 8
-    if (beyond && (long)value < 0) return !TESTS_MEMBER && beyond > 0 ? table->length : 0;
-#endif
-    const key_t key = to_key(value, table->order);
 #if TESTS_MEMBER
-    return table->length > 0 && (key_equal(key_at(table, min(below, table->length - 1)), key) &
-                                 !has_nan(value, table->order));
+    element_t next[DEPTH];
+    SCATTERED (d, count)
+        next[d] = table->length ? element_at(table, min(below[d], table->length - 1)) : 0;
+    IN_BATCH (d, count)
+        answers[d] = key_equal(to_key(next[d], table->order), keys[d]) &
+                     !has_nan(values[d], table->order) & (table->length > 0);
 #else
-    return right && key_equal(key, LAST_KEY) ? table->length : below;
+    IN_BATCH (d, count)
+        answers[d] = right && key_equal(keys[d], 0) ? table->length : below[d];
 #endif
 }
 
@@ -83,11 +87,12 @@ INLINE void search_for(result_t *answers, const element_t *values, int count,
                        local const node_t *near_tree, const search_parameters *p)
 {
     const sorted_table table = {elements + p->table_offset, p->table_stride, p->length, p->order};
+    const bool right = p->right;
     key_t keys[DEPTH];
     count_t below[DEPTH];
     IN_BATCH (d, count) {
-        keys[d] = to_key(values[d], table.order);
-        if (p->right) keys[d] = key_above(keys[d]);
+        const key_t key = to_key(values[d], table.order);
+        keys[d] = right ? key_above(key) : key;
         below[d] = 0;
     }
 
@@ -96,7 +101,12 @@ INLINE void search_for(result_t *answers, const element_t *values, int count,
     DESCEND(below, keys, count, near_tree, p->start, 0, p->near_levels)
 #endif
     DESCEND(below, keys, count, tree, p->start, p->near_levels, p->levels)
+    answer(answers, values, keys, below, count, &table, right);
 
+#if WIDTH == 8
+    if (!p->beyond) return;
+    const result_t outside = !TESTS_MEMBER && p->beyond > 0 ? table.length : 0;
     IN_BATCH (d, count)
-        answers[d] = answer(values[d], below[d], &table, p->right, p->beyond);
+        answers[d] = (long)values[d] < 0 ? outside : answers[d];
+#endif
 }

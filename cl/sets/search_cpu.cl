@@ -14,7 +14,7 @@ sets_search(global result_t *result, global const element_t *values, global cons
             global const node_t *tree, global void *unused, global void *unused_too,
             search_parameters p)
 {
-    const walk_axis *inner = &p.axes[0];
+    const walk_axis inner = p.axes[0];
     const long first = get_global_id(0) * p.share;
     cursor at;
     long column = seek(&at, p.axes, p.all, first);
@@ -22,17 +22,23 @@ sets_search(global result_t *result, global const element_t *values, global cons
         const int count = min(left, (long)DEPTH);
         element_t batch[DEPTH];
         long places[DEPTH];
-        IN_BATCH (d, count) {
-            batch[d] =
-                values[p.offset[SOURCE] + at.row.of[SOURCE] + column * inner->stride[SOURCE]];
-            places[d] = p.offset[TARGET] + at.row.of[TARGET] + column * inner->stride[TARGET];
-            if (++column < inner->length.value) continue;
+        for (int filled = 0; filled < count;) {
+            const int piece = min((long)(count - filled), inner.length.value - column);
+            offsets start = add_offsets(at.row, (offsets){{p.offset[TARGET], p.offset[SOURCE]}});
+            move_along(&start, inner.stride, column);
+            IN_BATCH (k, piece) {
+                batch[filled + k] = values[start.of[SOURCE] + k * inner.stride[SOURCE]];
+                places[filled + k] = start.of[TARGET] + k * inner.stride[TARGET];
+            }
+            filled += piece;
+            if ((column += piece) < inner.length.value) continue;
             column = 0;
             next_row(&at, p.axes, p.all);
         }
+
         result_t answers[DEPTH];
         search_for(answers, batch, count, table, tree, 0, &p);
-        IN_BATCH (d, count)
+        SCATTERED (d, count)
             result[places[d]] = answers[d];
     }
 }

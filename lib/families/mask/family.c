@@ -54,7 +54,7 @@ static const family_files files = {
         },
     .on[SHAPE_CPU] =
         {
-            "common/cpu.cl common/run_cpu.cl mask/marks.cl mask/scalar.cl",
+            "common/cpu.cl mask/marks.cl mask/scalar.cl",
             {
                 [MASK_MARK] = {"mask_mark", "mask/nonzero.cl mask/mark_cpu.cl",
                                sizeof(mark_parameters)},
