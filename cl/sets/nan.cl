@@ -9,13 +9,14 @@
 INLINE bool has_nan(element_t bits, key_order order)
 {
 #if WIDTH == 16
-    return IS_NAN_BITS(ulong, bits.x, order) | IS_NAN_BITS(ulong, bits.y, order);
-#else
-#if WIDTH == 8
+    return part_is_nan(bits.x, order) || part_is_nan(bits.y, order);
+#elif WIDTH == 8
     const uint2 parts = as_uint2(bits);
-    if (order.is_complex)
-        return IS_NAN_BITS(uint, parts.x, order) | IS_NAN_BITS(uint, parts.y, order);
-#endif
-    return order.infinity && IS_NAN_BITS(element_t, bits, order);
+    return order.is_complex ? part_is_nan(parts.x, order) || part_is_nan(parts.y, order)
+                            : real_is_nan(bits, order);
+#elif WIDTH > 1
+    return real_is_nan(bits, order);
+#else
+    return false;
 #endif
 }
