@@ -4,7 +4,8 @@
 // Takes from C:
 //   GROUP  work-items in a group
 // From sort/keys.cl and the other files of select/:
-//   from_key, BUFFERS, LINE_AT, EACH_JOB, EACH_IN_SEGMENT, word_t, real_key, load_segment
+//   LAST_KEY, BUFFERS, LINE_AT, EACH_JOB, EACH_IN_SEGMENT, word_t, real_key, element_of,
+//   load_segment
 
 // Each segment is presented as a line.
 KERNEL_OF(GROUP) best_of_segments(BUFFERS, select_parameters p)
@@ -20,7 +21,7 @@ KERNEL_OF(GROUP) best_of_segments(BUFFERS, select_parameters p)
             const word_t key = real_key(&p, slots[e]);
             best = key < best ? key : best;
         }
-        *value_at(&p, line, 0) = from_key(best, p.order);
+        *value_at(&p, line, 0) = element_of(&p, best);
     }
 }
 

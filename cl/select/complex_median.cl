@@ -27,9 +27,9 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
         if (valid < p.length && (valid == 0 || !p.goal.skips_nan))
             median = sorted[p.length - 1];
         else if (valid % 2)
-            median = sorted[valid / 2];
+            median = 0 + sorted[valid / 2];
         else if (valid)
-            median = (sorted[valid / 2 - 1] + sorted[valid / 2]) * 0.5f;
+            median = (0 + sorted[valid / 2 - 1] + sorted[valid / 2]) * 0.5f;
         *(global complex_t *)value_at(&p, line, 0) = median;
     }
 }

@@ -14,13 +14,13 @@ INLINE void count_run(const select_parameters *p, local workspace *space, const 
                       global const element_t *run, int length, global element_t *aside, int *kept,
                       word_t margin[MARGINS])
 {
-    for (int bin = ITEM; bin < BINS; bin += GROUP)
+    for (int bin = ITEM, bins = count_bins(p, s); bin < bins; bin += GROUP)
         space->bins[bin] = 0;
     if (ITEM == 0) space->kept = 0;
     MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     const bool keeps = *kept < 0 && s->count <= p->room * p->parts.value;
-    const sieve by = {s->low, s->span, digit_shift(s->span), keeps ? (uint)p->room : 0, aside};
+    const sieve by = {s->low, s->span, digit_shift(p, s), keeps ? (uint)p->room : 0, aside};
     UNROLLED (m, MARGINS)
         margin[m] = LAST_WORD;
     sift(p, space, by, margin, *kept < 0 ? run : aside, *kept < 0 ? length : *kept);
@@ -117,7 +117,7 @@ KERNEL_OF(GROUP) count_chunks(BUFFERS, select_parameters p)
         count_run(&p, &space, &s, LINE_AT(own.line).source + own.start, (int)(own.stop - own.start),
                   candidates + job * p.room, &kept, margin);
 
-        for (int bin = ITEM; bin < BINS; bin += GROUP) {
+        for (int bin = ITEM, bins = count_bins(&p, &s); bin < bins; bin += GROUP) {
             const uint count = (uint)space.bins[bin];
             if (!count) continue;
             const uint before = atomic_add(&record->counts[bin], count);

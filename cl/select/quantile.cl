@@ -5,7 +5,7 @@
 //   WIDTH     bytes in an element
 //   HAS_FP64  1 if the device computes in f64
 // From sort/keys.cl and select/select.cl:
-//   element_t, from_key, LAST_KEY, word_t, line_view
+//   element_t, KEY_BITS, LAST_KEY, word_t, line_view
 
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -20,6 +20,23 @@ typedef struct {
 INLINE bool is_float(const select_parameters *p)
 {
     return WIDTH > 1 && p->order.infinity;
+}
+
+#define SIGN_BIT ((word_t)1 << (KEY_BITS - 1))
+
+// Unlike a sort's key it keeps the sign of a zero, since the result is made from it.
+INLINE word_t real_key(const select_parameters *p, element_t element)
+{
+    const word_t magnitude = is_float(p) ? SIGN_BIT - 1 : 0;
+    const word_t flip = is_float(p) ? SIGN_BIT : (word_t)p->order.flip;
+    const word_t key = element ^ flip ^ (magnitude & -(word_t)(element >> (KEY_BITS - 1)));
+    return (element & magnitude) > (word_t)p->order.infinity ? LAST_KEY : key;
+}
+
+INLINE element_t element_of(const select_parameters *p, word_t key)
+{
+    if (!is_float(p)) return key ^ p->order.flip;
+    return key & SIGN_BIT ? key ^ SIGN_BIT : ~key;
 }
 
 // NaN takes no part in the ranking.
@@ -74,7 +91,7 @@ INLINE long wanted_rank(const select_parameters *p, long valid)
 // For any type but f64 and u64.
 INLINE float to_float(const select_parameters *p, word_t key)
 {
-    const element_t bits = from_key(key, p->order);
+    const element_t bits = element_of(p, key);
     if (!is_float(p)) return (float)((long)key - (long)p->order.flip);
     return WIDTH == 2 ? vload_half(0, (const half *)&bits) : as_float((uint)bits);
 }
@@ -87,12 +104,12 @@ INLINE float round_to_width(float value, int width)
     return vload_half(0, (const half *)&bits);
 }
 
-// For a result of f16 or f32, whose source is no wider.
+// For a result of f16 or f32, whose source is no wider. A median is a mean, whose sum starts at +0.
 INLINE float blend_floats(const select_parameters *p, word_t lower, word_t upper, position at)
 {
     const int width = WIDTH <= 2 ? p->goal.result_width : 4;
     const float a = to_float(p, lower), b = to_float(p, upper);
-    if (p->goal.method == BY_MEDIAN) return at.weight ? (a + b) * 0.5f : a;
+    if (p->goal.method == BY_MEDIAN) return at.weight ? (0 + a + b) * 0.5f : 0 + a;
 
     const float gap = is_float(p) ? round_to_width(b - a, WIDTH) : b - a;
     const float weight = ldexp((float)round_to_digits(at.weight, width == 2 ? 11 : 24), -at.shift);
@@ -104,15 +121,14 @@ INLINE float blend_floats(const select_parameters *p, word_t lower, word_t upper
 
 INLINE double to_double(const select_parameters *p, word_t key)
 {
-    if (is_float(p))
-        return WIDTH == 8 ? as_double((ulong)from_key(key, p->order)) : to_float(p, key);
+    if (is_float(p)) return WIDTH == 8 ? as_double((ulong)element_of(p, key)) : to_float(p, key);
     return p->order.flip ? (double)(long)(key - p->order.flip) : (double)key;
 }
 
 INLINE double blend_doubles(const select_parameters *p, word_t lower, word_t upper, position at)
 {
     const double a = to_double(p, lower), b = to_double(p, upper);
-    if (p->goal.method == BY_MEDIAN) return at.weight ? (a + b) * 0.5 : a;
+    if (p->goal.method == BY_MEDIAN) return at.weight ? (0 + a + b) * 0.5 : 0 + a;
 
     // The gap is taken in the source's type.
     const double gap = !is_float(p) ? (double)(upper - lower)
@@ -134,7 +150,7 @@ INLINE void write_quantile(const select_parameters *p, line_view line, int which
     if (at.rank + 1 >= valid) upper = lower;
 
     if (method == BY_LOWER || method == BY_HIGHER || method == BY_NEAREST) {
-        line.result[place] = from_key(is_nan ? LAST_KEY : lower, p->order);
+        line.result[place] = element_of(p, is_nan ? LAST_KEY : lower);
     } else if (WIDTH <= 4 && width <= 4) {
         const float value = is_nan ? NAN : blend_floats(p, lower, upper, at);
         if (WIDTH <= 2 && width == 2)

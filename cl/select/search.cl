@@ -29,9 +29,16 @@ INLINE search begin_search(const select_parameters *p)
     return (search){.span = last_valid_key(p), .count = p->length};
 }
 
-INLINE int digit_shift(word_t span)
+// Few candidates get few bins, except in chunks, whose passes are planned ahead.
+INLINE int digit_shift(const select_parameters *p, const search *s)
 {
-    return max(WORD_BITS - (int)clz(span) - DIGIT_BITS, 0);
+    const int enough = p->parts.value > 1 ? DIGIT_BITS : 65 - (int)clz(s->count);
+    return max(64 - (int)clz(s->span) - clamp(enough, 4, (int)DIGIT_BITS), 0);
+}
+
+INLINE int count_bins(const select_parameters *p, const search *s)
+{
+    return (int)(s->span >> digit_shift(p, s)) + 1;
 }
 
 // Unsigned distances wrap, so a key on the wrong side of an end is further than any on the right.
@@ -42,12 +49,10 @@ INLINE void note_margins(word_t margin[MARGINS], word_t distance, word_t span)
     margin[PAST_HIGH] = min(margin[PAST_HIGH], distance - span - 1);
 }
 
-enum { OWN_BINS = BINS / GROUP };
-
-INLINE void find_bins(local workspace *space, count_t rank)
+INLINE void find_bins(local workspace *space, int first, int stop, count_t rank)
 {
     count_t before = sum_before(&space->sums, ITEM);
-    for (int bin = ITEM * OWN_BINS; bin < (ITEM + 1) * OWN_BINS && before <= rank + 1; bin++) {
+    for (int bin = first; bin < stop && before <= rank + 1; bin++) {
         const count_t count = space->bins[bin];
         if (rank + 1 - before < count) space->next_bin = bin;
         if (rank - before < count) {
@@ -63,9 +68,11 @@ INLINE void find_bins(local workspace *space, count_t rank)
 INLINE void narrow_search(const select_parameters *p, local workspace *space, search *s,
                           const word_t margin[MARGINS])
 {
+    const int bins = count_bins(p, s), own_bins = (bins + GROUP - 1) / GROUP;
+    const int first_bin = ITEM * own_bins, stop_bin = min(first_bin + own_bins, bins);
     count_t sum = 0;
-    for (int own = 0; own < OWN_BINS; own++)
-        sum += space->bins[ITEM * OWN_BINS + own];
+    for (int bin = first_bin; bin < stop_bin; bin++)
+        sum += space->bins[bin];
     if (ITEM == 0) {
         space->bin = space->next_bin = -1;
         space->before = space->count = 0;
@@ -75,12 +82,12 @@ INLINE void narrow_search(const select_parameters *p, local workspace *space, se
         s->valid = sum_before(&space->sums, GROUP);
         s->rank = wanted_rank(p, s->valid);
     }
-    find_bins(space, (count_t)s->rank);
+    find_bins(space, first_bin, stop_bin, (count_t)s->rank);
     MEET(CLK_LOCAL_MEM_FENCE);
 
     const word_t low = s->low, past = low + s->span + 1;
     const word_t lowest = margin[FROM_LOW], highest = s->span - margin[FROM_HIGH];
-    const int shift = digit_shift(s->span);
+    const int shift = digit_shift(p, s);
     const word_t start = (word_t)space->bin << shift, stop = start + ((word_t)1 << shift) - 1;
     s->next = shift == 0 && space->next_bin >= 0
                   ? low + space->next_bin

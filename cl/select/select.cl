@@ -3,7 +3,7 @@
 // Takes from C:
 //   WIDTH  bytes in an element
 // From sort/keys.cl:
-//   element_t, to_key, from_key, LAST_KEY
+//   element_t
 
 #define BUFFERS                                                                                    \
     global element_t *restrict result, global const element_t *restrict source,                    \
@@ -46,6 +46,19 @@ INLINE global long *index_at(const select_parameters *p, line_view line, long pl
     return line.indices + place * p->step[THIRD];
 }
 
+// A line's last segment is moved back to end with it, and its mask leaves out what it shares.
+typedef struct {
+    index_t start;
+    uint mask;
+} segment;
+
+INLINE segment place_segment(index_t start, index_t stop)
+{
+    const index_t moved = max(min(start, stop - SEGMENT), (index_t)0);
+    const int count = (int)clamp(stop - start, (index_t)0, (index_t)SEGMENT);
+    return (segment){moved, count ? ~0U >> (SEGMENT - count) << (int)(start - moved) : 0};
+}
+
 #if WIDTH <= 8
 
 // A key in a register.
@@ -56,13 +69,5 @@ typedef uint word_t;
 #endif
 #define WORD_BITS (8 * (int)sizeof(word_t))
 #define LAST_WORD (~(word_t)0)
-
-// Complex numbers are sorted instead, which spares every loop a test.
-INLINE word_t real_key(const select_parameters *p, element_t element)
-{
-    key_order order = p->order;
-    order.is_complex = 0;
-    return to_key(element, order);
-}
 
 #endif

@@ -1,7 +1,7 @@
 // The loop of a pass on a CPU: counts a run of elements into bins, and notes its margins.
 //
 // From the other files of select/:
-//   word_t, real_key, workspace, sieve
+//   word_t, real_key, element_of, workspace, sieve
 
 enum { BATCH = 128 };
 
@@ -47,6 +47,6 @@ INLINE void sift(const select_parameters *p, local workspace *space, sieve by,
         const uint place = space->kept;
         space->kept += count;
         for (int e = 0; e < count && place + e < by.room; e++)
-            by.kept[place + e] = from_key(by.low + distances[e], p->order);
+            by.kept[place + e] = element_of(p, by.low + distances[e]);
     }
 }

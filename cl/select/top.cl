@@ -2,7 +2,21 @@
 // few that equal it, which are the *ties*.
 //
 // From sort/keys.cl and select/select.cl:
-//   element_t, LAST_KEY, line_view, element_at, value_at, index_at
+//   element_t, to_key, from_key, LAST_KEY, word_t, line_view, element_at, value_at, index_at
+
+#if WIDTH <= 8
+
+// Complex numbers are sorted instead, which spares every loop a test.
+INLINE word_t real_key(const select_parameters *p, element_t element)
+{
+    key_order order = p->order;
+    order.is_complex = 0;
+    return to_key(element, order);
+}
+
+#define element_of(p, key) from_key(key, (p)->order)
+
+#endif
 
 #define last_valid_key(p) LAST_KEY
 #define wanted_rank(p, valid) ((p)->k - 1)

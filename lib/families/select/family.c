@@ -64,31 +64,25 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
                     id.operation == TOP_K ? "select/tiny_top.cl" : "select/tiny_quantile_gpu.cl");
 }
 
-#define KERNEL(name, files)                                                                        \
-    {                                                                                              \
-        name, files, sizeof(select_parameters)                                                     \
-    }
-
 #define KERNELS_FOR(shape)                                                                         \
-    [SELECT_SORTED] = KERNEL("read_sorted", ""), [SELECT_TINY] = KERNEL("select_tiny", ""),        \
-    [SELECT_HELD] = KERNEL("select_held_lines", "select/segment.cl select/group_" shape            \
-                                                ".cl select/held_" shape ".cl"),                   \
-    [SELECT_LINES] =                                                                               \
-        KERNEL("search_lines", "select/search.cl select/sift_" shape ".cl select/long_lines.cl"),  \
-    [SELECT_COUNT] = KERNEL("count_chunks", NULL), [SELECT_MERGE] = KERNEL("merge_chunks", NULL),  \
-    [SELECT_COLLECT] = KERNEL("collect_chunks", NULL),                                             \
-    [SELECT_BEST] = KERNEL("best_of_segments", "select/blocks.cl"),                                \
-    [SELECT_GATHER] = KERNEL("gather_segments", NULL),                                             \
-    [SELECT_TRACE] = KERNEL("trace_indices", NULL)
+    [SELECT_SORTED] = {"read_sorted", ""}, [SELECT_TINY] = {"select_tiny", ""},                    \
+    [SELECT_HELD] = {"select_held_lines", "select/group_" shape ".cl select/held_" shape ".cl"},   \
+    [SELECT_LINES] = {"search_lines",                                                              \
+                      "select/search.cl select/sift_" shape ".cl select/long_lines.cl"},           \
+    [SELECT_COUNT] = {"count_chunks", NULL}, [SELECT_MERGE] = {"merge_chunks", NULL},                          \
+    [SELECT_COLLECT] = {"collect_chunks", NULL},                                                         \
+    [SELECT_BEST] = {"best_of_segments", "select/blocks.cl"},                                      \
+    [SELECT_GATHER] = {"gather_segments", NULL}, [SELECT_TRACE] = {"trace_indices", NULL}
 
 static const family_files files = {
     .buffers = 6,
     .parameters = "sort/order.h select/parameters.h",
+    .parameter_bytes = sizeof(select_parameters),
     .may_use_fp64 = true,
     .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] = {"select/jobs_gpu.cl",
-                      {[SELECT_TINIEST] = KERNEL("select_few", "select/tiny_quantile_gpu.cl"),
+                      {[SELECT_TINIEST] = {"select_few", "select/tiny_quantile_gpu.cl"},
                        KERNELS_FOR("gpu")}},
     .on[SHAPE_CPU] = {"common/cpu.cl select/jobs_cpu.cl", {KERNELS_FOR("cpu")}},
 };

@@ -5,6 +5,10 @@
 #include <string.h>
 
 enum {
+    // A GPU's group holds so few longer lines side by side that it wastes most of each sector.
+    MAX_STRIDED_LINE = 2048,
+    // A sort costs about as much as this many searches.
+    MAX_SEARCHES = 8,
     // With fewer lines than this for each compute unit, long ones are cut into chunks.
     MIN_LINES_PER_UNIT = 3,
     CHUNKS_PER_UNIT = 8,
@@ -52,7 +56,9 @@ static bool holds_a_line(const line_set *set, int kernel)
 
 bool needs_packing(const line_set *set)
 {
-    return !set->is_regular || (set->along.stride[SOURCE] != 1 && !holds_a_line(set, SELECT_HELD));
+    if (!set->is_regular) return true;
+    return set->along.stride[SOURCE] != 1 &&
+           (set->along.length > MAX_STRIDED_LINE || !holds_a_line(set, SELECT_HELD));
 }
 
 bool picks_in_order(const line_set *set)
@@ -81,7 +87,7 @@ void cut_into_segments(line_set *set)
 bool is_better_sorted(const line_set *set, int64_t quantiles)
 {
     if (set->program.operation == COMPLEX_MEDIAN) return true;
-    return quantiles > MAX_QUANTILES && !holds_a_line(set, SELECT_TINY);
+    return quantiles > MAX_SEARCHES && !holds_a_line(set, SELECT_TINY);
 }
 
 static select_parameters *begin(launch_plan *plan, const char *strategy, int kernel,

@@ -6,6 +6,7 @@
 #include "support/harness.h"
 
 #include <math.h>
+#include <ndcl_math.h>
 #include <ndcl_sort.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,7 +118,7 @@ static question roll_question(ndcl_type type, const grouping *groups)
         asked.method = one_in(2) ? NDCL_QUANTILE_LINEAR : (int)roll(0, NDCL_QUANTILE_NEAREST);
         asked.q_is_array = one_in(3) && groups->result.rank < NDCL_MAX_RANK && !quick_test();
         asked.q_is_f32 = asked.q_is_array && one_in(2);
-        if (asked.q_is_array) asked.count = one_in(3) ? MOST_QUANTILES : (int)roll(0, 3);
+        if (asked.q_is_array) asked.count = (int)(one_in(3) ? roll(9, MOST_QUANTILES) : roll(0, 3));
     }
     for (int which = 0; which < asked.count; which++) {
         const double q = one_in(2) ? (double)roll(0, 20) / 20 : (double)roll_bits() * 0x1p-64;
@@ -198,6 +199,48 @@ TEST(a_whole_q_picks_an_element_of_the_sources_type)
     expect_ok(ndcl_release(&a));
 }
 
+static bool has_sign(ndcl_stream *stream, ndcl_array *result)
+{
+    float value = 0;
+    expect_ok(ndcl_download(stream, ndcl_host(&value, NDCL_F32, (ndcl_shape){0}), *result));
+    expect_ok(ndcl_release(result));
+    return signbit(value);
+}
+
+TEST(a_negative_zero_keeps_its_sign_where_numpys_does)
+{
+    ndcl_stream *s = variant_stream(CPU_KERNELS);
+    ndcl_array a = array_filled(s, NDCL_F32, NDCL_SHAPE(3), -0.0), result = {0};
+    const ndcl_array made = ndcl_new(&result);
+    const ndcl_quantile_options lower = {sizeof lower, .method = NDCL_QUANTILE_LOWER};
+    expect_ok(ndcl_quantile(s, made, a, ndcl_real(0.5), NDCL_ALL_AXES, &lower));
+    assert_true(has_sign(s, &result));
+    expect_ok(ndcl_quantile(s, made, a, ndcl_real(0.3), NDCL_ALL_AXES, NULL));
+    assert_true(has_sign(s, &result));
+    expect_ok(ndcl_median(s, made, a, NDCL_ALL_AXES, NULL));
+    assert_false(has_sign(s, &result));
+    expect_ok(ndcl_release(&a));
+}
+
+// More than 2^32 elements fall in one bin.
+TEST(a_line_may_be_longer_than_2_to_the_32)
+{
+    const int64_t length = (INT64_C(1) << 32) + 1001;
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    if (!testing_in_full() || variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)length) skip();
+    ndcl_array a = array_filled(s, NDCL_U8, NDCL_SHAPE(length), 7), result = {0};
+    expect_ok(ndcl_fill(s, ndcl_slice(a, 0, -2, NDCL_OMIT, 1), ndcl_integer(9)));
+    const ndcl_quantile_options lower = {sizeof lower, .method = NDCL_QUANTILE_LOWER};
+    const ndcl_array q = ndcl_host((double[]){0.5, 1}, NDCL_F64, NDCL_SHAPE(2));
+    expect_ok(ndcl_quantile(s, ndcl_new(&result), a, q, NDCL_ALL_AXES, &lower));
+    expect_values(s, result, VALUES(7, 9));
+    expect_ok(ndcl_release(&result));
+    expect_ok(ndcl_top_k(s, (ndcl_array){0}, ndcl_new(&result), a, 3, 0, NULL));
+    expect_values(s, result, VALUES((double)length - 2, (double)length - 1, 0));
+    expect_ok(ndcl_release(&result));
+    expect_ok(ndcl_release(&a));
+}
+
 TEST(the_result_may_overwrite_the_source)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
@@ -255,6 +298,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_view_gives_numpys_quantiles_over_any_axes),
         cmocka_unit_test(a_whole_q_picks_an_element_of_the_sources_type),
+        cmocka_unit_test(a_negative_zero_keeps_its_sign_where_numpys_does),
+        cmocka_unit_test(a_line_may_be_longer_than_2_to_the_32),
         cmocka_unit_test(the_result_may_overwrite_the_source),
         cmocka_unit_test(a_wrong_q_is_refused),
         cmocka_unit_test(a_wrong_method_or_source_is_refused),
