@@ -31,9 +31,10 @@ INLINE int load_segment(const select_parameters *p, line_view line, index_t star
     const index_t step = (index_t)p->step[SOURCE];
     global const element_t *first = line.source + start * step;
     if (step != 1 || p->length < SEGMENT) {
-        const int last = (int)clamp(p->length - 1, 0L, SEGMENT - 1L);
-        UNROLLED (e, SEGMENT)
-            slots[e] = first[min(e, last) * step];
+        UNROLLED (e, SEGMENT) {
+            slots[e] = *first;
+            first += e + 1 < (index_t)p->length ? step : 0;
+        }
         return 0;
     }
 

@@ -1,5 +1,5 @@
 // A team of work-items reads a line once, and holds it in registers, a segment each. A work-item
-// turns its keys into planes: plane b is a mask of those that have bit b set. The search then goes
+// turns its keys into planes: plane b is a mask of those that have bit b clear. The search then goes
 // from the top bit down, and each step treats a whole segment with a few instructions. No step
 // depends on how the keys are spread.
 //
@@ -30,9 +30,9 @@ INLINE void make_planes(const select_parameters *p, const element_t slots[SEGMEN
                         uint planes[WORD_BITS])
 {
     UNROLLED (e, SEGMENT) {
-        const word_t key = real_key(p, slots[e]);
+        const word_t clear = LAST_KEY ^ real_key(p, slots[e]);
         UNROLLED (word, WORD_BITS / SEGMENT)
-            planes[word * SEGMENT + e] = (uint)(key >> word * SEGMENT);
+            planes[word * SEGMENT + e] = (uint)(clear >> word * SEGMENT);
     }
     UNROLLED (word, WORD_BITS / SEGMENT)
         transpose_bits(planes + word * SEGMENT);
@@ -73,7 +73,7 @@ INLINE void decide_bit(descent searches[RANKS], uint plane, team_adder *team)
 {
     uint packed = 0;
     UNROLLED (r, RANKS)
-        packed |= popcount(searches[r].equal & ~plane) << 16 * r;
+        packed |= popcount(searches[r].equal & plane) << 16 * r;
     packed = sum_over_team(team, packed);
     UNROLLED (r, RANKS) {
         descent *s = &searches[r];
@@ -81,13 +81,13 @@ INLINE void decide_bit(descent searches[RANKS], uint plane, team_adder *team)
         const uint is_set = -(uint)(s->rank >= clear);
         s->key = 2 * s->key + (is_set & 1);
         s->rank -= clear & is_set;
-        s->better |= s->equal & ~plane & is_set;
-        s->equal &= ~(plane ^ is_set);
+        s->better |= s->equal & plane & is_set;
+        s->equal &= plane ^ is_set;
     }
 }
 
 // A CPU's compiler is slow with many barriers, so there a loop takes the planes a few at a time,
-// and rotates the next few to the top.
+// and moves the others up.
 #ifdef RUNS_ON_CPU
 enum { BITS_AT_ONCE = 2 };
 #else
@@ -100,11 +100,8 @@ INLINE void decide_bits(descent searches[RANKS], uint planes[WORD_BITS], team_ad
     for (int round = 0; round < KEY_BITS / BITS_AT_ONCE; round++) {
         UNROLLED (bit, BITS_AT_ONCE)
             decide_bit(searches, planes[KEY_BITS - 1 - bit], team);
-        uint rotated[KEY_BITS];
-        UNROLLED (bit, KEY_BITS)
-            rotated[(bit + BITS_AT_ONCE) % KEY_BITS] = planes[bit];
-        UNROLLED (bit, KEY_BITS)
-            planes[bit] = rotated[bit];
+        UNROLLED (moved, KEY_BITS - BITS_AT_ONCE)
+            planes[KEY_BITS - 1 - moved] = planes[KEY_BITS - 1 - moved - BITS_AT_ONCE];
     }
 }
 
@@ -141,19 +138,15 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
     const count_t before = sum_before(&sums, place) - sum_before(&sums, max(place - member, 0));
     write_picks(&p, line, own.start, masks, add_counts((tally){0, 0}, before), last.rank + 1);
 #else
-    uint nans = is_float(&p) ? present : 0;
+    uint numbers = is_float(&p) ? 0 : ~0U;
     UNROLLED (bit, KEY_BITS)
-        nans &= planes[bit];
-    const uint valid = (uint)p.length - sum_over_team(&team, popcount(nans));
+        numbers |= planes[bit];
+    const uint valid = sum_over_team(&team, popcount(numbers & present));
 
-    int which = 0;
-    do {
-        const position at = find_position(&p, which, valid);
-        descent around[RANKS] = {{0, (uint)at.rank, present, 0},
-                                 {0, (uint)at.rank + 1, present, 0}};
-        decide_bits(around, planes, &team);
-        if (has_line && member == 0)
-            write_quantile(&p, line, which, valid, at, around[0].key, around[1].key);
-    } while (++which < p.goal.count);
+    const position at = find_position(&p, 0, valid);
+    descent around[RANKS] = {{0, (uint)at.rank, present, 0}, {0, (uint)at.rank + 1, present, 0}};
+    decide_bits(around, planes, &team);
+    if (has_line && member == 0)
+        write_quantile(&p, line, 0, valid, at, around[0].key, around[1].key);
 #endif
 }

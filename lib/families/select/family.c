@@ -65,14 +65,17 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 }
 
 #define KERNELS_FOR(shape)                                                                         \
-    [SELECT_SORTED] = {"read_sorted", ""}, [SELECT_TINY] = {"select_tiny", ""},                    \
-    [SELECT_HELD] = {"select_held_lines", "select/group_" shape ".cl select/held_" shape ".cl"},   \
+    [SELECT_SORTED] = {"read_sorted", .files = ""}, [SELECT_TINY] = {"select_tiny", .files = ""},  \
+    [SELECT_HELD] = {"select_held_lines",                                                          \
+                     .files = "select/group_" shape ".cl select/held_" shape ".cl"},               \
     [SELECT_LINES] = {"search_lines",                                                              \
-                      "select/search.cl select/sift_" shape ".cl select/long_lines.cl"},           \
-    [SELECT_COUNT] = {"count_chunks", NULL}, [SELECT_MERGE] = {"merge_chunks", NULL},                          \
-    [SELECT_COLLECT] = {"collect_chunks", NULL},                                                         \
-    [SELECT_BEST] = {"best_of_segments", "select/blocks.cl"},                                      \
-    [SELECT_GATHER] = {"gather_segments", NULL}, [SELECT_TRACE] = {"trace_indices", NULL}
+                      .files = "select/search.cl select/sift_" shape ".cl select/long_lines.cl"},  \
+    [SELECT_COUNT] = {"count_chunks", .files = NULL},                                              \
+    [SELECT_MERGE] = {"merge_chunks", .files = NULL},                                              \
+    [SELECT_COLLECT] = {"collect_chunks", .files = NULL},                                          \
+    [SELECT_BEST] = {"best_of_segments", .files = "select/blocks.cl"},                             \
+    [SELECT_GATHER] = {"gather_segments", .files = NULL},                                          \
+    [SELECT_TRACE] = {"trace_indices", .files = NULL}
 
 static const family_files files = {
     .buffers = 6,
@@ -82,7 +85,7 @@ static const family_files files = {
     .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] = {"select/jobs_gpu.cl",
-                      {[SELECT_TINIEST] = {"select_few", "select/tiny_quantile_gpu.cl"},
+                      {[SELECT_TINIEST] = {"select_few", .files = "select/tiny_quantile_gpu.cl"},
                        KERNELS_FOR("gpu")}},
     .on[SHAPE_CPU] = {"common/cpu.cl select/jobs_cpu.cl", {KERNELS_FOR("cpu")}},
 };
@@ -90,7 +93,7 @@ static const family_files files = {
 static void list_rows(void)
 {
     for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
-        add_row("select", "top-k", type, top_signature(type));
+        add_row("select", "top_k", type, top_signature(type));
         add_row("select", "median", type, quantile_signature(type));
         if (!is_among(type, COMPLEXES))
             add_row("select", "quantile", type, quantile_signature(type));

@@ -8,7 +8,7 @@ enum {
     // A GPU's group holds so few longer lines side by side that it wastes most of each sector.
     MAX_STRIDED_LINE = 2048,
     // A sort costs about as much as this many searches.
-    MAX_SEARCHES = 8,
+    MAX_SEARCHES = 6,
     // With fewer lines than this for each compute unit, long ones are cut into chunks.
     MIN_LINES_PER_UNIT = 3,
     CHUNKS_PER_UNIT = 8,
@@ -128,13 +128,16 @@ void plan_jobs(launch_plan *plan, int kernel, const line_set *set, int64_t parts
          parts > 1 ? 1 : smaller(p->length, SEGMENT));
 }
 
-static void plan_held(launch_plan *plan, const line_set *set, const select_parameters *wanted)
+static void plan_held(select_plan *whole, const line_set *set, const select_parameters *wanted)
 {
+    launch_plan *plan = &whole->launch;
     select_parameters *p = begin(plan, "held", SELECT_HELD, set, wanted);
     if (set->traits->shape == SHAPE_CPU) {
         deal(plan, set, divide_up(set->lines.count, HELD_LANES), 1, HELD_LANES * p->length);
         return;
     }
+    // To hold the keys while it writes a quantile would cost the kernel too many registers.
+    whole->quantiles = 1;
     p->team = (int32_t)divide_up(p->length, SEGMENT);
     p->teams = (int32_t)(sizes_of(set, SELECT_HELD).group / p->team);
     // Neighbours in different teams do not collide as they add, so only rows keep teams together.
@@ -182,7 +185,7 @@ void plan_selection(select_plan *plan, const line_set *set, const select_paramet
     else if (holds_a_line(set, SELECT_TINY))
         plan_jobs(&plan->launch, SELECT_TINY, set, 1, wanted);
     else if (holds_a_line(set, SELECT_HELD))
-        plan_held(&plan->launch, set, wanted);
+        plan_held(plan, set, wanted);
     else
         plan_passes(plan, set, wanted);
 }

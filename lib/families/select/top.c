@@ -133,8 +133,8 @@ static ndcl_status pick_and_sort(const top_job *job, top_operands o)
     if (o.indices) TRY(take_shorter(job, NDCL_I64, o.source, job->k, &indices));
     TRY(pick(job, (top_operands){&values, o.source, o.indices ? &indices : NULL}));
 
-    TRY(sort_operand(job->call, (sort_request){job->axis, .direction = job->direction}, &values, o.values,
-                     o.indices));
+    TRY(sort_operand(job->call, (sort_request){job->axis, .direction = job->direction}, &values,
+                     o.values, o.indices));
     if (!o.indices) return NDCL_OK;
     return follow_table(job, SELECT_TRACE, (top_operands){NULL, &indices, o.indices}, job->k, 0);
 }

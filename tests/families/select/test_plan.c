@@ -35,8 +35,9 @@ TEST(the_length_and_number_of_lines_choose_the_strategy)
     };
     for (int i = 0; i < LENGTH_OF(cases); i++) {
         const int64_t lines = cases[i].lines, length = cases[i].length;
-        assert_string_equal(plan_rows(NDCL_F32, lines, length, &paper_gpus[0].traits).launch.strategy,
-                            cases[i].on_gpu);
+        assert_string_equal(
+            plan_rows(NDCL_F32, lines, length, &paper_gpus[0].traits).launch.strategy,
+            cases[i].on_gpu);
         assert_string_equal(plan_rows(NDCL_F32, lines, length, &paper_cpu.traits).launch.strategy,
                             cases[i].on_cpu);
     }

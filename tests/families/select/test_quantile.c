@@ -48,7 +48,8 @@ static number interpolate(const question *asked, long double a, long double b, d
     const double gap = holds_integers(asked->source)
                            ? (double)(b - a)
                            : rounded(asked->source, (double)b - (double)a);
-    if (weight < 0.5) return (number){.real = (double)a + rounded(type, gap * rounded(type, weight))};
+    if (weight < 0.5)
+        return (number){.real = (double)a + rounded(type, gap * rounded(type, weight))};
     return (number){.real = (double)b - rounded(type, gap * rounded(type, 1 - weight))};
 }
 
@@ -118,7 +119,7 @@ static question roll_question(ndcl_type type, const grouping *groups)
         asked.method = one_in(2) ? NDCL_QUANTILE_LINEAR : (int)roll(0, NDCL_QUANTILE_NEAREST);
         asked.q_is_array = one_in(3) && groups->result.rank < NDCL_MAX_RANK && !quick_test();
         asked.q_is_f32 = asked.q_is_array && one_in(2);
-        if (asked.q_is_array) asked.count = (int)(one_in(3) ? roll(9, MOST_QUANTILES) : roll(0, 3));
+        if (asked.q_is_array) asked.count = (int)(one_in(3) ? roll(6, MOST_QUANTILES) : roll(0, 3));
     }
     for (int which = 0; which < asked.count; which++) {
         const double q = one_in(2) ? (double)roll(0, 20) / 20 : (double)roll_bits() * 0x1p-64;
@@ -134,7 +135,8 @@ static question roll_question(ndcl_type type, const grouping *groups)
 static ndcl_status ask(ndcl_stream *stream, question *asked, ndcl_array to, ndcl_array from,
                        const grouping *groups)
 {
-    ndcl_quantile_options options = {sizeof options, groups->keeps_axes, .skip_nan = asked->skips_nan};
+    ndcl_quantile_options options = {sizeof options, groups->keeps_axes,
+                                     .skip_nan = asked->skips_nan};
     if (asked->method == MEDIAN) return ndcl_median(stream, to, from, groups->axes, &options);
 
     float narrow[MOST_QUANTILES];
@@ -202,7 +204,7 @@ TEST(a_whole_q_picks_an_element_of_the_sources_type)
 static bool has_sign(ndcl_stream *stream, ndcl_array *result)
 {
     float value = 0;
-    expect_ok(ndcl_download(stream, ndcl_host(&value, NDCL_F32, (ndcl_shape){0}), *result));
+    expect_ok(ndcl_download(stream, ndcl_host(&value, NDCL_F32, NDCL_RANK_0), *result));
     expect_ok(ndcl_release(result));
     return signbit(value);
 }
@@ -210,7 +212,9 @@ static bool has_sign(ndcl_stream *stream, ndcl_array *result)
 TEST(a_negative_zero_keeps_its_sign_where_numpys_does)
 {
     ndcl_stream *s = variant_stream(CPU_KERNELS);
-    ndcl_array a = array_filled(s, NDCL_F32, NDCL_SHAPE(3), -0.0), result = {0};
+    float zeros[] = {-0.0F, -0.0F, -0.0F};
+    ndcl_array a = {0}, result = {0};
+    expect_ok(ndcl_upload(s, ndcl_new(&a), ndcl_host(zeros, NDCL_F32, NDCL_SHAPE(3))));
     const ndcl_array made = ndcl_new(&result);
     const ndcl_quantile_options lower = {sizeof lower, .method = NDCL_QUANTILE_LOWER};
     expect_ok(ndcl_quantile(s, made, a, ndcl_real(0.5), NDCL_ALL_AXES, &lower));
@@ -227,7 +231,8 @@ TEST(a_line_may_be_longer_than_2_to_the_32)
 {
     const int64_t length = (INT64_C(1) << 32) + 1001;
     ndcl_stream *s = variant_stream(NATIVE_KERNELS);
-    if (!testing_in_full() || variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)length) skip();
+    if (!testing_in_full() || variant_info(NATIVE_KERNELS).max_allocation < (uint64_t)length)
+        skip();
     ndcl_array a = array_filled(s, NDCL_U8, NDCL_SHAPE(length), 7), result = {0};
     expect_ok(ndcl_fill(s, ndcl_slice(a, 0, -2, NDCL_OMIT, 1), ndcl_integer(9)));
     const ndcl_quantile_options lower = {sizeof lower, .method = NDCL_QUANTILE_LOWER};

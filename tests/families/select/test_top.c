@@ -101,8 +101,9 @@ TEST(any_view_gives_its_top_k_in_order_with_the_first_of_each_tie)
 TEST(nan_is_the_largest_and_the_zeros_tie)
 {
     ndcl_stream *stream = variant_stream(CPU_KERNELS);
-    ndcl_array a = array_of(stream, NDCL_F32, NDCL_SHAPE(5), VALUES(-0.0, INFINITY, 0, NAN, -1));
-    ndcl_array indices = {0};
+    float elements[] = {-0.0F, INFINITY, 0, NAN, -1};
+    ndcl_array a = {0}, indices = {0};
+    expect_ok(ndcl_upload(stream, ndcl_new(&a), ndcl_host(elements, NDCL_F32, NDCL_SHAPE(5))));
     expect_ok(ndcl_top_k(stream, (ndcl_array){0}, ndcl_new(&indices), a, 5, 0, NULL));
     expect_values(stream, indices, VALUES(3, 1, 0, 2, 4));
     const ndcl_top_options options = {sizeof options, .smallest = 1};

@@ -28,9 +28,9 @@ enum { CASES = 24 };
 static bool is_covered(const catalogue_row *row)
 {
     static const char *const chosen[] = {
-        "copy", "reverse",      "turn",    "sum",       "find",         "cumsum",
-        "take", "put",          "sum_at",  "take_mask", "sort",         "searchsorted",
-        "add",  "weighted_sum", "uniform", "matmul",    "weighted-mean"};
+        "copy",    "reverse", "turn",          "sum",   "find",         "cumsum", "take",
+        "put",     "sum_at",  "take_mask",     "sort",  "searchsorted", "add",    "weighted_sum",
+        "uniform", "matmul",  "weighted-mean", "top_k", "quantile"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -339,6 +339,31 @@ static void run_sort(ndcl_stream *stream, const catalogue_row *row, const specim
     expect_ok(ndcl_release(&result));
 }
 
+static ndcl_status select_named(ndcl_stream *stream, ndcl_array destination, const char *name,
+                                ndcl_array view, int axis)
+{
+    const int64_t length = view.shape[axis];
+    const ndcl_array q = ndcl_broadcast(ndcl_host(&(double){0.3}, NDCL_F64, NDCL_SHAPE(1)),
+                                        NDCL_SHAPE(one_in(2) ? 2 : 9));
+    if (strcmp(name, "median") == 0)
+        return ndcl_median(stream, destination, view, roll_axes(view.rank), NULL);
+    if (strcmp(name, "quantile") == 0)
+        return ndcl_quantile(stream, destination, view, q, NDCL_AXES(axis), NULL);
+    return one_in(2) ? ndcl_top_k(stream, (ndcl_array){0}, destination, view, length, axis, NULL)
+                     : ndcl_top_k(stream, destination, (ndcl_array){0}, view, 1, axis, NULL);
+}
+
+static void run_select(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    if (view.rank == 0 || source->view.count == 0) return;
+    ndcl_array result = {0};
+    const ndcl_status status =
+        select_named(stream, ndcl_new(&result), row->operation, view, roll_axis(view.rank));
+    if (status != NDCL_ERROR_UNSUPPORTED || traits_behind(stream)->has_fp64) expect_ok(status);
+    expect_ok(ndcl_release(&result));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
@@ -347,7 +372,7 @@ static const struct {
     {"turn", run_turn},   {"reduce", run_reduce},   {"scan", run_scan},
     {"map", run_map},     {"create", run_create},   {"matmul", run_matmul},
     {"index", run_index}, {"sort", run_sort},       {"mask", run_mask},
-    {"sets", run_sets},   {"average", run_average},
+    {"sets", run_sets},   {"average", run_average}, {"select", run_select},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)
