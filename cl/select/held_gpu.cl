@@ -1,6 +1,6 @@
 // A team of work-items reads a line once, and holds it in registers, a segment each. A work-item
-// turns its keys into planes: plane b is a mask of those that have bit b clear. The search then goes
-// from the top bit down, and each step treats a whole segment with a few instructions. No step
+// turns its keys into planes: plane b is a mask of those that have bit b clear. The search then
+// goes from the top bit down, and each step treats a whole segment with a few instructions. No step
 // depends on how the keys are spread.
 //
 // Takes from C:

@@ -2,6 +2,7 @@
 // its passes. If lines are few, the others cut them into chunks, and a pass is two launches.
 //
 // Takes from C:
+//   WIDE       1 if indices have 64 bits
 //   GROUP      work-items in a group
 //   FINDS_TOP  1 for top-k, and 0 for quantiles
 // From the other files of select/:

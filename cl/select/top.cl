@@ -1,6 +1,8 @@
 // Picking a line's k lowest keys. They are those below the k-th, which are *better*, and the first
 // few that equal it, which are the *ties*.
 //
+// Takes from C:
+//   WIDTH  bytes in an element
 // From sort/keys.cl and select/select.cl:
 //   element_t, to_key, from_key, LAST_KEY, word_t, line_view, element_at, value_at, index_at
 
