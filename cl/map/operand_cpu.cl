@@ -131,8 +131,10 @@ INLINE OWN(type) OWN(get)(const OWN(staged) * stage, const buffer_set *buffers,
 #if LOADS_ELEMENTS
     const SEEN loaded = OWN(widen)(stage[k]), scalar = OWN(make_value)(buffers, given, 0);
     return !IS_WRITTEN && is_carried(given, NUMBER) ? scalar : loaded;
+#elif FOLLOWS_OFFSET
+    return OWN(make_value)(buffers, given, stage[k]);
 #else
-    return OWN(make_value)(buffers, given, FOLLOWS_OFFSET ? stage[k] : 0);
+    return OWN(make_value)(buffers, given, 0);
 #endif
 }
 
