@@ -7,8 +7,9 @@
 enum {
     // A GPU's group holds so few longer lines side by side that it wastes most of each sector.
     MAX_STRIDED_LINE = 2048,
-    // A sort costs about as much as this many searches.
-    MAX_SEARCHES = 6,
+    // A sort costs about as much as this many searches of held lines, or of long ones.
+    MAX_HELD_SEARCHES = 3,
+    MAX_LONG_SEARCHES = 10,
     // With fewer lines than this for each compute unit, long ones are cut into chunks.
     MIN_LINES_PER_UNIT = 3,
     CHUNKS_PER_UNIT = 8,
@@ -87,7 +88,8 @@ void cut_into_segments(line_set *set)
 bool is_better_sorted(const line_set *set, int64_t quantiles)
 {
     if (set->program.operation == COMPLEX_MEDIAN) return true;
-    return quantiles > MAX_SEARCHES && !holds_a_line(set, SELECT_TINY);
+    if (holds_a_line(set, SELECT_TINY)) return false;
+    return quantiles > (holds_a_line(set, SELECT_HELD) ? MAX_HELD_SEARCHES : MAX_LONG_SEARCHES);
 }
 
 static select_parameters *begin(launch_plan *plan, const char *strategy, int kernel,

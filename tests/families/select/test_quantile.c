@@ -119,7 +119,7 @@ static question roll_question(ndcl_type type, const grouping *groups)
         asked.method = one_in(2) ? NDCL_QUANTILE_LINEAR : (int)roll(0, NDCL_QUANTILE_NEAREST);
         asked.q_is_array = one_in(3) && groups->result.rank < NDCL_MAX_RANK && !quick_test();
         asked.q_is_f32 = asked.q_is_array && one_in(2);
-        if (asked.q_is_array) asked.count = (int)(one_in(3) ? roll(6, MOST_QUANTILES) : roll(0, 3));
+        if (asked.q_is_array) asked.count = (int)(one_in(3) ? roll(4, MOST_QUANTILES) : roll(0, 3));
     }
     for (int which = 0; which < asked.count; which++) {
         const double q = one_in(2) ? (double)roll(0, 20) / 20 : (double)roll_bits() * 0x1p-64;

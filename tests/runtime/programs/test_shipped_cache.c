@@ -344,7 +344,7 @@ static ndcl_status select_named(ndcl_stream *stream, ndcl_array destination, con
 {
     const int64_t length = view.shape[axis];
     const ndcl_array q = ndcl_broadcast(ndcl_host(&(double){0.3}, NDCL_F64, NDCL_SHAPE(1)),
-                                        NDCL_SHAPE(one_in(2) ? 2 : 9));
+                                        NDCL_SHAPE(one_in(2) ? 2 : 11));
     if (strcmp(name, "median") == 0)
         return ndcl_median(stream, destination, view, roll_axes(view.rank), NULL);
     if (strcmp(name, "quantile") == 0)
