@@ -4,7 +4,7 @@
 // Takes from C:
 //   GROUP  work-items in a group
 // From sort/keys.cl and the other files of select/:
-//   LAST_KEY, BUFFERS, LINE_AT, EACH_JOB, EACH_IN_SEGMENT, word_t, real_key, element_of,
+//   LAST_KEY, BUFFERS, LINE_AT, EACH_JOB, EACH_IN_SEGMENT, word_t, key_of, element_of,
 //   load_segment
 
 // Each segment is presented as a line.
@@ -18,7 +18,7 @@ KERNEL_OF(GROUP) best_of_segments(BUFFERS, select_parameters p)
         word_t best = LAST_KEY;
         EACH_IN_SEGMENT(e)
         {
-            const word_t key = real_key(&p, slots[e]);
+            const word_t key = key_of(&p, slots[e]);
             best = key < best ? key : best;
         }
         *value_at(&p, line, 0) = element_of(&p, best);

@@ -7,7 +7,7 @@
 //   VOLUME     the most elements in a line
 //   FINDS_TOP  1 for top-k, and 0 for quantiles
 // From sort/keys.cl and the other files of select/:
-//   KEY_BITS, BUFFERS, LINE_AT, EACH_JOB, word_t, real_key, and what quantile.cl or top.cl defines
+//   KEY_BITS, BUFFERS, LINE_AT, EACH_JOB, word_t, key_of, and what quantile.cl or top.cl defines
 
 // A lane holds a key or a count. It is signed, since AVX2 compares no others, and so keys are
 // stored with their top bit inverted.
@@ -57,7 +57,7 @@ INLINE void stage_keys(const select_parameters *p, const line_view lines[HELD_LA
     local lane_t *flat = stage->of;
     VECTORISED
     for (int e = 0; e < p->length * HELD_LANES; e++)
-        flat[e] = (lane_t)real_key(p, flat[e]) ^ LANE_SIGN;
+        flat[e] = (lane_t)key_of(p, flat[e]) ^ LANE_SIGN;
 }
 
 INLINE void count_up_to(local const lanes *stage, int length, const lanes *limit, lanes *count)

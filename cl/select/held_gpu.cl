@@ -8,7 +8,7 @@
 //   GROUP      work-items in a group
 //   FINDS_TOP  1 for top-k, and 0 for quantiles
 // From sort/keys.cl and the other files of select/:
-//   KEY_BITS, BUFFERS, LINE_AT, ITEM, word_t, real_key, segment, load_segment, group_sums, and
+//   KEY_BITS, BUFFERS, LINE_AT, ITEM, word_t, key_of, segment, load_segment, group_sums, and
 //   what quantile.cl or top.cl defines
 
 // Transposes a square of bits.
@@ -30,7 +30,7 @@ INLINE void make_planes(const select_parameters *p, const element_t slots[SEGMEN
                         uint planes[WORD_BITS])
 {
     UNROLLED (e, SEGMENT) {
-        const word_t clear = LAST_KEY ^ real_key(p, slots[e]);
+        const word_t clear = LAST_KEY ^ key_of(p, slots[e]);
         UNROLLED (word, WORD_BITS / SEGMENT)
             planes[word * SEGMENT + e] = (uint)(clear >> word * SEGMENT);
     }

@@ -42,7 +42,7 @@ INLINE void collect(const select_parameters *p, local group_sums *sums, line_vie
         uint better = 0, equal = 0;
         EACH_IN_SEGMENT(e)
         {
-            const word_t key = real_key(p, slots[e]);
+            const word_t key = key_of(p, slots[e]);
             better |= (uint)(key < (word_t)s->low) << e;
             equal |= (uint)(key == (word_t)s->low) << e;
         }

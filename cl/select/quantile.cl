@@ -25,7 +25,7 @@ INLINE bool is_float(const select_parameters *p)
 #define SIGN_BIT ((word_t)1 << (KEY_BITS - 1))
 
 // Unlike a sort's key it keeps the sign of a zero, since the result is made from it.
-INLINE word_t real_key(const select_parameters *p, element_t element)
+INLINE word_t key_of(const select_parameters *p, element_t element)
 {
     const word_t magnitude = is_float(p) ? SIGN_BIT - 1 : 0;
     const word_t flip = is_float(p) ? SIGN_BIT : (word_t)p->order.flip;

@@ -1,7 +1,7 @@
 // The loop of a pass on a CPU: counts a run of elements into bins, and notes its margins.
 //
 // From the other files of select/:
-//   word_t, real_key, element_of, workspace, sieve
+//   word_t, key_of, element_of, workspace, sieve
 
 enum { BATCH = 128 };
 
@@ -13,7 +13,7 @@ INLINE int measure_batch(const select_parameters *p, sieve by, word_t margin[MAR
     word_t count = 0;
     VECTORISED
     for (int e = 0; e < length; e++) {
-        const word_t distance = distances[e] = real_key(p, batch[e]) - by.low;
+        const word_t distance = distances[e] = key_of(p, batch[e]) - by.low;
         from_low = distance < from_low ? distance : from_low;
         from_high = by.span - distance < from_high ? by.span - distance : from_high;
         past = distance - by.span - 1 < past ? distance - by.span - 1 : past;

@@ -4,12 +4,12 @@
 //   GROUP  work-items in a group
 //   DEPTH  vectors that a work-item reads in a round
 // From the other files of select/:
-//   ITEM, PER_VECTOR, word_t, real_key, unpack, workspace, sieve, note_margins
+//   ITEM, PER_VECTOR, word_t, key_of, unpack, workspace, sieve, note_margins
 
 INLINE void sift_one(const select_parameters *p, local workspace *space, sieve by,
                      word_t margin[MARGINS], element_t element)
 {
-    const word_t distance = real_key(p, element) - by.low;
+    const word_t distance = key_of(p, element) - by.low;
     note_margins(margin, distance, by.span);
     if (distance > by.span) return;
 

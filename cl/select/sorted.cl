@@ -4,11 +4,11 @@
 //   NAME   the kernel's name
 //   GROUP  work-items in a group
 // From the other files of select/:
-//   BUFFERS, LINE_AT, EACH_JOB, word_t, real_key, position, write_quantile
+//   BUFFERS, LINE_AT, EACH_JOB, word_t, key_of, position, write_quantile
 
 INLINE bool is_valid_at(const select_parameters *p, line_view line, index_t index)
 {
-    return real_key(p, element_at(p, line, index)) <= last_valid_key(p);
+    return key_of(p, element_at(p, line, index)) <= last_valid_key(p);
 }
 
 // NaN comes last.
@@ -33,8 +33,8 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
         for (int which = 0; which < p.goal.count; which++) {
             const position at = find_position(&p, which, valid);
             const index_t rank = (index_t)at.rank, next = min(rank + 1, valid - 1);
-            const word_t lower = valid ? real_key(&p, element_at(&p, line, rank)) : 0;
-            const word_t upper = valid ? real_key(&p, element_at(&p, line, next)) : 0;
+            const word_t lower = valid ? key_of(&p, element_at(&p, line, rank)) : 0;
+            const word_t upper = valid ? key_of(&p, element_at(&p, line, next)) : 0;
             write_quantile(&p, line, which, valid, at, lower, upper);
         }
     }

@@ -5,7 +5,7 @@
 //   GROUP   work-items in a group
 //   VOLUME  the most elements in a line
 // From the other files of select/:
-//   BUFFERS, LINE_AT, EACH_JOB, EACH_HELD, word_t, real_key, position, write_quantile
+//   BUFFERS, LINE_AT, EACH_JOB, EACH_HELD, word_t, key_of, position, write_quantile
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
 {
@@ -23,7 +23,7 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
         int valid = 0;
         EACH_HELD(e, length, VOLUME)
         {
-            word_t key = real_key(&p, elements[e]);
+            word_t key = key_of(&p, elements[e]);
             valid += key <= last_valid_key(&p);
             EACH_HELD(before, e, VOLUME)
             {

@@ -9,7 +9,7 @@
 #if WIDTH <= 8
 
 // Complex numbers are sorted instead, which spares every loop a test.
-INLINE word_t real_key(const select_parameters *p, element_t element)
+INLINE word_t key_of(const select_parameters *p, element_t element)
 {
     key_order order = p->order;
     order.is_complex = 0;
