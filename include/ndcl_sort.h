@@ -98,9 +98,9 @@ typedef struct ndcl_unique_options {
     size_t size;
     ndcl_array *counts;        /**< How often each distinct element occurs. */
     ndcl_array *first_indices; /**< Where it first occurs, as an index in row-major order. */
-    ndcl_array *inverse;       /**< Each element's index in the result. It has the source's shape. */
-    int32_t distinct_nans;     /**< Nonzero keeps every NaN. Otherwise all count as one element. */
-    int32_t reserved;          /**< Zero. */
+    ndcl_array *inverse;   /**< Each element's index in the result. It has the source's shape. */
+    int32_t distinct_nans; /**< Nonzero keeps every NaN. Otherwise all count as one element. */
+    int32_t reserved;      /**< Zero. */
 } ndcl_unique_options;
 
 /**
@@ -131,6 +131,38 @@ NDCL_API ndcl_status ndcl_searchsorted(ndcl_stream *stream, ndcl_array destinati
  */
 NDCL_API ndcl_status ndcl_isin(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                                ndcl_array members);
+
+/* ---- Counting ----------------------------------------------------------------------------- */
+
+/*
+ * docs/counting.md is the manual. The source is a device or host array of any shape. `weights` is
+ * one of the same shape, whose elements are summed in place of counting, or else an unset array,
+ * `(ndcl_array){0}`. Counts are i64. Sums of weights have the same bits in any order.
+ */
+
+/**
+ * Counts the values in each of `bins` equal bins from `low` to `high`, with NumPy's edges. A bin
+ * holds its lower edge, and the last holds `high` too. NaN and values outside are left out. Sums
+ * have the type of the weights.
+ */
+NDCL_API ndcl_status ndcl_histogram(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                    int64_t bins, double low, double high, ndcl_array weights);
+
+/**
+ * The same for the bins between `edges`, which have one axis and must not decrease. If edges on the
+ * device do, the stream's next wait or download fails.
+ */
+NDCL_API ndcl_status ndcl_histogram_with_edges(ndcl_stream *stream, ndcl_array destination,
+                                               ndcl_array source, ndcl_array edges,
+                                               ndcl_array weights);
+
+/**
+ * Counts how often each integer from 0 on occurs. Sums are f64. A new destination is as long as the
+ * largest value needs, or `min_length` if that is more, and the call waits to find out. A given one
+ * keeps its length, and a value outside it makes the stream's next wait or download fail.
+ */
+NDCL_API ndcl_status ndcl_bincount(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                   int64_t min_length, ndcl_array weights);
 
 #ifdef __cplusplus
 }

@@ -23,6 +23,7 @@
     DO(mask)                                                                                       \
     DO(index)                                                                                      \
     DO(select)                                                                                     \
+    DO(count)                                                                                      \
     DO(sets)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;

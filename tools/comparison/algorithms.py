@@ -14,7 +14,8 @@ from comparison.libraries import Call, NotComparable, NumPy
 from comparison.workload import Array, Line
 
 TOP = 50
-BINS, LOW, HIGH = 256, -4, 4
+BINS, MANY_BINS, LOW, HIGH = 256, 20000, -4, 4
+UNEVEN_EDGES = np.linspace(LOW, HIGH, BINS + 1, dtype="f4") ** 3 / HIGH**2
 # Longer than TOP, and odd, since PyTorch's median of an even count is the lower middle element.
 MINIATURE = 101
 SAME_CALL = {"top.flat": "top.rows", "median.tiny": "median.rows", "median.long": "median.rows"}
@@ -93,6 +94,12 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "add_at.rows": add_at,
         "add_at.random": add_at,
         "histogram": lambda x: xp.histogram(x, BINS, (LOW, HIGH))[0],
+        "histogram.many": lambda x: xp.histogram(x, MANY_BINS, (LOW, HIGH))[0],
+        "histogram.edges": lambda x: xp.histogram(x, xp.asarray(UNEVEN_EDGES))[0],
+        "histogram.weights": lambda x, w: xp.histogram(x, BINS, (LOW, HIGH), weights=w)[0],
+        "bincount": xp.bincount,
+        "bincount.many": xp.bincount,
+        "bincount.weights": lambda w, x: xp.bincount(x, w),
         "program.zscore": lambda x: (x - x.mean(0)) / x.std(0),
     }
 
@@ -111,6 +118,7 @@ def torch_calls(torch: Any, rows: int) -> Calls:
         "add_at.rows": lambda x, indices: x.new_zeros((rows, x.shape[1])).index_add_(0, indices, x),
         "add_at.random": lambda x, indices: x.new_zeros(rows).index_add_(0, indices, x),
         "histogram": lambda x: x.histc(BINS, LOW, HIGH),
+        "histogram.many": lambda x: x.histc(MANY_BINS, LOW, HIGH),
         "program.zscore": lambda x: (x - x.mean(0)) / x.std(0, correction=0),
     }
 

@@ -364,15 +364,31 @@ static void run_select(ndcl_stream *stream, const catalogue_row *row, const spec
     expect_ok(ndcl_release(&result));
 }
 
+static void run_count(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array;
+    const ndcl_array weights =
+        row->id.operation ? ndcl_flip(view, roll_axes(view.rank)) : (ndcl_array){0};
+    ndcl_array result = {0};
+    if (strcmp(row->operation, "histogram") == 0) {
+        const int64_t bins = INT64_C(1) << roll(0, row->type == NDCL_F16 ? 8 : 17);
+        expect_ok(ndcl_histogram(stream, ndcl_new(&result), view, bins, 0, 1, weights));
+    } else {
+        const ndcl_array zero = ndcl_host((uint64_t[]){0}, row->type, NDCL_RANK_0);
+        expect_ok(ndcl_bincount(stream, ndcl_new(&result), ndcl_broadcast(zero, source->view.shape),
+                                0, weights));
+    }
+    expect_ok(ndcl_release(&result));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},   {"cast", run_copy},       {"reverse", run_reverse},
-    {"turn", run_turn},   {"reduce", run_reduce},   {"scan", run_scan},
-    {"map", run_map},     {"create", run_create},   {"matmul", run_matmul},
-    {"index", run_index}, {"sort", run_sort},       {"mask", run_mask},
-    {"sets", run_sets},   {"average", run_average}, {"select", run_select},
+    {"copy", run_copy},     {"cast", run_copy},   {"reverse", run_reverse}, {"turn", run_turn},
+    {"reduce", run_reduce}, {"scan", run_scan},   {"map", run_map},         {"create", run_create},
+    {"matmul", run_matmul}, {"index", run_index}, {"count", run_count},     {"sort", run_sort},
+    {"mask", run_mask},     {"sets", run_sets},   {"average", run_average}, {"select", run_select},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

@@ -16,6 +16,7 @@ AREA(index)
 AREA(mask)
 
 // Counting
+AREA(count)
 
 // Programs
 AREA(program)

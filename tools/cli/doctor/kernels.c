@@ -277,6 +277,19 @@ static ndcl_status rank_among_distinct(ndcl_stream *s, ndcl_array *result, ndcl_
     return status;
 }
 
+static ndcl_status histogram(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    return ndcl_histogram(s, ndcl_new(result), x, SIDE, 0, SIDE, (ndcl_array){0});
+}
+
+static int occurrences(int i, int j)
+{
+    int count = 0;
+    for (int n = 0; n < SIDE * SIDE; n++)
+        count += input(n / SIDE, n % SIDE) == i + j;
+    return count;
+}
+
 static const check checks[] = {
     {"upload and download", keep, input},
     {"transpose", transpose, transposed},
@@ -292,6 +305,7 @@ static const check checks[] = {
     {"median", median, column_median},
     {"masks", move_by_mask, transposed_unless_high},
     {"unique and searchsorted", rank_among_distinct, input},
+    {"histogram", histogram, occurrences},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},
