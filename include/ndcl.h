@@ -558,6 +558,68 @@ NDCL_API ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl
 NDCL_API ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int count,
                                       const ndcl_array *sources, int axis);
 
+/** Joins `count` arrays of one shape along a new axis, which is `axis` of the result. */
+NDCL_API ndcl_status ndcl_stack(ndcl_stream *stream, ndcl_array destination, int count,
+                                const ndcl_array *sources, int axis);
+
+/** Repeats the whole source along each axis. As in NumPy, `counts` go with the last axes. */
+NDCL_API ndcl_status ndcl_tile(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               ndcl_shape counts);
+
+/**
+ * Repeats each element along `axis`. `counts` is a scalar, or a device or host array of integers
+ * with one for each index of the axis. With an array, the call waits for their sum.
+ */
+NDCL_API ndcl_status ndcl_repeat(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                                 ndcl_array counts, int axis);
+
+/** The margins of `1 2 3`, two wide, are shown beside each. */
+typedef enum ndcl_pad_mode {
+    NDCL_PAD_CONSTANT = 0, /**< 0 0 and 0 0 */
+    NDCL_PAD_EDGE = 1,     /**< 1 1 and 3 3 */
+    NDCL_PAD_REFLECT = 2,  /**< 3 2 and 2 1 */
+    NDCL_PAD_WRAP = 3,     /**< 2 3 and 1 2 */
+    NDCL_PAD_SYMMETRIC = 4 /**< 2 1 and 3 2 */
+} ndcl_pad_mode;
+
+typedef struct ndcl_pad_options {
+    size_t size;
+    int32_t mode;     /**< An ndcl_pad_mode. */
+    int32_t reserved; /**< Zero. */
+    ndcl_array value; /**< A scalar for NDCL_PAD_CONSTANT. Unset, it is 0. */
+} ndcl_pad_options;
+
+/**
+ * Adds `widths[2 * i]` elements before the i-th of `axes`, and `widths[2 * i + 1]` after it. A
+ * margin may be wider than its axis. `options` may be null.
+ */
+NDCL_API ndcl_status ndcl_pad(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                              ndcl_axes axes, const int64_t *widths,
+                              const ndcl_pad_options *options);
+
+/**
+ * Keep the lower or the upper triangle of the matrices in the last two axes, and zero the rest.
+ * The diagonal `offset` places above the main one is the last that is kept. They work in place if
+ * the destination is the source.
+ */
+NDCL_API ndcl_status ndcl_tril(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               int64_t offset);
+NDCL_API ndcl_status ndcl_triu(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                               int64_t offset);
+
+/**
+ * Flips and turns each image of a batch in its own way. An image is flipped along axis `to` if its
+ * element of `flips` is not zero, and then turned as by ndcl_rot90(image, turns, from, to). Only
+ * squares can be turned.
+ *
+ * `turns` and `flips` are device or host arrays of integers or bool, or unset arrays for none.
+ * Their axes go with the first of the source's other than `from` and `to`. So for N images of shape
+ * (N, H, W, C) or (N, C, H, W), they have shape (N,).
+ */
+NDCL_API ndcl_status ndcl_orient_each(ndcl_stream *stream, ndcl_array destination,
+                                      ndcl_array source, ndcl_array turns, ndcl_array flips,
+                                      int from, int to);
+
 /** docs/reductions.md gives each one's result type, and its answer for NaN and for no elements. */
 typedef enum ndcl_reduction {
     NDCL_SUM = 1,

@@ -24,7 +24,8 @@
     DO(index)                                                                                      \
     DO(select)                                                                                     \
     DO(count)                                                                                      \
-    DO(sets)
+    DO(sets)                                                                                       \
+    DO(arrange)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;
 EACH_FAMILY(DECLARE_FAMILY)

@@ -97,6 +97,8 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "histogram.many": lambda x: xp.histogram(x, MANY_BINS, (LOW, HIGH))[0],
         "histogram.edges": lambda x: xp.histogram(x, xp.asarray(UNEVEN_EDGES))[0],
         "histogram.weights": lambda x, w: xp.histogram(x, BINS, (LOW, HIGH), weights=w)[0],
+        "pad.constant": lambda x: xp.pad(x, 1),
+        "pad.reflect": lambda x: xp.pad(x, 1, "reflect"),
         "bincount": xp.bincount,
         "bincount.many": xp.bincount,
         "bincount.weights": lambda w, x: xp.bincount(x, w),

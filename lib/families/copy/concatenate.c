@@ -57,8 +57,10 @@ static ndcl_status copy_each(op_call *call, const source_list *sources, const op
     return NDCL_OK;
 }
 
-static ndcl_status concatenate(op_call *call, const ndcl_array *destination, source_list sources)
+ndcl_status concatenate_views(op_call *call, const ndcl_array *destination, int count,
+                              const ndcl_array *views, int axis)
 {
+    source_list sources = {views, count, axis};
     if (sources.count < 1)
         return FAIL(NDCL_ERROR_ARGUMENT, "count is %d, but there must be a source", sources.count);
     TRY(check_pointer("sources", sources.views));
@@ -83,6 +85,5 @@ ndcl_status ndcl_concatenate(ndcl_stream *stream, ndcl_array destination, int co
                              const ndcl_array *sources, int axis)
 {
     op_call call;
-    return RUN_CALL(&call, stream,
-                    concatenate(&call, &destination, (source_list){sources, count, axis}));
+    return RUN_CALL(&call, stream, concatenate_views(&call, &destination, count, sources, axis));
 }

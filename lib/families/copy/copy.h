@@ -20,4 +20,8 @@ ndcl_status set_aside_distinct(op_call *call, operand *array, int type);
 // As set_aside, unless it has the type already.
 ndcl_status convert_operand(op_call *call, operand *array, int type);
 
+// The whole of ndcl_concatenate. The sources' buffers must be the first that the call takes.
+ndcl_status concatenate_views(op_call *call, const ndcl_array *destination, int count,
+                              const ndcl_array *views, int axis);
+
 #endif

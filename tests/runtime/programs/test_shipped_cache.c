@@ -28,9 +28,9 @@ enum { CASES = 24 };
 static bool is_covered(const catalogue_row *row)
 {
     static const char *const chosen[] = {
-        "copy",    "reverse", "turn",          "sum",   "find",         "cumsum", "take",
-        "put",     "sum_at",  "take_mask",     "sort",  "searchsorted", "add",    "weighted_sum",
-        "uniform", "matmul",  "weighted-mean", "top_k", "quantile"};
+        "copy",   "histogram",    "pad",     "reverse", "turn",          "sum",   "find",
+        "cumsum", "take",         "put",     "sum_at",  "take_mask",     "sort",  "searchsorted",
+        "add",    "weighted_sum", "uniform", "matmul",  "weighted-mean", "top_k", "quantile"};
     bool is_chosen = row->id.target == NDCL_I32;
     for (int i = 0; i < LENGTH_OF(chosen); i++)
         is_chosen |= strcmp(row->operation, chosen[i]) == 0;
@@ -381,14 +381,36 @@ static void run_count(ndcl_stream *stream, const catalogue_row *row, const speci
     expect_ok(ndcl_release(&result));
 }
 
+static void run_arrange(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
+{
+    const ndcl_array view = source->view.array, flipped = ndcl_flip(view, roll_axes(view.rank));
+    const ndcl_array one = ndcl_host((int64_t[]){1}, NDCL_I64, NDCL_RANK_0);
+    const char *name = row->operation;
+    if (view.rank < 2) return;
+    if (strcmp(name, "pad") == 0)
+        expect_ok(ndcl_pad(stream, view, flipped, NDCL_AXES(0), (int64_t[]){0, 0}, NULL));
+    else if (strcmp(name, "repeat") == 0)
+        expect_ok(ndcl_repeat(stream, view, flipped, one, roll_axis(view.rank)));
+    else if (strcmp(name, "orient_each") == 0)
+        expect_ok(ndcl_orient_each(stream, view, flipped, (ndcl_array){0}, one, 0, -1));
+    else if (strcmp(name, "tile") == 0)
+        expect_ok(ndcl_tile(stream, view, flipped, NDCL_SHAPE(1)));
+    else if (strcmp(name, "stack") == 0 && view.rank < NDCL_MAX_RANK)
+        expect_ok(ndcl_stack(stream, ndcl_expand_dims(view, NDCL_AXES(0)), 1, &flipped, 0));
+    else if (strcmp(name, "stack") != 0)
+        expect_ok(ndcl_tril(stream, view, flipped, 0));
+}
+
 static const struct {
     const char *family;
     void (*run)(ndcl_stream *stream, const catalogue_row *row, const specimen *source);
 } runners[] = {
-    {"copy", run_copy},     {"cast", run_copy},   {"reverse", run_reverse}, {"turn", run_turn},
-    {"reduce", run_reduce}, {"scan", run_scan},   {"map", run_map},         {"create", run_create},
-    {"matmul", run_matmul}, {"index", run_index}, {"count", run_count},     {"sort", run_sort},
-    {"mask", run_mask},     {"sets", run_sets},   {"average", run_average}, {"select", run_select},
+    {"copy", run_copy},       {"cast", run_copy},       {"reverse", run_reverse},
+    {"turn", run_turn},       {"reduce", run_reduce},   {"scan", run_scan},
+    {"map", run_map},         {"create", run_create},   {"matmul", run_matmul},
+    {"index", run_index},     {"arrange", run_arrange}, {"count", run_count},
+    {"sort", run_sort},       {"mask", run_mask},       {"sets", run_sets},
+    {"average", run_average}, {"select", run_select},
 };
 
 static void run_cases(ndcl_stream *stream, const catalogue_row *row, int seed)

@@ -18,5 +18,8 @@ AREA(mask)
 // Counting
 AREA(count)
 
+// Arranging
+AREA(arrange)
+
 // Programs
 AREA(program)

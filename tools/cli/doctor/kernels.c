@@ -290,6 +290,18 @@ static int occurrences(int i, int j)
     return count;
 }
 
+static ndcl_status pad(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_pad_options options = {sizeof options, .mode = NDCL_PAD_WRAP};
+    return ndcl_pad(s, ndcl_new(result), ndcl_slice(x, 1, 0, -1, 1), NDCL_AXES(1),
+                    (int64_t[]){1, 0}, &options);
+}
+
+static int padded(int i, int j)
+{
+    return input(i, j ? j - 1 : SIDE - 2);
+}
+
 static const check checks[] = {
     {"upload and download", keep, input},
     {"transpose", transpose, transposed},
@@ -306,6 +318,7 @@ static const check checks[] = {
     {"masks", move_by_mask, transposed_unless_high},
     {"unique and searchsorted", rank_among_distinct, input},
     {"histogram", histogram, occurrences},
+    {"pad", pad, padded},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},
