@@ -24,12 +24,13 @@ KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
     const place from = FIND_ROUTE(&p, line, passes).from;
     const index_t start = chunk * (index_t)p.splitting.chunk_length;
     const index_t end = start + min((index_t)p.splitting.chunk_length, (index_t)p.length - start);
-    const key_t first_key = to_key(from.keys[0], p.order);
+    const element_t first = from.keys[0];
+    const key_t first_key = to_key(first, p.order);
     key_t differences = 0;
     for (index_t at = start + item; at < end; at += GROUP * DEPTH) {
         element_t elements[DEPTH];
         const int left = min(end - at, (index_t)(GROUP * DEPTH));
-        LOAD_SPACED(elements, from.keys, from.key_step, at, GROUP, left)
+        LOAD_SPACED(elements, from.keys, from.key_step, at, GROUP, left, first)
         UNROLLED (k, DEPTH) {
 
             const key_t key = to_key(elements[k], p.order);

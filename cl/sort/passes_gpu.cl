@@ -87,13 +87,17 @@ INLINE route find_route(SORT_ARGUMENTS, const sort_parameters *p, count_t line, 
 #define FIND_ROUTE(p, line, passes)                                                                \
     find_route(sorted, source, indices, spare, spare_indices, tables, workspace, p, line, passes)
 
-// Loads the elements `first`, `first + gap` and so on, given that `left` exist from
-// `first` on. The last one stands in for any others. The usual case needs no arithmetic.
-#define LOAD_SPACED(loaded, array, step, first, gap, left)                                         \
-    if ((step) == 1 && (left) > (DEPTH - 1) * (gap)) {                                             \
-        UNROLLED (k, DEPTH)                                                                        \
-            (loaded)[k] = ((array) + (first))[k * (gap)];                                          \
-    } else {                                                                                       \
-        UNROLLED (k, DEPTH)                                                                        \
-            (loaded)[k] = (array)[((first) + min(k * (gap), (left)-1)) * (step)];                  \
+// Loads the elements `first`, `first + gap` and so on, given that `left` exist from `first` on.
+// A strided line takes a loop that shifts them into place, since an address for each would cost the
+// whole kernel twice the registers.
+#define LOAD_SPACED(loaded, array, step, first, gap, left, missing)                                \
+    UNROLLED (k, DEPTH)                                                                            \
+        (loaded)[k] =                                                                              \
+            k * (gap) < ((step) == 1 ? (left) : 0) ? ((array) + (first))[k * (gap)] : (missing);   \
+    _Pragma("nounroll") for (int next = (step) == 1 ? DEPTH : 0; next < DEPTH; next++)             \
+    {                                                                                              \
+        UNROLLED (k, DEPTH - 1)                                                                    \
+            (loaded)[k] = (loaded)[k + 1];                                                         \
+        (loaded)[DEPTH - 1] =                                                                      \
+            next * (gap) < (left) ? (array)[((first) + next * (gap)) * (step)] : (missing);        \
     }

@@ -8,7 +8,8 @@
 
 #define TEAMS (GROUP / TEAM)
 
-// Each function is called by the whole group, and so may hold barriers.
+// Each function is called by the whole group, and so may hold barriers. rank_digit is given what
+// some earlier round returned.
 
 #ifdef __NV_CL_C_VERSION
 
@@ -28,16 +29,19 @@ INLINE uint all_three(uint a, uint b, uint c)
     return all;
 }
 
-INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round)
+INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round,
+                       uint earlier)
 {
-    const int ones = -(int)get_num_groups(1); // Minus one, which the compiler must not see.
-    // A multiplier inverts the votes, since the units for logic are the busy ones.
+    // Left to itself, the compiler holds all rounds' votes first, in 128 registers. A zero that it
+    // cannot see ties these to an earlier round. And a product inverts them, since the units for
+    // logic are the busy ones.
+    const uint zero = get_num_groups(1) - 1, ones = zero - 1, tied = earlier * zero + digit;
     uint alike[8];
     UNROLLED (bit, 8) {
         asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
                      "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, %2, %2; }"
                      : "=r"(alike[bit])
-                     : "r"(digit & 1 << bit), "r"(ones));
+                     : "r"(tied & 1 << bit), "r"(ones));
     }
     const uint peers = all_three(all_three(alike[0], alike[1], alike[2]),
                                  all_three(alike[3], alike[4], alike[5]), alike[6] & alike[7]);
@@ -75,7 +79,8 @@ INLINE void begin_ranking(local roll_call *calls)
         calls->present[0][team][get_local_id(0)] = calls->present[1][team][get_local_id(0)] = 0;
 }
 
-INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round)
+INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round,
+                       uint earlier)
 {
     const uint member = get_local_id(0) % TEAM;
     local uint *present = &calls->present[round % 2][get_local_id(0) / TEAM][digit];

@@ -136,7 +136,8 @@ INLINE void rank_elements(uint ranked[DEPTH], const element_t elements[DEPTH], i
     {
         const uint own = digit_of(to_key(elements[k], p->order), p->splitting.pass);
         const uint digit = k * TEAM < left ? own : RADIX - 1;
-        const uint rank = rank_digit(digit, memory->counts[item / TEAM], &memory->stage.calls, k);
+        const uint rank = rank_digit(digit, memory->counts[item / TEAM], &memory->stage.calls, k,
+                                     k < 2 ? 0 : ranked[k - 2]);
         ranked[k] = rank * RADIX + digit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -145,9 +146,9 @@ INLINE void rank_elements(uint ranked[DEPTH], const element_t elements[DEPTH], i
 INLINE void load_indices(count_t carried[DEPTH], place from, index_t first, int left)
 {
     if (from.index_width == 4) {
-        LOAD_SPACED(carried, (global uint *)from.indices, from.index_step, first, TEAM, left)
+        LOAD_SPACED(carried, (global uint *)from.indices, from.index_step, first, TEAM, left, 0)
     } else if (from.index_width == 8) {
-        LOAD_SPACED(carried, (global ulong *)from.indices, from.index_step, first, TEAM, left)
+        LOAD_SPACED(carried, (global ulong *)from.indices, from.index_step, first, TEAM, left, 0)
     } else {
         UNROLLED (k, DEPTH)
             carried[k] = first + k * TEAM;
@@ -179,7 +180,7 @@ KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
         const int count = min(end - start, (index_t)TILE), left = count - mine;
         element_t elements[DEPTH];
         uint slots[DEPTH];
-        LOAD_SPACED(elements, from.keys, from.key_step, start + mine, TEAM, left)
+        LOAD_SPACED(elements, from.keys, from.key_step, start + mine, TEAM, left, 0)
         rank_elements(slots, elements, left, &memory, &p);
         lay_out_stage(&memory, &open, start + count == end, TILE - count);
         PUT_BACK(open, memory, elements);
@@ -191,16 +192,14 @@ KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
             memory.stage.elements[slots[k]] = elements[k];
             if (slots[k] % PACK == PACK - 1) memory.digits[slots[k] / PACK] = digit;
         }
-#if INDEXED
-        count_t carried[DEPTH];
-        load_indices(carried, from, start + mine, left);
-#endif
         barrier(CLK_LOCAL_MEM_FENCE);
         if (with_keys) WRITE_RUNS(to.keys, to.key_step, memory, elements)
         HOLD_OVER(open, memory, elements);
         barrier(CLK_LOCAL_MEM_FENCE);
 
 #if INDEXED
+        count_t carried[DEPTH];
+        load_indices(carried, from, start + mine, left);
         PUT_BACK(open, memory, indices);
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED (k, DEPTH)

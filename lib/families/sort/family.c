@@ -31,11 +31,14 @@ static kernel_sizes size_scatter(signature id, const device_traits *traits)
 {
     const int index_bytes = id.wide ? 8 : 4, group = traits->group_size;
     const int bytes = (int)larger(id.width, gives_indices(id) ? index_bytes : 1);
-    const int pack = (int)smaller(SECTOR_BYTES / bytes, MAX_HELD_OVER), padding = 2 * (pack - 1);
-    const int tables = 2 * index_bytes + 2 * group / TEAM + 5;
+    // A GPU with narrow waves has fewer registers for each work-item.
+    const int cramping = traits->wave_size < TEAM ? 2 : 1;
+    const int sector = (int)smaller(SECTOR_BYTES / bytes, MAX_HELD_OVER);
+    const int pack = (int)larger(gives_indices(id) ? sector / cramping : sector, 2);
+    const int padding = 2 * (pack - 1), tables = 2 * index_bytes + 2 * group / TEAM + 5;
     const int slots = (local_share(traits) - tables) * pack / (bytes * pack + 1);
-    const int depth =
-        (int)clamp(slots - padding, 1, smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes));
+    const int64_t most = smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes) / cramping;
+    const int depth = (int)clamp(slots - padding, 1, most);
     return (kernel_sizes){pack, group, depth, .volume = group * (depth + padding)};
 }
 
@@ -73,10 +76,11 @@ static const family_files files = {
             {
                 [SORT_LINES] =
                     {"sort_tiles",
-                     "sort/compact.cl sort/entries_gpu.cl sort/merge_gpu.cl sort/tiles_gpu.cl"},
-                [SORT_COUNT] = {"sort_count", "sort/passes_gpu.cl sort/count_gpu.cl"},
-                [SORT_SCAN] = {"sort_scan", "sort/scan_gpu.cl"},
-                [SORT_SCATTER] = {"sort_scatter", "sort/rank_gpu.cl sort/scatter_gpu.cl"},
+                     .files =
+                         "sort/compact.cl sort/entries_gpu.cl sort/merge_gpu.cl sort/tiles_gpu.cl"},
+                [SORT_COUNT] = {"sort_count", .files = "sort/passes_gpu.cl sort/count_gpu.cl"},
+                [SORT_SCAN] = {"sort_scan", .files = "sort/scan_gpu.cl"},
+                [SORT_SCATTER] = {"sort_scatter", .files = "sort/rank_gpu.cl sort/scatter_gpu.cl"},
                 [SORT_FOLLOW] = {"sort_follow", "sort/follow.cl sort/follow_gpu.cl",
                                  sizeof(follow_parameters)},
             },
@@ -85,16 +89,16 @@ static const family_files files = {
         {
             "common/cpu.cl sort/keys.cl sort/places.cl sort/spans_cpu.cl",
             {
-                [SORT_LINES] = {"sort_lines", "sort/runs_cpu.cl"},
-                [SORT_COUNT] = {"sort_count", "sort/split_cpu.cl"},
-                [SORT_SCAN] = {"sort_scan"},
-                [SORT_SCATTER] = {"sort_scatter", "sort/scatter_cpu.cl"},
+                [SORT_LINES] = {"sort_lines", .files = "sort/runs_cpu.cl"},
+                [SORT_COUNT] = {"sort_count", .files = "sort/split_cpu.cl"},
+                [SORT_SCAN] = {.name = "sort_scan"},
+                [SORT_SCATTER] = {"sort_scatter", .files = "sort/scatter_cpu.cl"},
                 [SORT_FOLLOW] = {"sort_follow", "sort/follow.cl sort/follow_cpu.cl",
                                  sizeof(follow_parameters)},
-                [SORT_SAMPLE] = {"sort_sample"},
-                [SORT_BUCKETS] = {"sort_buckets", "sort/buckets_cpu.cl"},
+                [SORT_SAMPLE] = {.name = "sort_sample"},
+                [SORT_BUCKETS] = {"sort_buckets", .files = "sort/buckets_cpu.cl"},
                 [SORT_LANES] = {"sort_lanes",
-                                "sort/compact.cl sort/network_cpu.cl sort/lanes_cpu.cl"},
+                                .files = "sort/compact.cl sort/network_cpu.cl sort/lanes_cpu.cl"},
             },
         },
 };

@@ -24,7 +24,7 @@ static ndcl_array make_keys(ndcl_stream *s)
 static void expect_rows(ndcl_stream *s, ndcl_array result, ndcl_reduction reduction, int64_t first,
                         int64_t step)
 {
-    int64_t found[VALUES_OF_U8];
+    int64_t found[VALUES_OF_U8] = {0};
     ndcl_array totals = {0};
     const ndcl_array rows = ndcl_reshape(result, NDCL_SHAPE(VALUES_OF_U8, PERIODS));
     expect_ok(ndcl_reduce(s, ndcl_new_as(&totals, NDCL_I64), reduction, rows, NDCL_AXES(1), NULL));

@@ -184,8 +184,7 @@ TEST(scratch_memory_is_as_stated)
     const struct {
         wanted what;
         ndcl_shape shape;
-        int axis;
-        double bytes;
+        int axis, bytes;
     } table[] = {
         {KEYS, NDCL_SHAPE(TILE, 4096), 0, 0},        {KEYS, NDCL_SHAPE(4, LONG), 1, 4},
         {KEYS, NDCL_SHAPE(LONG, 4), 0, 4},           {INDICES_ALONE, NDCL_SHAPE(TILE, 4096), 0, 0},

@@ -204,11 +204,11 @@ static void check_sort(kernel_variant variant, operation what, ndcl_type type, n
 static void check_each(int cases, ndcl_shape (*roll_lines)(int *axis))
 {
     for (EACH_VARIANT(variant)) {
-        for (int type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
+        for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
             for (operation what = SORT; what < OPERATIONS; what++) {
                 if (!is_tested(variant, variants_for(type, what))) continue;
                 for (int i = 0; i < case_count(what == SORT ? 3 * cases : cases); i++) {
-                    begin_case(((i * 16 + type) * OPERATIONS + (int)what) * 4 + (int)variant);
+                    begin_case(((i * 16 + (int)type) * OPERATIONS + (int)what) * 4 + (int)variant);
                     int axis;
                     const ndcl_shape shape = roll_lines(&axis);
                     check_sort(variant, what, type, shape, axis);

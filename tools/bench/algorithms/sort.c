@@ -68,14 +68,18 @@ static exit_status check_indices(trial *t)
     return SUCCEEDED;
 }
 
-#define VARIANTS .variants = ALL_EQUAL | ALREADY_SORTED | FEW_VALUES
+enum { PATTERNS = ALL_EQUAL | ALREADY_SORTED | FEW_VALUES };
 
 const algorithm sort_algorithms[] = {
-    {"sort.flat", make_keys, sort, check_sorted, SHAPE(1 << 27), VARIANTS},
-    {"argsort.flat", make_keys, argsort, check_indices, SHAPE(1 << 27), VARIANTS},
-    {"sort.rows", make_keys, sort, check_sorted, SHAPE(1 << 15, 4096), .axis = 1, VARIANTS},
-    {"sort.short", make_keys, sort, check_sorted, SHAPE(1 << 22, 32), .axis = 1, VARIANTS},
-    {"sort.long", make_keys, sort, check_sorted, SHAPE(128, 1 << 20), .axis = 1, VARIANTS},
-    {"sort.columns", make_keys, sort, check_sorted, SHAPE(1000, 1 << 17), .shrinks = 1, VARIANTS},
+    {"sort.flat", make_keys, sort, check_sorted, SHAPE(1 << 27), .variants = PATTERNS},
+    {"argsort.flat", make_keys, argsort, check_indices, SHAPE(1 << 27), .variants = PATTERNS},
+    {"sort.rows", make_keys, sort, check_sorted, SHAPE(1 << 15, 4096), .axis = 1,
+     .variants = PATTERNS},
+    {"sort.short", make_keys, sort, check_sorted, SHAPE(1 << 22, 32), .axis = 1,
+     .variants = PATTERNS},
+    {"sort.long", make_keys, sort, check_sorted, SHAPE(128, 1 << 20), .axis = 1,
+     .variants = PATTERNS},
+    {"sort.columns", make_keys, sort, check_sorted, SHAPE(1000, 1 << 17), .shrinks = 1,
+     .variants = PATTERNS},
     {0},
 };
