@@ -3,7 +3,7 @@
 // Takes from C:
 //   NAME, GROUP, DEPTH
 // From sort/passes_gpu.cl:
-//   RADIX, table, digit_of, takes_pass, FIND_ROUTE
+//   RADIX, table, digit_of, takes_pass, FIND_ROUTE, LOAD_SPACED
 
 KERNEL_OF(GROUP) NAME(SORT_ARGUMENTS, sort_parameters p)
 {

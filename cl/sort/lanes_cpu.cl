@@ -1,9 +1,10 @@
 // The kernel for short lines, which go through a network NETWORK_LANES at a time.
 //
 // Takes from C:
-//   NAME, INDEXED
+//   NAME, WIDTH
 // From sort/compact.cl, sort/runs_cpu.cl and sort/network_cpu.cl:
-//   COMPACT, bench, load_run, break_ties, store_run, row_t, ROW_AT, sort_rows
+//   COMPACT, compact_key, expand_key, bench, load_run, break_ties, store_run, row_t, ROW_AT,
+//   sort_rows
 
 #define ENTRY_AT(rows, row, lane) ((global uint *)&ROW_AT(rows, row))[lane]
 

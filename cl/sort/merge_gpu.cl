@@ -4,7 +4,7 @@
 // Takes from C:
 //   GROUP, DEPTH
 // From sort/entries_gpu.cl:
-//   entry, tile_t, PADDED, get, put, comes_before, put_in_order
+//   entry, tile_t, PADDED, get, get_padded, put, comes_before, put_in_order
 
 // Batcher's odd-even merge of neighbouring runs of `run` entries, which is a constant.
 #define MERGE_RUNS(own, run)                                                                       \

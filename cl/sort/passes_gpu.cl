@@ -6,6 +6,7 @@
 // others. So the kernels, and not the host, work out where a line lies before and after a pass.
 //
 // Takes from C:
+//   DEPTH
 //   GROUP  which is also the number of values that a digit has
 // From sort/keys.cl and sort/places.cl:
 //   key_t, KEY_BITS, key_bits_from, place

@@ -35,7 +35,7 @@ INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls,
     // Left to itself, the compiler holds all rounds' votes first, in 128 registers. A zero that it
     // cannot see ties these to an earlier round. And a product inverts them, since the units for
     // logic are the busy ones.
-    const uint zero = get_num_groups(1) - 1, ones = zero - 1, tied = earlier * zero + digit;
+    const uint zero = get_work_dim() - 1, ones = zero - 1, tied = earlier * zero + digit;
     uint alike[8];
     UNROLLED (bit, 8) {
         asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"

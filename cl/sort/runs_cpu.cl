@@ -2,7 +2,7 @@
 // while their positions are sorted by prefix. Whole keys are compared only where prefixes tie.
 //
 // Takes from C:
-//   NAME, INDEXED, WIDTH
+//   NAME, INDEXED
 // From sort/keys.cl, sort/places.cl and sort/spans_cpu.cl:
 //   element_t, key_t, to_key, place, span, prefix_of
 
@@ -170,6 +170,7 @@ INLINE void order_by_prefix(const bench *b, int count, int prefix_bits, int digi
     }
 }
 
+// Each number of digits gets loops of its own.
 OUT_OF_LINE void order_run(const bench *b, int count, span all)
 {
     if (count <= FEW || !span_bits(all)) {

@@ -6,7 +6,7 @@
 // work-item does that for one digit.
 //
 // Takes from C:
-//   NAME, GROUP, DEPTH, PACK, INDEXED
+//   NAME, GROUP, DEPTH, PACK, WIDTH, INDEXED, WIDE
 //   VOLUME  slots on the stage
 // From sort/passes_gpu.cl and sort/rank_gpu.cl:
 //   RADIX, table, route, digit_of, LOAD_SPACED, TEAMS, roll_call, rank_digit, sum_before
@@ -72,6 +72,7 @@ INLINE count_t find_first(table t, index_t chunk, local scatter_memory *memory)
     const int digit = get_local_id(0);
     const count_t total = t.totals[digit], earlier = t.counts[chunk * RADIX + digit];
 #if WIDE
+    // In two halves, whose sums fit in words.
     const count_t high = sum_before(total >> 23, memory->sums);
     barrier(CLK_LOCAL_MEM_FENCE);
     return earlier + (high << 23) + sum_before(total % (1 << 23), memory->sums);

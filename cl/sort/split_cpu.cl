@@ -4,8 +4,6 @@
 // those into buckets of equal size. Chunks are counted, the counts are scanned, and the elements
 // are scattered to the spare place. The sample affects only the speed.
 //
-// Takes from C:
-//   INDEXED
 // From sort/places.cl and sort/spans_cpu.cl:
 //   place, span, prefix_of, KEYS_VECTORISED
 

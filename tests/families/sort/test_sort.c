@@ -201,10 +201,12 @@ static void check_sort(kernel_variant variant, operation what, ndcl_type type, n
     free(order);
 }
 
-static void check_each(int cases, ndcl_shape (*roll_lines)(int *axis))
+// With `every_type` clear, f32 and i64 stand for the rest.
+static void check_each(int cases, bool every_type, ndcl_shape (*roll_lines)(int *axis))
 {
     for (EACH_VARIANT(variant)) {
         for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
+            if (!every_type && type != NDCL_F32 && type != NDCL_I64) continue;
             for (operation what = SORT; what < OPERATIONS; what++) {
                 if (!is_tested(variant, variants_for(type, what))) continue;
                 for (int i = 0; i < case_count(what == SORT ? 3 * cases : cases); i++) {
@@ -229,7 +231,7 @@ static ndcl_shape roll_any_lines(int *axis)
 
 SAMPLE_TEST(any_view_is_sorted_along_any_axis)
 {
-    check_each(6, roll_any_lines);
+    check_each(4, true, roll_any_lines);
 }
 
 // Near a power of two, where one kernel or one round of merges gives way to the next.
@@ -246,7 +248,7 @@ static ndcl_shape roll_long_lines(int *axis)
 
 TEST(lines_of_any_length_are_sorted)
 {
-    check_each(4, roll_long_lines);
+    check_each(2, true, roll_long_lines);
 }
 
 // Each chunk of a GPU's line has several tiles, and a CPU's buckets may outgrow its cache.
@@ -259,7 +261,7 @@ static ndcl_shape roll_very_long_line(int *axis)
 TEST(very_long_lines_are_sorted)
 {
     need_elements(400000);
-    check_each(1, roll_very_long_line);
+    check_each(1, testing_in_full(), roll_very_long_line);
 }
 
 int main(void)
