@@ -89,6 +89,15 @@ ndcl_array row_major(ndcl_kind kind, int type, ndcl_shape shape)
     return array;
 }
 
+bool is_one_run(const ndcl_array *array)
+{
+    int64_t run = 1;
+    for (int axis = array->rank - 1; axis >= 0; run *= array->shape[axis--]) {
+        if (array->shape[axis] > 1 && array->strides[axis] != run) return element_count(array) == 0;
+    }
+    return true;
+}
+
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape)
 {
     return array->rank == shape->rank &&

@@ -32,6 +32,9 @@ static inline int64_t element_width(const ndcl_array *array)
 
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape);
 
+// Whether the elements follow each other in row-major order, with no gaps.
+bool is_one_run(const ndcl_array *array);
+
 // Keeps `length` indices of the axis, from `start` on.
 static inline void narrow_axis(ndcl_array *array, int axis, int64_t start, int64_t length)
 {

@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-bool is_one_run(const ndcl_array *view)
-{
-    int64_t run = 1;
-    for (int axis = view->rank - 1; axis >= 0; run *= view->shape[axis--]) {
-        if (view->shape[axis] > 1 && view->strides[axis] != run) return element_count(view) == 0;
-    }
-    return true;
-}
-
 static int64_t count_words(int64_t length)
 {
     return length / WORD_MARKS + 1;

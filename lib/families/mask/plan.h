@@ -10,14 +10,11 @@ typedef struct {
     launch_plan first, second;
 } plan_pair;
 
-// Whether the elements follow each other in row-major order, as those to be marked must.
-bool is_one_run(const ndcl_array *view);
-
 // The buffers that the marks of so many elements need.
 int64_t bytes_of_words(int64_t length);
 int64_t bytes_of_starts(int64_t length);
 
-// Marks each chunk, and then adds up their counts if there are several.
+// Marks each chunk, and then adds up their counts if there are several. The source is one run.
 void plan_marks(plan_pair *plan, const ndcl_array *source, const device_traits *traits);
 
 // `result` has a row for each mark of `source`, and a column for each of its axes.

@@ -1,7 +1,6 @@
 #include "families/sets/flat_sort.h"
 
 #include "families/copy/copy.h"
-#include "families/mask/plan.h"
 #include "families/sort/sort.h"
 #include "transfer/host_input.h"
 

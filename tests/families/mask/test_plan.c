@@ -33,6 +33,16 @@ TEST(each_layout_gets_its_strategy)
     assert_string_equal(strategy_of(plan_of(a, F32(0), 0, 2, false)), "empty");
 }
 
+TEST(a_cpu_moves_short_rows_as_blocks)
+{
+    for (int64_t length = 16; length <= 17; length++) {
+        const ndcl_array covered = F32(1000, length), packed = F32(9, length);
+        plan_pair plan;
+        plan_masked_move(&plan, &(move_request){&covered, &packed, 0, 1, false}, &paper_cpu.traits);
+        assert_string_equal(strategy_of(plan), length == 16 ? "blocks" : "elements");
+    }
+}
+
 TEST(indices_are_wide_if_either_array_needs_it)
 {
     const int64_t huge = INT64_C(1) << 32;
@@ -53,6 +63,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_layout_gets_its_strategy),
+        cmocka_unit_test(a_cpu_moves_short_rows_as_blocks),
         cmocka_unit_test(indices_are_wide_if_either_array_needs_it),
         cmocka_unit_test(only_a_long_last_axis_across_the_memory_counts_as_transposed),
     };
