@@ -82,7 +82,7 @@ static ndcl_status check_apart(const ndcl_array *result, const ndcl_unique_optio
                                         "options.inverse"};
     const ndcl_array *const places[] = {result, options->counts, options->first_indices,
                                         options->inverse};
-    for (int i = 1; i < COUNT_OF(places); i++) {
+    for (int i = 1; i < COUNT_OF(names); i++) {
         for (int other = 0; other < i; other++) {
             if (places[i] && places[i] == places[other])
                 return FAIL(NDCL_ERROR_ARGUMENT, "%s and %s point to the same array", names[other],

@@ -78,8 +78,8 @@ static masked roll_masked(ndcl_stream *stream, ndcl_type type, view_use use)
     const ndcl_shape shape = roll_shape();
     const bool covers_all = one_in(2);
     const int axis = covers_all || shape.rank == 0 ? 0 : roll_axis(shape.rank);
-    ndcl_shape covered = {.rank = covers_all ? shape.rank
-                                     : roll(shape.rank == NDCL_MAX_RANK, shape.rank - axis)};
+    ndcl_shape covered = {
+        .rank = covers_all ? shape.rank : roll(shape.rank == NDCL_MAX_RANK, shape.rank - axis)};
     memcpy(covered.length, shape.length + axis, (size_t)covered.rank * sizeof(int64_t));
     tell(" %d axes from %d", (int)covered.rank, axis);
 

@@ -6,6 +6,7 @@
 #include "support/harness.h"
 
 #include <math.h>
+#include <ndcl_math.h>
 #include <ndcl_sort.h>
 #include <stdlib.h>
 #include <string.h>
@@ -319,7 +320,7 @@ TEST(a_table_out_of_order_still_gives_places_within_it)
         begin_case((int)variant);
         ndcl_stream *s = variant_stream(variant);
         specimen noise = plain_specimen(s, NDCL_F32, NDCL_SHAPE(COUNT));
-        int64_t found[COUNT];
+        int64_t found[COUNT] = {0};
         ndcl_array places = {0};
         expect_ok(
             ndcl_searchsorted(s, ndcl_new(&places), noise.view.array, noise.view.array, NULL));
@@ -329,6 +330,30 @@ TEST(a_table_out_of_order_still_gives_places_within_it)
         expect_ok(ndcl_release(&places));
         free_specimen(&noise);
     }
+}
+
+TEST(arrays_may_have_more_elements_than_32_bits_count)
+{
+    const int64_t length = (INT64_C(1) << 31) + 1000;
+    if (!testing_in_full()) skip();
+    need_elements(length);
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    if (variant_info(NATIVE_KERNELS).max_allocation < 2 * (uint64_t)length) skip();
+    ndcl_array a = {0}, distinct = {0}, counts = {0}, found = {0};
+    const ndcl_array last = HOST(NDCL_U8, uint8_t, 1, 5, 5);
+    expect_ok(ndcl_zeros(s, &a, NDCL_U8, NDCL_SHAPE(length)));
+    expect_ok(ndcl_upload(s, ndcl_slice(a, 0, -3, NDCL_OMIT, 1), last));
+
+    const ndcl_unique_options options = {sizeof options, .counts = &counts};
+    expect_ok(ndcl_unique(s, &distinct, ndcl_flip(a, NDCL_AXES(0)), &options));
+    expect_values(s, distinct, VALUES(0, 1, 5));
+    expect_values(s, counts, VALUES(0x1p31 + 997, 1, 2));
+    expect_ok(ndcl_searchsorted(s, counts, a, distinct, NULL));
+    expect_values(s, counts, VALUES(0, 0x1p31 + 997, 0x1p31 + 998));
+    expect_ok(ndcl_isin(s, ndcl_new(&found), a, ndcl_slice(distinct, 0, 0, 3, 2)));
+    expect_values(s, ndcl_slice(found, 0, -4, NDCL_OMIT, 1), VALUES(1, 0, 1, 1));
+    expect_ok(ndcl_release(&a) || ndcl_release(&distinct) || ndcl_release(&counts) ||
+              ndcl_release(&found));
 }
 
 TEST(wrong_arguments_are_refused_by_name)
@@ -365,6 +390,7 @@ int main(void)
         cmocka_unit_test(a_scalar_is_compared_as_it_is_whatever_the_table_holds),
         cmocka_unit_test(the_destination_may_overlap_the_table_and_the_values),
         cmocka_unit_test(a_table_out_of_order_still_gives_places_within_it),
+        cmocka_unit_test(arrays_may_have_more_elements_than_32_bits_count),
         cmocka_unit_test(wrong_arguments_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
