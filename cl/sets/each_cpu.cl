@@ -12,12 +12,11 @@
 #define IN_BATCH(index, count)                                                                     \
     VECTORISED                                                                                     \
     for (int index = 0; index < (count); index++)
-#ifdef RUNS_ON_CPU
 #define SCATTERED(index, count)                                                                    \
-    _Pragma(                                                                                       \
-        "clang loop unroll(disable) vectorize(disable) interleave(disable)") for (int index = 0;   \
-                                                                                  index < (count); \
-                                                                                  index++)
+    ONE_BY_ONE                                                                                     \
+    for (int index = 0; index < (count); index++)
+#ifdef RUNS_ON_CPU
+#define ONE_BY_ONE _Pragma("clang loop unroll(disable) vectorize(disable) interleave(disable)")
 #else
-#define SCATTERED IN_BATCH
+#define ONE_BY_ONE
 #endif

@@ -46,10 +46,10 @@ static const family_files files = {
                                sizeof(mark_parameters)},
                 [MASK_ADD_COUNTS] = {"mask_add_counts", NULL, sizeof(mark_parameters)},
                 [MASK_LIST] = {"mask_list", "mask/list_gpu.cl", sizeof(list_parameters)},
-                [MASK_MOVE_ELEMENTS] = {"mask_move_elements", "mask/move_gpu.cl"},
-                [MASK_MOVE_PACKS] = {"mask_move_packs", "mask/move_gpu.cl"},
-                [MASK_TAKE_RUN] = {"mask_take_run", "mask/run_gpu.cl"},
-                [MASK_PUT_RUN] = {"mask_put_run", NULL},
+                [MASK_MOVE_ELEMENTS] = {"mask_move_elements", .files = "mask/move_gpu.cl"},
+                [MASK_MOVE_PACKS] = {"mask_move_packs", .files = "mask/move_gpu.cl"},
+                [MASK_TAKE_RUN] = {"mask_take_run", .files = "mask/run_gpu.cl"},
+                [MASK_PUT_RUN] = {.name = "mask_put_run"},
             },
         },
     .on[SHAPE_CPU] =
@@ -60,7 +60,7 @@ static const family_files files = {
                                sizeof(mark_parameters)},
                 [MASK_ADD_COUNTS] = {"mask_add_counts", NULL, sizeof(mark_parameters)},
                 [MASK_LIST] = {"mask_list", NULL, sizeof(list_parameters)},
-                [MASK_MOVE_ELEMENTS] = {"mask_move", "mask/move_cpu.cl"},
+                [MASK_MOVE_ELEMENTS] = {"mask_move", .files = "mask/move_cpu.cl"},
             },
         },
 };

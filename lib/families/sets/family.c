@@ -37,9 +37,9 @@ static const family_files files = {
         {
             "sort/keys.cl sets/nan.cl sets/each_gpu.cl",
             {
-                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl"},
-                [SETS_COLLECT] = {"sets_collect", NULL},
-                [SETS_INVERT] = {"sets_invert", NULL},
+                [SETS_FIND_HEADS] = {"sets_find_heads", .files = "mask/marks.cl sets/unique.cl"},
+                [SETS_COLLECT] = {.name = "sets_collect"},
+                [SETS_INVERT] = {.name = "sets_invert"},
                 [SETS_MAKE_TREE] = {"sets_make_tree", "sets/tree.cl", sizeof(search_parameters)},
                 [SETS_SEARCH] = {"sets_search", "sets/search.cl sets/search_gpu.cl",
                                  sizeof(search_parameters)},
@@ -49,9 +49,9 @@ static const family_files files = {
         {
             "common/cpu.cl sort/keys.cl sets/nan.cl sets/each_cpu.cl",
             {
-                [SETS_FIND_HEADS] = {"sets_find_heads", "mask/marks.cl sets/unique.cl"},
-                [SETS_COLLECT] = {"sets_collect", NULL},
-                [SETS_INVERT] = {"sets_invert", NULL},
+                [SETS_FIND_HEADS] = {"sets_find_heads", .files = "mask/marks.cl sets/unique.cl"},
+                [SETS_COLLECT] = {.name = "sets_collect"},
+                [SETS_INVERT] = {.name = "sets_invert"},
                 [SETS_MAKE_TREE] = {"sets_make_tree", "sets/tree.cl", sizeof(search_parameters)},
                 [SETS_SEARCH] = {"sets_search", "sets/search.cl sets/search_cpu.cl",
                                  sizeof(search_parameters)},
