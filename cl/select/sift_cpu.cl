@@ -25,6 +25,19 @@ INLINE int measure_batch(const select_parameters *p, sieve by, word_t margin[MAR
     return (int)count;
 }
 
+// First moves the `count` candidates to the front, with no branch to mispredict.
+INLINE void count_batch(local workspace *space, sieve by, word_t distances[BATCH], int length,
+                        int count)
+{
+    for (int e = 0, moved = count < length ? 0 : length; moved < count; e++) {
+        const word_t distance = distances[e];
+        distances[moved] = distance;
+        moved += distance <= by.span;
+    }
+    for (int e = 0; e < count; e++)
+        space->bins[distances[e] >> by.shift]++;
+}
+
 INLINE void sift(const select_parameters *p, local workspace *space, sieve by,
                  word_t margin[MARGINS], global const element_t *run, int length)
 {
@@ -34,19 +47,20 @@ INLINE void sift(const select_parameters *p, local workspace *space, sieve by,
         UNROLLED (line, BATCH * (int)sizeof *run / LINE_BYTES)
             PREFETCH((global const char *)(run + first) + AHEAD_BYTES + line * LINE_BYTES);
         const int count = measure_batch(p, by, margin, run + first, size, distances);
+        if (count == 0) continue;
 
-        // The candidates move to the front, with no branch to mispredict.
-        for (int e = 0, moved = count < size ? 0 : size; moved < count; e++) {
-            distances[moved] = distances[e];
-            moved += distances[e] <= by.span;
-        }
-        for (int e = 0; e < count; e++)
-            space->bins[distances[e] >> by.shift]++;
+        // While all candidates are equal, each addition to their bin would wait for the last.
+        const word_t lowest = margin[FROM_LOW];
+        const bool are_equal = lowest == by.span - margin[FROM_HIGH];
+        if (are_equal)
+            space->bins[lowest >> by.shift] += count;
+        else
+            count_batch(space, by, distances, size, count);
 
         if (!by.room) continue;
         const uint place = space->kept;
         space->kept += count;
         for (int e = 0; e < count && place + e < by.room; e++)
-            by.kept[place + e] = element_of(p, by.low + distances[e]);
+            by.kept[place + e] = element_of(p, by.low + (are_equal ? lowest : distances[e]));
     }
 }
