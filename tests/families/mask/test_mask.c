@@ -53,7 +53,9 @@ static specimen roll_mask(ndcl_stream *stream, ndcl_type type, ndcl_shape shape)
     const int percent = percents[roll(0, LENGTH_OF(percents) - 1)];
     const int64_t stretch = one_in(3) ? roll(2, 5000) : 1;
     tell(" %d%% in stretches of %d", percent, (int)stretch);
-    specimen mask = any_specimen(one_in(8) ? NULL : stream, type, shape, MAY_REPEAT);
+    // Other views are copied first, by programs that a quick run would have to compile.
+    specimen mask = quick_test() ? plain_specimen(stream, type, shape)
+                                 : any_specimen(one_in(8) ? NULL : stream, type, shape, MAY_REPEAT);
     bool is_kept = false;
     for (int64_t i = 0; i < mask.view.count; i++) {
         if (i % stretch == 0) is_kept = roll(0, 99) < percent;
