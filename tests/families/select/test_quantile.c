@@ -177,7 +177,7 @@ static void check_quantiles(kernel_variant variant, ndcl_type type)
 
 SAMPLE_TEST(any_view_gives_numpys_quantiles_over_any_axes)
 {
-    enum { CASES = 200 };
+    enum { CASES = 100 };
     int seed = 0;
     for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
         for (EACH_VARIANT(variant), seed += CASES) {

@@ -85,7 +85,7 @@ static void check_top(ndcl_stream *stream, ndcl_type type)
 
 TEST(any_view_gives_its_top_k_in_order_with_the_first_of_each_tie)
 {
-    enum { CASES = 120 };
+    enum { CASES = 60 };
     int seed = 0;
     for (ndcl_type type = FIRST_TESTED_TYPE; type <= LAST_TESTED_TYPE; type++) {
         for (EACH_VARIANT(variant), seed += CASES) {

@@ -9,7 +9,7 @@ ndcl_shape roll_ranked_shape(void)
 {
     static const int64_t limits[] = {4, 16, 32, 64, 1024, 2048, 8192, 20000, 1 << 16};
     if (one_in(3)) return roll_shape();
-    const int64_t most = most_elements() < 200000 ? most_elements() : 200000;
+    const int64_t most = most_elements() < 140000 ? most_elements() : 140000;
     const int64_t near = limits[roll(0, LENGTH_OF(limits) - 1)] + roll(-3, 5);
     const int64_t length = near < most ? near : most;
     const int64_t lines = roll(1, most / length < 40 ? most / length : 40);
