@@ -13,6 +13,16 @@ typedef struct {
     long to_across, to_down, across, down;
 } tile_job;
 
+// A tile's rows are too short for the processor to foresee the next.
+INLINE void fetch_row(global const source_t *first, long count)
+{
+#pragma unroll 1
+    for (long at = 0; at < count * WIDTH; at += LINE_BYTES)
+        PREFETCH((global const uchar *)first + at);
+}
+
+enum { ROWS_AHEAD = 4 };
+
 // For pixels of one element, where the target's columns are runs of the source.
 INLINE void transpose_tile(tile_job t)
 {
@@ -20,6 +30,9 @@ INLINE void transpose_tile(tile_job t)
 #pragma unroll 1
     for (long next_row = 0; next_row < t.rows; next_row += PER_VECTOR) {
         const long row = min(next_row, t.rows - PER_VECTOR) + last;
+        for (long ahead = 0; ahead < PER_VECTOR; ahead++)
+            fetch_row(t.to + (next_row + max(PER_VECTOR, (int)ROWS_AHEAD) + ahead) * t.to_down,
+                      t.columns);
 #pragma unroll 1
         for (long next = 0; next < t.columns; next += PER_VECTOR) {
             const long column = min(next, t.columns - PER_VECTOR);
@@ -38,7 +51,8 @@ INLINE void transpose_tile(tile_job t)
     {                                                                                              \
         global uchar *to = (global uchar *)((t).to + row * (t).to_down);                           \
         global const uchar *from = (global const uchar *)((t).from + row * (t).down);              \
-        _Pragma("unroll 2") for (long left = (t).columns; left; left--)                            \
+        fetch_row((t).to + (row + ROWS_AHEAD) * (t).to_down, (t).columns * (t).channels);          \
+        _Pragma("unroll 4") for (long left = (t).columns; left; left--)                            \
         {                                                                                          \
             statement;                                                                             \
             to += (t).to_across * WIDTH;                                                           \
@@ -61,14 +75,11 @@ INLINE void move_pixels(tile_job t)
     }
 }
 
-// A turned tile is read across the source's rows, which the processor cannot foresee.
 INLINE void fetch_tile(global const source_t *first, const orient_parameters *p)
 {
-    const long bytes = p->image[ACROSS].side[SOURCE] * p->image[CHANNEL].side[SOURCE] * WIDTH;
-    for (long row = 0; row < p->image[DOWN].side[SOURCE]; row++) {
-        for (long at = 0; at < bytes; at += LINE_BYTES)
-            PREFETCH((global const uchar *)(first + row * p->image[DOWN].stride[SOURCE]) + at);
-    }
+    const long count = p->image[ACROSS].side[SOURCE] * p->image[CHANNEL].side[SOURCE];
+    for (long row = 0; row < p->image[DOWN].side[SOURCE]; row++)
+        fetch_row(first + row * p->image[DOWN].stride[SOURCE], count);
 }
 
 KERNEL_OF(1)
@@ -94,7 +105,7 @@ arrange_orient(global source_t *restrict target, global const source_t *restrict
                             path.down};
         const bool has_runs = channel->stride[TARGET] == 1 && channel->stride[SOURCE] == 1;
         const bool is_straight = has_runs && t.to_across == t.channels && t.across == t.channels;
-        if (tile.symmetry & SWAPS_AXES) fetch_tile(corner, &p);
+        fetch_tile(corner, &p);
 
         if (t.channels == 1 && t.to_across == 1 && abs(t.down) == 1 &&
             min(t.rows, t.columns) >= PER_VECTOR) {
@@ -106,6 +117,7 @@ arrange_orient(global source_t *restrict target, global const source_t *restrict
             const long runs = is_straight ? 1 : t.channels;
 #pragma unroll 1
             for (long row = 0; row < t.rows; row++) {
+                fetch_row(t.to + (row + ROWS_AHEAD) * t.to_down, t.columns * t.channels);
 #pragma unroll 1
                 for (long run = 0; run < runs; run++)
                     move_run(t.to + row * t.to_down + run * channel->stride[TARGET],

@@ -56,6 +56,8 @@ INLINE index_t column_offset(const orient_parameters *p, int column, index_t pix
         READ_COLUMN(type, DEPTH)                                                                   \
     } else if (count >= DEPTH / 2) {                                                               \
         READ_COLUMN(type, DEPTH / 2)                                                               \
+    } else if (count >= DEPTH / 4) {                                                               \
+        READ_COLUMN(type, DEPTH / 4)                                                               \
     } else {                                                                                       \
         READ_COLUMN(type, 1)                                                                       \
     }

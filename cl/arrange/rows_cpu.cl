@@ -26,6 +26,42 @@ INLINE void fill_margin(global source_t *to, long step, long count, source_t val
     store_line(to + count - PER_LINE, line, false);
 }
 
+// Margins that are copied are alike in all rows, so their nearest columns are looked up in a list.
+enum { LISTED = 64 };
+
+typedef struct {
+    long first[2], offset[2][LISTED];
+} margin_list;
+
+INLINE void list_margins(margin_list *list, const row_parameters *p)
+{
+    const row_place row = find_row(p, 0);
+    list->first[0] = max(row.low - LISTED, 0L);
+    list->first[1] = row.high;
+    for (int side = 0; side < 2; side++) {
+        const long count = min((side ? p->rows.length : row.low) - list->first[side], (long)LISTED);
+#pragma unroll 1
+        for (long i = 0; i < count; i++)
+            list->offset[side][i] = source_column(p, list->first[side] + i) * p->rows.step[SOURCE];
+    }
+}
+
+INLINE void copy_margin(global source_t *to, global const source_t *from, long start, long stop,
+                        const row_parameters *p, const margin_list *list, int side)
+{
+    const long first = list->first[side], to_step = p->rows.step[TARGET],
+               from_step = p->rows.step[SOURCE];
+    if (start >= first && stop <= first + LISTED) {
+#pragma unroll 2
+        for (long column = start; column < stop; column++)
+            to[column * to_step] = from[list->offset[side][column - first]];
+        return;
+    }
+#pragma unroll 1
+    for (long column = start; column < stop; column++)
+        to[column * to_step] = from[source_column(p, column) * from_step];
+}
+
 KERNEL_OF(1)
 NAME(global source_t *target, global const source_t *source, row_parameters p)
 {
@@ -37,6 +73,9 @@ NAME(global source_t *target, global const source_t *source, row_parameters p)
     } line;
     for (int i = 0; i < PER_LINE; i++)
         line.elements[i] = value;
+
+    margin_list margins;
+    if (!fills_margins(&p)) list_margins(&margins, &p);
 
     const long first_job = get_group_id(0) * p.rows.share;
     for (long job = first_job; job < min(first_job + p.rows.share, p.rows.jobs); job++) {
@@ -54,14 +93,11 @@ NAME(global source_t *target, global const source_t *source, row_parameters p)
 #pragma unroll 1
         for (int side = 0; side < 2; side++) {
             const long start = side ? high : first, stop = side ? end : low;
-            if (fills_margins(&p)) {
+            if (fills_margins(&p))
                 fill_margin(to + start * to_step, to_step, stop - start, value, line.bits,
                             p.rows.streaming);
-                continue;
-            }
-#pragma unroll 1
-            for (long column = start; column < stop; column++)
-                to[column * to_step] = from[source_column(&p, column) * from_step];
+            else
+                copy_margin(to, from, start, stop, &p, &margins, side);
         }
     }
 }

@@ -39,7 +39,7 @@ typedef struct {
     int64_t words;
     int64_t planes;
     int64_t plane_bins; // From one plane to the next.
-    int64_t first_peak; // Where float weights have a word for each bin: see weights.cl.
+    int64_t first_peak; // Of as many planes of one word a bin, for float weights.
 } totals_layout;
 
 // Of a sum of weights, and of one group's part of it.
@@ -63,6 +63,9 @@ typedef struct {
     uint32_t words[224];
 } edge_parameters;
 
+// What a CPU's tally does. Float weights need all three, from the last to the first.
+enum { ADDS_UP, JOINS_PEAKS, RAISES_PEAKS };
+
 typedef struct {
     int64_t offset[COLUMNS];
     walk all;                  // On a GPU, its first axis counts packs,
@@ -77,7 +80,7 @@ typedef struct {
     int32_t copy_bits; // CPU: each work-item has 2^copy_bits planes.
     int32_t windows;
     int32_t is_claimed;
-    int64_t finds_peaks; // CPU: whether this is the first pass over float weights.
+    int64_t pass; // CPU.
     bin_finder finder;
     number_format weight;
     totals_layout totals;

@@ -69,6 +69,7 @@ static ndcl_status sum_part(op_call *call, const count_job *job, int part, launc
     *finish = plan.finish;
     TRY(add_step(call, &plan.clear, *buffers));
     TRY(add_step(call, &plan.peaks, *buffers));
+    TRY(add_step(call, &plan.join, *buffers));
     return add_step(call, &plan.tally, *buffers);
 }
 

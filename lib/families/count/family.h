@@ -6,7 +6,7 @@
 #include "cl/count/parameters.h"
 #include "families/table.h"
 
-// Only a GPU has COUNT_PEAKS. On a CPU, COUNT_TALLY makes both passes.
+// Only a GPU has COUNT_PEAKS. On a CPU, COUNT_TALLY makes every pass.
 enum { COUNT_CLEAR, COUNT_PLACE_EDGES, COUNT_FINISH, COUNT_TALLY, COUNT_PEAKS };
 
 // The place of the edges among the buffers that cl/count/count.cl lists.

@@ -13,7 +13,7 @@ enum {
 
     ITEMS_PER_THREAD = 2,
     MIN_CPU_SHARE = 1 << 15,
-    VALUES_PER_TOTAL = 4,    // With fewer, a work-item would not repay its plane.
+    VALUES_PER_TOTAL = 2,    // With fewer, a work-item would not repay its plane.
     PLANES_BYTES = 32 << 10, // Several planes must fit the first-level cache.
 };
 
@@ -76,7 +76,7 @@ static void tally_on_gpu(count_plan *plan, const layout *all, const device_trait
     share_local_memory(&plan->tally, p->weight.width ? LOCAL_SUM_WORDS : 1, traits);
 }
 
-static void tally_on_cpu(count_plan *plan, const layout *all)
+static void tally_on_cpu(count_plan *plan, const layout *all, const device_traits *traits)
 {
     tally_parameters *p = PARAMETERS(tally_parameters, &plan->tally);
     const int64_t items = p->totals.planes >> p->copy_bits;
@@ -86,7 +86,13 @@ static void tally_on_cpu(count_plan *plan, const layout *all)
     plan->tally.strategy = "planes";
     if (!p->weight.digits) return;
     plan->peaks = plan->tally;
-    PARAMETERS(tally_parameters, &plan->peaks)->finds_peaks = true;
+    PARAMETERS(tally_parameters, &plan->peaks)->pass = RAISES_PEAKS;
+    if (p->totals.planes == 1 || !p->finder.bins) return;
+    plan->join = plan->tally;
+    tally_parameters *join = PARAMETERS(tally_parameters, &plan->join);
+    join->pass = JOINS_PEAKS;
+    join->share = share_jobs(&plan->join, p->finder.bins,
+                             p->totals.planes * (int64_t)sizeof(uint32_t), traits);
 }
 
 static void lay_out_totals(launch_plan *tally, int64_t values, int64_t bins,
@@ -126,7 +132,8 @@ static void plan_ends(count_plan *plan, const count_request *request, const devi
 {
     const tally_parameters *tally = PARAMETERS(tally_parameters, &plan->tally);
     const totals_layout totals = tally->totals;
-    const int64_t words = totals.first_peak + (tally->weight.digits ? totals.plane_bins : 0);
+    const int64_t words =
+        totals.first_peak + (tally->weight.digits ? totals.planes * totals.plane_bins : 0);
     const int64_t edges = request->checks_edges ? request->finder.bins + 1 : 0;
     plan->scratch_bytes = words * (int64_t)sizeof(uint32_t);
     *PARAMETERS(clear_parameters, &plan->clear) = (clear_parameters){
@@ -160,7 +167,7 @@ void plan_count(count_plan *plan, const count_request *request, const device_tra
     const bool wide = needs_wide_indices(&all) || bins > NARROW_LIMIT / 2;
     begin_plan(&plan->tally, count_signature(request->source->type, request->weights), wide,
                traits);
-    plan->clear = plan->peaks = plan->finish = plan->tally;
+    plan->clear = plan->peaks = plan->join = plan->finish = plan->tally;
     plan->tally.kernel = COUNT_TALLY;
 
     tally_parameters *p = PARAMETERS(tally_parameters, &plan->tally);
@@ -173,7 +180,7 @@ void plan_count(count_plan *plan, const count_request *request, const device_tra
     plan_ends(plan, request, traits);
     if (!all.count || (!bins && request->finder.method != BIN_BY_VALUE)) return;
     if (traits->shape == SHAPE_CPU)
-        tally_on_cpu(plan, &all);
+        tally_on_cpu(plan, &all, traits);
     else
         tally_on_gpu(plan, &all, traits);
 }

@@ -14,9 +14,9 @@ typedef struct {
     index_range range; // For a value that is no bin's number, or an edge out of order.
 } count_request;
 
-// In the order of their launches.
+// In the order of their launches. Only a CPU joins its work-items' peaks in one.
 typedef struct {
-    launch_plan clear, peaks, tally, finish;
+    launch_plan clear, peaks, join, tally, finish;
     int64_t scratch_bytes;
 } count_plan;
 
