@@ -6,6 +6,7 @@
 //   GROUP        work-items in a group
 //   DEPTH        packs that a work-item loads at once
 //   VOLUME       words of local memory
+//   WIDE         1 if indices have 64 bits, and so do counts
 //   WEIGHTED     1 if each value has a weight
 //   FINDS_PEAKS  1 for the first pass over float weights
 //   value_t      an element of the source in arithmetic
@@ -105,29 +106,22 @@ NAME(COUNT_BUFFERS, tally_parameters p)
                 bin[k] = absent >> k & 1 ? -1 : bin[k];
         }
 
-        uint amount[SUM_WORDS], slot;
-        if (p.is_claimed) {
-            IN_BATCH (k) {
-                if ((count_t)bin[k] >= bins) continue;
-                weigh(amount, weight[k], bin[k], &p, totals);
-                if (claim_slot(owners, &p, bin[k], &slot))
-                    add_local(find_copy(room, &p, slot, item), amount, &p);
-                else
-                    add_global(totals, bin[k], amount, &p);
-            }
-        } else if (!WEIGHTED) {
+        if (!WEIGHTED && !p.is_claimed) {
             // A spare word takes the values of other bins, which costs less than a branch.
-            const uint copy = item & ((1U << p.copy_bits) - 1),
-                       spare = word_step(&p) + item % MAX_COPIES;
-            const uint lead = copy - ((uint)first_bin << p.copy_bits), copies = 1U << p.copy_bits;
+            const uint copies = 1U << p.copy_bits, spare = word_step(&p) + item % MAX_COPIES;
+            const uint lead = (item & (copies - 1)) - (uint)first_bin * copies;
             IN_BATCH (k)
                 atomic_inc(room + min((uint)bin[k] * copies + lead, spare));
-        } else {
-            IN_BATCH (k) {
-                if ((count_t)bin[k] - first_bin >= slots) continue;
-                weigh(amount, weight[k], bin[k], &p, totals);
-                add_local(find_copy(room, &p, bin[k] - first_bin, item), amount, &p);
-            }
+            continue;
+        }
+        IN_BATCH (k) {
+            if ((count_t)bin[k] - first_bin >= (p.is_claimed ? bins : slots)) continue;
+            uint amount[SUM_WORDS], slot = (uint)(bin[k] - first_bin);
+            weigh(amount, weight[k], bin[k], &p, totals);
+            if (!p.is_claimed || claim_slot(owners, &p, bin[k], &slot))
+                add_local(find_copy(room, &p, slot, item), amount, &p);
+            else
+                add_global(totals, bin[k], amount, &p);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);

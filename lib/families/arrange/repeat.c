@@ -87,7 +87,7 @@ static ndcl_status tile(op_call *call, const ndcl_array *destination, const ndcl
     while (source.view.rank < counts.rank)
         source.view = ndcl_expand_dims(source.view, NDCL_AXES(0));
 
-    int64_t aligned[NDCL_MAX_RANK];
+    int64_t aligned[NDCL_MAX_RANK] = {0};
     const int64_t missing = source.view.rank - counts.rank;
     for (int axis = 0; axis < source.view.rank; axis++)
         aligned[axis] = axis < missing ? 1 : counts.length[axis - missing];
@@ -177,7 +177,7 @@ static ndcl_status repeat(op_call *call, const ndcl_array *destination, const nd
 
     TRY(check_scalar("counts", &count));
     TRY(convert_scalar("counts", &count, NDCL_I64));
-    int64_t counts[NDCL_MAX_RANK];
+    int64_t counts[NDCL_MAX_RANK] = {0};
     for (int other = 0; other < view->rank; other++)
         counts[other] = other == axis ? (int64_t)read_scalar(&count).integer : 1;
     return repeat_evenly(call, destination, source, counts, true);

@@ -219,7 +219,7 @@ static bin_finder choose_finder(const edge_list *edges, int type, const void *ta
 
 ndcl_status tabulate_edges(const edge_list *edges, int type, char **table, bin_finder *finder)
 {
-    *table = malloc((size_t)(edges->bins * describe_type(type)->width) + sizeof(uint64_t));
+    *table = calloc(1, (size_t)(edges->bins * describe_type(type)->width) + sizeof(uint64_t));
     if (!*table) return OUT_OF_HOST_MEMORY();
     int64_t reached;
     TRY(fill_table(edges, type, *table, &reached));

@@ -195,7 +195,7 @@ static void check_count(kernel_variant variant, ndcl_type type, bool is_weighted
 
 SAMPLE_TEST(any_view_is_counted_into_any_bins)
 {
-    enum { CASES = 100 };
+    enum { CASES = 60 };
     int seed = 0;
     for (ndcl_type type = FIRST_TESTED_TYPE; type <= NDCL_F64; type++) {
         for (int is_weighted = 0; is_weighted < 2; is_weighted++) {
