@@ -83,7 +83,7 @@ static void check_pad(ndcl_stream *stream, ndcl_type type)
     const ndcl_axes axes = roll_axes(shape.rank);
     const uint64_t constant[2] = {one_in(2) ? 0 : roll_bits(), 0};
     margins pad = {.mode = (ndcl_pad_mode)roll(NDCL_PAD_CONSTANT, NDCL_PAD_SYMMETRIC)};
-    ndcl_pad_options options = {sizeof options, .mode = pad.mode};
+    ndcl_pad_options options = {sizeof options, .mode = (int32_t)pad.mode};
     if (pad.mode == NDCL_PAD_CONSTANT && constant[0]) options.value = ndcl_scalar(type, constant);
 
     ndcl_shape padded = shape;
@@ -116,6 +116,7 @@ typedef struct {
     int64_t offset;
 } triangle;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is an index_rule.
 static bool triangle_rule(int64_t *index, const ndcl_shape *source, const void *details)
 {
     const triangle *kept = details;

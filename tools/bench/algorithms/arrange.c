@@ -39,7 +39,7 @@ static int64_t margin_of(const trial *t)
 
 static ndcl_status pad(trial *t, ndcl_pad_mode mode)
 {
-    const ndcl_pad_options options = {sizeof options, .mode = mode};
+    const ndcl_pad_options options = {sizeof options, .mode = (int32_t)mode};
     const int64_t margin = margin_of(t), widths[] = {margin, margin, margin, margin};
     return ndcl_pad(t->stream, ndcl_new(&t->result[0]), t->input[0],
                     NDCL_AXES(t->axis, t->axis + 1), widths, &options);
