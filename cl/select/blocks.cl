@@ -10,14 +10,12 @@
 // Each segment is presented as a line.
 KERNEL_OF(GROUP) best_of_segments(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         const line_view line = LINE_AT(job);
         element_t slots[SEGMENT];
         load_segment(&p, line, 0, slots);
         word_t best = LAST_KEY;
-        EACH_IN_SEGMENT(e)
-        {
+        EACH_IN_SEGMENT (e) {
             const word_t key = key_of(&p, slots[e]);
             best = key < best ? key : best;
         }
@@ -36,8 +34,7 @@ INLINE long find_origin(const select_parameters *p, global const long *picked, l
 // Copies the segments that `indices` lists, and the tail.
 KERNEL_OF(GROUP) gather_segments(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         count_t index = job;
         const count_t place = take_digit(&index, p.parts);
         const line_view line = LINE_AT(index);
@@ -49,8 +46,7 @@ KERNEL_OF(GROUP) gather_segments(BUFFERS, select_parameters p)
 // Replaces places with their origins. The source lists the picked blocks.
 KERNEL_OF(GROUP) trace_indices(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         count_t index = job;
         const count_t place = take_digit(&index, p.parts);
         const line_view line = LINE_AT(index);

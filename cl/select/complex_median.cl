@@ -9,8 +9,7 @@
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         const line_view line = LINE_AT(job);
         global const complex_t *sorted = (global const complex_t *)line.source;
 

@@ -9,8 +9,8 @@ INLINE int load_segment(const select_parameters *p, line_view line, index_t star
 {
     if (p->step[SOURCE] == 1) {
         PREFETCH((global const char *)(line.source + start) + AHEAD_BYTES);
-        EACH_IN_SEGMENT(e)
-        slots[e] = line.source[start + e];
+        EACH_IN_SEGMENT (e)
+            slots[e] = line.source[start + e];
     } else {
         for (int e = 0; e < SEGMENT; e++)
             slots[e] = element_at(p, line, start + e);

@@ -74,8 +74,7 @@ INLINE void share_sums(local group_sums *sums, int place, count_t value)
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM < ROWS) {
         count_t sum = 0;
-        ROLLED(column, ROW)
-        {
+        ROLLED (column, ROW) {
             const count_t next = sums->each[ITEM * ROW + column];
             sums->each[ITEM * ROW + column] = sum;
             sum += next;
@@ -89,8 +88,8 @@ INLINE void share_sums(local group_sums *sums, int place, count_t value)
 INLINE count_t sum_before(local const group_sums *sums, int place)
 {
     count_t sum = place < GROUP ? sums->each[place] : 0;
-    ROLLED(row, place / ROW)
-    sum += sums->rows[row];
+    ROLLED (row, place / ROW)
+        sum += sums->rows[row];
     return sum;
 }
 
@@ -106,13 +105,12 @@ INLINE void share_minima(local group_minima *minima, word_t margin[MARGINS])
     barrier(CLK_LOCAL_MEM_FENCE);
     if (ITEM < MARGINS * ROW) {
         word_t least = LAST_WORD;
-        ROLLED(row, ROWS)
-        least = min(least, minima->each[ITEM / ROW][row * ROW + ITEM % ROW]);
+        ROLLED (row, ROWS)
+            least = min(least, minima->each[ITEM / ROW][row * ROW + ITEM % ROW]);
         minima->rows[ITEM / ROW][ITEM % ROW] = least;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    ROLLED(column, ROW)
-    {
+    ROLLED (column, ROW) {
         UNROLLED (m, MARGINS)
             margin[m] = min(margin[m], minima->rows[m][column]);
     }

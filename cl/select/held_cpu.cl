@@ -157,8 +157,7 @@ INLINE void select_held(const select_parameters *p, const line_view *lines, int 
 KERNEL_OF(1) NAME(BUFFERS, select_parameters p)
 {
     local lanes stage[VOLUME];
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         line_view lines[HELD_LANES];
         for (int lane = 0; lane < HELD_LANES; lane++)
             lines[lane] = LINE_AT(job * HELD_LANES + lane);

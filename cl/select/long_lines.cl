@@ -40,8 +40,7 @@ INLINE void collect(const select_parameters *p, local group_sums *sums, line_vie
         element_t slots[SEGMENT];
         const uint skew = load_segment(p, line, own.start, slots);
         uint better = 0, equal = 0;
-        EACH_IN_SEGMENT(e)
-        {
+        EACH_IN_SEGMENT (e) {
             const word_t key = key_of(p, slots[e]);
             better |= (uint)(key < (word_t)s->low) << e;
             equal |= (uint)(key == (word_t)s->low) << e;
@@ -70,8 +69,7 @@ INLINE void write_found(const select_parameters *p, line_view line, const search
 KERNEL_OF(GROUP) search_lines(BUFFERS, select_parameters p)
 {
     local workspace space;
-    EACH_GROUP_JOB(job)
-    {
+    EACH_GROUP_JOB (job) {
         const line_view line = LINE_AT(job);
         search s = begin_search(&p);
         int kept = -1;
@@ -107,8 +105,7 @@ INLINE chunk find_chunk(const select_parameters *p, count_t job)
 KERNEL_OF(GROUP) count_chunks(BUFFERS, select_parameters p)
 {
     local workspace space;
-    EACH_GROUP_JOB(job)
-    {
+    EACH_GROUP_JOB (job) {
         const chunk own = find_chunk(&p, job);
         global line_record *record = &records[own.line];
         const search s = record->state;
@@ -133,8 +130,7 @@ KERNEL_OF(GROUP) count_chunks(BUFFERS, select_parameters p)
 KERNEL_OF(GROUP) merge_chunks(BUFFERS, select_parameters p)
 {
     local workspace space;
-    EACH_GROUP_JOB(job)
-    {
+    EACH_GROUP_JOB (job) {
         global line_record *record = &records[job];
         search s = p.is_preparing ? begin_search(&p) : record->state;
         const bool rests = p.is_preparing || s.is_done;
@@ -175,8 +171,7 @@ INLINE count_t sum_over_group(local group_sums *sums, count_t value)
 KERNEL_OF(GROUP) collect_chunks(BUFFERS, select_parameters p)
 {
     local group_sums sums;
-    EACH_GROUP_JOB(job)
-    {
+    EACH_GROUP_JOB (job) {
         const chunk own = find_chunk(&p, job);
         const search s = records[own.line].state;
         tally before = {0, 0};

@@ -26,8 +26,7 @@ INLINE index_t count_valid(const select_parameters *p, line_view line)
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         const line_view line = LINE_AT(job);
         const index_t valid = count_valid(&p, line);
         for (int which = 0; which < p.goal.count; which++) {

@@ -9,8 +9,7 @@
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         const line_view line = LINE_AT(job);
         const int length = (int)p.length;
         element_t elements[VOLUME];
@@ -21,12 +20,10 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
         }
 
         int valid = 0;
-        EACH_HELD(e, length, VOLUME)
-        {
+        EACH_HELD (e, length, VOLUME) {
             word_t key = key_of(&p, elements[e]);
             valid += key <= last_valid_key(&p);
-            EACH_HELD(before, e, VOLUME)
-            {
+            EACH_HELD (before, e, VOLUME) {
                 const word_t least = min(keys[before], key);
                 key = max(keys[before], key);
                 keys[before] = least;

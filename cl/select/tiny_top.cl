@@ -10,16 +10,14 @@
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
 {
-    EACH_JOB(job)
-    {
+    EACH_JOB (job) {
         const line_view line = LINE_AT(job);
         const int length = (int)p.length;
         key_t keys[VOLUME];
-        EACH_HELD(e, VOLUME, VOLUME)
-        keys[e] = e < length ? to_key(element_at(&p, line, e), p.order) : LAST_KEY;
+        EACH_HELD (e, VOLUME, VOLUME)
+            keys[e] = e < length ? to_key(element_at(&p, line, e), p.order) : LAST_KEY;
 
-        EACH_HELD(e, length, VOLUME)
-        {
+        EACH_HELD (e, length, VOLUME) {
             int rank = 0;
             UNROLLED (other, VOLUME)
                 rank +=
