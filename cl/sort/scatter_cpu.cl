@@ -37,9 +37,9 @@ KERNEL_OF(1) NAME(SORT_ARGUMENTS, sort_parameters p)
         for (long start = c.start; start < c.end; start += BATCH) {
             const int count = min(c.end - start, (long)BATCH);
             batch moved;
-            load_batch(&moved, &c.from, start, count, *c.t.sampled, &p);
+            load_batch(&moved, &c.from, start, count, c.t, &p);
             for (int i = 0; i < count; i++) {
-                const uint bucket = c.t.bucket_of_bin[moved.bins[i]];
+                const uint bucket = moved.buckets[i];
                 const ulong at = next[bucket]++;
                 stage[bucket].elements[at % PER_LINE] = moved.elements[i];
                 if (INDEXED) {

@@ -65,13 +65,14 @@ KERNEL_OF(1) sort_sample(SORT_ARGUMENTS, sort_parameters p)
 
 typedef struct {
     element_t elements[BATCH];
-    uint bins[BATCH];
+    uint buckets[BATCH];
 } batch;
 
-OUT_OF_LINE void load_batch(batch *loaded, const place *from, long start, int count, span all,
+OUT_OF_LINE void load_batch(batch *loaded, const place *from, long start, int count, table t,
                             const sort_parameters *p)
 {
     const key_order order = p->order;
+    const span all = *t.sampled;
     const int shift = prefix_shift(all, p->splitting.bin_bits);
     global const element_t *first = from->keys + start * from->key_step;
     element_t *elements = loaded->elements;
@@ -86,8 +87,11 @@ OUT_OF_LINE void load_batch(batch *loaded, const place *from, long start, int co
     KEYS_VECTORISED
     for (int i = 0; i < count; i++) {
         const key_t key = to_key(elements[i], order), above = greater_key(key, all.least);
-        loaded->bins[i] = prefix_of(lesser_key(above, all.greatest), all, shift);
+        loaded->buckets[i] = prefix_of(lesser_key(above, all.greatest), all, shift);
     }
+    // Those are bins. In a loop of their own, the loads of their buckets hold up no store.
+    for (int i = 0; i < count; i++)
+        loaded->buckets[i] = t.bucket_of_bin[loaded->buckets[i]];
 }
 
 // One chunk of one line.
@@ -122,9 +126,9 @@ KERNEL_OF(1) sort_count(SORT_ARGUMENTS, sort_parameters p)
         for (long start = c.start; start < c.end; start += BATCH) {
             const int count = min(c.end - start, (long)BATCH);
             batch next;
-            load_batch(&next, &c.from, start, count, *c.t.sampled, &p);
+            load_batch(&next, &c.from, start, count, c.t, &p);
             for (int i = 0; i < count; i++)
-                c.counts[c.t.bucket_of_bin[next.bins[i]]]++;
+                c.counts[next.buckets[i]]++;
         }
     }
 }
