@@ -36,9 +36,12 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     if (kernel == COUNT_PEAKS && !id.operation) return NO_KERNEL;
 
     const int bytes = traits->local_bytes > LOCAL_BYTES ? LOCAL_BYTES : LOCAL_BYTES / 2;
+    // Intel's narrow waves have few registers for each work-item.
+    const int depth =
+        (id.operation || input_width(id) > 4 ? 2 : 4) / (traits->wave_size < 32 ? 2 : 1);
     return (kernel_sizes){.pack = 4,
                           .group = traits->group_size,
-                          .depth = id.operation || input_width(id) > 4 ? 2 : 4,
+                          .depth = depth,
                           .volume = bytes / (int)sizeof(uint32_t)};
 }
 
