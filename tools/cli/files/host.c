@@ -37,6 +37,28 @@ size_t bytes_of(ndcl_array array)
     return (size_t)ndcl_count(array) * ndcl_type_size((ndcl_type)array.type);
 }
 
+bool is_row_major(ndcl_array view)
+{
+    int64_t expected = 1;
+    for (int axis = view.rank - 1; axis >= 0; expected *= view.shape[axis--])
+        if (view.shape[axis] > 1 && view.strides[axis] != expected) return false;
+    return true;
+}
+
+three_axes around_axes(ndcl_shape shape, int first, int count)
+{
+    three_axes lengths = {1, 1, 1};
+    for (int axis = 0; axis < shape.rank; axis++) {
+        if (axis < first)
+            lengths.outer *= shape.length[axis];
+        else if (axis < first + count)
+            lengths.length *= shape.length[axis];
+        else
+            lengths.inner *= shape.length[axis];
+    }
+    return lengths;
+}
+
 void gather(void *target, const ndcl_array *view, size_t size)
 {
     const int64_t count = ndcl_count(*view);

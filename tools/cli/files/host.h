@@ -21,6 +21,15 @@ bool is_addressable(ndcl_type type, ndcl_shape shape);
 
 size_t bytes_of(ndcl_array array);
 
+bool is_row_major(ndcl_array view);
+
+// A row-major array seen as three axes, of which the middle one stands for `count` of its own.
+typedef struct {
+    int64_t outer, length, inner;
+} three_axes;
+
+three_axes around_axes(ndcl_shape shape, int first, int count);
+
 // Copies the elements of a host view, each of `size` bytes, to `target` in row-major order.
 void gather(void *target, const ndcl_array *view, size_t size);
 

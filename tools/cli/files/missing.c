@@ -66,6 +66,14 @@ static inline uint64_t bits_at(const void *elements, size_t size, int64_t index)
     return *(uint64_t *)memcpy(&eight, element, sizeof eight);
 }
 
+int64_t integer_at(const ndcl_array *array, int64_t index)
+{
+    const ndcl_type type = (ndcl_type)array->type;
+    const uint64_t sign = type == NDCL_BOOL || is_unsigned(type) ? 0 : greatest_bits(type) + 1;
+    const uint64_t bits = bits_at(array->payload.host, ndcl_type_size(type), array->offset + index);
+    return (int64_t)((bits ^ sign) - sign);
+}
+
 static uint64_t bits_of(ndcl_type type, exact_real value)
 {
     uint64_t element = 0;

@@ -34,6 +34,9 @@ bool type_holds(ndcl_type type, exact_real value);
 // The type must hold the value.
 void store_number(ndcl_type type, exact_real value, void *element);
 
+// An element of a row-major host array of integers. A u64 keeps its bits.
+int64_t integer_at(const ndcl_array *array, int64_t index);
+
 // These take a row-major host array, and pass over the elements that `mask` marks. It may be null.
 bool array_holds(const ndcl_array *array, const bool *mask, exact_real value);
 

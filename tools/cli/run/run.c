@@ -64,7 +64,7 @@ static exit_status parse_job(job *j, int argc, char **argv)
 
 static exit_status apply_steps(const job *j, int first, int end, workpiece *work)
 {
-    for (int i = first; i < end; i++)
+    for (int i = first; i < end && !work->is_unforeseen; i++)
         TRY(apply_step(&j->steps[i], work));
     return SUCCEEDED;
 }
@@ -88,7 +88,7 @@ static exit_status rehearse(job *j, size_t *largest)
     *largest = work.largest;
     j->masking = choose_masking(j, &work.trace);
 
-    if (!j->output_format || !j->output_format->check_type) return SUCCEEDED;
+    if (work.is_unforeseen || !j->output_format || !j->output_format->check_type) return SUCCEEDED;
     return j->output_format->check_type(j->output_name, (ndcl_type)work.view.type);
 }
 
@@ -110,8 +110,11 @@ static exit_status load(job *j, workpiece *work)
 {
     ndcl_array elements;
     findings found = {0};
-    exit_status status =
-        read_values(&j->source, &j->needed, j->masking, &j->buffer, &elements, &found);
+    bool sorts = false;
+    for (int i = 0; i < j->step_count; i++)
+        sorts |= j->steps[i].effect == SORTS;
+    exit_status status = (sorts ? read_values_and_mask : read_values)(
+        &j->source, &j->needed, j->masking, &j->buffer, &elements, &found);
     end_stage(&j->stats, STAGE_READ, j->device);
 
     work->trace = j->needed;
@@ -121,14 +124,6 @@ static exit_status load(job *j, workpiece *work)
     TRY(checked(ndcl_wait(work->stream)));
     end_stage(&j->stats, STAGE_UPLOAD, j->device);
     return SUCCEEDED;
-}
-
-static bool is_row_major(ndcl_array view)
-{
-    int64_t expected = 1;
-    for (int axis = view.rank - 1; axis >= 0; expected *= view.shape[axis--])
-        if (view.shape[axis] > 1 && view.strides[axis] != expected) return false;
-    return true;
 }
 
 static exit_status compute(job *j, workpiece *work)
@@ -207,6 +202,7 @@ static exit_status run_job(job *j)
     if (!status) status = compute(j, &work);
     if (!status) status = deliver(j, &work);
     free(work.mask);
+    free_tables(&work.trace);
     TRY(status);
     print_notes(j, &work);
     return j->stats_name ? write_stats(&j->stats, j->info.name, j->stats_name) : SUCCEEDED;
@@ -239,12 +235,23 @@ const command run_command = {
         "  flip[=AXES]       np.flip, as a view\n"
         "  reverse[=AXES]    np.flip, moving the data in place\n"
         "  rot90=K[,A,B]     np.rot90(a, K, (A, B))\n"
+        "  roll=SHIFT,AXIS   np.roll\n"
+        "  take=AXIS,FILE    np.take(a, np.load(FILE), AXIS)\n"
+        "  mask=FILE         a[np.load(FILE)], for a file of bool\n"
+        "  argwhere          np.argwhere\n"
+        "  sort=AXIS         np.sort, stable; likewise argsort\n"
+        "  top=K,AXIS        the K largest, the largest first\n"
+        "  unique            np.unique\n"
         "  cast=f32          a.astype\n"
         "  map=EXPRESSION    an OpenCL C expression in x, such as 'fmax(x, 0) * 2'\n"
         "  matmul=FILE       a @ np.load(FILE)\n"
         "  sum[=AXES]        np.sum; likewise prod min max mean var std any all count-nonzero\n"
         "                    argmin argmax nansum nanmin nanmax nanmean nanvar nanstd\n"
         "                    nanargmin nanargmax\n"
+        "  median[=AXES]     np.median; likewise nanmedian\n"
+        "  quantile=Q[,AXES] np.quantile, for Q from 0 to 1; likewise nanquantile\n"
+        "  histogram=BINS,LOW,HIGH\n"
+        "                    np.histogram(a, BINS, (LOW, HIGH))[0]\n"
         "  cumsum=AXIS       np.cumsum; likewise cumprod cummin cummax\n"
         "  find-first=AXIS,gt,0.5\n"
         "                    the first index where the test (gt ge lt le eq ne) holds, or -1;\n"

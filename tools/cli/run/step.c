@@ -3,9 +3,12 @@
 #include "cli/run/missing/gaps.h"
 #include "cli/run/missing/mask.h"
 #include "cli/run/steps/arguments.h"
+#include "cli/run/steps/index_steps.h"
 #include "cli/run/steps/map_step.h"
 #include "cli/run/steps/matmul_step.h"
+#include "cli/run/steps/order_steps.h"
 #include "cli/run/steps/reduction_steps.h"
+#include "cli/run/steps/statistic_steps.h"
 #include "cli/run/steps/view_steps.h"
 
 #include <string.h>
@@ -35,6 +38,27 @@ exit_status take_result(const step *s, workpiece *work, ndcl_status status,
 {
     if (status) return FAIL(FAILED, "%s: %s", s->text, library_reason());
     return take(work, *result);
+}
+
+exit_status end_rehearsal(workpiece *work)
+{
+    work->is_unforeseen = true;
+    return SUCCEEDED;
+}
+
+ndcl_shape lose_axes(workpiece *work, ndcl_axes axes)
+{
+    int destination[NDCL_MAX_RANK] = {0};
+    for (int i = 0; i < axes.count; i++)
+        destination[axes.axis[i]] = AXIS_LOST;
+    ndcl_shape shape = {0};
+    for (int axis = 0; axis < work->view.rank; axis++) {
+        if (destination[axis] == AXIS_LOST) continue;
+        destination[axis] = (int)shape.rank;
+        shape.length[shape.rank++] = work->view.shape[axis];
+    }
+    trace_move(&work->trace, destination);
+    return shape;
 }
 
 exit_status copy_workpiece(workpiece *work, ndcl_type type)
@@ -82,6 +106,19 @@ static const step_kind kinds[] = {
     {"rot90", "=K[,A,B]", apply_rot90, MOVES, .is_traceable = true},
     {"reshape", "=SHAPE", apply_reshape, .effect = MOVES},
     {"reverse", "[=AXES]", apply_reverse, .effect = MOVES},
+    {"roll", "=SHIFT,AXIS", apply_roll, .effect = MOVES},
+    {"take", "=AXIS,FILE", apply_take, .effect = MOVES},
+    {"mask", "=FILE", apply_mask, .effect = MOVES},
+    {"argwhere", "", apply_argwhere, .effect = FOLDS},
+    {"sort", "=AXIS", apply_sort, .effect = SORTS},
+    {"argsort", "=AXIS", apply_argsort, .effect = FOLDS},
+    {"top", "=K,AXIS", apply_top, .effect = FOLDS},
+    {"unique", "", apply_unique, .effect = FOLDS},
+    {"median", "[=AXES]", .apply = apply_median},
+    {"nanmedian", "[=AXES]", .apply = apply_nanmedian},
+    {"quantile", "=Q[,AXES]", .apply = apply_quantile},
+    {"nanquantile", "=Q[,AXES]", .apply = apply_nanquantile},
+    {"histogram", "=BINS,LOW,HIGH", .apply = apply_histogram},
     {"cast", "=TYPE", apply_cast, .effect = CASTS},
     {"map", "=EXPRESSION", .apply = apply_map},
     {"matmul", "=FILE", .apply = apply_matmul},
@@ -118,26 +155,27 @@ exit_status parse_step(const char *text, step *s)
     for (size_t i = 0; kind_at(i).name; i++) {
         const step_kind kind = kind_at(i);
         if (!item_is(name, kind.name)) continue;
-        *s = (step){text, argument, kind.apply, kind.effect, kind.is_traceable, kind.reduction};
+        *s = (step){text,        argument,          kind.argument, kind.apply,
+                    kind.effect, kind.is_traceable, kind.reduction};
         // An empty argument is more likely an unset shell variable than a wish for no axes.
         const bool fits = argument ? *kind.argument && *argument : *kind.argument != '=';
-        return fits ? SUCCEEDED : REFUSE(s, "expected %s%s", kind.name, kind.argument);
+        return fits ? SUCCEEDED : refuse_syntax(s);
     }
     return refuse_name(name);
 }
 
 exit_status apply_step(const step *s, workpiece *work)
 {
-    if (s->effect == MOVES || s->effect == CASTS) return s->apply(s, work);
+    if (s->effect != COMPUTES && s->effect != FOLDS) return s->apply(s, work);
 
     if (s->effect == COMPUTES) TRY(make_gaps_nan(work));
     TRY(s->apply(s, work));
     work->trace.is_computed = true;
-    // Floats may have new NaNs. An index, a count or a truth is never missing.
+    // Floats may have new NaNs. An index, a count or a truth is missing only if the step says so.
     if (work->gaps && !is_integer((ndcl_type)work->view.type)) {
         work->gaps = GAPS_POSSIBLE;
         work->promised = 0;
-    } else if (!work->promised && work->trace.values > VALUES_CONVERTED) {
+    } else if (!work->promised && !work->mask && work->trace.values > VALUES_CONVERTED) {
         work->gaps = GAPS_NONE;
     }
     return SUCCEEDED;
@@ -145,5 +183,6 @@ exit_status apply_step(const step *s, workpiece *work)
 
 const char *file_of_step(const step *s)
 {
-    return s->apply == apply_matmul ? s->argument : NULL;
+    if (s->apply == apply_take) return after_first_item(s);
+    return s->apply == apply_matmul || s->apply == apply_mask ? s->argument : NULL;
 }

@@ -22,17 +22,20 @@ typedef struct {
     int64_t out_of_range, unwritten; // How many are missing without a marker that the file names.
     trace trace;
     const input *source;
-    size_t largest; // Bytes in the largest array that a rehearsal would have made.
+    size_t largest;     // Bytes in the largest array that a rehearsal would have made.
+    bool is_unforeseen; // Its shape depends on the data, so the rehearsal ends here.
 } workpiece;
 
 typedef struct step step;
 
-// A step that folds (a reduction, a scan or a search) prepares missing values itself.
-typedef enum { COMPUTES, FOLDS, MOVES, CASTS } step_effect;
+// A step that folds, such as a reduction, is a computation that prepares missing values itself.
+// One that sorts is a move that must know where they are.
+typedef enum { COMPUTES, FOLDS, MOVES, SORTS, CASTS } step_effect;
 
 struct step {
     const char *text;     // As it was typed.
     const char *argument; // What follows '=', or null.
+    const char *syntax;   // The form of that, such as "=K,AXIS".
     exit_status (*apply)(const step *s, workpiece *work);
     step_effect effect;
     // Its effect is all in the trace, so it can be applied to the file before reading.
@@ -54,6 +57,12 @@ const char *file_of_step(const step *s);
 exit_status pretend_result(const step *s, workpiece *work, ndcl_type type, ndcl_shape shape);
 exit_status take_result(const step *s, workpiece *work, ndcl_status status,
                         const ndcl_array *result);
+
+// In a rehearsal, it takes the place of the first if the result's shape depends on the data.
+exit_status end_rehearsal(workpiece *work);
+
+// Takes the axes out of the trace, and gives the shape that remains.
+ndcl_shape lose_axes(workpiece *work, ndcl_axes axes);
 
 // Copies the view to a new row-major array of `type`.
 exit_status copy_workpiece(workpiece *work, ndcl_type type);

@@ -33,13 +33,14 @@ _ndcl() {
     *:--vendor:*) _ndcl_offer 'amd intel nvidia' ;;
     *:--transposes:*) ;;
     *:cast=:*) _ndcl_offer 'bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' ;;
+    *:mask=:*) ;;
     *:matmul=:*) ;;
     *:*=:*) compopt +o default ;;
     :*:-*) _ndcl_offer '--device --cache-dir --help --version' ;;
     :*) _ndcl_offer 'run devices doctor precompile cache source bench' ;;
     run:*:-*) _ndcl_offer '-o --output --stats --raw --device --cache-dir --help' ;;
     run:run:*) ;;
-    run:*) _ndcl_offer 'slice= permute= transpose reshape= flip reverse rot90= cast= map= matmul= sum prod min max mean var std any all count-nonzero argmin argmax nansum nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax cumsum= cumprod= cummin= cummax= find-first= find-last=' ;;
+    run:*) _ndcl_offer 'slice= permute= transpose reshape= flip reverse rot90= roll= take= mask= argwhere sort= argsort= top= unique cast= map= matmul= sum prod min max mean var std any all count-nonzero argmin argmax nansum nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax median nanmedian quantile= nanquantile= histogram= cumsum= cumprod= cummin= cummax= find-first= find-last=' ;;
     devices:*:-*) _ndcl_offer '--json --device --cache-dir --help' ;;
     devices:*) compopt +o default ;;
     doctor:*:-*) _ndcl_offer '--device --cache-dir --help' ;;

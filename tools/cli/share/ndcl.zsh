@@ -21,7 +21,7 @@ run)
         '--cache-dir=[where compiled programs are kept]:DIR:_files -/' \
         '--help[describe the command]' \
         :input:_files \
-        '*:operand:{compadd transpose flip reverse sum prod min max mean var std any all count-nonzero argmin argmax nansum nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax; compadd -S "" slice= permute= reshape= rot90= cast= map= matmul= cumsum= cumprod= cummin= cummax= find-first= find-last=}'
+        '*:operand:{compadd transpose flip reverse argwhere unique sum prod min max mean var std any all count-nonzero argmin argmax nansum nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax median nanmedian; compadd -S "" slice= permute= reshape= rot90= roll= take= mask= sort= argsort= top= cast= map= matmul= quantile= nanquantile= histogram= cumsum= cumprod= cummin= cummax= find-first= find-last=}'
     ;;
 devices)
     _arguments \

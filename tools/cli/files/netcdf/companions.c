@@ -33,7 +33,8 @@ static bool has_stale_edges(variable_id owner, variable_id named, const variable
     if (!are_edges || describe_variable(owner, &v) || v.shape.rank != 1) return false;
     const int shared = shared_dimension(data, v.dimensions[0]);
     if (shared < 0) return false;
-    return t->dimensions[shared].step != 1 || t->dimensions[shared].length != v.shape.length[0];
+    const dimension_trace *dimension = &t->dimensions[shared];
+    return dimension->table || dimension->step != 1 || dimension->length != v.shape.length[0];
 }
 
 // If the data is itself a coordinate, its cells do not bound what is computed from it.
@@ -85,7 +86,7 @@ trace trace_companion(const variable *companion, const variable *data, const tra
         const int shared = shared_dimension(data, companion->dimensions[d]);
         own.dimensions[d].axis += NDCL_MAX_RANK;
         if (shared >= 0) own.dimensions[d] = t->dimensions[shared];
-        if (own.dimensions[d].length < companion->shape.length[d]) own.values = VALUES_SLICED;
+        if (is_cut(&own.dimensions[d], companion->shape.length[d])) own.values = VALUES_SLICED;
     }
     // Number the axes from 0, in the same order.
     const trace sparse = own;
@@ -95,25 +96,35 @@ trace trace_companion(const variable *companion, const variable *data, const tra
     return own;
 }
 
+static ndcl_shape traced_shape(const trace *t)
+{
+    ndcl_shape shape = {0};
+    for (int d; (d = dimension_along(t, (int)shape.rank)) >= 0;)
+        shape.length[shape.rank++] = t->dimensions[d].length;
+    return shape;
+}
+
 int copy_companion(const variable *companion, const trace *t, const vertex_order *order,
                    variable_id to)
 {
-    // The type only lets views be made: elements are moved by their size.
     const region part = region_of(t);
-    const size_t count = (size_t)ndcl_count(stand_in(NDCL_U8, part.shape));
+    const ndcl_shape shape = traced_shape(t);
+    if (!is_addressable(NDCL_U64, shape)) return NC_ENOMEM;
+    const size_t size = companion->element_size;
+    const size_t stored_count = (size_t)ndcl_count(stand_in(NDCL_U8, part.shape));
+    const size_t count = (size_t)ndcl_count(stand_in(NDCL_U8, shape));
     if (!count) return NC_NOERR;
-    char *stored = calloc(2 * count, companion->element_size);
+    char *stored = calloc(stored_count + count, size);
     if (!stored) return NC_ENOMEM;
-    char *arranged = stored + count * companion->element_size;
+    char *arranged = stored + stored_count * size;
 
     int status = read_region(companion, &part, stored);
     if (!status) {
-        const ndcl_array view = arrange_region(ndcl_host(stored, NDCL_U8, part.shape), t);
-        gather(arranged, &view, companion->element_size);
-        reorder_vertices(order, arranged, count, companion->element_size);
-        status = write_whole(to, ndcl_shape_of(view), arranged);
+        gather_region(arranged, stored, size, t);
+        reorder_vertices(order, arranged, count, size);
+        status = write_whole(to, shape, arranged);
     }
-    if (companion->type == NC_STRING) nc_free_string(count, (char **)stored);
+    if (companion->type == NC_STRING) nc_free_string(stored_count, (char **)stored);
     free(stored);
     return status;
 }

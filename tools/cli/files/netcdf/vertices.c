@@ -68,7 +68,7 @@ static vertex_order order_corners(const trace *t)
     for (int j = 0; j < 2; j++)
         for (int i = 0; i < 2; i++)
             order.from[is_transposed ? corner_at[i][j] : corner_at[j][i]] =
-                corner_at[j ^ (rows->step < 0)][i ^ (columns->step < 0)];
+                corner_at[j ^ is_backward(rows)][i ^ is_backward(columns)];
     return order;
 }
 
@@ -78,11 +78,12 @@ vertex_order order_vertices(const variable *v, const trace *t, const variable_li
     if (v->shape.rank < 2 || !is_shaped_as_bounds(v, carried)) return kept;
     // The data may have the vertices' dimension too, and then its steps decide.
     const dimension_trace *vertices = &t->dimensions[t->rank - 1];
-    if (vertices->length != v->shape.length[t->rank - 1] || vertices->step != 1) return kept;
+    if (vertices->length != v->shape.length[t->rank - 1] || vertices->step != 1 || vertices->table)
+        return kept;
     for (int d = 0; d < t->rank; d++)
         if (t->dimensions[d].axis > vertices->axis) return kept;
 
-    if (t->rank == 2 && vertices->length == 2 && t->dimensions[0].step < 0)
+    if (t->rank == 2 && vertices->length == 2 && is_backward(&t->dimensions[0]))
         return (vertex_order){2, {1, 0}};
     return has_corners(v) && all_corners_follow_axes(carried) ? order_corners(t) : kept;
 }

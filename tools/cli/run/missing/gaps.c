@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 workpiece stand_in_workpiece(const input *file)
 {
@@ -19,6 +20,38 @@ exit_status read_values(const input *file, const trace *needed, masking wanted, 
     const region part = region_of(needed);
     TRY(file->format->read(file, &part, buffer, elements));
     return file->format->decode ? file->format->decode(file, wanted, elements, found) : SUCCEEDED;
+}
+
+// Decodes a copy of the stored numbers, and keeps only which of them are missing.
+static exit_status find_mask(const input *file, ndcl_array stored, host_buffer *copy, bool **mask)
+{
+    TRY(reserve_host_buffer(copy, bytes_of(stored)));
+    stored.payload.host = memcpy(copy->data, stored.payload.host, bytes_of(stored));
+    findings found = {0};
+    const exit_status status = file->format->decode(file, MASK_ALL, &stored, &found);
+    *mask = found.mask;
+    if (status || found.mask || !found.missing) return status;
+
+    *mask = calloc((size_t)ndcl_count(stored), sizeof **mask);
+    if (!*mask) return OUT_OF_MEMORY();
+    find_equal(&stored, exactly(NAN), *mask);
+    return SUCCEEDED;
+}
+
+exit_status read_values_and_mask(const input *file, const trace *needed, masking wanted,
+                                 host_buffer *buffer, ndcl_array *elements, findings *found)
+{
+    if (wanted == MASK_ALL || file->raw || !file->format->decode)
+        return read_values(file, needed, wanted, buffer, elements, found);
+    const region part = region_of(needed);
+    TRY(file->format->read(file, &part, buffer, elements));
+    host_buffer copy = {0};
+    bool *mask = NULL;
+    exit_status status = find_mask(file, *elements, &copy, &mask);
+    free(copy.data);
+    if (!status) status = file->format->decode(file, wanted, elements, found);
+    found->mask = mask;
+    return status;
 }
 
 exit_status upload_values(workpiece *work, ndcl_array elements, findings *found)

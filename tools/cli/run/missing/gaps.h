@@ -11,6 +11,11 @@ workpiece stand_in_workpiece(const input *file);
 exit_status read_values(const input *file, const trace *needed, masking wanted, host_buffer *buffer,
                         ndcl_array *elements, findings *found);
 
+// The same for a sort, which needs the mask of all that is missing even if `wanted` leaves those
+// values as they are stored.
+exit_status read_values_and_mask(const input *file, const trace *needed, masking wanted,
+                                 host_buffer *buffer, ndcl_array *elements, findings *found);
+
 // Makes them the workpiece, whose stream, source and trace are set. It takes over the mask.
 exit_status upload_values(workpiece *work, ndcl_array elements, findings *found);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The owner's elements in the order of their memory, which a transfer moves without a program.
 static ndcl_array flat_owner(const workpiece *work)
 {
     ndcl_array flat = work->owner;
@@ -13,12 +12,17 @@ static ndcl_array flat_owner(const workpiece *work)
     return flat;
 }
 
-static exit_status download_owner(const workpiece *work, host_buffer *buffer, ndcl_array *host)
+exit_status download_owner(const workpiece *work, host_buffer *buffer, ndcl_array *host)
 {
     const ndcl_array flat = flat_owner(work);
     TRY(reserve_host_buffer(buffer, bytes_of(flat)));
     *host = ndcl_host(buffer->data, (ndcl_type)flat.type, ndcl_shape_of(flat));
     return checked(ndcl_download(work->stream, *host, flat));
+}
+
+exit_status upload_owner(const workpiece *work, ndcl_array host)
+{
+    return checked(ndcl_upload(work->stream, flat_owner(work), host));
 }
 
 void drop_mask(workpiece *work)
@@ -65,6 +69,28 @@ exit_status move_mask(workpiece *work, ndcl_array to, ndcl_array from, int64_t c
     return SUCCEEDED;
 }
 
+exit_status straighten_mask(workpiece *work)
+{
+    const ndcl_array straight = stand_in(NDCL_BOOL, ndcl_shape_of(work->view));
+    return move_mask(work, straight, work->view, ndcl_count(straight));
+}
+
+exit_status take_from_mask(workpiece *work, three_axes axes, const int64_t *indices, int64_t count)
+{
+    if (!work->mask) return SUCCEEDED;
+    TRY(straighten_mask(work));
+    bool *taken = malloc((size_t)(axes.outer * count * axes.inner) + 1);
+    if (!taken) return OUT_OF_MEMORY();
+    for (int64_t outer = 0; axes.inner && outer < axes.outer; outer++)
+        for (int64_t i = 0; i < count; i++)
+            memcpy(taken + (outer * count + i) * axes.inner,
+                   work->mask + (outer * axes.length + indices[i]) * axes.inner,
+                   (size_t)axes.inner);
+    free(work->mask);
+    work->mask = taken;
+    return SUCCEEDED;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the rank.
 static bool marks_any(const bool *mask, const ndcl_array *view, int axis)
 {
@@ -89,7 +115,7 @@ exit_status fill_masked(workpiece *work, exact_real value, bool must_differ)
     if (!status && !(must_differ && array_holds(&host, work->mask, value))) {
         put_marker(&host, work->mask, value);
         drop_mask(work);
-        status = checked(ndcl_upload(work->stream, flat_owner(work), host));
+        status = upload_owner(work, host);
     }
     free(buffer.data);
     return status;

@@ -42,6 +42,28 @@ exit_status split_argument(const step *s, item_list *list)
     return REFUSE(s, "an array has at most %d axes", NDCL_MAX_RANK);
 }
 
+exit_status refuse_syntax(const step *s)
+{
+    return REFUSE(s, "expected %.*s%s", (int)strcspn(s->text, "="), s->text, s->syntax);
+}
+
+exit_status split_into(const step *s, int count, item_list *list)
+{
+    const bool is_split = split((item){s->argument, (int)strlen(s->argument)}, ',', list);
+    return is_split && list->count == count ? SUCCEEDED : refuse_syntax(s);
+}
+
+item first_item(const step *s)
+{
+    return trimmed(s->argument, s->argument + strcspn(s->argument, ","));
+}
+
+const char *after_first_item(const step *s)
+{
+    const char *comma = strchr(s->argument, ',');
+    return comma ? comma + 1 : NULL;
+}
+
 bool item_is(item piece, const char *word)
 {
     return strlen(word) == (size_t)piece.length && !memcmp(piece.text, word, strlen(word));
@@ -61,19 +83,32 @@ exit_status parse_integer(const step *s, item piece, int64_t *value)
     return REFUSE(s, "\"%.*s\" is not a 64-bit integer", piece.length, piece.text);
 }
 
-exit_status parse_scalar(const step *s, item piece, ndcl_type partner, ndcl_array *scalar)
+static exit_status parse_number(const step *s, item piece, exact_real *value)
 {
     char *end;
-    const exact_real value = parse_exact(piece.text, &end);
-    if (!piece.length || end != piece.text + piece.length)
-        return REFUSE(s, "\"%.*s\" is not a number", piece.length, piece.text);
+    *value = parse_exact(piece.text, &end);
+    if (piece.length && end == piece.text + piece.length) return SUCCEEDED;
+    return REFUSE(s, "\"%.*s\" is not a number", piece.length, piece.text);
+}
 
+exit_status parse_scalar(const step *s, item piece, ndcl_type partner, ndcl_array *scalar)
+{
+    exact_real value;
+    TRY(parse_number(s, piece, &value));
     if (partner == NDCL_I64 && type_holds(partner, value))
         *scalar = ndcl_integer((int64_t)integer_bits(value));
     else if (partner == NDCL_U64 && type_holds(partner, value))
         *scalar = ndcl_scalar(NDCL_U64, &(uint64_t){integer_bits(value)});
     else
         *scalar = ndcl_real(value.nearest);
+    return SUCCEEDED;
+}
+
+exit_status parse_real(const step *s, item piece, double *value)
+{
+    exact_real number;
+    TRY(parse_number(s, piece, &number));
+    *value = number.nearest;
     return SUCCEEDED;
 }
 
@@ -118,14 +153,17 @@ exit_status parse_axis(const step *s, item piece, const workpiece *work, int *ax
                   describe_shape(work).text);
 }
 
+ndcl_axes every_axis(const workpiece *work)
+{
+    ndcl_axes axes = {0};
+    for (; axes.count < work->view.rank; axes.count++)
+        axes.axis[axes.count] = axes.count;
+    return axes;
+}
+
 exit_status parse_axes(const step *s, const workpiece *work, ndcl_axes *axes)
 {
-    *axes = (ndcl_axes){0};
-    if (!s->argument) {
-        for (; axes->count < work->view.rank; axes->count++)
-            axes->axis[axes->count] = axes->count;
-        return SUCCEEDED;
-    }
+    *axes = s->argument ? (ndcl_axes){0} : every_axis(work);
     item_list list;
     bool is_listed[NDCL_MAX_RANK] = {0};
     TRY(split_argument(s, &list));

@@ -27,9 +27,21 @@ typedef struct {
 // A missing argument has no items.
 exit_status split_argument(const step *s, item_list *list);
 
+// Says which form the step's argument has.
+exit_status refuse_syntax(const step *s);
+
+// Splits an argument that must have `count` items.
+exit_status split_into(const step *s, int count, item_list *list);
+
+// What comes before the argument's first comma, and all that follows it, or null if there is none.
+item first_item(const step *s);
+const char *after_first_item(const step *s);
+
 bool item_is(item piece, const char *word);
 
 exit_status parse_integer(const step *s, item piece, int64_t *value);
+
+exit_status parse_real(const step *s, item piece, double *value);
 
 // A real number to meet an array of type `partner`. Beside 64-bit integers, it keeps all digits.
 exit_status parse_scalar(const step *s, item piece, ndcl_type partner, ndcl_array *scalar);
@@ -39,6 +51,8 @@ exit_status parse_axis(const step *s, item piece, const workpiece *work, int *ax
 
 // The whole argument as distinct axes. With no argument, every axis.
 exit_status parse_axes(const step *s, const workpiece *work, ndcl_axes *axes);
+
+ndcl_axes every_axis(const workpiece *work);
 
 // Python's `index` or `start:stop:step`. A bound that is left out is NDCL_OMIT.
 typedef struct {

@@ -7,22 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Takes the axes out of the trace, and gives the shape that remains.
-static ndcl_shape lose_axes(workpiece *work, ndcl_axes axes)
-{
-    int destination[NDCL_MAX_RANK] = {0};
-    for (int i = 0; i < axes.count; i++)
-        destination[axes.axis[i]] = AXIS_LOST;
-    ndcl_shape shape = {0};
-    for (int axis = 0; axis < work->view.rank; axis++) {
-        if (destination[axis] == AXIS_LOST) continue;
-        destination[axis] = (int)shape.rank;
-        shape.length[shape.rank++] = work->view.shape[axis];
-    }
-    trace_move(&work->trace, destination);
-    return shape;
-}
-
 static value_change change_of(ndcl_reduction reduction)
 {
     switch (reduction) {
@@ -101,7 +85,17 @@ exit_status apply_reduction(const step *s, workpiece *work)
     const ndcl_shape shape = lose_axes(work, axes);
     trace_values(&work->trace, change_of(s->reduction));
     if (!work->stream) return pretend_result(s, work, result_type(s, work), shape);
-    return fold(s, work, axes, false);
+
+    int64_t length = 1;
+    for (int i = 0; i < axes.count; i++)
+        length *= work->view.shape[axes.axis[i]];
+    TRY(fold(s, work, axes, false));
+    // Where all values are missing, so is the index of the least or greatest.
+    const bool may_find_none = s->reduction == NDCL_NANARGMIN || s->reduction == NDCL_NANARGMAX;
+    if (!may_find_none || !work->gaps) return SUCCEEDED;
+    TRY(mask_equal(work, exact_integer((uint64_t)(-1 - length), true)));
+    drop_idle_mask(work);
+    return SUCCEEDED;
 }
 
 exit_status apply_scan(const step *s, workpiece *work)

@@ -152,7 +152,7 @@ exit_status apply_rot90(const step *s, workpiece *work)
     int64_t count;
     int from = 0, to = 1;
     TRY(split_argument(s, &list));
-    if (list.count != 1 && list.count != 3) return REFUSE(s, "expected %s", "rot90=K[,A,B]");
+    if (list.count != 1 && list.count != 3) return refuse_syntax(s);
     TRY(parse_integer(s, list.items[0], &count));
     if (list.count == 3) {
         TRY(parse_axis(s, list.items[1], work, &from));

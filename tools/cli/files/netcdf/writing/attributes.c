@@ -18,6 +18,7 @@ typedef struct {
         ABOUT_DATES,  // Where the values are dates, it is void once they no longer are.
         ABOUT_METHOD, // It tells how the values were computed.
         PERIOD,       // Ferret's. Unless it is a number, the period is the axis's length.
+        SPACING,      // Ferret's too. It may say that a coordinate's steps are even.
     } role;
 } rule;
 
@@ -45,6 +46,7 @@ static const rule rules[] = {
     {"positive", VALUES_SUMMED, ABOUT_VALUES},
     {"cell_methods", VALUES_CONVERTED, ABOUT_METHOD},
     {"modulo", VALUES_CONVERTED, PERIOD},
+    {"point_spacing", VALUES_SUMMED, SPACING},
 };
 
 static int copy_plain(variable_id from, const char *name, variable_id to)
@@ -138,6 +140,8 @@ static bool still_holds(const attribute_copy *copy, const rule *r)
     case PERIOD:
         return copy->trace->values == VALUES_MOVED || dimension_along(copy->trace, 0) < 0 ||
                read_numbers(copy->from, r->name).count;
+    case SPACING:
+        return !copy->trace->dimensions[0].table;
     default:
         return true;
     }
@@ -208,7 +212,7 @@ int copy_attributes(const attribute_copy *copy)
     return NC_NOERR;
 }
 
-// Whether it tells what time or space the file covers (ACDD 1.3), and a slice has cut that.
+// Whether it tells what time or space the file covers (ACDD 1.3), and a step has cut that.
 static bool is_stale_extent(const char *name, const variable *data, const trace *t)
 {
     const bool is_of_time = !strncmp(name, "time_coverage_", strlen("time_coverage_"));
@@ -217,7 +221,7 @@ static bool is_stale_extent(const char *name, const variable *data, const trace 
         variable_id coordinate;
         const bool is_time = find_coordinate(data->group, data->dimensions[d], &coordinate) &&
                              holds_dates(coordinate);
-        if (is_time == is_of_time && t->dimensions[d].length < data->shape.length[d]) return true;
+        if (is_time == is_of_time && is_cut(&t->dimensions[d], data->shape.length[d])) return true;
     }
     return false;
 }
