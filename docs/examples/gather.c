@@ -1,4 +1,5 @@
 // Looks up the rows of a table by an array of indices, as table[indices] does in NumPy.
+// ndcl_take does the same. This shows how a kernel of your own reads at an index.
 // Build it with: cc gather.c -lndcl
 #include <ndcl_math.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // Counts how often each value of a byte occurs in an array, and prints the first eight counts.
+// ndcl_bincount does the same. This shows a raw kernel with local memory and atomics.
 // Build it with: cc histogram.c -lndcl
 #include <ndcl_math.h>
 #include <stdio.h>
