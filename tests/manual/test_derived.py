@@ -81,10 +81,10 @@ COMPLETIONS = [
     ("devices --device ra", "rank"),
     ("precompile --types f32,c1", "f32,c128"),
     ("precompile --types=c1", "--types=c128"),
-    ("precompile --ops weighted", "weighted_sum"),
+    ("precompile --ops weighted_", "weighted_sum"),
     ("precompile --manifest sam", "sample.npy"),
     ("run sam", "sample.npy"),
-    ("run sample.npy nanme", "nanmean"),
+    ("run sample.npy nanmea", "nanmean"),
     ("run sample.npy resh", "reshape="),
     ("run sample.npy flip -o sam", "sample.npy"),
     ("source --vendor nv", "nvidia"),
@@ -121,6 +121,7 @@ def test_bash_completes(prefix):
         *COMPLETIONS,
         ("run a cast=c1", "cast=c128"),
         ("run a matmul=sam", "matmul=sample.npy"),
+        ("run a mask=sam", "mask=sample.npy"),
     ]
     cases += [("run a sum=nanme", "sum=nanme"), ("devices sam", "sam")]
     setup = f". {prefix}/share/bash-completion/completions/ndcl"

@@ -50,7 +50,9 @@ def test_functions_constants_and_variables_are_those_of_the_code():
         "tools/check",
         "tests/support/**/*.[ch]",
     )
-    assert names_in("README.md", "docs/*.md") - code == set()
+    # A table's heading may give the beginning that its names share.
+    beginnings = {name[: name.rindex("_") + 1] for name in code}
+    assert names_in("README.md", "docs/*.md") - code - beginnings == set()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
