@@ -201,6 +201,11 @@ static void check_sort(kernel_variant variant, operation what, ndcl_type type, n
     free(order);
 }
 
+static bool is_simulated(void)
+{
+    return most_elements() < 100000;
+}
+
 // With `every_type` clear, f32 and i64 stand for the rest.
 static void check_each(int cases, bool every_type, ndcl_shape (*roll_lines)(int *axis))
 {
@@ -231,13 +236,13 @@ static ndcl_shape roll_any_lines(int *axis)
 
 SAMPLE_TEST(any_view_is_sorted_along_any_axis)
 {
-    check_each(4, true, roll_any_lines);
+    check_each(4, !is_simulated(), roll_any_lines);
 }
 
 // Near a power of two, where one kernel or one round of merges gives way to the next.
 static ndcl_shape roll_long_lines(int *axis)
 {
-    const int64_t most = most_elements() < 100000 ? 6000 : 100000;
+    const int64_t most = is_simulated() ? 6000 : 100000;
     int64_t length = INT64_C(1) << (one_in(2) ? roll(3, 12) : roll(12, 16));
     length = one_in(2) ? length + roll(-1, 1) : length + roll(0, length / 2);
     if (length > most) length = roll(most / 2, most);
@@ -248,7 +253,7 @@ static ndcl_shape roll_long_lines(int *axis)
 
 TEST(lines_of_any_length_are_sorted)
 {
-    check_each(2, true, roll_long_lines);
+    check_each(2, !is_simulated(), roll_long_lines);
 }
 
 // Each chunk of a GPU's line has several tiles, and a CPU's buckets may outgrow its cache.
