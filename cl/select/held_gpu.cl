@@ -26,16 +26,14 @@ INLINE void transpose_bits(uint rows[SEGMENT])
     }
 }
 
-INLINE void make_planes(const select_parameters *p, const element_t slots[SEGMENT],
-                        uint planes[WORD_BITS])
+// Keys of 64 bits are searched a half at a time.
+enum { PLANES = KEY_BITS < SEGMENT ? KEY_BITS : SEGMENT };
+
+INLINE void make_planes(const word_t keys[SEGMENT], int first_bit, uint planes[SEGMENT])
 {
-    UNROLLED (e, SEGMENT) {
-        const word_t clear = LAST_KEY ^ key_of(p, slots[e]);
-        UNROLLED (word, WORD_BITS / SEGMENT)
-            planes[word * SEGMENT + e] = (uint)(clear >> word * SEGMENT);
-    }
-    UNROLLED (word, WORD_BITS / SEGMENT)
-        transpose_bits(planes + word * SEGMENT);
+    UNROLLED (e, SEGMENT)
+        planes[e] = (uint)((keys[e] ^ LAST_KEY) >> first_bit);
+    transpose_bits(planes);
 }
 
 // A team adds into four counters, so that fewer of its work-items collide. Two sets take turns and
@@ -86,23 +84,34 @@ INLINE void decide_bit(descent searches[RANKS], uint plane, team_adder *team)
     }
 }
 
-// A CPU's compiler is slow with many barriers, so there a loop takes the planes a few at a time,
-// and moves the others up.
+// A loop may take the planes a few at a time, and move the others up. A CPU's compiler is slow with
+// many barriers, and Intel's leaves the planes in memory if it is asked to unroll all of 64 bits.
 #ifdef RUNS_ON_CPU
 enum { BITS_AT_ONCE = 2 };
 #else
-enum { BITS_AT_ONCE = KEY_BITS };
+enum { BITS_AT_ONCE = KEY_BITS > 32 ? 8 : PLANES };
 #endif
 
-INLINE void decide_bits(descent searches[RANKS], uint planes[WORD_BITS], team_adder *team)
+INLINE void decide_bits(descent searches[RANKS], uint planes[SEGMENT], team_adder *team)
 {
 #pragma unroll 1
-    for (int round = 0; round < KEY_BITS / BITS_AT_ONCE; round++) {
+    for (int round = 0; round < PLANES / BITS_AT_ONCE; round++) {
         UNROLLED (bit, BITS_AT_ONCE)
-            decide_bit(searches, planes[KEY_BITS - 1 - bit], team);
-        UNROLLED (moved, KEY_BITS - BITS_AT_ONCE)
-            planes[KEY_BITS - 1 - moved] = planes[KEY_BITS - 1 - moved - BITS_AT_ONCE];
+            decide_bit(searches, planes[PLANES - 1 - bit], team);
+        UNROLLED (moved, PLANES - BITS_AT_ONCE)
+            planes[PLANES - 1 - moved] = planes[PLANES - 1 - moved - BITS_AT_ONCE];
     }
+}
+
+// Begins with the planes of the keys' top bits.
+INLINE void find_keys(descent searches[RANKS], const word_t keys[SEGMENT], uint planes[SEGMENT],
+                      team_adder *team)
+{
+    decide_bits(searches, planes, team);
+#if KEY_BITS > 32
+    make_planes(keys, 0, planes);
+    decide_bits(searches, planes, team);
+#endif
 }
 
 KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
@@ -120,16 +129,19 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
     const segment own = place_segment(member * SEGMENT, (index_t)p.length);
 
     element_t slots[SEGMENT];
-    uint planes[WORD_BITS];
+    word_t keys[SEGMENT];
+    uint planes[SEGMENT];
     const uint skew = load_segment(&p, line, own.start, slots);
     const uint present = has_line ? rotate(own.mask, -skew) : 0;
-    make_planes(&p, slots, planes);
+    UNROLLED (e, SEGMENT)
+        keys[e] = key_of(&p, slots[e]);
+    make_planes(keys, KEY_BITS - PLANES, planes);
     team_adder team = {&counters[0][slot], &counters[1][slot], 0, 0, member % 4};
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #if FINDS_TOP
     descent last = {0, (uint)p.k - 1, present, 0};
-    decide_bits(&last, planes, &team);
+    find_keys(&last, keys, planes, &team);
 
     local group_sums sums;
     const tally masks = {rotate(last.better, skew), rotate(last.equal, skew)};
@@ -138,14 +150,15 @@ KERNEL_OF(GROUP) NAME(BUFFERS, select_parameters p)
     const count_t before = sum_before(&sums, place) - sum_before(&sums, max(place - member, 0));
     write_picks(&p, line, own.start, masks, add_counts((tally){0, 0}, before), last.rank + 1);
 #else
+    // Only NaN has no clear bit among these.
     uint numbers = is_float(&p) ? 0 : ~0U;
-    UNROLLED (bit, KEY_BITS)
+    UNROLLED (bit, PLANES)
         numbers |= planes[bit];
     const uint valid = sum_over_team(&team, popcount(numbers & present));
 
     const position at = find_position(&p, 0, valid);
     descent around[RANKS] = {{0, (uint)at.rank, present, 0}, {0, (uint)at.rank + 1, present, 0}};
-    decide_bits(around, planes, &team);
+    find_keys(around, keys, planes, &team);
     if (has_line && member == 0)
         write_quantile(&p, line, 0, valid, at, around[0].key, around[1].key);
 #endif
