@@ -9,7 +9,7 @@
 #define TEAMS (GROUP / TEAM)
 
 // Each function is called by the whole group, and so may hold barriers. rank_digit is given what
-// some earlier round returned.
+// some earlier round returned, and a zero that the compiler cannot see.
 
 #ifdef __NV_CL_C_VERSION
 
@@ -30,12 +30,12 @@ INLINE uint all_three(uint a, uint b, uint c)
 }
 
 INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round,
-                       uint earlier)
+                       uint earlier, uint zero)
 {
-    // Left to itself, the compiler holds all rounds' votes first, in 128 registers. A zero that it
-    // cannot see ties these to an earlier round. And a product inverts them, since the units for
-    // logic are the busy ones.
-    const uint zero = get_work_dim() - 1, ones = zero - 1, tied = earlier * zero + digit;
+    // Left to itself, the compiler holds all rounds' votes first, in 128 registers, so these are
+    // tied to an earlier round. A product inverts them, since the units for logic are the busy
+    // ones.
+    const uint ones = zero - 1, tied = earlier * zero + digit;
     uint alike[8];
     UNROLLED (bit, 8) {
         asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0;"
@@ -80,7 +80,7 @@ INLINE void begin_ranking(local roll_call *calls)
 }
 
 INLINE uint rank_digit(uint digit, local ushort *counts, local roll_call *calls, int round,
-                       uint earlier)
+                       uint earlier, uint zero)
 {
     const uint member = get_local_id(0) % TEAM;
     local uint *present = &calls->present[round % 2][get_local_id(0) / TEAM][digit];

@@ -129,6 +129,7 @@ INLINE void rank_elements(uint ranked[DEPTH], const element_t elements[DEPTH], i
                           local scatter_memory *memory, const sort_parameters *p)
 {
     const int item = get_local_id(0);
+    const uint zero = (uint)p->splitting.pass / KEY_BITS;
     UNROLLED (team, TEAMS)
         memory->counts[team][item] = 0;
     begin_ranking(&memory->stage.calls);
@@ -138,7 +139,7 @@ INLINE void rank_elements(uint ranked[DEPTH], const element_t elements[DEPTH], i
         const uint own = digit_of(to_key(elements[k], p->order), p->splitting.pass);
         const uint digit = k * TEAM < left ? own : RADIX - 1;
         const uint rank = rank_digit(digit, memory->counts[item / TEAM], &memory->stage.calls, k,
-                                     k < 2 ? 0 : ranked[k - 2]);
+                                     k < 2 ? 0 : ranked[k - 2], zero);
         ranked[k] = rank * RADIX + digit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
