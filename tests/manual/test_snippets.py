@@ -81,7 +81,9 @@ def commands_in(snippet):
 
 def provide_inputs(arguments):
     for name in re.findall(r"[\w-]+\.(?:npy|nc|cdf|manifest)", " ".join(arguments)):
-        if name.endswith(".npy"):
+        if any(word.startswith("take=") and word.endswith(name) for word in arguments):
+            np.save(name, [0, 1])
+        elif name.endswith(".npy"):
             np.save(name, np.arange(64, dtype="f4").reshape(4, 4, 4))
         elif name.endswith(".manifest"):
             Path(name).write_text("ndcl manifest 1\nreverse.w4\n")
