@@ -1,6 +1,5 @@
 // Arithmetic on lengths and strides.
-#ifndef NDCL_BASE_INTEGERS_H
-#define NDCL_BASE_INTEGERS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -58,5 +57,3 @@ static inline int64_t power_of_two_above(int64_t value)
 {
     return value <= 1 ? 1 : 2 * power_of_two_below(value - 1);
 }
-
-#endif

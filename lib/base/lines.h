@@ -1,6 +1,5 @@
 // Stepping through text by lines.
-#ifndef NDCL_BASE_LINES_H
-#define NDCL_BASE_LINES_H
+#pragma once
 
 #include <string.h>
 
@@ -10,5 +9,3 @@ static inline const char *next_line(const char *line)
     line += strcspn(line, "\n");
     return *line ? line + 1 : line;
 }
-
-#endif

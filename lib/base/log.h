@@ -1,6 +1,5 @@
 // The log that NDCL_LOG asks for, on standard error or through the application's callback.
-#ifndef NDCL_BASE_LOG_H
-#define NDCL_BASE_LOG_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -18,5 +17,3 @@ __attribute__((format(printf, 3, 4))) void write_log(logger log, ndcl_log_level 
     ((log).level >= (least) ? write_log(log, least, __VA_ARGS__) : (void)0)
 #define LOG_INFO(log, ...) LOG_AT(log, NDCL_LOG_INFO, __VA_ARGS__)
 #define LOG_DEBUG(log, ...) LOG_AT(log, NDCL_LOG_DEBUG, __VA_ARGS__)
-
-#endif

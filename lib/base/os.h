@@ -1,7 +1,6 @@
 // All that the library asks of the operating system, locks aside. A function that returns int
 // gives 0 or an errno value, and sets no message.
-#ifndef NDCL_BASE_OS_H
-#define NDCL_BASE_OS_H
+#pragma once
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -119,5 +118,3 @@ int os_remove(const char *path);
 // Visits the names in alphabetical order.
 int os_list_directory(const char *path, void (*visit)(const char *name, void *context),
                       void *context);
-
-#endif

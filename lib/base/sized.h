@@ -1,6 +1,5 @@
 // Public structs that begin with their size, which lets the caller be older or newer than we are.
-#ifndef NDCL_BASE_SIZED_H
-#define NDCL_BASE_SIZED_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -14,5 +13,3 @@ ndcl_status read_sized(const char *name, void *ours, size_t our_size, const void
 
 // Fills the caller's struct from `ours`, keeping its size. Fields that we lack become zero.
 ndcl_status write_sized(const char *name, void *theirs, const void *ours, size_t our_size);
-
-#endif

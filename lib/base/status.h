@@ -1,6 +1,5 @@
 // Failing with a status and a thread-local message.
-#ifndef NDCL_BASE_STATUS_H
-#define NDCL_BASE_STATUS_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -38,5 +37,3 @@ static inline ndcl_status check_pointer(const char *name, const void *pointer)
 {
     return pointer ? NDCL_OK : FAIL(NDCL_ERROR_ARGUMENT, "%s is null", name);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // All that the planner and the kernels' text may know of a device.
-#ifndef NDCL_BASE_TRAITS_H
-#define NDCL_BASE_TRAITS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,5 +23,3 @@ typedef struct {
     int64_t local_bytes;
     int64_t cache_bytes; // Of the last level.
 } device_traits;
-
-#endif

@@ -1,6 +1,5 @@
 // The table of element types. A type is one row of it, and the rows' order means nothing.
-#ifndef NDCL_BASE_TYPES_H
-#define NDCL_BASE_TYPES_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -104,5 +103,3 @@ bool casts_within_kind(int from, int to);
 
 // Whether a cast keeps every bit, as between integers of one width.
 bool cast_is_move(int from, int to);
-
-#endif

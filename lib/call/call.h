@@ -1,6 +1,5 @@
 // One call of an operation: its checked operands, the buffers that it holds, and its steps.
-#ifndef NDCL_CALL_CALL_H
-#define NDCL_CALL_CALL_H
+#pragma once
 
 #include "call/steps.h"
 #include "view/array.h"
@@ -104,5 +103,3 @@ static inline ndcl_status run_steps(op_call *call)
 
 // The same, and then lets go of all but the first `kept` buffers, for a loop to take them again.
 ndcl_status run_and_let_go(op_call *call, int kept);
-
-#endif

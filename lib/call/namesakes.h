@@ -1,6 +1,5 @@
 // Constants of different enums that are easily taken for each other, as NDCL_MAX and NDCL_MAXIMUM.
-#ifndef NDCL_CALL_NAMESAKES_H
-#define NDCL_CALL_NAMESAKES_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -14,5 +13,3 @@ static inline ndcl_status refuse_constant(constant_kind wanted, int value)
     explain_constant(wanted, value);
     return NDCL_ERROR_ARGUMENT;
 }
-
-#endif

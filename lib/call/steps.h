@@ -1,7 +1,6 @@
 // The executor. An operation adds steps, which loads their programs, and they are launched when its
 // call ends. So a call that lacks a program has launched nothing.
-#ifndef NDCL_CALL_STEPS_H
-#define NDCL_CALL_STEPS_H
+#pragma once
 
 #include "device/step.h"
 #include "program/launch.h"
@@ -37,5 +36,3 @@ ndcl_status add_ready_step(step_list *steps, stream_state *stream, program *owne
 
 // Launches the steps in order, and empties the list whether or not that succeeds.
 ndcl_status launch_steps(step_list *steps, stream_state *stream);
-
-#endif

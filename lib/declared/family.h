@@ -1,6 +1,5 @@
 // For a family whose programs are made from a declaration and a body.
-#ifndef NDCL_DECLARED_FAMILY_H
-#define NDCL_DECLARED_FAMILY_H
+#pragma once
 
 #include "declared/text/user_text.h"
 
@@ -17,5 +16,3 @@ extern const user_programs users_kernels;
 // The whole of a public call that defines a kernel. A failure leaves `*kernel` null.
 ndcl_status define_users_kernel(const ndcl_kernel **kernel, kernel_texts texts,
                                 const ndcl_kernel_options *options);
-
-#endif

@@ -1,6 +1,5 @@
 // Functions of libraries that are loaded only when they are needed.
-#ifndef NDCL_DEVICE_BINDING_H
-#define NDCL_DEVICE_BINDING_H
+#pragma once
 
 #include "base/os.h"
 #include "base/status.h"
@@ -15,5 +14,3 @@ static inline ndcl_status bind_function(const char *library, const char *name, v
     memcpy(pointer, &function, sizeof function);
     return NDCL_OK;
 }
-
-#endif

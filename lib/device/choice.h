@@ -1,6 +1,5 @@
 // Which device a selector means.
-#ifndef NDCL_DEVICE_CHOICE_H
-#define NDCL_DEVICE_CHOICE_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -8,5 +7,3 @@
 // empty matches all. A failure's message lists the devices.
 ndcl_status select_device(const ndcl_device_info *devices, int count, const char *selector,
                           int *index);
-
-#endif

@@ -1,6 +1,5 @@
 // The driver's compiler: from text or a binary to kernels, and from those back to a binary.
-#ifndef NDCL_DEVICE_COMPILER_H
-#define NDCL_DEVICE_COMPILER_H
+#pragma once
 
 #include "base/os.h"
 #include "device/discovery.h"
@@ -32,5 +31,3 @@ ndcl_status on_idle_queue(const compiler *driver, idle_work *work, const void *c
 ndcl_status extract_binary(const executable *built, blob *binary);
 
 void release_executable(executable *built);
-
-#endif

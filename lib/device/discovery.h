@@ -1,6 +1,5 @@
 // Finding the devices of all platforms, and choosing one.
-#ifndef NDCL_DEVICE_DISCOVERY_H
-#define NDCL_DEVICE_DISCOVERY_H
+#pragma once
 
 #include "base/traits.h"
 #include "device/vendors/quirks.h"
@@ -47,5 +46,3 @@ cl_mem_flags size_flags(const physical_device *device, size_t bytes);
 cl_mem_flags pinning_flags(const physical_device *device);
 
 void force_kernel_shape(physical_device *device, kernel_shape shape);
-
-#endif

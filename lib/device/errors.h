@@ -1,6 +1,5 @@
 // OpenCL's error codes as statuses and messages.
-#ifndef NDCL_DEVICE_ERRORS_H
-#define NDCL_DEVICE_ERRORS_H
+#pragma once
 
 #include <CL/cl.h>
 #include <ndcl.h>
@@ -20,5 +19,3 @@ static inline ndcl_status check_cl(const char *action, cl_int code)
 {
     return code == CL_SUCCESS ? NDCL_OK : driver_failure(action, code);
 }
-
-#endif

@@ -1,7 +1,6 @@
 // A driver does not survive fork: the child has none of its threads, and perhaps its locks held. A
 // call would hang there, so the child must touch nothing that it inherited.
-#ifndef NDCL_DEVICE_FORK_H
-#define NDCL_DEVICE_FORK_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -10,5 +9,3 @@ void watch_for_fork(void);
 
 bool is_forked(void);
 ndcl_status check_not_forked(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Work-groups: whether a device can run those of a kernel, and how many at once.
-#ifndef NDCL_DEVICE_GRID_H
-#define NDCL_DEVICE_GRID_H
+#pragma once
 
 #include "device/discovery.h"
 #include "program/kernels.h"
@@ -13,5 +12,3 @@ ndcl_status check_local_memory(const physical_device *device, const kernel_spec 
 // How many of a kernel's `groups` one launch may take. A raw kernel's body sees its grid, so that
 // is never split.
 int64_t groups_at_once(const physical_device *device, const kernel_spec *spec, int64_t groups);
-
-#endif

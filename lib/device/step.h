@@ -1,6 +1,5 @@
 // A step is one launch of a kernel, with all its arguments as bytes. Every launch is made from one.
-#ifndef NDCL_DEVICE_STEP_H
-#define NDCL_DEVICE_STEP_H
+#pragma once
 
 #include "cl/common/parameters.h"
 #include "program/kernels.h"
@@ -33,5 +32,3 @@ void describe_step(kernel_step *made, cl_kernel kernel, const kernel_spec *spec,
 
 // Threads must not launch one kernel at once, since OpenCL keeps the arguments in it.
 cl_int launch_step(cl_command_queue queue, const kernel_step *ready);
-
-#endif

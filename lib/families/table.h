@@ -1,7 +1,6 @@
 // Every family. Each has a folder here, and its kernels in a folder of cl/. A family includes only
 // those before it, but may name any descriptor.
-#ifndef NDCL_FAMILIES_TABLE_H
-#define NDCL_FAMILIES_TABLE_H
+#pragma once
 
 #include "program/family.h"
 
@@ -29,5 +28,3 @@
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;
 EACH_FAMILY(DECLARE_FAMILY)
-
-#endif

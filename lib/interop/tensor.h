@@ -1,7 +1,6 @@
 // DLPack's tensors, to and from views. The layouts are restated here because they are frozen, and
 // because the header that distributions package predates bool and the versioned form.
-#ifndef NDCL_INTEROP_TENSOR_H
-#define NDCL_INTEROP_TENSOR_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -39,5 +38,3 @@ ndcl_status read_tensor(const dl_tensor *tensor, ndcl_array *view);
 
 // Sets the type, and points the shape and strides into `view`.
 void write_tensor(dl_tensor *tensor, ndcl_array *view);
-
-#endif

@@ -1,6 +1,5 @@
 // The canonical form of operands that share a shape.
-#ifndef NDCL_LAYOUT_LAYOUT_H
-#define NDCL_LAYOUT_LAYOUT_H
+#pragma once
 
 #include "cl/common/parameters.h"
 #include "view/axes.h"
@@ -48,5 +47,3 @@ bool needs_wide_indices(const layout *all);
 
 // The same for two layouts whose offsets are added.
 bool needs_wide_sum(const layout *a, const layout *b);
-
-#endif

@@ -1,7 +1,6 @@
 // Planning a transfer. What crosses the bus is one parcel that holds each of the host view's
 // elements once, in the order of the host's memory. Any rearranging is left to the device.
-#ifndef NDCL_LAYOUT_TRANSFER_H
-#define NDCL_LAYOUT_TRANSFER_H
+#pragma once
 
 #include "layout/layout.h"
 
@@ -24,5 +23,3 @@ char *host_parcel(const transfer_plan *plan, const ndcl_array *host);
 
 void pack_parcel(const transfer_plan *plan, void *parcel, const ndcl_array *host);
 void unpack_parcel(const transfer_plan *plan, const ndcl_array *host, void *parcel);
-
-#endif

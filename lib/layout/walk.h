@@ -1,6 +1,5 @@
 // The means of describing axes to a kernel: divisors, walks and cuts.
-#ifndef NDCL_LAYOUT_WALK_H
-#define NDCL_LAYOUT_WALK_H
+#pragma once
 
 #include "layout/layout.h"
 
@@ -33,5 +32,3 @@ bool walks_in_packs(const walk_axis *axes, walk along, int column, int pack);
 
 // Whether all the walk's strides in `column` are multiples of `pack`, a power of two.
 bool strides_align(const walk_axis *axes, walk along, int column, int pack);
-
-#endif

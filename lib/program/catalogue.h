@@ -1,6 +1,5 @@
 // The list of all built-in programs, and what each needs beside itself.
-#ifndef NDCL_PROGRAM_CATALOGUE_H
-#define NDCL_PROGRAM_CATALOGUE_H
+#pragma once
 
 #include "base/traits.h"
 #include "program/signature.h"
@@ -42,5 +41,3 @@ void need(signature_list *list, signature id);
 // Every program that calls served by `id` may load on this device, `id` among them. Whether `id` is
 // wide makes no difference.
 signature_list list_needed(signature id, const device_traits *traits);
-
-#endif

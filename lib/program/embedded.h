@@ -1,6 +1,5 @@
 // The files of cl/, which the build embeds.
-#ifndef NDCL_PROGRAM_EMBEDDED_H
-#define NDCL_PROGRAM_EMBEDDED_H
+#pragma once
 
 typedef struct {
     const char *name;
@@ -9,5 +8,3 @@ typedef struct {
 
 // Ends with a null name.
 extern const embedded_file embedded_files[];
-
-#endif

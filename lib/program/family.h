@@ -1,7 +1,6 @@
 // A family is a set of programs with one purpose, such as all scans. Its descriptor is all that the
 // rest of the library knows of it. docs/adding.md walks through one.
-#ifndef NDCL_PROGRAM_FAMILY_H
-#define NDCL_PROGRAM_FAMILY_H
+#pragma once
 
 #include "program/catalogue.h"
 #include "program/kernels.h"
@@ -77,5 +76,3 @@ static inline bool has_wide_twin(signature id, const device_traits *traits)
 {
     return traits->shape == SHAPE_GPU && !id.family->library;
 }
-
-#endif

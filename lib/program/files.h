@@ -1,6 +1,5 @@
 // For a family whose programs are made of files from cl/, with a few definitions between them.
-#ifndef NDCL_PROGRAM_FILES_H
-#define NDCL_PROGRAM_FILES_H
+#pragma once
 
 #include "program/family.h"
 #include "program/text.h"
@@ -38,5 +37,3 @@ ndcl_status assemble_from_files(signature id, const device_traits *traits, char 
 // The members of such a family's descriptor that follow from its files.
 #define FROM_FILES(table)                                                                          \
     .files = (table), .list_kernels = list_kernels_in_files, .assemble = assemble_from_files
-
-#endif

@@ -1,6 +1,5 @@
 // The kernels of a program: their sizes, and how they are launched.
-#ifndef NDCL_PROGRAM_KERNELS_H
-#define NDCL_PROGRAM_KERNELS_H
+#pragma once
 
 #include "base/traits.h"
 #include "program/signature.h"
@@ -49,5 +48,3 @@ enum { IDLE_BUFFER_BYTES = 1 << 16, SMALL_GRID = 1 << 15 };
 typedef struct {
     kernel_spec kernel[MAX_KERNELS];
 } kernel_list;
-
-#endif

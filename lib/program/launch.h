@@ -1,6 +1,5 @@
 // A planned launch: what a planner gives, knowing only views and a device's traits.
-#ifndef NDCL_PROGRAM_LAUNCH_H
-#define NDCL_PROGRAM_LAUNCH_H
+#pragma once
 
 #include "layout/walk.h"
 #include "program/family.h"
@@ -26,5 +25,3 @@ flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all);
 
 // Deals `jobs` jobs of about `job_bytes` each to a CPU's work-items. Returns each one's share.
 int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits);
-
-#endif

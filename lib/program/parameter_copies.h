@@ -1,7 +1,6 @@
 // Mesa 22.3's llvmpipe crashes on a kernel that indexes an array within a struct that it takes by
 // value, as all of ours do. There a kernel first copies its structs to private memory.
-#ifndef NDCL_PROGRAM_PARAMETER_COPIES_H
-#define NDCL_PROGRAM_PARAMETER_COPIES_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -11,5 +10,3 @@ extern const char private_padding[];
 // Replaces a program's text by one in which the kernels from cl/ make copies. It frees the old
 // text, and leaves null after a failure. A user's own text stays as it is.
 ndcl_status add_parameter_copies(char **text);
-
-#endif

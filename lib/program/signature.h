@@ -1,6 +1,5 @@
 // The name of a program: what it does and to which types, never to which shape.
-#ifndef NDCL_PROGRAM_SIGNATURE_H
-#define NDCL_PROGRAM_SIGNATURE_H
+#pragma once
 
 #include <ndcl_kernel.h>
 
@@ -40,5 +39,3 @@ int input_width(signature id);
 
 // The usual needs_fp64: whether the input's or the output's type does.
 bool names_fp64(signature id);
-
-#endif

@@ -1,6 +1,5 @@
 // Writing a program's text: the files of cl/, and the definitions that specialise them.
-#ifndef NDCL_PROGRAM_TEXT_H
-#define NDCL_PROGRAM_TEXT_H
+#pragma once
 
 #include "base/os.h"
 #include "base/traits.h"
@@ -37,5 +36,3 @@ void write_typedef(FILE *out, const char *name, int type);
 
 // The types of a program that only moves elements of some width.
 void write_move_types(FILE *out, signature id);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // A context counts moments. A wait, or a mark put in a queue, begins at a new moment, and its end
 // shows that all work put in that queue at earlier moments has finished.
-#ifndef NDCL_RUNTIME_CONTEXT_H
-#define NDCL_RUNTIME_CONTEXT_H
+#pragma once
 
 #include "device/discovery.h"
 
@@ -87,5 +86,3 @@ bool may_be_running(const device_context *context, queued_work work, const work_
 
 // Takes note of the marks that have ended.
 cl_int poll_marks(device_context *context);
-
-#endif

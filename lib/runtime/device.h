@@ -1,6 +1,5 @@
 // An open device.
-#ifndef NDCL_RUNTIME_DEVICE_H
-#define NDCL_RUNTIME_DEVICE_H
+#pragma once
 
 #include "runtime/handles.h"
 #include "runtime/memory/transfer.h"
@@ -20,5 +19,3 @@ struct device_state {
 
 // Fails for null, for a closed device, and in a forked process.
 ndcl_status resolve_device(const ndcl_device *handle, device_state **device);
-
-#endif

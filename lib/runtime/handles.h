@@ -1,8 +1,7 @@
 // What the caller holds in place of our objects: an array's `handle`, and the pointers to devices,
 // streams and events. A handle is a slot's index and its generation, and is never given out twice,
 // so a stale one is always told from a live one.
-#ifndef NDCL_RUNTIME_HANDLES_H
-#define NDCL_RUNTIME_HANDLES_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -32,5 +31,3 @@ ndcl_status explain_stale(handle_kind kind, const char *name, const void *handle
 
 // Calls `retain` on the object before another thread can close the handle. Null if it is stale.
 void *borrow_object(handle_kind kind, const void *handle, void (*retain)(void *object));
-
-#endif

@@ -1,6 +1,5 @@
 // Opening a device, with its default stream, and closing it with all that it holds.
-#ifndef NDCL_RUNTIME_OPENING_H
-#define NDCL_RUNTIME_OPENING_H
+#pragma once
 
 #include <CL/cl.h>
 #include <ndcl.h>
@@ -14,5 +13,3 @@ typedef struct {
 // With `theirs` null, as ndcl_open.
 ndcl_status open_device(const ndcl_open_options *options, const foreign_context *theirs,
                         ndcl_device **opened);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // A claim is a file beside the one to be written, which its holder lengthens as a sign of life.
 // It only saves work: two processes that both believe they hold it still write sound files.
-#ifndef NDCL_STORE_CLAIM_H
-#define NDCL_STORE_CLAIM_H
+#pragma once
 
 #include "base/os.h"
 
@@ -35,5 +34,3 @@ void claim_or_wait(const char *path, patience limits, claim *result);
 
 // Does nothing unless the claim is held.
 void release_claim(claim *held);
-
-#endif

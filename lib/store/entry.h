@@ -1,6 +1,5 @@
 // The file that holds one compiled program. docs/cache.md describes its format.
-#ifndef NDCL_STORE_ENTRY_H
-#define NDCL_STORE_ENTRY_H
+#pragma once
 
 #include "base/os.h"
 
@@ -23,5 +22,3 @@ ndcl_status encode_entry(const entry *contents, blob *file);
 
 // Verifies every byte. The result points into `file`.
 ndcl_status decode_entry(blob file, entry *contents);
-
-#endif

@@ -1,6 +1,5 @@
 // What the cache's directories hold: for listing, for eviction, and to explain a miss.
-#ifndef NDCL_STORE_INVENTORY_H
-#define NDCL_STORE_INVENTORY_H
+#pragma once
 
 #include "base/log.h"
 #include "store/store.h"
@@ -17,5 +16,3 @@ void make_room(const store *cache, logger log);
 
 // How `key` differs from the nearest entry of the same signature, if there is one.
 key_phrase explain_miss(const store *cache, const cache_key *key);
-
-#endif

@@ -1,6 +1,5 @@
 // Everything that a compiled program depends on, as lines of "field: value".
-#ifndef NDCL_STORE_KEY_H
-#define NDCL_STORE_KEY_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -43,5 +42,3 @@ key_phrase read_field(const char *key, const char *field);
 // Says what changed since `old`, such as: driver changed from "3.1" to "5.0". Returns how many
 // fields did.
 int compare_keys(const char *old, const char *key, key_phrase *changes);
-
-#endif

@@ -1,6 +1,5 @@
 // The text file that lists signatures. docs/cache.md describes its format.
-#ifndef NDCL_STORE_MANIFEST_FILE_H
-#define NDCL_STORE_MANIFEST_FILE_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -16,5 +15,3 @@ ndcl_status begin_manifest_file(const char *path);
 // Inserts a name in alphabetical order, unless it is there, and changes no other line. Several
 // processes may record into one file.
 ndcl_status record_signature(const char *path, const char *name, const char *listing);
-
-#endif

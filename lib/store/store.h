@@ -1,6 +1,5 @@
 // The directories of compiled programs: one that is written, and any number that are only read.
-#ifndef NDCL_STORE_STORE_H
-#define NDCL_STORE_STORE_H
+#pragma once
 
 #include "store/entry.h"
 #include "store/key.h"
@@ -29,5 +28,3 @@ ndcl_status read_entry(const store *cache, int directory, const char *file_name,
                        entry *contents);
 
 ndcl_status write_entry(const store *cache, const char *file_name, const entry *contents);
-
-#endif

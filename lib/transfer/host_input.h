@@ -1,7 +1,6 @@
 // Inputs that may lie on the host. One is checked with the other arguments, and uploaded only when
 // nothing is left to refuse.
-#ifndef NDCL_TRANSFER_HOST_INPUT_H
-#define NDCL_TRANSFER_HOST_INPUT_H
+#pragma once
 
 #include "call/call.h"
 
@@ -10,5 +9,3 @@ ndcl_status take_any_input(op_call *call, const char *name, const ndcl_array *vi
 
 // Replaces a host array with a temporary copy on the device, and leaves any other operand.
 ndcl_status bring_to_device(op_call *call, operand *input);
-
-#endif

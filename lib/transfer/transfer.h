@@ -1,6 +1,5 @@
 // Transfers, for the operations that are built on them.
-#ifndef NDCL_TRANSFER_TRANSFER_H
-#define NDCL_TRANSFER_TRANSFER_H
+#pragma once
 
 #include "call/call.h"
 #include "layout/transfer.h"
@@ -10,5 +9,3 @@ ndcl_status upload_operand(op_call *call, const operand *target, const ndcl_arra
 
 // The same the other way. It waits for the call's earlier steps, and for the data.
 ndcl_status download_operand(op_call *call, const ndcl_array *host, const operand *source);
-
-#endif

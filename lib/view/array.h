@@ -1,6 +1,5 @@
 // Checking arrays, and the facts that follow from their shape and strides.
-#ifndef NDCL_VIEW_ARRAY_H
-#define NDCL_VIEW_ARRAY_H
+#pragma once
 
 #include "base/types.h"
 #include "view/shape_text.h"
@@ -44,5 +43,3 @@ static inline void narrow_axis(ndcl_array *array, int axis, int64_t start, int64
 
 // `array` must not be empty.
 extent extent_of(const ndcl_array *array);
-
-#endif

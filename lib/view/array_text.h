@@ -1,6 +1,5 @@
 // Arrays as NumPy's print writes them.
-#ifndef NDCL_VIEW_ARRAY_TEXT_H
-#define NDCL_VIEW_ARRAY_TEXT_H
+#pragma once
 
 #include <ndcl.h>
 #include <stdio.h>
@@ -10,5 +9,3 @@ enum { MAX_UNSHORTENED = 1000, EDGE_ITEMS = 3 };
 
 // Writes a host array, with no newline after it. The thread's locale must be "C".
 void write_array(FILE *out, const ndcl_array *array, bool is_shortened);
-
-#endif

@@ -1,6 +1,5 @@
 // Lists of axes, resolved against an array's rank.
-#ifndef NDCL_VIEW_AXES_H
-#define NDCL_VIEW_AXES_H
+#pragma once
 
 #include "view/fault.h"
 
@@ -34,5 +33,3 @@ bool begin_view(ndcl_array *array, ndcl_axes *axes);
 
 ndcl_status resolve_axes(ndcl_axes axes, const ndcl_array *array, axis_set *set);
 ndcl_status resolve_axis(int given, const ndcl_array *array, int *axis);
-
-#endif

@@ -1,6 +1,5 @@
 // Elements as NumPy writes them: alone, or aligned with the others of an array.
-#ifndef NDCL_VIEW_ELEMENT_TEXT_H
-#define NDCL_VIEW_ELEMENT_TEXT_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -31,5 +30,3 @@ void fit_style(element_style *style, const void *element);
 element_text format_element(const element_style *style, const void *element);
 
 element_text format_scalar(ndcl_type type, const void *element);
-
-#endif

@@ -1,6 +1,5 @@
 // Why a view cannot be made. The details travel in the view until an operation words them.
-#ifndef NDCL_VIEW_FAULT_H
-#define NDCL_VIEW_FAULT_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -55,5 +54,3 @@ ndcl_status report_error_view(const ndcl_array *view);
 
 // Such as "a host array".
 const char *describe_kind(int kind);
-
-#endif

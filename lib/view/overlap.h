@@ -1,7 +1,6 @@
 // Whether views share elements. A test of what may be can see an overlap that is not there, but
 // never misses one.
-#ifndef NDCL_VIEW_OVERLAP_H
-#define NDCL_VIEW_OVERLAP_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -14,5 +13,3 @@ bool may_overlap(const ndcl_array *a, const ndcl_array *b);
 // Whether two views of one buffer are proved to share a byte. The search is exact, but gives up
 // after some millions of steps.
 bool must_overlap(const ndcl_array *a, const ndcl_array *b);
-
-#endif

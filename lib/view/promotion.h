@@ -1,6 +1,5 @@
 // The type in which several arrays and scalars meet, by NumPy 2's rules. Their types must be valid.
-#ifndef NDCL_VIEW_PROMOTION_H
-#define NDCL_VIEW_PROMOTION_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -13,5 +12,3 @@ int common_type(const ndcl_array *values, int count);
 
 // The same, with an array of `type` among them.
 int promote_all(int type, const ndcl_array *values, int count);
-
-#endif

@@ -1,6 +1,5 @@
 // Scalars, and their conversion on the host.
-#ifndef NDCL_VIEW_SCALAR_H
-#define NDCL_VIEW_SCALAR_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -49,5 +48,3 @@ void store_value(uint64_t bits[2], scalar_value value, int type);
 
 // Makes a checked scalar one of `type`. Floats are rounded; anything else that is lost is an error.
 ndcl_status convert_scalar(const char *name, ndcl_array *scalar, int type);
-
-#endif

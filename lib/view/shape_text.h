@@ -1,6 +1,5 @@
 // A shape or strides as text, for messages.
-#ifndef NDCL_VIEW_SHAPE_TEXT_H
-#define NDCL_VIEW_SHAPE_TEXT_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -15,5 +14,3 @@ static inline shape_text format_shape_of(const ndcl_array *array)
 {
     return format_shape(array->rank, array->shape);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // A report of the doctor's, kept in memory.
-#ifndef NDCL_TESTS_FINDINGS_H
-#define NDCL_TESTS_FINDINGS_H
+#pragma once
 
 #include "cli/doctor/report.h"
 
@@ -13,5 +12,3 @@ bool was_found(const char *words);
 
 // The report has this many problems, and holds `words`.
 void expect_findings(int problems, const char *words);
-
-#endif

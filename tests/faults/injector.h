@@ -3,8 +3,7 @@
 //
 // So that a run can be repeated thousands of times, the driver makes only one context, and builds
 // each program only once.
-#ifndef NDCL_TESTS_INJECTOR_H
-#define NDCL_TESTS_INJECTOR_H
+#pragma once
 
 #include <CL/cl.h>
 #include <stdbool.h>
@@ -27,5 +26,3 @@ cl_device_id make_alias(cl_device_id id);
 
 // Releases the context and the programs. The teardown of a group of tests.
 int forget_driver_objects(void **state);
-
-#endif

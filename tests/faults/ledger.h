@@ -1,6 +1,5 @@
 // The references to OpenCL objects that were taken and not yet released. Any thread may call these.
-#ifndef NDCL_TESTS_LEDGER_H
-#define NDCL_TESTS_LEDGER_H
+#pragma once
 
 // Returns the object. Null is no reference.
 void *note_reference(void *object);
@@ -10,5 +9,3 @@ int count_references(void);
 
 // Releases of an object to which no reference was held.
 int count_stray_releases(void);
-
-#endif

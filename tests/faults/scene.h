@@ -1,6 +1,5 @@
 // What the scenarios of a sweep have in common.
-#ifndef NDCL_TESTS_SCENE_H
-#define NDCL_TESTS_SCENE_H
+#pragma once
 
 #include "faults/sweep.h"
 #include "runtime/streams/stream.h"
@@ -21,5 +20,3 @@ void expect_floats(ndcl_array *array, value_list values);
 
 // Empties the pool too, so that the next run asks the driver for its buffers again.
 void expect_no_array_left(void);
-
-#endif

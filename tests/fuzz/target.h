@@ -1,6 +1,5 @@
 // What each fuzz target defines. It may write files in the working directory.
-#ifndef NDCL_TESTS_FUZZ_TARGET_H
-#define NDCL_TESTS_FUZZ_TARGET_H
+#pragma once
 
 #include "base/os.h"
 
@@ -36,5 +35,3 @@ static inline blob pick_sample(uint64_t chance)
         count++;
     return samples[chance % count];
 }
-
-#endif

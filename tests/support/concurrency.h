@@ -1,6 +1,5 @@
 // Tests in which two things happen at once.
-#ifndef NDCL_TESTS_CONCURRENCY_H
-#define NDCL_TESTS_CONCURRENCY_H
+#pragma once
 
 #include <pthread.h>
 
@@ -9,5 +8,3 @@ void need_concurrency(void);
 
 // For a thread that uses the device. The caller joins it.
 pthread_t start_thread(void *(*run)(void *), void *argument);
-
-#endif

@@ -1,6 +1,5 @@
 // Seeded chance for the property tests.
-#ifndef NDCL_TESTS_DICE_H
-#define NDCL_TESTS_DICE_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -25,5 +24,3 @@ ndcl_axes roll_axes(int64_t rank);
 // A shape of up to a few hundred thousand elements, from families that between them suit every
 // kind of kernel: empty, tiny, rank 16, ragged, round, and long beside short.
 ndcl_shape roll_shape(void);
-
-#endif

@@ -1,6 +1,5 @@
 // cmocka, and failures that say which case they belong to.
-#ifndef NDCL_TESTS_HARNESS_H
-#define NDCL_TESTS_HARNESS_H
+#pragma once
 
 #include <ndcl.h>
 #include <setjmp.h>
@@ -63,5 +62,3 @@ void expect_shape(ndcl_array array, ndcl_shape shape);
 
 // Zeroed memory, to be freed with free. Never null.
 void *allocate_items(int64_t count, size_t size);
-
-#endif

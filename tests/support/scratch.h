@@ -1,6 +1,5 @@
 // A directory of a test's own, and the files in it.
-#ifndef NDCL_TESTS_SCRATCH_H
-#define NDCL_TESTS_SCRATCH_H
+#pragma once
 
 #include "base/os.h"
 
@@ -22,5 +21,3 @@ int start_child(int (*body)(void *argument), void *argument);
 
 // The exit status, or minus the signal that ended the process.
 int finish_child(int child);
-
-#endif

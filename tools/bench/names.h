@@ -1,6 +1,5 @@
 // Each name on the command line selects the workloads whose names begin with it.
-#ifndef NDCL_BENCH_NAMES_H
-#define NDCL_BENCH_NAMES_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -17,5 +16,3 @@ static inline bool is_named(const char *name, const command_line *line)
         if (has_prefix(name, line->operands[i])) return true;
     return false;
 }
-
-#endif

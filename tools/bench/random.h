@@ -1,6 +1,5 @@
 // SplitMix64, so that a seed gives the same data and the same cases on every system.
-#ifndef NDCL_BENCH_RANDOM_H
-#define NDCL_BENCH_RANDOM_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,5 +15,3 @@ static inline int64_t random_below(uint64_t *state, int64_t bound)
 {
     return (int64_t)(random_bits(state) % (uint64_t)bound);
 }
-
-#endif

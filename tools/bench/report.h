@@ -1,6 +1,5 @@
 // The benchmark's output: a line for each figure, as text or JSON.
-#ifndef NDCL_BENCH_REPORT_H
-#define NDCL_BENCH_REPORT_H
+#pragma once
 
 #include "bench/workloads/workload.h"
 
@@ -16,5 +15,3 @@ void print_figure(const figure *measured, const char *device, bool as_json);
 
 // Prints the median and the worst of one group's figures, which it sorts.
 void print_summary(figure *figures, size_t count, bool as_json);
-
-#endif

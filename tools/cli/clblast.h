@@ -1,6 +1,5 @@
 // Whether CLBlast can be used. A product does not say, since it succeeds either way.
-#ifndef NDCL_CLI_CLBLAST_H
-#define NDCL_CLI_CLBLAST_H
+#pragma once
 
 #include <ndcl_cache.h>
 
@@ -15,5 +14,3 @@ static inline ndcl_status find_clblast(ndcl_device *device)
     ndcl_destroy_manifest(manifest);
     return status;
 }
-
-#endif

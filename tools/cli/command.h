@@ -1,6 +1,5 @@
 // What the commands share: exit statuses, options, the error line, JSON strings and a clock.
-#ifndef NDCL_CLI_COMMAND_H
-#define NDCL_CLI_COMMAND_H
+#pragma once
 
 #include <ndcl.h>
 #include <stdio.h>
@@ -67,5 +66,3 @@ void print_json_number(FILE *file, const char *key, double value);
 
 // Milliseconds on a monotonic clock.
 double now_ms(void);
-
-#endif

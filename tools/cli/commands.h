@@ -1,6 +1,5 @@
 // The commands, each defined beside its code. entry.c lists them.
-#ifndef NDCL_CLI_COMMANDS_H
-#define NDCL_CLI_COMMANDS_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -11,5 +10,3 @@ extern const command precompile_command;
 extern const command cache_command;
 extern const command source_command;
 extern const command bench_command;
-
-#endif

@@ -1,9 +1,6 @@
 // The one function that the module of commands exports. It stands for main.
-#ifndef NDCL_CLI_ENTRY_H
-#define NDCL_CLI_ENTRY_H
+#pragma once
 
 typedef int command_entry(int argc, char **argv);
 
 __attribute__((visibility("default"))) command_entry ndcl_run_command;
-
-#endif

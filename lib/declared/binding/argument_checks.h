@@ -1,6 +1,5 @@
 // Whether arguments agree with a declaration and with each other.
-#ifndef NDCL_DECLARED_BINDING_ARGUMENT_CHECKS_H
-#define NDCL_DECLARED_BINDING_ARGUMENT_CHECKS_H
+#pragma once
 
 #include "declared/binding/arguments.h"
 
@@ -25,5 +24,3 @@ static inline int first_whole_axis(const parameter *declared, const ndcl_array *
 {
     return declared->whole_axes_trail ? view->rank - declared->whole_axes : 0;
 }
-
-#endif

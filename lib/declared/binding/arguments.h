@@ -1,6 +1,5 @@
 // Checking the arguments of a declared kernel, whatever its family, and packing them for a launch.
-#ifndef NDCL_DECLARED_BINDING_ARGUMENTS_H
-#define NDCL_DECLARED_BINDING_ARGUMENTS_H
+#pragma once
 
 #include "call/call.h"
 #include "declared/parsing/definition.h"
@@ -34,5 +33,3 @@ buffer_list list_buffers(const argument_list *list);
 
 // After the last launch. Fails if a checked kernel went out of bounds.
 ndcl_status deliver_outputs(op_call *call, const argument_list *list);
-
-#endif

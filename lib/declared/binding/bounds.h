@@ -1,6 +1,5 @@
 // The report in which a checked kernel notes its first index out of bounds.
-#ifndef NDCL_DECLARED_BINDING_BOUNDS_H
-#define NDCL_DECLARED_BINDING_BOUNDS_H
+#pragma once
 
 #include "declared/binding/arguments.h"
 
@@ -9,5 +8,3 @@ ndcl_status begin_report(op_call *call, argument_list *list);
 
 // Waits for the kernel, and fails if it made a note.
 ndcl_status read_report(op_call *call, const argument_list *list);
-
-#endif

@@ -1,6 +1,5 @@
 // What a kernel says of its parameters, as in "mix(inout T u, in T a[:], in T x)".
-#ifndef NDCL_DECLARED_PARSING_DECLARATION_H
-#define NDCL_DECLARED_PARSING_DECLARATION_H
+#pragma once
 
 #include "program/signature.h"
 
@@ -57,5 +56,3 @@ static inline bool is_plain(const parameter *declared)
 {
     return is_array(declared) && declared->whole_axes == 0;
 }
-
-#endif

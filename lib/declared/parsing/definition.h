@@ -1,6 +1,5 @@
 // A kernel that is made from a declaration and a body: a user's, or a built-in elementwise one.
-#ifndef NDCL_DECLARED_PARSING_DEFINITION_H
-#define NDCL_DECLARED_PARSING_DEFINITION_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/common/parameters.h"
@@ -140,5 +139,3 @@ int count_columns(const ndcl_kernel *kernel);
 
 // Of the struct that the kernel's planner fills.
 size_t parameter_bytes_of(const ndcl_kernel *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 // Showing users the line of their own text that an error is about.
-#ifndef NDCL_DECLARED_PARSING_QUOTE_H
-#define NDCL_DECLARED_PARSING_QUOTE_H
+#pragma once
 
 typedef struct {
     char text[256];
@@ -8,5 +7,3 @@ typedef struct {
 
 // The line, or the part of a long one around the column, and under it a caret. Both count from 1.
 quotation quote_line(const char *text, long line, long column);
-
-#endif

@@ -1,6 +1,5 @@
 // The users' kernels that this process has defined, and their form in a manifest.
-#ifndef NDCL_DECLARED_PARSING_REGISTRY_H
-#define NDCL_DECLARED_PARSING_REGISTRY_H
+#pragma once
 
 #include "declared/parsing/definition.h"
 
@@ -18,5 +17,3 @@ bool parse_kernel_signature(const program_family *family, const char *name, sign
 // null if there are too few.
 const char *parse_bound_types(const ndcl_kernel *kernel, const char *list, char separator,
                               signature *id);
-
-#endif

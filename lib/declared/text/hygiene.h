@@ -1,11 +1,8 @@
 // Keeping our own names out of the way of a user's text, which follows ours in one program.
-#ifndef NDCL_DECLARED_TEXT_HYGIENE_H
-#define NDCL_DECLARED_TEXT_HYGIENE_H
+#pragma once
 
 #include <stdio.h>
 
 // Writes `ours` so that none of its macros, types, functions and constants means anything to the
 // text after it, except those that begin with ndcl_.
 void write_hidden(FILE *out, const char *ours);
-
-#endif

@@ -1,6 +1,5 @@
 // The files that a user's text includes. The compiler reads them, where the cache cannot see.
-#ifndef NDCL_DECLARED_TEXT_INCLUDES_H
-#define NDCL_DECLARED_TEXT_INCLUDES_H
+#pragma once
 
 #include "declared/parsing/definition.h"
 
@@ -10,5 +9,3 @@
 // text changes when they do. Where macros compute the name of a file, the comment is one that no
 // other process writes.
 ndcl_status write_include_digests(FILE *out, const ndcl_kernel *kernel);
-
-#endif

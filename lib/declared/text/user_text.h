@@ -1,6 +1,5 @@
 // The parts of a program's text that follow from a declaration, whatever the kernel's family.
-#ifndef NDCL_DECLARED_TEXT_USER_TEXT_H
-#define NDCL_DECLARED_TEXT_USER_TEXT_H
+#pragma once
 
 #include "declared/parsing/definition.h"
 #include "program/text.h"
@@ -26,5 +25,3 @@ void write_names(FILE *out, const ndcl_kernel *kernel, int first);
 
 // Statements that name all parameters, run a part, and put the outputs back.
 void write_statements(FILE *out, signature id, kernel_part part);
-
-#endif

@@ -1,6 +1,5 @@
 // OpenCL functions that only refuse, for the slots of a dispatch table that nothing else fills.
-#ifndef NDCL_DEVICE_STAND_IN_REFUSAL_H
-#define NDCL_DEVICE_STAND_IN_REFUSAL_H
+#pragma once
 
 #include <CL/cl_icd.h>
 
@@ -17,5 +16,3 @@ typedef union {
 // Each null slot gets a function that calls `notify`, creates nothing, and reports
 // CL_INVALID_OPERATION. All tables share the latest `notify`.
 void refuse_the_rest(dispatch_table *table, void (*notify)(void));
-
-#endif

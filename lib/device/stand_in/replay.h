@@ -1,6 +1,5 @@
 // Making steps of the launches that a stand-in has recorded.
-#ifndef NDCL_DEVICE_STAND_IN_REPLAY_H
-#define NDCL_DEVICE_STAND_IN_REPLAY_H
+#pragma once
 
 #include "device/stand_in/stand_in.h"
 #include "device/step.h"
@@ -21,5 +20,3 @@ cl_int replay_launch(kernel_step *made, named_kernels *all, const recorded_launc
 
 // Leaves the program.
 void release_named_kernels(named_kernels *all);
-
-#endif

@@ -6,8 +6,7 @@
 // It never holds an object of the driver's, and shares no cache with an application's own calls.
 //
 // Any call on a stand-in either works or marks the recording as failed.
-#ifndef NDCL_DEVICE_STAND_IN_STAND_IN_H
-#define NDCL_DEVICE_STAND_IN_STAND_IN_H
+#pragma once
 
 #include <CL/cl.h>
 #include <stdbool.h>
@@ -52,5 +51,3 @@ cl_mem stand_in_buffer(int number);
 // Clears `into`, which then takes all that is done with stand-ins until the recording ends.
 void begin_recording(recording *into);
 void end_recording(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Moves that no view describes: pads, triangles, a turn for each image, and uneven repeats.
-#ifndef NDCL_ARRANGE_FAMILY_H
-#define NDCL_ARRANGE_FAMILY_H
+#pragma once
 
 #include "cl/arrange/parameters.h"
 #include "families/copy/family.h"
@@ -14,5 +13,3 @@ static inline signature arrange_signature(arrangement operation, int type)
     return (signature){&arrange_family, .operation = (uint8_t)operation,
                        .width = (uint8_t)describe_type(type)->width};
 }
-
-#endif

@@ -1,7 +1,6 @@
 // Planning pads and triangles, which write rows that have margins. The target and the source have
 // one type, and do not overlap unless a triangle is kept in place.
-#ifndef NDCL_ARRANGE_ROWS_H
-#define NDCL_ARRANGE_ROWS_H
+#pragma once
 
 #include "families/arrange/family.h"
 #include "program/launch.h"
@@ -23,5 +22,3 @@ typedef struct {
 
 void plan_triangle(launch_plan *plan, triangle_request request, const ndcl_array *target,
                    const ndcl_array *source, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // The kernels of this family read a source of the target's type, apart from it, in its order.
-#ifndef NDCL_ARRANGE_STAGING_H
-#define NDCL_ARRANGE_STAGING_H
+#pragma once
 
 #include "call/call.h"
 #include "view/axes.h"
@@ -9,5 +8,3 @@
 // those that the kernel may read in any order.
 ndcl_status suit_to_target(op_call *call, operand *source, const operand *target,
                            axis_set free_axes);
-
-#endif

@@ -1,6 +1,5 @@
 // Planning a turn and a flip for each image of a batch.
-#ifndef NDCL_ARRANGE_TILES_H
-#define NDCL_ARRANGE_TILES_H
+#pragma once
 
 #include "families/arrange/family.h"
 #include "program/launch.h"
@@ -12,5 +11,3 @@ typedef struct {
 } orient_request;
 
 void plan_orient(launch_plan *plan, const orient_request *request, const device_traits *traits);
-
-#endif

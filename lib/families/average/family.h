@@ -1,6 +1,5 @@
 // Weighted means: the kernels of users' reductions, with an operator that keeps two totals.
-#ifndef NDCL_AVERAGE_FAMILY_H
-#define NDCL_AVERAGE_FAMILY_H
+#pragma once
 
 #include "families/map_reduce/family.h"
 
@@ -11,5 +10,3 @@ enum { AVERAGE_MEAN, AVERAGE_SOURCE, AVERAGE_WEIGHTS, AVERAGE_SKIPS_NAN };
 bool has_average(int source, int working);
 
 signature average_signature(int source, int working);
-
-#endif

@@ -1,7 +1,6 @@
 // Choosing the box of elements that one work-group of a GPU moves, so that it has long runs in both
 // arrays, and cutting the array into such boxes.
-#ifndef NDCL_COPY_BOX_H
-#define NDCL_COPY_BOX_H
+#pragma once
 
 #include "families/copy/problem.h"
 
@@ -31,5 +30,3 @@ int64_t even_piece(int64_t length, int64_t limit, int64_t grain);
 
 // Pieces along the source's innermost axes keep to whole words, which saves a second load.
 int64_t word_grain(const layout_axis *axis, int pack);
-
-#endif

@@ -1,6 +1,5 @@
 // Copies, for the operations that are built on them.
-#ifndef NDCL_COPY_COPY_H
-#define NDCL_COPY_COPY_H
+#pragma once
 
 #include "call/call.h"
 #include "families/copy/family.h"
@@ -23,5 +22,3 @@ ndcl_status convert_operand(op_call *call, operand *array, int type);
 // The whole of ndcl_concatenate. The sources' buffers must be the first that the call takes.
 ndcl_status concatenate_views(op_call *call, const ndcl_array *destination, int count,
                               const ndcl_array *views, int axis);
-
-#endif

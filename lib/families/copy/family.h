@@ -1,6 +1,5 @@
 // Copying between views, and converting between types on the way.
-#ifndef NDCL_COPY_FAMILY_H
-#define NDCL_COPY_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/copy/parameters.h"
@@ -36,5 +35,3 @@ static inline void need_copies(signature_list *needed, int type)
 }
 
 kernel_sizes size_copy(signature id, int kernel, const device_traits *traits);
-
-#endif

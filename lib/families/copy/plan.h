@@ -1,6 +1,5 @@
 // Choosing the kernel that copies one view to another.
-#ifndef NDCL_COPY_PLAN_H
-#define NDCL_COPY_PLAN_H
+#pragma once
 
 #include "families/copy/family.h"
 #include "program/launch.h"
@@ -8,5 +7,3 @@
 // The views have one shape and do not overlap.
 void plan_copy(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
                const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // What the strategies for a copy share.
-#ifndef NDCL_COPY_PROBLEM_H
-#define NDCL_COPY_PROBLEM_H
+#pragma once
 
 #include "families/copy/family.h"
 #include "program/launch.h"
@@ -54,5 +53,3 @@ bool plan_any_tiles(launch_plan *plan, const copy_problem *problem);
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
 bool plan_strips(launch_plan *plan, const copy_problem *problem);
 bool plan_staged(launch_plan *plan, const copy_problem *problem);
-
-#endif

@@ -1,6 +1,5 @@
 // What histograms and bincount share.
-#ifndef NDCL_COUNT_COUNT_H
-#define NDCL_COUNT_COUNT_H
+#pragma once
 
 #include "call/call.h"
 #include "families/count/plan.h"
@@ -20,5 +19,3 @@ ndcl_status take_counted(op_call *call, count_job *job, const ndcl_array *source
 
 // Brings the operands to the device, and adds the steps. The target may overlap any of them.
 ndcl_status run_count(op_call *call, count_job *job);
-
-#endif

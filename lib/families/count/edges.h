@@ -1,7 +1,6 @@
 // A histogram's edges, worked out on the host. They are turned into elements of the source's type
 // that part its values in the same way, so that kernels compare like with like.
-#ifndef NDCL_COUNT_EDGES_H
-#define NDCL_COUNT_EDGES_H
+#pragma once
 
 #include "families/count/family.h"
 
@@ -22,5 +21,3 @@ ndcl_status tabulate_edges(const edge_list *edges, int type, char **table, bin_f
 
 // For edges that the host cannot see.
 bin_finder search_all_edges(int64_t bins);
-
-#endif

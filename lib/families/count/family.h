@@ -1,6 +1,5 @@
 // Counting values into bins, or summing their weights there.
-#ifndef NDCL_COUNT_FAMILY_H
-#define NDCL_COUNT_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/count/parameters.h"
@@ -31,5 +30,3 @@ int guess_type(int type);
 
 // The unsigned type of the same width.
 int unsigned_type(int type);
-
-#endif

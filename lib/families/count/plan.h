@@ -1,6 +1,5 @@
 // Planning a count: the launches, and the totals that they share.
-#ifndef NDCL_COUNT_PLAN_H
-#define NDCL_COUNT_PLAN_H
+#pragma once
 
 #include "families/count/family.h"
 #include "program/launch.h"
@@ -25,5 +24,3 @@ void plan_count(count_plan *plan, const count_request *request, const device_tra
 // Copies `bytes` bytes of a table, from byte `first` on, to the same place in the edges' buffer.
 void plan_edge_piece(launch_plan *plan, signature program, const char *table, int64_t first,
                      int64_t bytes, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // What the operations that run a built-in map share.
-#ifndef NDCL_ELEMENTWISE_BUILTIN_H
-#define NDCL_ELEMENTWISE_BUILTIN_H
+#pragma once
 
 #include "call/call.h"
 #include "families/elementwise/maps.h"
@@ -29,5 +28,3 @@ static inline operand zero_operand(int type)
 
 // Broadcasts `*shape`, which is that of the arrays before this one, with the view's.
 ndcl_status meet_shape(ndcl_shape *shape, const char *name, const ndcl_array *view);
-
-#endif

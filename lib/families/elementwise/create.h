@@ -1,6 +1,5 @@
 // What ranges and random values share with the other ways to create an array.
-#ifndef NDCL_ELEMENTWISE_CREATE_H
-#define NDCL_ELEMENTWISE_CREATE_H
+#pragma once
 
 #include "families/elementwise/builtin.h"
 
@@ -10,5 +9,3 @@ ndcl_status take_created(op_call *call, const ndcl_array *destination, int usual
 
 // Makes a scalar of that type. It must be finite.
 ndcl_status take_number(const char *name, double value, int type, operand *scalar);
-
-#endif

@@ -1,6 +1,5 @@
 // The table of elementwise functions, from which checks, result types and programs are derived.
-#ifndef NDCL_ELEMENTWISE_FUNCTIONS_H
-#define NDCL_ELEMENTWISE_FUNCTIONS_H
+#pragma once
 
 #include "base/types.h"
 
@@ -58,5 +57,3 @@ int serving_type(sharing shared, int type);
 
 // The type in which a valid function computes on these inputs, or NDCL_NO_TYPE if it refuses them.
 int choose_computing_type(int function, const ndcl_array *inputs);
-
-#endif

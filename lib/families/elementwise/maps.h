@@ -1,6 +1,5 @@
 // The built-in maps.
-#ifndef NDCL_ELEMENTWISE_MAPS_H
-#define NDCL_ELEMENTWISE_MAPS_H
+#pragma once
 
 #include "declared/parsing/definition.h"
 #include "families/elementwise/functions.h"
@@ -38,5 +37,3 @@ int generated_type(int type);
 
 // The same for random integers.
 int drawn_integer_type(int type);
-
-#endif

@@ -1,6 +1,5 @@
 // Reading, writing and reducing elements at arrays of indices.
-#ifndef NDCL_INDEX_FAMILY_H
-#define NDCL_INDEX_FAMILY_H
+#pragma once
 
 #include "cl/index/parameters.h"
 #include "families/copy/family.h"
@@ -31,5 +30,3 @@ enum {
 
 // The program for an operation other than INDEX_KEYS, on elements of that type.
 signature index_signature(index_operation operation, int type);
-
-#endif

@@ -1,6 +1,5 @@
 // Takes, for the operations that are built on them.
-#ifndef NDCL_INDEX_GATHER_H
-#define NDCL_INDEX_GATHER_H
+#pragma once
 
 #include "call/call.h"
 #include "families/index/family.h"
@@ -18,5 +17,3 @@ static inline void need_gather(signature_list *needed, int type)
     need(needed, index_signature(INDEX_TAKE, type));
     need_copies(needed, type);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Merging a selection's arrays of indices into one of keys, which plan.h defines.
-#ifndef NDCL_INDEX_KEYS_H
-#define NDCL_INDEX_KEYS_H
+#pragma once
 
 #include "families/index/plan.h"
 #include "families/index/selection.h"
@@ -20,5 +19,3 @@ int64_t count_positions(const selection *chosen);
 
 // A stray sets the ledger's veto. If that is null, its key is past any span.
 ndcl_status make_keys(op_call *call, const selection *chosen, const buffer *ledger, key_list *keys);
-
-#endif

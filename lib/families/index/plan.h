@@ -1,6 +1,5 @@
 // The planners of lookups and scatters, which cl/index/parameters.h defines.
-#ifndef NDCL_INDEX_PLAN_H
-#define NDCL_INDEX_PLAN_H
+#pragma once
 
 #include "families/index/family.h"
 #include "program/launch.h"
@@ -44,5 +43,3 @@ void count_in_packs(layout *all, int pack);
 
 // The number of groups for so many accesses.
 int64_t count_groups(const launch_plan *plan, int64_t accesses, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // The planner of puts and of reductions at indices, once the indices have become keys.
-#ifndef NDCL_INDEX_PLAN_SCATTER_H
-#define NDCL_INDEX_PLAN_SCATTER_H
+#pragma once
 
 #include "families/index/plan.h"
 
@@ -41,5 +40,3 @@ int64_t plan_gpu_fold(launch_plan *plan, const scatter_problem *problem, int ord
 // Returns how many totals the launch leaves in place of writing the target, if any. Those are then
 // planned for with `merges` set.
 int64_t plan_cpu_scatter(launch_plan *plan, const scatter_problem *problem, bool merges);
-
-#endif

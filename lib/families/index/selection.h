@@ -1,6 +1,5 @@
 // A selection is the elements of an array that arrays of indices pick, as in `a[i, :, j]`.
-#ifndef NDCL_INDEX_SELECTION_H
-#define NDCL_INDEX_SELECTION_H
+#pragma once
 
 #include "call/call.h"
 #include "view/axes.h"
@@ -40,5 +39,3 @@ ndcl_status take_selection(op_call *call, const index_arguments *given, const op
                            selection *chosen);
 
 ndcl_status bring_selection_to_device(op_call *call, selection *chosen);
-
-#endif

@@ -1,7 +1,6 @@
 // The axes of a declared kernel's operands, for maps and for users' reductions. A layout's have too
 // few columns, and as many as these would slow every other plan.
-#ifndef NDCL_MAP_AXIS_H
-#define NDCL_MAP_AXIS_H
+#pragma once
 
 #include "base/integers.h"
 #include "declared/parsing/declaration.h"
@@ -55,5 +54,3 @@ static inline int64_t largest_map_index(const map_axis *axes, int rank, int coun
     }
     return largest;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Maps: kernels whose body runs once for each element.
-#ifndef NDCL_MAP_FAMILY_H
-#define NDCL_MAP_FAMILY_H
+#pragma once
 
 #include "cl/map/parameters.h"
 #include "families/table.h"
@@ -19,5 +18,3 @@ typedef struct {
 } map_widths;
 
 map_widths measure_map(signature id);
-
-#endif

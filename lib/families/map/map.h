@@ -1,6 +1,5 @@
 // Maps, for the operations that are built on them.
-#ifndef NDCL_MAP_MAP_H
-#define NDCL_MAP_MAP_H
+#pragma once
 
 #include "declared/binding/arguments.h"
 #include "families/map/plan.h"
@@ -13,5 +12,3 @@ void start_operands_at(argument_list *list, const int64_t *offset);
 
 // The list's kernel and operands are set.
 ndcl_status run_map(op_call *call, argument_list *list);
-
-#endif

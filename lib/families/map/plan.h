@@ -1,6 +1,5 @@
 // Planning a map: the order in which its operands are visited, and which of them move in vectors.
-#ifndef NDCL_MAP_PLAN_H
-#define NDCL_MAP_PLAN_H
+#pragma once
 
 #include "declared/parsing/definition.h"
 #include "families/map/family.h"
@@ -32,5 +31,3 @@ typedef struct {
 // portions, one for each place along the shortest. The first portion is 0.
 void plan_map(map_plan *plan, const map_request *request, int64_t portion,
               const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // What the planners of a map for GPUs and CPUs share.
-#ifndef NDCL_MAP_PROBLEM_H
-#define NDCL_MAP_PROBLEM_H
+#pragma once
 
 #include "families/map/axis.h"
 #include "families/map/plan.h"
@@ -34,5 +33,3 @@ int64_t write_axes(launch_plan *plan, const map_problem *problem);
 
 void plan_gpu_map(map_plan *plan, map_problem *problem);
 void plan_cpu_map(map_plan *plan, map_problem *problem);
-
-#endif

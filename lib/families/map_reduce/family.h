@@ -1,7 +1,6 @@
 // Users' reductions: the built-in kernels, over values that a body computes. Searches share all
 // this.
-#ifndef NDCL_MAP_REDUCE_FAMILY_H
-#define NDCL_MAP_REDUCE_FAMILY_H
+#pragma once
 
 #include "declared/family.h"
 #include "families/reduce/family.h"
@@ -21,5 +20,3 @@ ndcl_status check_reduction(ndcl_kernel *kernel);
 
 // Checks the parameters after the result.
 ndcl_status check_reduced_inputs(const ndcl_kernel *kernel);
-
-#endif

@@ -1,6 +1,5 @@
 // Running a user's reduction or search.
-#ifndef NDCL_MAP_REDUCE_MAP_REDUCE_H
-#define NDCL_MAP_REDUCE_MAP_REDUCE_H
+#pragma once
 
 #include "declared/binding/arguments.h"
 #include "families/map_reduce/family.h"
@@ -12,5 +11,3 @@ ndcl_status reduce_computed(op_call *call, argument_list *list, ndcl_axes axes, 
 // Its last part, for bound arguments whose result can be written as it is.
 ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_job *job,
                             bool finds_last);
-
-#endif

@@ -1,7 +1,6 @@
 // Planning a user's reduction or search. The built-in planner sees the largest input as its source,
 // and the other mapped parameters follow the axes that it picks.
-#ifndef NDCL_MAP_REDUCE_PLAN_H
-#define NDCL_MAP_REDUCE_PLAN_H
+#pragma once
 
 #include "families/map/plan.h"
 #include "families/reduce/plan.h"
@@ -21,5 +20,3 @@ typedef struct {
 // Portions are as for a map, and must run in order. Each has the passes of a reduction.
 void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, int64_t portion,
                      int64_t pass, const device_traits *traits);
-
-#endif

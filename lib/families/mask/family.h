@@ -1,6 +1,5 @@
 // Selecting and assigning by a mask, and finding the elements that are not zero.
-#ifndef NDCL_MASK_FAMILY_H
-#define NDCL_MASK_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/mask/parameters.h"
@@ -24,5 +23,3 @@ static inline signature mask_signature(int purpose, int type)
     return (signature){&mask_family, .operation = (uint8_t)purpose,
                        .width = (uint8_t)describe_type(type)->width};
 }
-
-#endif

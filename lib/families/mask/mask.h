@@ -1,6 +1,5 @@
 // Marks, for the operations that are built on them. cl/mask/parameters.h says what they are.
-#ifndef NDCL_MASK_MASK_H
-#define NDCL_MASK_MASK_H
+#pragma once
 
 #include "call/call.h"
 #include "families/mask/family.h"
@@ -19,5 +18,3 @@ ndcl_status count_marks(op_call *call, const mark_set *marks, int64_t *count);
 
 // Writes each marked element's indices to a row of `result`, a new i64 matrix or its transpose.
 ndcl_status list_marks(op_call *call, const operand *result, const mark_set *marks);
-
-#endif

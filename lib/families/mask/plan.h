@@ -1,6 +1,5 @@
 // Planning the launches that make marks, list them, and move the elements that have them.
-#ifndef NDCL_MASK_PLAN_H
-#define NDCL_MASK_PLAN_H
+#pragma once
 
 #include "families/mask/family.h"
 #include "program/launch.h"
@@ -34,5 +33,3 @@ void plan_masked_move(plan_pair *plan, const move_request *request, const device
 
 // Whether the view's inner axis is not its last, so that a move would use a part of each sector.
 bool move_would_transpose(const ndcl_array *view);
-
-#endif

@@ -1,6 +1,5 @@
 // Matrix products by our own kernels. clblast/ has CLBlast's, which are a family of their own.
-#ifndef NDCL_MATMUL_FAMILY_H
-#define NDCL_MATMUL_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/matmul/parameters.h"
@@ -22,5 +21,3 @@ bool uses_tensor_cores(int type, int kernel, const device_traits *traits);
 // These serve both families.
 void list_product_rows(blas_routine routine);
 signature_name spell_product(signature id);
-
-#endif

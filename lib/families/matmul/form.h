@@ -1,6 +1,5 @@
 // The canonical form of a matrix product.
-#ifndef NDCL_MATMUL_FORM_H
-#define NDCL_MATMUL_FORM_H
+#pragma once
 
 #include "families/matmul/family.h"
 #include "layout/layout.h"
@@ -30,5 +29,3 @@ static inline int64_t count_outputs(const product_form *job)
 {
     return job->batch.count * job->rows.length * job->columns.length;
 }
-
-#endif

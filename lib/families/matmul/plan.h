@@ -1,6 +1,5 @@
 // A matrix product by our own kernels, which take any type and any strides.
-#ifndef NDCL_MATMUL_PLAN_H
-#define NDCL_MATMUL_PLAN_H
+#pragma once
 
 #include "families/matmul/form.h"
 #include "program/launch.h"
@@ -13,5 +12,3 @@ typedef struct {
 } matmul_plan;
 
 void plan_matmul(matmul_plan *plan, const product_form *job, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // Running a matrix product, by CLBlast's kernels or by ours.
-#ifndef NDCL_MATMUL_PRODUCT_H
-#define NDCL_MATMUL_PRODUCT_H
+#pragma once
 
 #include "call/call.h"
 #include "families/matmul/form.h"
@@ -9,5 +8,3 @@
 // `kernels` is an ndcl_matmul_kernels.
 ndcl_status run_product(op_call *call, product_request *request, int64_t kernels,
                         const operand *target, const operand *a, const operand *b);
-
-#endif

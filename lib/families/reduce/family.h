@@ -1,6 +1,5 @@
 // Reductions and searches along axes, with the built-in operators.
-#ifndef NDCL_REDUCE_FAMILY_H
-#define NDCL_REDUCE_FAMILY_H
+#pragma once
 
 #include "cl/reduce/parameters.h"
 #include "families/reduce/operators.h"
@@ -38,5 +37,3 @@ void write_operator_types(FILE *out, signature id);
 signature_name spell_with_operator(signature id);
 void list_reduction_needs(signature id, signature_list *needed);
 bool reduces_in_fp64(signature id);
-
-#endif

@@ -1,6 +1,5 @@
 // The table of reductions, from which checks, result types and signatures are derived.
-#ifndef NDCL_REDUCE_OPERATORS_H
-#define NDCL_REDUCE_OPERATORS_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -63,5 +62,3 @@ bool accumulates_rounding(int operation, int input);
 
 // At least the bytes of the running state, as cl/reduce/operators.cl defines it.
 int state_bytes(int operation, int input);
-
-#endif

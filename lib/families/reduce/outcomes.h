@@ -1,6 +1,5 @@
 // A comparison as the set of outcomes that pass it, so that one program serves all six.
-#ifndef NDCL_REDUCE_OUTCOMES_H
-#define NDCL_REDUCE_OUTCOMES_H
+#pragma once
 
 #include "cl/common/parameters.h"
 
@@ -23,5 +22,3 @@ static inline int as_if(int outcomes, int outcome)
 {
     return outcomes & outcome ? ANY_OUTCOME : 0;
 }
-
-#endif

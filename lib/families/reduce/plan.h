@@ -1,6 +1,5 @@
 // Planning a reduction: how a job is split over the axes, and into how many chunks the work is cut.
-#ifndef NDCL_REDUCE_PLAN_H
-#define NDCL_REDUCE_PLAN_H
+#pragma once
 
 #include "families/reduce/family.h"
 #include "program/launch.h"
@@ -28,5 +27,3 @@ typedef struct {
 // outputs that are settled. The first pass is 0.
 void plan_reduce(reduce_plan *plan, const reduce_request *request, int64_t pass,
                  const device_traits *traits);
-
-#endif

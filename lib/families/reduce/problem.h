@@ -1,6 +1,5 @@
 // What the planners of a reduction for GPUs and CPUs share.
-#ifndef NDCL_REDUCE_PROBLEM_H
-#define NDCL_REDUCE_PROBLEM_H
+#pragma once
 
 #include "families/reduce/operators.h"
 #include "families/reduce/plan.h"
@@ -37,5 +36,3 @@ void plan_gpu_reduce(launch_plan *plan, const reduce_problem *problem);
 void plan_gpu_merge(launch_plan *plan, const reduce_problem *problem);
 void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem);
 void plan_cpu_merge(launch_plan *plan, const reduce_problem *problem);
-
-#endif

@@ -1,6 +1,5 @@
 // What scans, searches and users' kernels share with the reductions.
-#ifndef NDCL_REDUCE_REDUCE_H
-#define NDCL_REDUCE_REDUCE_H
+#pragma once
 
 #include "call/call.h"
 #include "families/reduce/plan.h"
@@ -35,5 +34,3 @@ ndcl_status check_conversion(int input, int asked);
 // Checks or allocates the destinations, and launches the job. `values` may be null.
 ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_array *destination,
                           const ndcl_array *values);
-
-#endif

@@ -1,6 +1,5 @@
 // Reversing an array in place.
-#ifndef NDCL_REVERSE_FAMILY_H
-#define NDCL_REVERSE_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "families/table.h"
@@ -15,5 +14,3 @@ static inline signature reverse_signature(int type)
 
 // A move in place needs only the copy that transfers its array.
 void list_in_place_needs(signature id, signature_list *needed);
-
-#endif

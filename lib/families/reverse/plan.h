@@ -1,6 +1,5 @@
 // Planning the reversal of an array in place.
-#ifndef NDCL_REVERSE_PLAN_H
-#define NDCL_REVERSE_PLAN_H
+#pragma once
 
 #include "families/reverse/family.h"
 #include "program/launch.h"
@@ -11,5 +10,3 @@ bool is_mirror_image(const ndcl_array *array, const ndcl_array *mirror);
 // Swaps the elements of `array` with those of its mirror image.
 void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *mirror,
                   const device_traits *traits);
-
-#endif

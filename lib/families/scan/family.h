@@ -1,6 +1,5 @@
 // Running sums, products, minima and maxima along an axis.
-#ifndef NDCL_SCAN_FAMILY_H
-#define NDCL_SCAN_FAMILY_H
+#pragma once
 
 #include "cl/scan/parameters.h"
 #include "families/reduce/family.h"
@@ -11,5 +10,3 @@ static inline signature scan_signature(ndcl_reduction reduction, int type)
 {
     return (signature){&scan_family, .operation = (uint8_t)reduction, .type = (uint8_t)type};
 }
-
-#endif

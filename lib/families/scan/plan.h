@@ -1,6 +1,5 @@
 // Planning a scan: which lines go together, and whether they are cut into chunks.
-#ifndef NDCL_SCAN_PLAN_H
-#define NDCL_SCAN_PLAN_H
+#pragma once
 
 #include "families/scan/family.h"
 #include "program/launch.h"
@@ -24,5 +23,3 @@ void plan_scan(scan_plan *plan, scan_request request, const ndcl_array *result,
 // Whether the two have different inner axes. A scan reads and writes in one order, so it is then
 // faster to transpose its result afterwards.
 bool scan_would_transpose(const ndcl_array *result, const ndcl_array *source);
-
-#endif

@@ -1,6 +1,5 @@
 // What the planners of a scan for GPUs and CPUs share.
-#ifndef NDCL_SCAN_PROBLEM_H
-#define NDCL_SCAN_PROBLEM_H
+#pragma once
 
 #include "families/scan/family.h"
 #include "program/launch.h"
@@ -27,5 +26,3 @@ int64_t cut_lines(scan_parameters *p, int64_t wanted);
 // Each completes a plan whose offsets are filled in.
 void plan_gpu_scan(launch_plan *plan, const scan_problem *problem);
 void plan_cpu_scan(launch_plan *plan, const scan_problem *problem);
-
-#endif

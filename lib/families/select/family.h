@@ -1,6 +1,5 @@
 // Selecting by rank: the top k elements of each line, and medians and quantiles.
-#ifndef NDCL_SELECT_FAMILY_H
-#define NDCL_SELECT_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/select/parameters.h"
@@ -36,5 +35,3 @@ static inline signature quantile_signature(int type)
     return (signature){&select_family, .operation = QUANTILE,
                        .width = (uint8_t)describe_type(type)->width};
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Planning a selection: which kernel suits the lines, and how they are shared out.
-#ifndef NDCL_SELECT_PLAN_H
-#define NDCL_SELECT_PLAN_H
+#pragma once
 
 #include "families/select/family.h"
 #include "program/launch.h"
@@ -50,5 +49,3 @@ void plan_sorted(select_plan *plan, const line_set *set, const select_parameters
 // For a kernel whose work-items each do one job, of which a line has `parts`.
 void plan_jobs(launch_plan *plan, int kernel, const line_set *set, int64_t parts,
                const select_parameters *wanted);
-
-#endif

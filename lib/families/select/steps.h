@@ -1,6 +1,5 @@
 // The steps that top-k and quantiles share.
-#ifndef NDCL_SELECT_STEPS_H
-#define NDCL_SELECT_STEPS_H
+#pragma once
 
 #include "call/call.h"
 #include "families/select/plan.h"
@@ -31,5 +30,3 @@ ndcl_status load_sort(op_call *call, int type, bool with_indices);
 
 ndcl_status take_selection_scratch(op_call *call, const select_plan *plan, buffer_list *buffers);
 ndcl_status add_selection(op_call *call, const select_plan *plan, buffer_list buffers);
-
-#endif

@@ -1,6 +1,5 @@
 // Distinct elements, and searches of sorted ones.
-#ifndef NDCL_SETS_FAMILY_H
-#define NDCL_SETS_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/sets/parameters.h"
@@ -17,5 +16,3 @@ static inline signature sets_signature(sets_operation operation, int type)
     return (signature){&sets_family, .operation = (uint8_t)operation,
                        .width = (uint8_t)describe_type(type)->width};
 }
-
-#endif

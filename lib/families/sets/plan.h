@@ -1,6 +1,5 @@
 // Planning the launches of unique, and of a search.
-#ifndef NDCL_SETS_PLAN_H
-#define NDCL_SETS_PLAN_H
+#pragma once
 
 #include "families/sets/family.h"
 #include "program/launch.h"
@@ -24,5 +23,3 @@ typedef struct {
 // type, or one is i64 and the other u64.
 void plan_search(search_plan *plan, search_request request, const ndcl_array *result,
                  const ndcl_array *values, const ndcl_array *table, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // Stable sorts along an axis. A program serves keys of one width, with their indices or without.
-#ifndef NDCL_SORT_FAMILY_H
-#define NDCL_SORT_FAMILY_H
+#pragma once
 
 #include "cl/sort/parameters.h"
 #include "families/table.h"
@@ -36,5 +35,3 @@ static inline bool has_compact_keys(signature id)
 
 // For a family's list_needed: all that sort_operand may load for keys of this width in bytes.
 void need_sort(signature_list *needed, int width, bool with_indices);
-
-#endif

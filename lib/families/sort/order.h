@@ -1,6 +1,5 @@
 // The orders in which elements can be put. Kernels follow them through cl/sort/keys.cl.
-#ifndef NDCL_SORT_ORDER_H
-#define NDCL_SORT_ORDER_H
+#pragma once
 
 #include "cl/sort/order.h"
 
@@ -28,5 +27,3 @@ static inline bool sort_takes_indices(int type)
 {
     return type == NDCL_I32 || type == NDCL_I64;
 }
-
-#endif

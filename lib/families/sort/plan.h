@@ -1,6 +1,5 @@
 // Planning a sort: whether lines are sorted whole or in several launches, and in what scratch.
-#ifndef NDCL_SORT_PLAN_H
-#define NDCL_SORT_PLAN_H
+#pragma once
 
 #include "families/sort/family.h"
 #include "families/sort/order.h"
@@ -49,5 +48,3 @@ int64_t longest_whole_line_on_gpu(signature program, const device_traits *traits
 int64_t longest_whole_line_on_cpu(signature program);
 void plan_gpu_sort(sort_plan *plan, layout *lines, int bits, const device_traits *traits);
 void plan_cpu_sort(sort_plan *plan, const layout *lines, const device_traits *traits);
-
-#endif

@@ -1,6 +1,5 @@
 // Stable sorts, for the operations that are built on them.
-#ifndef NDCL_SORT_SORT_H
-#define NDCL_SORT_SORT_H
+#pragma once
 
 #include "call/call.h"
 #include "families/sort/family.h"
@@ -11,5 +10,3 @@
 // has the keys' type, and `indices` is i64 or of sort_index_type. Both may overlap the keys.
 ndcl_status sort_operand(op_call *call, sort_request request, const operand *keys,
                          const operand *sorted, const operand *indices);
-
-#endif

@@ -1,6 +1,5 @@
 // Transposing and turning square matrices in place.
-#ifndef NDCL_TURN_FAMILY_H
-#define NDCL_TURN_FAMILY_H
+#pragma once
 
 #include "base/types.h"
 #include "cl/turn/parameters.h"
@@ -12,5 +11,3 @@ static inline signature turn_signature(int type)
 {
     return (signature){&turn_family, .width = (uint8_t)describe_type(type)->width};
 }
-
-#endif

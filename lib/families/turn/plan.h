@@ -1,6 +1,5 @@
 // Planning a transposition or a quarter turn of square matrices in place.
-#ifndef NDCL_TURN_PLAN_H
-#define NDCL_TURN_PLAN_H
+#pragma once
 
 #include "families/turn/family.h"
 #include "program/launch.h"
@@ -9,5 +8,3 @@
 // with two axes of one length exchanged, and either or both of them perhaps flipped.
 bool plan_turn(launch_plan *plan, const ndcl_array *array, const ndcl_array *image,
                const device_traits *traits);
-
-#endif

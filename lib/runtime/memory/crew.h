@@ -1,7 +1,6 @@
 // Threads that help a caller with one task at a time, and sleep between tasks. They are kept since
 // AMD's driver never frees its record of a thread that has called it.
-#ifndef NDCL_RUNTIME_MEMORY_CREW_H
-#define NDCL_RUNTIME_MEMORY_CREW_H
+#pragma once
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -31,5 +30,3 @@ void close_crew(crew *self);
 // Runs the task in this thread and in at most `helpers` others, and waits for them all. It gets no
 // help while the crew has another task, or if no thread can be started.
 void work_together(crew *self, int helpers, crew_task *task, void *work);
-
-#endif

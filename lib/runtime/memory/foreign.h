@@ -1,6 +1,5 @@
 // Buffers that the application made.
-#ifndef NDCL_RUNTIME_MEMORY_FOREIGN_H
-#define NDCL_RUNTIME_MEMORY_FOREIGN_H
+#pragma once
 
 #include "runtime/memory/pool.h"
 
@@ -10,5 +9,3 @@ ndcl_status adopt_memory(buffer_pool *pool, cl_mem memory, buffer **adopted);
 // Two buffers may be parts of one, or wrap the same memory of the host. If they might, gives the
 // bytes from the start of `a` to that of `b`.
 bool find_distance(const buffer *a, const buffer *b, int64_t *bytes);
-
-#endif

@@ -1,6 +1,5 @@
 // The handles that arrays carry. Each owns one reference to a buffer.
-#ifndef NDCL_RUNTIME_MEMORY_OWNERS_H
-#define NDCL_RUNTIME_MEMORY_OWNERS_H
+#pragma once
 
 #include "runtime/memory/pool.h"
 
@@ -14,5 +13,3 @@ buffer *borrow_owned(const ndcl_array *view);
 bool drop_owner(const ndcl_array *owner);
 
 void drop_owners_of(const buffer_pool *pool);
-
-#endif

@@ -1,7 +1,6 @@
 // Host memory that the device reaches directly. OpenCL has no call for it, but drivers pin the
 // mapping of a CL_MEM_ALLOC_HOST_PTR buffer.
-#ifndef NDCL_RUNTIME_MEMORY_PINNED_H
-#define NDCL_RUNTIME_MEMORY_PINNED_H
+#pragma once
 
 #include "runtime/context.h"
 
@@ -29,5 +28,3 @@ bool is_pinned(pinned_memory *pinned, const void *data);
 
 // No queue may be left.
 void free_all_pinned(pinned_memory *pinned);
-
-#endif

@@ -1,6 +1,5 @@
 // Device memory. Freed buffers are kept for reuse, since a driver takes 100 us to make one.
-#ifndef NDCL_RUNTIME_MEMORY_POOL_H
-#define NDCL_RUNTIME_MEMORY_POOL_H
+#pragma once
 
 #include "device/errors.h"
 #include "runtime/context.h"
@@ -93,5 +92,3 @@ static inline ndcl_status memory_failure(buffer_pool *pool, const char *action, 
     explain_full_device(pool, bytes, code);
     return status;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // Moving contiguous bytes from one device to another, by way of the host.
-#ifndef NDCL_RUNTIME_MEMORY_RELAY_H
-#define NDCL_RUNTIME_MEMORY_RELAY_H
+#pragma once
 
 #include "runtime/memory/transfer.h"
 
@@ -16,5 +15,3 @@ typedef struct {
 
 // Returns once it is finished with the source.
 ndcl_status relay_bytes(relay_end to, relay_end from, int64_t bytes);
-
-#endif

@@ -1,6 +1,5 @@
 // Moving contiguous bytes between the host and a buffer.
-#ifndef NDCL_RUNTIME_MEMORY_TRANSFER_H
-#define NDCL_RUNTIME_MEMORY_TRANSFER_H
+#pragma once
 
 #include "runtime/memory/crew.h"
 #include "runtime/memory/pinned.h"
@@ -51,5 +50,3 @@ static inline bool transfers_directly(const buffer *memory)
 bool maps_in_place(const device_context *context);
 
 ndcl_status move_bytes(transfer_gear *gear, work_queue *queue, const transfer *job);
-
-#endif

@@ -1,6 +1,5 @@
 // Buffers over the caller's own memory.
-#ifndef NDCL_RUNTIME_MEMORY_WRAP_H
-#define NDCL_RUNTIME_MEMORY_WRAP_H
+#pragma once
 
 #include "runtime/memory/pool.h"
 
@@ -8,5 +7,3 @@
 // alignment. It is read-only if the driver takes the memory on no other terms.
 ndcl_status wrap_memory(buffer_pool *pool, const work_queue *queue, char *first, int64_t bytes,
                         buffer **wrapped);
-
-#endif

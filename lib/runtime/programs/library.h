@@ -1,7 +1,6 @@
 // For a family whose text and launches come from another library, which may be missing or broken.
 // Another family's program then takes the place of each of its own.
-#ifndef NDCL_RUNTIME_PROGRAMS_LIBRARY_H
-#define NDCL_RUNTIME_PROGRAMS_LIBRARY_H
+#pragma once
 
 #include "device/compiler.h"
 #include "program/family.h"
@@ -23,5 +22,3 @@ typedef struct library_programs {
 
     signature (*substitute)(signature id);
 } library_programs;
-
-#endif

@@ -1,6 +1,5 @@
 // Getting one program onto a device: from disk if it is there, else from the compiler.
-#ifndef NDCL_RUNTIME_PROGRAMS_LOADER_H
-#define NDCL_RUNTIME_PROGRAMS_LOADER_H
+#pragma once
 
 #include "runtime/programs/native.h"
 
@@ -27,5 +26,3 @@ ndcl_status load_program(loader *self, signature id, executable *built);
 
 // As ndcl_precompile.
 ndcl_status store_program(loader *self, signature id, ndcl_precompiled *outcome);
-
-#endif

@@ -1,6 +1,5 @@
 // The list of signatures behind ndcl_manifest.
-#ifndef NDCL_RUNTIME_PROGRAMS_MANIFEST_H
-#define NDCL_RUNTIME_PROGRAMS_MANIFEST_H
+#pragma once
 
 #include "base/traits.h"
 #include "program/signature.h"
@@ -30,5 +29,3 @@ ndcl_status add_to_manifest(ndcl_manifest *manifest, signature id);
 // As ndcl_complete_manifest, into a new manifest.
 ndcl_status complete_manifest(const ndcl_manifest *listed, const device_traits *traits,
                               ndcl_manifest **complete);
-
-#endif

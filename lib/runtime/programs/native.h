@@ -2,8 +2,7 @@
 //
 // That takes a second context and a second compile, which no caller should wait for. So an entry
 // is first saved without it, and completed in the background.
-#ifndef NDCL_RUNTIME_PROGRAMS_NATIVE_H
-#define NDCL_RUNTIME_PROGRAMS_NATIVE_H
+#pragma once
 
 #include "base/log.h"
 #include "device/compiler.h"
@@ -23,5 +22,3 @@ typedef struct {
 
 // Completes the writable directory's entry for each signature. Failures are only logged.
 worker_job native_code_job(translator *self);
-
-#endif

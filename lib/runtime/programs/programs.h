@@ -1,6 +1,5 @@
 // A device's programs: found in memory, else on disk, else compiled.
-#ifndef NDCL_RUNTIME_PROGRAMS_PROGRAMS_H
-#define NDCL_RUNTIME_PROGRAMS_PROGRAMS_H
+#pragma once
 
 #include "base/status.h"
 #include "device/discovery.h"
@@ -47,5 +46,3 @@ ndcl_status precompile_program(program_set *set, signature id, ndcl_precompiled 
 
 // Fills the counters that concern programs.
 void count_programs(program_set *set, ndcl_counters *counters);
-
-#endif

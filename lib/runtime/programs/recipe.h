@@ -1,6 +1,5 @@
 // What goes into a program on one device, and the key under which the result is kept.
-#ifndef NDCL_RUNTIME_PROGRAMS_RECIPE_H
-#define NDCL_RUNTIME_PROGRAMS_RECIPE_H
+#pragma once
 
 #include "device/discovery.h"
 #include "program/family.h"
@@ -17,5 +16,3 @@ typedef struct {
 // The caller frees the text, whether that is ours or a library's.
 ndcl_status assemble_for_device(const physical_device *device, signature id, char **text);
 ndcl_status make_recipe(const physical_device *device, signature id, recipe *made);
-
-#endif

@@ -1,6 +1,5 @@
 // A thread that works through a queue of signatures. It starts with the first one.
-#ifndef NDCL_RUNTIME_PROGRAMS_WORKER_H
-#define NDCL_RUNTIME_PROGRAMS_WORKER_H
+#pragma once
 
 #include "program/signature.h"
 
@@ -23,5 +22,3 @@ ndcl_status queue_work(worker *self, signature id);
 
 // Waits for the queue to empty. Reports the first failure since the last wait.
 ndcl_status await_worker(worker *self);
-
-#endif

@@ -1,6 +1,5 @@
 // Points in a stream's work, and waiting for them.
-#ifndef NDCL_RUNTIME_STREAMS_EVENT_H
-#define NDCL_RUNTIME_STREAMS_EVENT_H
+#pragma once
 
 #include "runtime/streams/stream.h"
 
@@ -19,5 +18,3 @@ ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created);
 
 // Holds the later work of `stream` back until what is queued on `earlier` has finished.
 ndcl_status follow_stream(stream_state *stream, stream_state *earlier);
-
-#endif

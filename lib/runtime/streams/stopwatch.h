@@ -2,8 +2,7 @@
 //
 // OpenCL stamps only the commands of a profiling queue, where every launch pays for it, and drivers
 // give markers false stamps. So a real command runs on a second queue, while the stream waits.
-#ifndef NDCL_RUNTIME_STREAMS_STOPWATCH_H
-#define NDCL_RUNTIME_STREAMS_STOPWATCH_H
+#pragma once
 
 #include "runtime/context.h"
 
@@ -17,5 +16,3 @@ typedef struct {
 cl_int stamp_queue(stopwatch *clock, const work_queue *timed, cl_event *stamp);
 
 void close_stopwatch(stopwatch *clock);
-
-#endif

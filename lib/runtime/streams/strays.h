@@ -9,8 +9,7 @@
 //      before the family's own parameters.h.
 //   2. Pass the kernel the buffer from take_stray_report (call/call.h).
 //   3. In the kernel, call report_stray (cl/common/stray.cl) in place of touching memory.
-#ifndef NDCL_RUNTIME_STREAMS_STRAYS_H
-#define NDCL_RUNTIME_STREAMS_STRAYS_H
+#pragma once
 
 #include "cl/common/stray.h"
 #include "runtime/memory/pool.h"
@@ -28,5 +27,3 @@ void close_stray_report(stray_watch *watch);
 
 // Waits for the queue if the report is unread. If that holds a stray, empties it and fails.
 ndcl_status read_stray_report(stray_watch *watch, const work_queue *queue);
-
-#endif

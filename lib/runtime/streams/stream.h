@@ -1,6 +1,5 @@
 // An in-order queue of work.
-#ifndef NDCL_RUNTIME_STREAMS_STREAM_H
-#define NDCL_RUNTIME_STREAMS_STREAM_H
+#pragma once
 
 #include "base/status.h"
 #include "runtime/device.h"
@@ -34,5 +33,3 @@ static inline const device_traits *traits_of(const stream_state *stream)
 {
     return &stream->device->physical.traits;
 }
-
-#endif

@@ -1,6 +1,5 @@
 // A stand-in for libcuda, whose linker gives whatever the test has put here.
-#ifndef NDCL_TESTS_RUNTIME_PROGRAMS_FAKE_CUDA_H
-#define NDCL_TESTS_RUNTIME_PROGRAMS_FAKE_CUDA_H
+#pragma once
 
 #include <stddef.h>
 
@@ -13,5 +12,3 @@ typedef struct {
     int contexts, links, current; // How many are alive, and pushed.
     int contexts_made, cubins_made;
 } fake_cuda_state;
-
-#endif

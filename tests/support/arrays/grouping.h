@@ -1,6 +1,5 @@
 // How a reduction divides its source: into groups, one for each element of the result.
-#ifndef NDCL_TESTS_ARRAYS_GROUPING_H
-#define NDCL_TESTS_ARRAYS_GROUPING_H
+#pragma once
 
 #include "support/arrays/guarded.h"
 #include "support/arrays/numbers.h"
@@ -18,5 +17,3 @@ grouping roll_grouping(ndcl_shape shape);
 // The caller frees them.
 number *gather_groups(const guarded_memory *memory, const modelled_view *view,
                       const grouping *groups);
-
-#endif

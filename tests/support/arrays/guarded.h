@@ -1,6 +1,5 @@
 // Memory whose every element is accounted for, so that a write outside a view is seen.
-#ifndef NDCL_TESTS_ARRAYS_GUARDED_H
-#define NDCL_TESTS_ARRAYS_GUARDED_H
+#pragma once
 
 #include "support/arrays/recipes.h"
 
@@ -42,5 +41,3 @@ void free_specimen(specimen *sample);
 
 // Copies what is expected, reading all before writing any, and converting if the types differ.
 void model_copy(const specimen *to, const specimen *from);
-
-#endif

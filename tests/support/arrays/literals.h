@@ -1,6 +1,5 @@
 // Small arrays written out in a test.
-#ifndef NDCL_TESTS_ARRAYS_LITERALS_H
-#define NDCL_TESTS_ARRAYS_LITERALS_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -25,5 +24,3 @@ int32_t *counting_integers(int32_t count);
 
 // The view's elements in row-major order. A single value stands for all of them.
 void expect_values(ndcl_stream *stream, ndcl_array view, value_list values);
-
-#endif

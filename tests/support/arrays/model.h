@@ -1,7 +1,6 @@
 // A view beside its model: the list of the places in memory that its elements come from. Each
 // step is taken by both, and the model knows nothing of strides.
-#ifndef NDCL_TESTS_ARRAYS_MODEL_H
-#define NDCL_TESTS_ARRAYS_MODEL_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -46,5 +45,3 @@ modelled_view model_again(const modelled_view *view);
 void take_step(modelled_view *view, view_step step);
 
 void free_model(modelled_view *view);
-
-#endif

@@ -1,6 +1,5 @@
 // Elements of every type as host numbers, with NumPy's conversions.
-#ifndef NDCL_TESTS_ARRAYS_NUMBERS_H
-#define NDCL_TESTS_ARRAYS_NUMBERS_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -31,5 +30,3 @@ bool same_number(number a, number b);
 
 // Whether `found` is within 32 of the type's epsilons of `right`, relatively, or one for f16.
 bool close_number(ndcl_type type, number found, number right);
-
-#endif

@@ -1,6 +1,5 @@
 // Random stacks of views that end in a given shape.
-#ifndef NDCL_TESTS_ARRAYS_RECIPES_H
-#define NDCL_TESTS_ARRAYS_RECIPES_H
+#pragma once
 
 #include "support/arrays/model.h"
 
@@ -22,5 +21,3 @@ view_recipe roll_recipe(ndcl_shape shape, view_use use);
 int64_t recipe_capacity(const view_recipe *recipe);
 
 modelled_view follow_recipe(const view_recipe *recipe, ndcl_array memory);
-
-#endif

@@ -1,6 +1,5 @@
 // Holding a stream's work back, so that a test decides what has finished.
-#ifndef NDCL_TESTS_DEVICES_GATE_H
-#define NDCL_TESTS_DEVICES_GATE_H
+#pragma once
 
 #include <CL/cl.h>
 #include <ndcl.h>
@@ -12,5 +11,3 @@ void let_go(cl_event gate);
 
 // Lets go after 100 ms, from a thread that the caller must join.
 pthread_t let_go_later(cl_event gate);
-
-#endif

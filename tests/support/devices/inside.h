@@ -1,6 +1,5 @@
 // What the library keeps behind a live handle.
-#ifndef NDCL_TESTS_DEVICES_INSIDE_H
-#define NDCL_TESTS_DEVICES_INSIDE_H
+#pragma once
 
 #include "runtime/streams/stream.h"
 
@@ -9,5 +8,3 @@ stream_state *stream_behind(const ndcl_stream *stream);
 
 ndcl_device *device_of(const ndcl_stream *stream);
 device_traits *traits_behind(const ndcl_stream *stream);
-
-#endif

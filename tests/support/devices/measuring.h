@@ -1,6 +1,5 @@
 // What the benchmarks of ndcl's overhead share.
-#ifndef NDCL_TESTS_DEVICES_MEASURING_H
-#define NDCL_TESTS_DEVICES_MEASURING_H
+#pragma once
 
 #include <CL/cl.h>
 #include <ndcl.h>
@@ -10,5 +9,3 @@ cl_mem memory_behind(ndcl_array array);
 
 // Sorts the values.
 double median_of(double *values, int count);
-
-#endif

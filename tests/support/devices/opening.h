@@ -1,6 +1,5 @@
 // The default device, for tests of how programs reach it.
-#ifndef NDCL_TESTS_DEVICES_OPENING_H
-#define NDCL_TESTS_DEVICES_OPENING_H
+#pragma once
 
 #include "device/compiler.h"
 
@@ -12,5 +11,3 @@ ndcl_memory_stats memory_of(ndcl_device *device);
 
 // With a context and nothing else. It lasts as long as the process.
 const compiler *bare_device(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Arrays and devices that exist only on paper, which is all that a planner needs.
-#ifndef NDCL_TESTS_DEVICES_PAPER_H
-#define NDCL_TESTS_DEVICES_PAPER_H
+#pragma once
 
 #include "base/traits.h"
 
@@ -20,5 +19,3 @@ typedef struct {
 enum { PAPER_GPUS = 4 };
 
 extern const paper_device paper_gpus[PAPER_GPUS], paper_cpu;
-
-#endif

@@ -1,6 +1,5 @@
 // The default device, opened once for each variant of the kernels.
-#ifndef NDCL_TESTS_DEVICES_VARIANTS_H
-#define NDCL_TESTS_DEVICES_VARIANTS_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -43,5 +42,3 @@ ndcl_stream *variant_stream(kernel_variant variant);
 
 // The teardown of a group of tests. It fails a sample that launched nothing.
 int close_variants(void **state);
-
-#endif

@@ -1,6 +1,5 @@
 // The elementwise functions on the host, in wider arithmetic, and values to try them on.
-#ifndef NDCL_TESTS_FAMILIES_FUNCTIONS_H
-#define NDCL_TESTS_FAMILIES_FUNCTIONS_H
+#pragma once
 
 #include "support/arrays/numbers.h"
 
@@ -20,5 +19,3 @@ void free_trial(trial *inputs);
 // `result` should be the function of the trial's first inputs, computed in the type `computing`.
 void expect_function(ndcl_stream *stream, ndcl_array result, ndcl_function function,
                      const trial *inputs, ndcl_type computing);
-
-#endif

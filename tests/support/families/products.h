@@ -1,6 +1,5 @@
 // Random matrix products, checked against plain loops on the host.
-#ifndef NDCL_TESTS_FAMILIES_PRODUCTS_H
-#define NDCL_TESTS_FAMILIES_PRODUCTS_H
+#pragma once
 
 #include "support/arrays/numbers.h"
 #include "support/harness.h"
@@ -28,5 +27,3 @@ product_case roll_blas_product(void);
 // Half of the time it is a GEMM with random scalars. The elements are small whole numbers, so the
 // result is exact in any order. Where the target is not to be read, it holds NaN.
 void check_product(ndcl_stream *stream, ndcl_type type, product_case shapes);
-
-#endif

@@ -1,6 +1,5 @@
 // Lines to select from, and their order on the host.
-#ifndef NDCL_TESTS_FAMILIES_RANKS_H
-#define NDCL_TESTS_FAMILIES_RANKS_H
+#pragma once
 
 #include "support/arrays/guarded.h"
 #include "support/arrays/numbers.h"
@@ -15,5 +14,3 @@ bool has_nan(number value);
 
 // NumPy's order, with NaN last: negative, zero or positive.
 int compare_numbers(number a, number b);
-
-#endif

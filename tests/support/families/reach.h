@@ -1,6 +1,5 @@
 // What the random cases of a property test have reached. Only a run of every case is held to these.
-#ifndef NDCL_TESTS_FAMILIES_REACH_H
-#define NDCL_TESTS_FAMILIES_REACH_H
+#pragma once
 
 #include "program/launch.h"
 
@@ -13,5 +12,3 @@ void expect_strategy_reached(kernel_shape shape, const char *name);
 
 // Each way in which a CPU's copy brings a box to its stage.
 void expect_every_gathering_reached(void);
-
-#endif

@@ -1,6 +1,5 @@
 // Each reduction as a plain host function, with data that suits it.
-#ifndef NDCL_TESTS_FAMILIES_REDUCTIONS_H
-#define NDCL_TESTS_FAMILIES_REDUCTIONS_H
+#pragma once
 
 #include "support/arrays/numbers.h"
 
@@ -19,5 +18,3 @@ typedef struct {
 
 // Null if the tests do not know it.
 const reference_reduction *find_reference(ndcl_reduction reduction);
-
-#endif

@@ -1,7 +1,6 @@
 // Workloads with any operands and any calls. Each file of this folder exports a table of them,
 // which areas.h lists.
-#ifndef NDCL_BENCH_ALGORITHMS_ALGORITHM_H
-#define NDCL_BENCH_ALGORITHMS_ALGORITHM_H
+#pragma once
 
 #include "bench/trials/inputs.h"
 
@@ -18,5 +17,3 @@ typedef struct {
     int64_t most_on_cpu;            // Elements, if the usual number would be too slow there.
     unsigned variants;              // The patterns that are measured besides RANDOM.
 } algorithm;
-
-#endif

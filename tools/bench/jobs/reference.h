@@ -1,6 +1,5 @@
 // The right results, by plain host arithmetic that uses nothing of the library's views.
-#ifndef NDCL_BENCH_JOBS_REFERENCE_H
-#define NDCL_BENCH_JOBS_REFERENCE_H
+#pragma once
 
 #include "bench/workloads/workload.h"
 
@@ -26,5 +25,3 @@ bool is_running_sum(const workload *work, const void *stored, int64_t index, con
 // The rest of a job that finds the first element above the threshold, by whatever call.
 #define SEARCHES                                                                                   \
     shape_reduced, is_first_match, .result_type = NDCL_I64, .combines = true, .searches = true
-
-#endif

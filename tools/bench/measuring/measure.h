@@ -1,6 +1,5 @@
 // Checks a workload's result, then times it.
-#ifndef NDCL_BENCH_MEASURING_MEASURE_H
-#define NDCL_BENCH_MEASURING_MEASURE_H
+#pragma once
 
 #include "bench/measuring/pool.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 // `other` may be `work` itself. A wrong result is a failure, and is not timed.
 exit_status measure(const pool *memory, const workload *work, const workload *other,
                     timing *result);
-
-#endif

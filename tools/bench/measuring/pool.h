@@ -1,6 +1,5 @@
 // The memory that all workloads share. It is filled once, and each operand is a view of it.
-#ifndef NDCL_BENCH_MEASURING_POOL_H
-#define NDCL_BENCH_MEASURING_POOL_H
+#pragma once
 
 #include "bench/workloads/workload.h"
 
@@ -19,5 +18,3 @@ void close_pool(pool *memory);
 
 // `count` elements of `type` within a block, after the first `skipped`.
 ndcl_array part_of(const ndcl_array *block, ndcl_type type, int64_t skipped, int64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 // What the timings of all suites share.
-#ifndef NDCL_BENCH_MEASURING_TIMING_H
-#define NDCL_BENCH_MEASURING_TIMING_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -22,5 +21,3 @@ static inline double median(double *values, size_t count)
     qsort(values, count, sizeof *values, by_value);
     return values[count / 2];
 }
-
-#endif

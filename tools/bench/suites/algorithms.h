@@ -1,6 +1,5 @@
 // Measures the workloads of bench/algorithms, and their variants.
-#ifndef NDCL_BENCH_SUITES_ALGORITHMS_H
-#define NDCL_BENCH_SUITES_ALGORITHMS_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -8,5 +7,3 @@ bool names_an_algorithm(const char *prefix);
 
 // Measures those that the line names, if any. One that fails does not stop the others.
 exit_status measure_algorithms(const command_line *line, bool as_json);
-
-#endif

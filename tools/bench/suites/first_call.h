@@ -1,6 +1,5 @@
 // How long the first operation of a new process takes, its context excluded.
-#ifndef NDCL_BENCH_SUITES_FIRST_CALL_H
-#define NDCL_BENCH_SUITES_FIRST_CALL_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -9,5 +8,3 @@ bool names_a_first_call(const char *prefix);
 // Measures those that the line names, if any. It forks, so this process must not yet have used
 // OpenCL. The user's caches are left alone.
 exit_status measure_first_calls(const command_line *line, bool as_json);
-
-#endif

@@ -1,6 +1,5 @@
 // Matrix products, which are measured in operations a second and not against a copy.
-#ifndef NDCL_BENCH_SUITES_PRODUCTS_H
-#define NDCL_BENCH_SUITES_PRODUCTS_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -8,5 +7,3 @@ bool names_a_product(const char *prefix);
 
 // Measures those that the line names, if any.
 exit_status measure_products(const command_line *line, bool as_json);
-
-#endif

@@ -1,6 +1,5 @@
 // Seeded inputs. Each is drawn on the host and uploaded, as a trial's next `host` and `input`.
-#ifndef NDCL_BENCH_TRIALS_INPUTS_H
-#define NDCL_BENCH_TRIALS_INPUTS_H
+#pragma once
 
 #include "bench/trials/trial.h"
 
@@ -18,5 +17,3 @@ exit_status add_input(trial *t, const void *elements, ndcl_type type, ndcl_shape
 
 // The last part of a variant's name, as in `sort.flat.equal`.
 const char *pattern_name(pattern arrangement);
-
-#endif

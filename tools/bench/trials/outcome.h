@@ -1,6 +1,5 @@
 // What a trial measured, and its line of text or JSON.
-#ifndef NDCL_BENCH_TRIALS_OUTCOME_H
-#define NDCL_BENCH_TRIALS_OUTCOME_H
+#pragma once
 
 #include "bench/trials/trial.h"
 
@@ -12,5 +11,3 @@ typedef struct {
 } outcome;
 
 void print_outcome(const trial *t, const outcome *measured, bool as_json);
-
-#endif

@@ -1,6 +1,5 @@
 // One measurement of an algorithm: its arrays, and what its check needs to read them.
-#ifndef NDCL_BENCH_TRIALS_TRIAL_H
-#define NDCL_BENCH_TRIALS_TRIAL_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -70,5 +69,3 @@ static inline bool is_near(double found, double expected, double tolerance)
 
 #define WRONG(t, part, index)                                                                      \
     FAIL(FAILED, "%s: %s %" PRId64 " of the result is wrong", (t)->name, part, (int64_t)(index))
-
-#endif

@@ -1,6 +1,5 @@
 // Where workloads come from: a table, a seed, or a file.
-#ifndef NDCL_BENCH_WORKLOADS_CATALOGUE_H
-#define NDCL_BENCH_WORKLOADS_CATALOGUE_H
+#pragma once
 
 #include "bench/workloads/workload.h"
 
@@ -20,5 +19,3 @@ exit_status add_random_workloads(workload_list *list);
 
 // Each line of the file is a shape and an order of axes, such as "384,64,2144 1,0,2".
 exit_status add_transposes(workload_list *list, const char *path);
-
-#endif

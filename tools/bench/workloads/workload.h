@@ -1,6 +1,5 @@
 // What is measured: a job, and the layouts of its operands.
-#ifndef NDCL_BENCH_WORKLOADS_WORKLOAD_H
-#define NDCL_BENCH_WORKLOADS_WORKLOAD_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -76,5 +75,3 @@ int64_t footprint(const workload *work);
 
 // Halves the longest axis until the footprint is at most `bytes`.
 void shrink_to_fit(workload *work, int64_t bytes);
-
-#endif

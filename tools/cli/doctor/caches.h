@@ -1,6 +1,5 @@
 // Whether compiled programs can be kept.
-#ifndef NDCL_CLI_DOCTOR_CACHES_H
-#define NDCL_CLI_DOCTOR_CACHES_H
+#pragma once
 
 #include "cli/doctor/report.h"
 
@@ -10,5 +9,3 @@ void examine_our_cache(report *to, const ndcl_open_options *options);
 
 // Without its own, PoCL shows no device or cannot compile. `severity` says how much that matters.
 void examine_pocl_cache(report *to, finding severity);
-
-#endif

@@ -1,6 +1,5 @@
 // Each family of kernels, checked against the host.
-#ifndef NDCL_CLI_DOCTOR_KERNELS_H
-#define NDCL_CLI_DOCTOR_KERNELS_H
+#pragma once
 
 #include "cli/doctor/report.h"
 
@@ -10,5 +9,3 @@ void examine_kernels(report *to, ndcl_device *device);
 
 // `options` are those that opened the device.
 void examine_clblast(report *to, ndcl_device *device, ndcl_open_options options);
-
-#endif

@@ -1,6 +1,5 @@
 // The doctor's report: findings under headings, each written as soon as it is known.
-#ifndef NDCL_CLI_DOCTOR_REPORT_H
-#define NDCL_CLI_DOCTOR_REPORT_H
+#pragma once
 
 #include <stdio.h>
 
@@ -22,5 +21,3 @@ __attribute__((format(printf, 3, 4))) void add_line(report *to, finding kind, co
 
 // Writes the verdict, and returns the exit status.
 int finish_report(report *to);
-
-#endif

@@ -1,7 +1,6 @@
 // What stands between a program and a device: the loader, the drivers that are registered with
 // it, and the GPUs' files. Nothing here calls libndcl or OpenCL, which may fail to load.
-#ifndef NDCL_CLI_DOCTOR_SETUP_H
-#define NDCL_CLI_DOCTOR_SETUP_H
+#pragma once
 
 #include "cli/doctor/report.h"
 
@@ -30,5 +29,3 @@ void examine_drivers(report *to, setup *machine);
 // These two need what that finds, and it ends with the second.
 bool is_registered(const setup *machine, const char *library_start);
 void examine_gpus(report *to, const setup *machine);
-
-#endif

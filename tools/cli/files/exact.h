@@ -1,6 +1,5 @@
 // Numbers that hold any element of a real type exactly, even an integer of 64 bits.
-#ifndef NDCL_CLI_FILES_EXACT_H
-#define NDCL_CLI_FILES_EXACT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,5 +34,3 @@ static inline bool is_at_most(exact_real a, exact_real b)
 {
     return a.nearest < b.nearest || (a.nearest == b.nearest && a.rest <= b.rest);
 }
-
-#endif

@@ -1,6 +1,5 @@
 // The file formats, behind one interface.
-#ifndef NDCL_CLI_FILES_FORMAT_H
-#define NDCL_CLI_FILES_FORMAT_H
+#pragma once
 
 #include "cli/files/host.h"
 #include "cli/files/missing.h"
@@ -71,5 +70,3 @@ void close_input(input *in);
 
 // The format that a file name's ending asks for.
 exit_status choose_output_format(const char *name, const file_format **format);
-
-#endif

@@ -1,6 +1,5 @@
 // Arrays in the host's memory.
-#ifndef NDCL_CLI_FILES_HOST_H
-#define NDCL_CLI_FILES_HOST_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -32,5 +31,3 @@ three_axes around_axes(ndcl_shape shape, int first, int count);
 
 // Copies the elements of a host view, each of `size` bytes, to `target` in row-major order.
 void gather(void *target, const ndcl_array *view, size_t size);
-
-#endif

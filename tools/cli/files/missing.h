@@ -1,8 +1,7 @@
 // Missing values, in any format. Floats hold them as NaN. Integers have no NaN, so they go with a
 // mask, an array of bool that is true where one is missing, and are stored with a marker, a number
 // that stands for "missing". So are floats that have other NaNs too, until a computation.
-#ifndef NDCL_CLI_FILES_MISSING_H
-#define NDCL_CLI_FILES_MISSING_H
+#pragma once
 
 #include "cli/command.h"
 #include "cli/files/exact.h"
@@ -51,5 +50,3 @@ void put_marker(const ndcl_array *array, const bool *mask, exact_real marker);
 
 // Converts integers to f32 or f64 in place. Their memory must have the room.
 void make_real(ndcl_array *array, ndcl_type real);
-
-#endif

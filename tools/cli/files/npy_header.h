@@ -1,6 +1,5 @@
 // The header of a .npy file: a magic string, a version, a length and a Python dictionary.
-#ifndef NDCL_CLI_FILES_NPY_HEADER_H
-#define NDCL_CLI_FILES_NPY_HEADER_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -20,5 +19,3 @@ exit_status parse_npy_header(const char *name, const unsigned char *file, size_t
 
 // Writes the header for a row-major array in the host's byte order.
 void write_npy_header(FILE *file, ndcl_type type, ndcl_shape shape);
-
-#endif

@@ -1,7 +1,6 @@
 // What has become of a file's dimensions and values. A trace tells a reader which part of the file
 // is needed, and a writer how coordinates and attributes follow the data.
-#ifndef NDCL_CLI_FILES_TRACE_H
-#define NDCL_CLI_FILES_TRACE_H
+#pragma once
 
 #include <ndcl.h>
 
@@ -78,5 +77,3 @@ ndcl_array arrange_region(ndcl_array elements, const trace *t);
 // Copies the row-major elements of region_of(t), each of `size` bytes, to `target` as the traced
 // array. No dimension may be lost.
 void gather_region(void *target, const void *elements, size_t size, const trace *t);
-
-#endif

@@ -1,6 +1,5 @@
 // Writing a file whole or not at all.
-#ifndef NDCL_CLI_FILES_WRITING_H
-#define NDCL_CLI_FILES_WRITING_H
+#pragma once
 
 #include "cli/files/format.h"
 
@@ -24,5 +23,3 @@ exit_status name_backup(const char *name, const char *spared, char backup[PATH_M
 // links to. A file that is replaced passes on its permissions, and lives on as `backup`, unless
 // that is null.
 exit_status write_atomically(const file_format *format, output out, const char *backup);
-
-#endif

@@ -1,6 +1,5 @@
 // The programs that a command is asked about.
-#ifndef NDCL_CLI_PROGRAMS_SELECTION_H
-#define NDCL_CLI_PROGRAMS_SELECTION_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -14,5 +13,3 @@ typedef struct {
 // Adds those programs and the signatures among the operands, or else every built-in one.
 exit_status select_programs(const selection *wanted, const command_line *line,
                             ndcl_manifest *manifest);
-
-#endif

@@ -1,6 +1,5 @@
 // Keeping a run's outputs from destroying its inputs, or each other.
-#ifndef NDCL_CLI_RUN_CLASHES_H
-#define NDCL_CLI_RUN_CLASHES_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -16,5 +15,3 @@ exit_status check_clashes(run_files files);
 
 // Whether the result replaces a file that was read, and would not hold all its variables.
 bool loses_variables(run_files files, const output *result);
-
-#endif

@@ -1,6 +1,5 @@
 // Where a run's time goes, for --stats.
-#ifndef NDCL_CLI_RUN_STATS_H
-#define NDCL_CLI_RUN_STATS_H
+#pragma once
 
 #include "cli/command.h"
 
@@ -28,5 +27,3 @@ stats start_stats(void);
 void end_stage(stats *s, stage finished, ndcl_device *device);
 
 exit_status write_stats(const stats *s, const char *device_name, const char *path);
-
-#endif

@@ -1,6 +1,5 @@
 // One step of `ndcl run`, and what it works on.
-#ifndef NDCL_CLI_RUN_STEP_H
-#define NDCL_CLI_RUN_STEP_H
+#pragma once
 
 #include "cli/files/format.h"
 
@@ -66,5 +65,3 @@ ndcl_shape lose_axes(workpiece *work, ndcl_axes axes);
 
 // Copies the view to a new row-major array of `type`.
 exit_status copy_workpiece(workpiece *work, ndcl_type type);
-
-#endif

@@ -2,8 +2,7 @@
 //
 // The library is loaded at the first of these calls, since that takes longer than loading one of
 // our programs. All are thread-safe. A device must have BLAS among its traits.
-#ifndef NDCL_MATMUL_CLBLAST_LIBRARY_H
-#define NDCL_MATMUL_CLBLAST_LIBRARY_H
+#pragma once
 
 #include "device/compiler.h"
 #include "device/stand_in/stand_in.h"
@@ -25,5 +24,3 @@ ndcl_status finish_blas_program(const compiler *driver, signature id, cl_program
 // Replaces parameters of one of CLBlast's kernels, given as "Xgemm MWG=64 NWG=64 ...". All of that
 // kernel's must be there. It must come before the device's first product of that type.
 ndcl_status tune_blas(const physical_device *device, int type, const char *parameters);
-
-#endif

@@ -1,6 +1,5 @@
 // Which matrix products go to CLBlast, and with what arguments.
-#ifndef NDCL_MATMUL_CLBLAST_PLAN_H
-#define NDCL_MATMUL_CLBLAST_PLAN_H
+#pragma once
 
 #include "base/traits.h"
 #include "families/matmul/form.h"
@@ -32,5 +31,3 @@ bool favours_blas(signature id, const device_traits *traits);
 bool suits_blas(const blas_call *call, const device_traits *traits);
 
 void move_to_matrix(blas_call *call, const product_form *job, int64_t index);
-
-#endif

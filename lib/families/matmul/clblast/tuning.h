@@ -1,6 +1,5 @@
 // Parameters for CLBlast's kernels, where its own are missing or slow. Each is as tune_blas takes.
-#ifndef NDCL_MATMUL_CLBLAST_TUNING_H
-#define NDCL_MATMUL_CLBLAST_TUNING_H
+#pragma once
 
 #include "device/discovery.h"
 
@@ -22,5 +21,3 @@ typedef struct {
 } parsed_tuning;
 
 void parse_tuning(const char *text, parsed_tuning *parsed);
-
-#endif

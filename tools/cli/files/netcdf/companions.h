@@ -1,7 +1,6 @@
 // The variables that say where the data lies (coordinates, their bounds, a grid mapping), and how
 // they follow it through the steps.
-#ifndef NDCL_CLI_FILES_NETCDF_COMPANIONS_H
-#define NDCL_CLI_FILES_NETCDF_COMPANIONS_H
+#pragma once
 
 #include "cli/files/netcdf/references.h"
 #include "cli/files/netcdf/vertices.h"
@@ -19,5 +18,3 @@ trace trace_companion(const variable *companion, const variable *data, const tra
 // Writes the elements that its trace keeps, as they are stored.
 int copy_companion(const variable *companion, const trace *t, const vertex_order *order,
                    variable_id to);
-
-#endif

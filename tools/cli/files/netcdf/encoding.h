@@ -1,7 +1,6 @@
 // How a variable's stored numbers stand for its values, by the CF conventions. What is missing is
 // what netCDF4-python masks, and unpacked values have the type that xarray gives them.
-#ifndef NDCL_CLI_FILES_NETCDF_ENCODING_H
-#define NDCL_CLI_FILES_NETCDF_ENCODING_H
+#pragma once
 
 #include "cli/files/netcdf/numbers.h"
 
@@ -30,5 +29,3 @@ exit_status read_encoding(const variable *v, encoding *e);
 
 // Whether a variable without a _FillValue takes the default one for "missing".
 bool uses_default_fill(const variable *v);
-
-#endif

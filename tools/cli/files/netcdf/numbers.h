@@ -1,6 +1,5 @@
 // The numbers in a variable's attributes.
-#ifndef NDCL_CLI_FILES_NETCDF_NUMBERS_H
-#define NDCL_CLI_FILES_NETCDF_NUMBERS_H
+#pragma once
 
 #include "cli/files/missing.h"
 #include "cli/files/netcdf/variable.h"
@@ -27,5 +26,3 @@ int put_numbers(variable_id to, const char *attribute, nc_type type, const numbe
 
 // What netCDF-C puts where nothing was written, in a variable without a _FillValue.
 exact_real default_fill(nc_type type);
-
-#endif

@@ -1,6 +1,5 @@
 // How variables are named, and how they name each other in the CF conventions.
-#ifndef NDCL_CLI_FILES_NETCDF_REFERENCES_H
-#define NDCL_CLI_FILES_NETCDF_REFERENCES_H
+#pragma once
 
 #include "cli/files/netcdf/variable.h"
 
@@ -43,5 +42,3 @@ int list_variables(int group, variable_list *list);
 
 // Lists the numeric variables of all groups that are not there to describe another.
 int list_data_variables(int root, variable_list *list);
-
-#endif

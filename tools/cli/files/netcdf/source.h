@@ -1,6 +1,5 @@
 // The NetCDF format's side of an input, which the writer needs too.
-#ifndef NDCL_CLI_FILES_NETCDF_SOURCE_H
-#define NDCL_CLI_FILES_NETCDF_SOURCE_H
+#pragma once
 
 #include "cli/files/format.h"
 #include "cli/files/netcdf/encoding.h"
@@ -13,5 +12,3 @@ typedef struct {
 
 exit_status check_netcdf_type(const char *name, ndcl_type type);
 exit_status write_netcdf(const output *out);
-
-#endif

@@ -1,7 +1,6 @@
 // A variable of an open NetCDF file. Throughout this directory, a function that returns int
 // returns a netCDF status and prints nothing.
-#ifndef NDCL_CLI_FILES_NETCDF_VARIABLE_H
-#define NDCL_CLI_FILES_NETCDF_VARIABLE_H
+#pragma once
 
 #include "cli/files/trace.h"
 
@@ -48,5 +47,3 @@ nc_type type_to_netcdf(ndcl_type type);
 
 // An attribute of characters or of one string, to be freed. Null if there is no such attribute.
 char *read_text(int group, int id, const char *attribute);
-
-#endif

@@ -1,7 +1,6 @@
 // The order of a cell's vertices in a variable of bounds. CF 7.1 ties it to the direction of the
 // axes, so that neighbouring cells share vertices at known places.
-#ifndef NDCL_CLI_FILES_NETCDF_VERTICES_H
-#define NDCL_CLI_FILES_NETCDF_VERTICES_H
+#pragma once
 
 #include "cli/files/netcdf/references.h"
 
@@ -17,5 +16,3 @@ vertex_order order_vertices(const variable *v, const trace *t, const variable_li
 
 // The vertices are the last axis of `count` row-major elements.
 void reorder_vertices(const vertex_order *order, void *elements, size_t count, size_t size);
-
-#endif

@@ -1,6 +1,5 @@
 // How missing values go from a file, through the steps, to the result.
-#ifndef NDCL_CLI_RUN_MISSING_GAPS_H
-#define NDCL_CLI_RUN_MISSING_GAPS_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -37,5 +36,3 @@ size_t result_bytes(const workpiece *work);
 // Gives the downloaded result a marker that none of its values equals, if it needs one, and puts
 // that where integers are missing. `*marked` is how many those are.
 exit_status mark_result(workpiece *work, output *out, int64_t *marked);
-
-#endif

@@ -1,8 +1,7 @@
 // Which elements of a workpiece are missing. The mask stays on the host, and so does all work with
 // it, so that missing values cost a run no programs. It has a bool for each element of the owner,
 // in the same order, so a view of the one is a view of the other.
-#ifndef NDCL_CLI_RUN_MISSING_MASK_H
-#define NDCL_CLI_RUN_MISSING_MASK_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -31,5 +30,3 @@ void drop_idle_mask(workpiece *work);
 // Puts `value` where elements are missing, and drops the mask. If `must_differ` and another element
 // equals it, changes nothing.
 exit_status fill_masked(workpiece *work, exact_real value, bool must_differ);
-
-#endif

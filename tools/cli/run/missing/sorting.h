@@ -1,7 +1,6 @@
 // Bringing missing values to the end of each sorted line. Like all work with the mask, it is done
 // on the host.
-#ifndef NDCL_CLI_RUN_MISSING_SORTING_H
-#define NDCL_CLI_RUN_MISSING_SORTING_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -22,5 +21,3 @@ exit_status put_missing_last(workpiece *work, int axis, const unsorted *before);
 
 // After an argsort, while the mask is still its source's, straightened. Drops the mask.
 exit_status put_missing_indices_last(workpiece *work, int axis);
-
-#endif

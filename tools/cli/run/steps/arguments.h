@@ -1,6 +1,5 @@
 // The arguments of steps: comma-separated integers, axes and slices.
-#ifndef NDCL_CLI_RUN_STEPS_ARGUMENTS_H
-#define NDCL_CLI_RUN_STEPS_ARGUMENTS_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -61,5 +60,3 @@ typedef struct {
 } subscript;
 
 exit_status parse_subscript(const step *s, item piece, subscript *result);
-
-#endif

@@ -1,9 +1,6 @@
 // The step that computes an expression of the user's.
-#ifndef NDCL_CLI_RUN_STEPS_MAP_STEP_H
-#define NDCL_CLI_RUN_STEPS_MAP_STEP_H
+#pragma once
 
 #include "cli/run/step.h"
 
 exit_status apply_map(const step *s, workpiece *work);
-
-#endif

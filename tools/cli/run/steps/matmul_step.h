@@ -1,9 +1,6 @@
 // The step that multiplies by the array in another file.
-#ifndef NDCL_CLI_RUN_STEPS_MATMUL_STEP_H
-#define NDCL_CLI_RUN_STEPS_MATMUL_STEP_H
+#pragma once
 
 #include "cli/run/step.h"
 
 exit_status apply_matmul(const step *s, workpiece *work);
-
-#endif

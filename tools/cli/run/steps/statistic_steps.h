@@ -1,6 +1,5 @@
 // The steps that tell how values are distributed.
-#ifndef NDCL_CLI_RUN_STEPS_STATISTIC_STEPS_H
-#define NDCL_CLI_RUN_STEPS_STATISTIC_STEPS_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -9,5 +8,3 @@ exit_status apply_nanmedian(const step *s, workpiece *work);
 exit_status apply_quantile(const step *s, workpiece *work);
 exit_status apply_nanquantile(const step *s, workpiece *work);
 exit_status apply_histogram(const step *s, workpiece *work);
-
-#endif

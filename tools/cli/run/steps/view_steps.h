@@ -1,6 +1,5 @@
 // The steps that rearrange an array.
-#ifndef NDCL_CLI_RUN_STEPS_VIEW_STEPS_H
-#define NDCL_CLI_RUN_STEPS_VIEW_STEPS_H
+#pragma once
 
 #include "cli/run/step.h"
 
@@ -11,5 +10,3 @@ exit_status apply_reshape(const step *s, workpiece *work);
 exit_status apply_flip(const step *s, workpiece *work);
 exit_status apply_reverse(const step *s, workpiece *work);
 exit_status apply_rot90(const step *s, workpiece *work);
-
-#endif

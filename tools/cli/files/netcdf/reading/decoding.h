@@ -1,6 +1,5 @@
 // Turning stored numbers into values.
-#ifndef NDCL_CLI_FILES_NETCDF_READING_DECODING_H
-#define NDCL_CLI_FILES_NETCDF_READING_DECODING_H
+#pragma once
 
 #include "cli/files/netcdf/encoding.h"
 
@@ -11,5 +10,3 @@ size_t decoding_bytes(const encoding *e, size_t count);
 void *stored_numbers(const encoding *e, void *buffer, size_t count);
 
 exit_status decode(const encoding *e, masking wanted, void *buffer, size_t count, findings *found);
-
-#endif

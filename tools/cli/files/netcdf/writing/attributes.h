@@ -1,6 +1,5 @@
 // Carrying attributes to the output, less those that the steps have made untrue.
-#ifndef NDCL_CLI_FILES_NETCDF_WRITING_ATTRIBUTES_H
-#define NDCL_CLI_FILES_NETCDF_WRITING_ATTRIBUTES_H
+#pragma once
 
 #include "cli/files/netcdf/encoding.h"
 #include "cli/files/netcdf/references.h"
@@ -22,5 +21,3 @@ int copy_global_attributes(const variable *data, const trace *t, int file);
 
 // Adds a name to a variable's "coordinates", unless it is there.
 int add_coordinate(variable_id to, const char *name);
-
-#endif

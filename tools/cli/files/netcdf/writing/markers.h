@@ -1,6 +1,5 @@
 // Saying which of an output's values are missing, and that no others are.
-#ifndef NDCL_CLI_FILES_NETCDF_WRITING_MARKERS_H
-#define NDCL_CLI_FILES_NETCDF_WRITING_MARKERS_H
+#pragma once
 
 #include "cli/files/netcdf/source.h"
 
@@ -10,5 +9,3 @@ int copy_fill_mode(const variable *from, variable_id to);
 // Comes after the data's attributes have been copied, and before its elements are written, which
 // it may change. `source` is null if the input is in another format.
 int mark_missing(const output *out, const netcdf_source *source, variable_id to, nc_type type);
-
-#endif
