@@ -147,6 +147,8 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     if library.module == "cupy":
         calls["argsort.flat"] = library.xp.argsort  # It is always stable.
     if library.module == "torch":
+        if name in ("histogram.edges", "histogram.weights"):
+            raise NotComparable  # It has these only for the CPU.
         calls |= torch_calls(library.xp, rows)
     call = calls[name]
     if library.module == "jax":
