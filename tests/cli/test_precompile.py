@@ -48,7 +48,8 @@ def test_a_record_that_could_not_be_extended_is_refused_before_the_run(ndcl):
     Path("locked").mkdir()
     Path("locked/list").write_text("ndcl manifest 1\n")
     Path("locked").chmod(0o555)
-    for path, words in [("locked/list", "read-only"), ("in.npy", "is not a manifest")]:
+    Path("notes").write_text("not a list\n")
+    for path, words in [("locked/list", "read-only"), ("notes", "is not a manifest")]:
         options = {"env": {"NDCL_RECORD": path}, "preexec_fn": obey_permissions}
         assert words in ndcl.refusal(1, "run", "in.npy", "reverse", **options)
 
@@ -99,7 +100,7 @@ def test_precompile_fails_when_the_result_would_not_last(ndcl):
     ("status", "arguments", "words"),
     [
         (2, "precompile --types float", "choose from bool"),
-        (2, "precompile --ops rev", "choose from copy"),
+        (2, "precompile --ops rev", "choose from reverse turn copy"),
         (2, "precompile --jobs 0", "--jobs"),
         (2, "precompile sum", "not a signature"),
         (1, "precompile --manifest absent", "cannot read absent"),
