@@ -4,8 +4,8 @@
 #include "base/types.h"
 #include "call/call.h"
 #include "program/text.h"
-#include "view/array_text.h"
 #include "view/scalar.h"
+#include "view/text/array_text.h"
 
 #include <errno.h>
 #include <ndcl_math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/types.h"
-#include "view/shape_text.h"
+#include "view/text/shape_text.h"
 
 // The offsets of a view's lowest and highest element.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/integers.h"
 #include "base/status.h"
-#include "view/shape_text.h"
+#include "view/text/shape_text.h"
 
 #include <string.h>
 

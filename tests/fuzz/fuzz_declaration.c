@@ -10,8 +10,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-static const program_family *const families[] = {&map_family, &map_reduce_family, &search_family,
-                                                 &raw_family};
+enum { FAMILIES = 4 };
+static const program_family *const families[FAMILIES] = {&map_family, &map_reduce_family,
+                                                         &search_family, &raw_family};
 
 // clang-format off
 const blob samples[] = {
@@ -75,7 +76,7 @@ static void require_round_trip(const kernel_texts *texts, uint64_t chance)
 bool try_input(blob bytes)
 {
     if (bytes.size == 0) return false;
-    kernel_texts texts = {.family = families[*(uint8_t *)bytes.data % COUNT_OF(families)]};
+    kernel_texts texts = {.family = families[*(uint8_t *)bytes.data % FAMILIES]};
     char *parts[PART_COUNT];
     for (size_t i = 0, used = 1; i < PART_COUNT; i++) {
         texts.part[i] = parts[i] = strndup((char *)bytes.data + used, bytes.size - used);

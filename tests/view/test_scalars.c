@@ -2,8 +2,8 @@
 #include "base/types.h"
 #include "support/devices/variants.h"
 #include "support/harness.h"
-#include "view/element_text.h"
 #include "view/scalar.h"
+#include "view/text/element_text.h"
 
 #include <math.h>
 #include <ndcl_math.h>

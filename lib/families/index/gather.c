@@ -48,25 +48,13 @@ static ndcl_status gather_selection(op_call *call, const selection *chosen, cons
     return copy_operand(call, target, &taken);
 }
 
-static ndcl_status gather_clipped(op_call *call, const operand *target, const operand *source,
-                                  const operand *indices, int axis, bool is_along)
-{
-    selection chosen = {"",         NDCL_INDEX_CLIP, *source,
-                        .count = 1, .axis = {axis},  .indices = {*indices}};
-    TRY(frame_selection(&chosen, is_along));
-    return gather_selection(call, &chosen, target);
-}
-
 ndcl_status gather_operand(op_call *call, const operand *target, const operand *source,
                            const operand *indices, int axis)
 {
-    return gather_clipped(call, target, source, indices, axis, false);
-}
-
-ndcl_status gather_along(op_call *call, const operand *target, const operand *source,
-                         const operand *indices, int axis)
-{
-    return gather_clipped(call, target, source, indices, axis, true);
+    selection chosen = {"",         NDCL_INDEX_CLIP, *source,
+                        .count = 1, .axis = {axis},  .indices = {*indices}};
+    TRY(frame_selection(&chosen, false));
+    return gather_selection(call, &chosen, target);
 }
 
 static ndcl_status gather(op_call *call, const ndcl_array *destination, const ndcl_array *view,

@@ -90,23 +90,19 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
 static const family_files files = {
     .buffers = 4,
     .parameters = "reduce/parameters.h",
+    .parameter_bytes = sizeof(reduce_parameters),
     .write_types = write_reduction_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "common/arithmetic.cl reduce/operators.cl reduce/input.cl reduce/reduce.cl",
             {
-                [REDUCE_ALONG] = {"reduce_along_elements", "reduce/reduce_gpu.cl",
-                                  sizeof(reduce_parameters)},
-                [REDUCE_ALONG_PACKS] = {"reduce_along_packs", "reduce/reduce_gpu.cl",
-                                        sizeof(reduce_parameters)},
-                [REDUCE_ACROSS] = {"reduce_across_elements", "reduce/reduce_gpu.cl",
-                                   sizeof(reduce_parameters)},
-                [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", "reduce/reduce_gpu.cl",
-                                         sizeof(reduce_parameters)},
-                [REDUCE_MERGE] = {"reduce_merge", "reduce/reduce_gpu.cl",
-                                  sizeof(reduce_parameters)},
-                [REDUCE_SHORT] = {"reduce_short", "reduce/short_gpu.cl", sizeof(reduce_parameters)},
+                [REDUCE_ALONG] = {"reduce_along_elements", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_ALONG_PACKS] = {"reduce_along_packs", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_ACROSS] = {"reduce_across_elements", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_MERGE] = {"reduce_merge", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_SHORT] = {"reduce_short", .files = "reduce/short_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
@@ -116,9 +112,8 @@ static const family_files files = {
             {
                 [REDUCE_ALONG] =
                     {"reduce_lanes",
-                     "reduce/lanes_cpu.cl reduce/lanes_input_cpu.cl reduce/reduce_cpu.cl",
-                     sizeof(reduce_parameters)},
-                [REDUCE_MERGE] = {"reduce_merge", NULL, sizeof(reduce_parameters)},
+                     .files = "reduce/lanes_cpu.cl reduce/lanes_input_cpu.cl reduce/reduce_cpu.cl"},
+                [REDUCE_MERGE] = {.name = "reduce_merge"},
             },
         },
 };

@@ -383,22 +383,22 @@ static void run_count(ndcl_stream *stream, const catalogue_row *row, const speci
 
 static void run_arrange(ndcl_stream *stream, const catalogue_row *row, const specimen *source)
 {
-    const ndcl_array view = source->view.array, flipped = ndcl_flip(view, roll_axes(view.rank));
+    const ndcl_array view = source->view.array, mirror = ndcl_flip(view, roll_axes(view.rank));
     const ndcl_array one = ndcl_host((int64_t[]){1}, NDCL_I64, NDCL_RANK_0);
     const char *name = row->operation;
     if (view.rank < 2) return;
     if (strcmp(name, "pad") == 0)
-        expect_ok(ndcl_pad(stream, view, flipped, NDCL_AXES(0), (int64_t[]){0, 0}, NULL));
+        expect_ok(ndcl_pad(stream, view, mirror, NDCL_AXES(0), (int64_t[]){0, 0}, NULL));
     else if (strcmp(name, "repeat") == 0)
-        expect_ok(ndcl_repeat(stream, view, flipped, one, roll_axis(view.rank)));
+        expect_ok(ndcl_repeat(stream, view, mirror, one, roll_axis(view.rank)));
     else if (strcmp(name, "orient_each") == 0)
-        expect_ok(ndcl_orient_each(stream, view, flipped, (ndcl_array){0}, one, 0, -1));
+        expect_ok(ndcl_orient_each(stream, view, mirror, (ndcl_array){0}, one, 0, -1));
     else if (strcmp(name, "tile") == 0)
-        expect_ok(ndcl_tile(stream, view, flipped, NDCL_SHAPE(1)));
+        expect_ok(ndcl_tile(stream, view, mirror, NDCL_SHAPE(1)));
     else if (strcmp(name, "stack") == 0 && view.rank < NDCL_MAX_RANK)
-        expect_ok(ndcl_stack(stream, ndcl_expand_dims(view, NDCL_AXES(0)), 1, &flipped, 0));
+        expect_ok(ndcl_stack(stream, ndcl_expand_dims(view, NDCL_AXES(0)), 1, &mirror, 0));
     else if (strcmp(name, "stack") != 0)
-        expect_ok(ndcl_tril(stream, view, flipped, 0));
+        expect_ok(ndcl_tril(stream, view, mirror, 0));
 }
 
 static const struct {

@@ -1,4 +1,4 @@
-#include "view/shape_text.h"
+#include "view/text/shape_text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

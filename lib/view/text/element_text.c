@@ -1,4 +1,4 @@
-#include "view/element_text.h"
+#include "view/text/element_text.h"
 
 #include "base/types.h"
 #include "view/scalar.h"

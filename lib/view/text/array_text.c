@@ -1,6 +1,6 @@
-#include "view/array_text.h"
+#include "view/text/array_text.h"
 
-#include "view/element_text.h"
+#include "view/text/element_text.h"
 
 #include <string.h>
 
