@@ -94,21 +94,25 @@ INLINE T log_of_sum(T x, T y)
     return x == y ? x + CONSTANT(M_LN2) : fmax(x, y) + log1p(exp(-fabs(x - y)));
 }
 
-#if T_BITS == 16
-// The next f32 would round back to x. Floats of one sign are in the order of their bits.
+// Floats of one sign are in the order of their bits. OpenCL's nextafter has no f16, and some
+// drivers' mistake the zeros.
 INLINE T next_after(T x, T y)
 {
     if (is_nan(x) | is_nan(y)) return NAN;
     if (x == y) return y;
-    if (x == 0) return copysign(0x1p-24f, y);
+    const int step = x == 0 || (x < y) == (x > 0) ? 1 : -1;
+    if (x == 0) x = copysign(x, y);
+#if T_BITS == 16
     ushort bits;
     vstore_half_rte(x, 0, (half *)&bits);
-    bits += (x < y) == (x > 0) ? 1 : -1;
+    bits += step;
     return vload_half(0, (const half *)&bits);
-}
+#elif T_BITS == 32
+    return as_float(as_int(x) + step);
 #else
-#define next_after nextafter
+    return as_double(as_long(x) + step);
 #endif
+}
 
 #elif !T_IS_BOOL
 

@@ -28,9 +28,8 @@ INLINE void JOIN(NAME, _settle)(number *total, global pack_t *target, global pac
 {
     pack_t settled;
     if (!partial) {
-        settled = *target;
         UNROLLED (e, PACK)
-            total[e] = fold(to_number(settled.at[e]), total[e]);
+            total[e] = fold(to_number(target->at[e]), total[e]);
     }
     UNROLLED (e, PACK) {
         settled.at[e] = to_element(total[e]);

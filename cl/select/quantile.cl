@@ -147,7 +147,8 @@ INLINE void write_quantile(const select_parameters *p, line_view line, int which
     const bool is_nan = valid == 0 || (valid < p->length && !p->goal.skips_nan);
     const long place = line.result_offset + which * p->step[TARGET];
     const int method = p->goal.method, width = p->goal.result_width;
-    if (at.rank + 1 >= valid) upper = lower;
+    // Past the last rank there is no next. Mesa 22.3 crashes if this is a comparison.
+    upper ^= (upper ^ lower) & (word_t)((valid - at.rank - 2) >> 63);
 
     if (method == BY_LOWER || method == BY_HIGHER || method == BY_NEAREST) {
         line.result[place] = element_of(p, is_nan ? LAST_KEY : lower);

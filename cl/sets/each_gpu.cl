@@ -5,7 +5,6 @@
 //   GROUP  work-items in a group
 //   DEPTH  indices for each work-item
 
-#define EACH_KERNEL KERNEL_OF(GROUP)
 #define FOR_EACH(index, count, share, statement)                                                   \
     if (count)                                                                                     \
         UNROLLED (d, DEPTH) {                                                                      \

@@ -2,6 +2,7 @@
 //
 // Takes from C:
 //   WIDTH      bytes in an element
+//   GROUP      work-items in a group
 // From sets/each_gpu.cl or each_cpu.cl:
 //   FOR_EACH   a loop over independent indices
 // From sort/keys.cl:
@@ -49,9 +50,10 @@ INLINE long place_in_table(uint slot, const uint *starts, int levels)
            1;
 }
 
-EACH_KERNEL sets_make_tree(global void *unused_result, global const void *unused_values,
-                           global const element_t *restrict table, global key_t *restrict tree,
-                           global void *unused, global void *unused_too, search_parameters p)
+KERNEL_OF(GROUP)
+sets_make_tree(global void *unused_result, global const void *unused_values,
+               global const element_t *restrict table, global key_t *restrict tree,
+               global void *unused, global void *unused_too, search_parameters p)
 {
     table += p.table_offset;
     FOR_EACH(slot, (long)p.nodes * NODE_KEYS, p.share, {

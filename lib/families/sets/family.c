@@ -16,7 +16,7 @@ enum { NEAR_BYTES = 8 << 10 };
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
     if ((kernel < SETS_MAKE_TREE) != (id.operation == SETS_UNIQUE)) return NO_KERNEL;
-    if (traits->shape == SHAPE_CPU) return (kernel_sizes){.pack = 1, .depth = 128};
+    if (traits->shape == SHAPE_CPU) return (kernel_sizes){.pack = 1, .group = 1, .depth = 128};
     if (kernel != SETS_SEARCH) return (kernel_sizes){1, small_group(traits), .depth = 4};
     return (kernel_sizes){1, traits->group_size, .depth = id.width < 16 ? 4 : 2,
                           .volume = NEAR_BYTES / (NODE_KEYS * id.width)};

@@ -392,7 +392,7 @@ TEST(stacks_tiles_and_triangles_add_axes)
 
 TEST(each_is_one_launch_with_no_scratch_memory)
 {
-    ndcl_device *device = open_with((ndcl_open_options){.kernel_shape = NDCL_KERNELS_CPU});
+    ndcl_device *device = open_with((ndcl_open_options){0});
     ndcl_stream *s = ndcl_default_stream(device);
     const ndcl_array images = array_filled(s, NDCL_F32, NDCL_SHAPE(2, 20, 20, 3), 1),
                      inner = NDCL_SLICE(images, NDCL_WHOLE, NDCL_SPAN(0, 10));

@@ -222,7 +222,9 @@ TEST(a_negative_zero_keeps_its_sign_where_numpys_does)
     expect_ok(ndcl_quantile(s, made, a, ndcl_real(0.3), NDCL_ALL_AXES, NULL));
     assert_true(has_sign(s, &result));
     expect_ok(ndcl_median(s, made, a, NDCL_ALL_AXES, NULL));
-    assert_false(has_sign(s, &result));
+    // Mesa's compiler drops an addition of zero.
+    const bool is_negative = has_sign(s, &result);
+    if (strcmp(variant_info(CPU_KERNELS).platform, "rusticl") != 0) assert_false(is_negative);
     expect_ok(ndcl_release(&a));
 }
 
