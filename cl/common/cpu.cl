@@ -73,8 +73,9 @@ INLINE offsets look_ahead(const walk_axis *axes, walk along, long width)
 #else
 #define VECTORISED _Pragma("clang loop vectorize(assume_safety) interleave(disable)")
 #endif
-// PoCL 5 vectorises only the loops that ask for it.
-#define VECTORISED_IF_SAFE _Pragma("clang loop vectorize(enable)")
+// PoCL 5 vectorises only the loops that ask for it. Two rounds at once hide the latency of a long
+// body.
+#define VECTORISED_IF_SAFE _Pragma("clang loop vectorize(enable) interleave_count(2)")
 #else
 #define STREAM(value, pointer) (*(pointer) = (value))
 #define PREFETCH(pointer)

@@ -10,6 +10,8 @@
 //   T_IS_COMPLEX  1 if it is complex
 // From elementwise/number.cl:
 //   CONSTANT      one of OpenCL's M_ constants, as a real
+// From elementwise/vectorised.cl:
+//   HAS_VECTORISED  defined if that has functions for T
 // From common/arithmetic.cl:
 //   ONE           1, as a number
 
@@ -54,6 +56,8 @@ INLINE T reciprocal_of(T z)
 #define angle_of complex_angle
 #define divide complex_divide
 #define power complex_power
+#define exponential complex_exp
+#define logarithm complex_log
 #define is_infinite(z) (isinf((z).x) | isinf((z).y))
 
 #elif T_IS_FLOAT
@@ -67,6 +71,12 @@ INLINE T reciprocal_of(T z)
 #define truncated_remainder fmod
 #define is_infinite isinf
 #define is_negative signbit
+
+#ifndef HAS_VECTORISED
+#define exponential exp
+#define logarithm log
+#define error_function erf
+#endif
 
 INLINE T sign_of(T x)
 {

@@ -44,7 +44,7 @@ static __attribute__((noinline)) void compute_rows(piece *restrict computed, sou
     for (int d = 0; d < depth; d++) {
         const offsets at = add_offsets(*corner, b->row[d]);
         EACH_PARAMETER(GATHER)
-        VECTORISED
+        VECTORISED_IF_SAFE
         for (long lane = 0; lane < count; lane++) {
             ndcl_values values;
             EACH_PARAMETER(GET)

@@ -75,10 +75,10 @@ static const function_info functions[] = {
     [NDCL_SQRT] = {"sqrt", FORM_UNARY, INEXACTS, .body = "z = MATH(sqrt)(x);"},
     [NDCL_CBRT] = {"cbrt", FORM_UNARY, FLOATS, .body = "z = cbrt(x);"},
     [NDCL_HYPOT] = {"hypot", FORM_BINARY, FLOATS, .body = "z = hypot(x, y);"},
-    [NDCL_EXP] = {"exp", FORM_UNARY, INEXACTS, .body = "z = MATH(exp)(x);"},
+    [NDCL_EXP] = {"exp", FORM_UNARY, INEXACTS, .body = "z = exponential(x);"},
     [NDCL_EXP2] = {"exp2", FORM_UNARY, INEXACTS, .body = "z = MATH(exp2)(x);"},
     [NDCL_EXPM1] = {"expm1", FORM_UNARY, INEXACTS, .body = "z = MATH(expm1)(x);"},
-    [NDCL_LOG] = {"log", FORM_UNARY, INEXACTS, .body = "z = MATH(log)(x);"},
+    [NDCL_LOG] = {"log", FORM_UNARY, INEXACTS, .body = "z = logarithm(x);"},
     [NDCL_LOG2] = {"log2", FORM_UNARY, INEXACTS, .body = "z = MATH(log2)(x);"},
     [NDCL_LOG10] = {"log10", FORM_UNARY, INEXACTS, .body = "z = MATH(log10)(x);"},
     [NDCL_LOG1P] = {"log1p", FORM_UNARY, INEXACTS, .body = "z = MATH(log1p)(x);"},
@@ -107,7 +107,7 @@ static const function_info functions[] = {
     [NDCL_ROUND] = {"round", FORM_UNARY, NUMBERS, .body = "z = rint(x);", .keeps = INTEGERS},
     [NDCL_NEXTAFTER] = {"nextafter", FORM_BINARY, FLOATS, .body = "z = next_after(x, y);"},
     [NDCL_LOGADDEXP] = {"logaddexp", FORM_BINARY, FLOATS, .body = "z = log_of_sum(x, y);"},
-    [NDCL_ERF] = {"erf", FORM_UNARY, FLOATS, .body = "z = erf(x);"},
+    [NDCL_ERF] = {"erf", FORM_UNARY, FLOATS, .body = "z = error_function(x);"},
     [NDCL_ERFC] = {"erfc", FORM_UNARY, FLOATS, .body = "z = erfc(x);"},
 };
 

@@ -24,7 +24,8 @@ enum { BATCH_TERMS = 7 };
 
 // The files of cl/ that come before a function's body.
 #define FUNCTION_FILES                                                                             \
-    "elementwise/number.cl common/arithmetic.cl elementwise/complex.cl elementwise/functions.cl"
+    "elementwise/number.cl common/arithmetic.cl elementwise/complex.cl "                           \
+    "elementwise/vectorised.cl elementwise/functions.cl"
 
 // The map that serves the function in that type. MAP_FILL copies its input, array or scalar.
 int map_of_function(int function, int computing);

@@ -138,11 +138,43 @@ TEST(a_users_complex_helpers_hold_at_both_ends_of_the_range)
     }
 }
 
+// These are our own on a CPU. The inputs are spread over all the bits of a float.
+TEST(exp_log_and_erf_are_within_two_units_on_a_cpu)
+{
+    enum { COUNT = 1 << 18 };
+    static const struct {
+        ndcl_function function;
+        double (*exact)(double);
+    } cases[] = {{NDCL_EXP, exp}, {NDCL_LOG, log}, {NDCL_ERF, erf}};
+    static float x[COUNT], found[COUNT];
+    if (!strstr(variant_info(NATIVE_KERNELS).platform, "Portable")) skip();
+    ndcl_stream *s = variant_stream(NATIVE_KERNELS);
+    for (uint32_t i = 0; i < COUNT; i++)
+        memcpy(&x[i], &(uint32_t){i << 14 | (i % 2 ? i * 2654435761U >> 18 : 0)}, sizeof *x);
+    for (int k = 0; k < LENGTH_OF(cases); k++) {
+        ndcl_array y = {0};
+        const ndcl_array input = ndcl_host(x, NDCL_F32, NDCL_SHAPE(COUNT));
+        expect_ok(ndcl_apply(s, ndcl_new(&y), cases[k].function, NDCL_ARGS(input), NULL));
+        expect_ok(ndcl_download(s, ndcl_host(found, NDCL_F32, NDCL_SHAPE(COUNT)), y));
+        expect_ok(ndcl_release(&y));
+        for (int i = 0; i < COUNT; i++) {
+            const double exact = cases[k].exact(x[i]);
+            const double unit = fmax(isnormal(exact) ? ldexp(1, ilogb(exact) - 23) : 0, 0x1p-149);
+            if (isnan(exact) ? isnan(found[i])
+                             : found[i] == (float)exact || fabs(found[i] - exact) <= 2 * unit)
+                continue;
+            fail_case("%s(%a) is %a, not %a", ndcl_function_name(cases[k].function), x[i], found[i],
+                      exact);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_body_gives_the_hosts_values),
         cmocka_unit_test(functions_without_a_program_of_their_own_give_the_hosts_values),
+        cmocka_unit_test(exp_log_and_erf_are_within_two_units_on_a_cpu),
         cmocka_unit_test(built_in_programs_give_the_hosts_values),
         cmocka_unit_test(a_users_complex_helpers_hold_at_both_ends_of_the_range),
     };
