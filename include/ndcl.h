@@ -449,7 +449,7 @@ NDCL_API ndcl_stream *ndcl_default_stream(ndcl_device *device);
 /** Makes a further stream, which lasts until ndcl_destroy_stream or ndcl_close. */
 NDCL_API ndcl_status ndcl_create_stream(ndcl_device *device, ndcl_stream **stream);
 
-/** Waits for the stream and frees it. Null, a stale stream and the default one are ignored. */
+/** Waits for the stream and frees it. It ignores null, a stale or default one, and a scope. */
 NDCL_API void ndcl_destroy_stream(ndcl_stream *stream);
 
 /** Returns once all work queued on the stream has finished. */

@@ -7,7 +7,7 @@ set(dependencies PkgConfig::NDCL_PACKAGES Threads::Threads ${CMAKE_DL_LIBS} m)
 pkg_check_modules(CLBLAST REQUIRED clblast)
 
 # A module includes only those before it.
-set(modules base view layout program store device runtime call transfer declared interop families)
+set(modules base view layout program store device runtime call transfer declared interop families scope)
 list(TRANSFORM modules APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 

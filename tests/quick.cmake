@@ -1,11 +1,12 @@
 # The label "quick" marks what `tools/check` runs by default, within four minutes on two cores. Each
 # program costs PoCL seconds to compile, so a test belongs here only if it needs few of its own.
 get_directory_property(tests TESTS)
-list(FILTER tests INCLUDE REGEX "^(base|view|layout|program|store|declared)\\.|\\.plan$")
+list(FILTER tests INCLUDE REGEX "^(base|view|layout|program|store|declared)\\.|\\.(plan|listing)$")
 set_tests_properties(${tests} call.ownership device.choice device.quirks device.stand_in doctor.setup
                      families.matmul.clblast_tuning runtime.contexts runtime.events runtime.settings
                      runtime.memory.bounded runtime.memory.crew runtime.memory.pool
                      runtime.programs.loader runtime.programs.log runtime.programs.manifest
+                     scope.ownership
                      PROPERTIES LABELS quick)
 
 # Each SAMPLE_TEST also runs alone, on the signatures that it marks with IN_SAMPLE.

@@ -11,6 +11,7 @@
 //   IS_WRITTEN  1 if it is declared `out` or `inout`
 //   WORDS       words in the argument block
 //   BUFFERS     buffers that the kernel takes
+//   CARRIERS    a bit for each parameter that may be in the argument block
 
 // For the functions that hold the user's text, where our other macros are gone.
 #define ndcl_inline static inline __attribute__((always_inline))
@@ -42,7 +43,7 @@ typedef struct {
 // elements, that means that the caller gave a scalar in place of the array.
 INLINE bool is_carried(const argument_block *given, int number)
 {
-    return (uint)given->word[0] >> number & 1;
+    return ((uint)given->word[0] & CARRIERS) >> number & 1;
 }
 
 // Declares `value`, read from the words that an element of that type starts in.

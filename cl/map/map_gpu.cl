@@ -12,7 +12,7 @@
 //   DEPTH           rows in a patch
 //   EACH_PARAMETER  applies a macro to each parameter's number
 //   EACH_BUFFER     applies a macro to each buffer's number
-//   PARAMETERS      the struct that the kernel takes: map_parameters or small_parameters
+//   PARAMETERS      the struct that the kernel takes: map_, plane_ or small_parameters
 //   FIND_PATCH      the kernel's find_ function in patch_gpu.cl
 //   TILE_ITEMS      work-items across a tile
 // From declared/argument_pack_gpu.cl:

@@ -26,4 +26,11 @@ typedef struct {
     map_side side[MAP_SIDES];
 } map_header;
 
+// For at most two axes. A stride for each mapped parameter follows, across and then down.
+typedef struct {
+    int64_t jobs, rows;
+    divisor row_jobs;
+    int64_t in_packs;
+} plane_header;
+
 #endif

@@ -57,6 +57,46 @@ INLINE bool find_in_tiles(patch *area, const map_parameters *p, int group, int p
     return narrow_side(area, p, ACROSS, across, pack) && narrow_side(area, p, DOWN, down, pack);
 }
 
+typedef struct {
+    plane_header head;
+    long stride[MAP_SIDES][MAP_COLUMNS];
+} plane_parameters;
+
+// For a job that is `across` elements wide and `down` rows high. It is always whole, so the
+// compiler drops every test for an edge: the last rows' jobs overlap those before them if need be.
+INLINE bool find_whole(patch *area, const plane_parameters *p, int group, int across, int down)
+{
+    const count_t job = GROUP_INDEX * group + (count_t)get_local_id(0);
+    count_t row = job;
+    const index_t place = take_digit(&row, p->head.row_jobs) * across;
+    if (down > 1) row = min(row * down, (count_t)p->head.rows - down);
+    *area = (patch){.left = {across * down, 1}};
+    UNROLLED (column, MAP_COLUMNS)
+        area->first[column] = place * (index_t)p->stride[ACROSS][column] +
+                              (index_t)row * (index_t)p->stride[DOWN][column];
+    return job < (count_t)p->head.jobs;
+}
+
+// Each work-item has a pack. A parameter moves in packs, or else has one element for all of it.
+INLINE bool find_in_plane(patch *area, const plane_parameters *p, int group, int pack,
+                          int tile_items)
+{
+    if (!find_whole(area, p, group, pack, 1)) return false;
+    area->in_packs[ACROSS] = (uint)p->head.in_packs;
+    return true;
+}
+
+// Each work-item has one element from each of `pack` neighbouring rows, at any alignment. What the
+// rows of a stencil share is then read from the first-level cache.
+INLINE bool find_in_stacks(patch *area, const plane_parameters *p, int group, int pack,
+                           int tile_items)
+{
+    if (!find_whole(area, p, group, 1, pack)) return false;
+    UNROLLED (column, MAP_COLUMNS)
+        area->step[ACROSS][column] = (index_t)p->stride[DOWN][column];
+    return true;
+}
+
 // A small launch takes as long as its chain of cache misses, in code and parameters as well as in
 // data. So this one has the least of both: it has one axis, and each work-item one element.
 typedef struct {

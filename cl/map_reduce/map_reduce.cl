@@ -11,7 +11,8 @@
 // Takes from C:
 //   input_t         an element of the input
 //   result_t        an element of the result
-//   FIND            defined in a search
+//   TESTED          defined in a user's search
+//   DECLARED        defined in a user's reduction
 //   WEIGHTED_MEAN   defined in a weighted mean, whose elements average/weigh.cl computes
 //   EACH_BUFFER     applies a macro to each buffer's number
 // From declared/arguments.cl:
@@ -27,12 +28,14 @@
 
 ndcl_inline ndcl_type0 ndcl_identity(void);
 ndcl_inline ndcl_type0 ndcl_combine(ndcl_type0 a, ndcl_type0 b);
-#if defined(FIND)
+#if defined(TESTED)
 ndcl_inline bool ndcl_compute(ndcl_values *ndcl_in);
+#elif defined(DECLARED)
+ndcl_inline ndcl_type0 ndcl_compute(ndcl_values *ndcl_in);
 #elif defined(WEIGHTED_MEAN)
 INLINE input_t ndcl_compute(ndcl_values *ndcl_in);
 #else
-ndcl_inline ndcl_type0 ndcl_compute(ndcl_values *ndcl_in);
+ndcl_inline input_t ndcl_compute(ndcl_values *ndcl_in);
 #endif
 
 typedef struct {

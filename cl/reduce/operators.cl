@@ -14,7 +14,7 @@
 //   to_result          makes a result_t of a number, or of a real
 //   LOWEST             the least number
 //   HIGHEST            the greatest number
-//   COMPUTED           defined if a user's body computes the elements of a reduction
+//   TESTED             defined if each element is the outcome of a user's test
 //   TAKES_MIXED_SIGNS  defined if find may be comparing i64 with u64
 //   FIND               defined in a search
 //   FIND_BY_ARRAY      defined in a search whose thresholds are an array
@@ -232,8 +232,8 @@ INLINE int order_of(ulong x, ulong y, const operator_arguments *given)
 
 INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
 {
-#ifdef COMPUTED
-    return element ? index : NO_INDEX; // The element is the outcome of a user's test.
+#ifdef TESTED
+    return element ? index : NO_INDEX;
 #else
 #ifdef TAKES_MIXED_SIGNS
     if (given->constant_bits[0] | given->constant_bits[1]) {

@@ -1,14 +1,8 @@
 // Sorts points into clusters by k-means, and prints the centres and each point's cluster.
 // Build it with: cc kmeans.c -lndcl
 #include <ndcl_index.h>
-#include <ndcl_math.h>
+#include <ndcl_scope.h>
 #include <stdio.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const ndcl_status tried = (call);                                                          \
-        if (tried) return tried;                                                                   \
-    } while (0)
 
 enum { POINTS = 14, DIMENSIONS = 2, CLUSTERS = 3, ROUNDS = 10 };
 
@@ -17,51 +11,48 @@ static const float samples[POINTS][DIMENSIONS] = {
     {2, 3}, {9, 4}, {3, 2}, {5, 8}, {0, 2}, {7, 2}, {1, 0},
 };
 
-// labels = ((points[:, None] - centres) ** 2).sum(-1).argmin(-1)
-static ndcl_status assign(ndcl_stream *s, ndcl_array labels, ndcl_array points, ndcl_array centres)
+// ((points[:, None] - centres) ** 2).sum(-1).argmin(-1). The offsets are never stored.
+static ndcl_array assign(ndcl_stream *s, ndcl_array points, ndcl_array centres)
 {
-    const ndcl_array each_point = ndcl_expand_dims(points, NDCL_AXES(1));
-    ndcl_array offsets = {0}, distances = {0};
-    TRY(ndcl_apply(s, ndcl_new(&offsets), NDCL_SUBTRACT, NDCL_ARGS(each_point, centres), NULL));
-    TRY(ndcl_apply(s, offsets, NDCL_SQUARE, NDCL_ARGS(offsets), NULL));
-    TRY(ndcl_reduce(s, ndcl_new(&distances), NDCL_SUM, offsets, NDCL_AXES(-1), NULL));
-    TRY(ndcl_reduce(s, labels, NDCL_ARGMIN, distances, NDCL_AXES(-1), NULL));
-    TRY(ndcl_release(&offsets));
-    return ndcl_release(&distances);
+    const ndcl_array offsets = ndcl_subtract(s, ndcl_expand_dims(points, NDCL_AXES(1)), centres);
+    const ndcl_array squares = ndcl_multiply(s, offsets, offsets);
+    const ndcl_array distances = ndcl_reduced(s, NDCL_SUM, squares, NDCL_AXES(-1), NULL);
+    return ndcl_reduced(s, NDCL_ARGMIN, distances, NDCL_AXES(-1), NULL);
 }
 
 // Moves each centre to the mean of its points. One that has none stays where it is.
-static ndcl_status update(ndcl_stream *s, ndcl_array centres, ndcl_array points, ndcl_array labels)
+static void update(ndcl_stream *s, ndcl_array centres, ndcl_array points, ndcl_array labels)
 {
     ndcl_array sums = {0}, sizes = {0};
-    TRY(ndcl_zeros(s, &sums, NDCL_F32, ndcl_shape_of(centres)));
-    TRY(ndcl_zeros(s, &sizes, NDCL_F32, NDCL_SHAPE(centres.shape[0], 1)));
+    ndcl_zeros(s, &sums, NDCL_F32, ndcl_shape_of(centres));
+    ndcl_zeros(s, &sizes, NDCL_F32, NDCL_SHAPE(centres.shape[0], 1));
     // np.add.at(sums, labels, points), and np.add.at(sizes, labels, 1)
-    TRY(ndcl_reduce_at(s, sums, NDCL_SUM, NDCL_ARGS(labels), points, NDCL_AXES(0), NULL));
-    TRY(ndcl_reduce_at(s, sizes, NDCL_SUM, NDCL_ARGS(labels), ndcl_real(1), NDCL_AXES(0), NULL));
-
-    TRY(ndcl_apply(s, sums, NDCL_DIVIDE, NDCL_ARGS(sums, sizes), NULL));
-    TRY(ndcl_apply(s, centres, NDCL_WHERE, NDCL_ARGS(sizes, sums, centres), NULL));
-    TRY(ndcl_release(&sums));
-    return ndcl_release(&sizes);
+    ndcl_reduce_at(s, sums, NDCL_SUM, NDCL_ARGS(labels), points, NDCL_AXES(0), NULL);
+    ndcl_reduce_at(s, sizes, NDCL_SUM, NDCL_ARGS(labels), ndcl_real(1), NDCL_AXES(0), NULL);
+    ndcl_apply(s, centres, NDCL_WHERE, NDCL_ARGS(sizes, ndcl_divide(s, sums, sizes), centres),
+               NULL);
 }
 
-static ndcl_status run_job(ndcl_stream *s)
+static ndcl_status run_job(ndcl_stream *stream)
 {
-    ndcl_array points = {0}, centres = {0}, labels = {0};
-    const ndcl_array host = ndcl_host(samples, NDCL_F32, NDCL_SHAPE(POINTS, DIMENSIONS));
-    TRY(ndcl_upload(s, ndcl_new(&points), host));
-    TRY(ndcl_allocate(s, &labels, NDCL_I64, NDCL_SHAPE(POINTS)));
+    ndcl_stream *s;
+    const ndcl_status status = ndcl_begin_scope(stream, &s, NULL);
+    if (status) return status;
+    const ndcl_array points =
+        ndcl_uploaded(s, ndcl_host(samples, NDCL_F32, NDCL_SHAPE(POINTS, DIMENSIONS)));
     // The first few points are the first guess.
-    TRY(ndcl_copy(s, ndcl_new(&centres), ndcl_slice(points, 0, 0, CLUSTERS, 1)));
+    const ndcl_array centres = ndcl_copied(s, ndcl_slice(points, 0, 0, CLUSTERS, 1), NDCL_F32);
 
     // The loop only queues work. Printing waits for it.
     for (int round = 0; round < ROUNDS; round++) {
-        TRY(assign(s, labels, points, centres));
-        TRY(update(s, centres, points, labels));
+        ndcl_stream *inner;
+        ndcl_begin_scope(s, &inner, NULL);
+        update(inner, centres, points, assign(inner, points, centres));
+        ndcl_end_scope(inner, NDCL_KEEP_NONE);
     }
-    TRY(ndcl_print(s, stdout, centres));
-    return ndcl_print(s, stdout, labels);
+    ndcl_print(s, stdout, centres);
+    ndcl_print(s, stdout, assign(s, points, centres));
+    return ndcl_end_scope(s, NDCL_KEEP_NONE);
 }
 
 int main(void)
@@ -70,6 +61,6 @@ int main(void)
     ndcl_status status = ndcl_open(NULL, &device);
     if (!status) status = run_job(ndcl_default_stream(device));
     if (status) fprintf(stderr, "%s\n", ndcl_last_error());
-    ndcl_close(device); // This frees the arrays too.
+    ndcl_close(device);
     return status != NDCL_OK;
 }

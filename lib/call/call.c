@@ -14,14 +14,19 @@
 
 ndcl_status begin_call(op_call *call, ndcl_stream *stream)
 {
-    call->subject = NULL;
+    call->handle = stream;
+    call->subject = call->held_as = NULL;
     call->held = call->usual_held;
     call->held_count = 0;
     call->held_capacity = USUAL_HELD;
     begin_steps(&call->steps);
     call->result_count = 0;
     call->may_find_strays = false;
-    return call->refusal = resolve_stream(stream, &call->stream);
+    call->refusal = resolve_stream(stream, &call->stream, &call->scope);
+    // Threads that share a scope may lose a count, which serves only messages.
+    atomic_int *calls = call->scope ? &call->scope->root->calls : NULL;
+    if (calls) atomic_store_explicit(calls, *calls + 1, memory_order_relaxed);
+    return call->refusal;
 }
 
 // Takes over a reference, even if it fails.
@@ -71,7 +76,7 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status)
     }
     let_go(call, 0);
     if (call->held != call->usual_held) free(call->held);
-    return conclude(call->stream, call->subject ? call->subject : function, status);
+    return conclude(call->handle, call->subject ? call->subject : function, status);
 }
 
 ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed)
@@ -95,15 +100,31 @@ ndcl_status check_within_buffer(const char *name, const operand *checked)
                 name, reach.first, reach.last, checked->memory->bytes / width);
 }
 
+ndcl_status settle_buffer(const char *name, buffer *used, intent use, const op_call *call)
+{
+    const held_uses *held = held_uses_of(used);
+    if (held->writes || (use == TO_WRITE && held->reads))
+        TRY(scopes.settle(used, use, call ? call->stream : NULL, call && call->held_as));
+    if (held->writes || used->memory) return NDCL_OK;
+    return FAIL(NDCL_ERROR_HANDLE, "%s was never computed, because its scope failed", name);
+}
+
+static ndcl_status take(op_call *call, const char *name, const ndcl_array *view, intent use,
+                        operand *taken)
+{
+    TRY(borrow_buffer(name, view, &taken->memory));
+    taken->view = *view;
+    TRY(hold(call, taken->memory));
+    if (taken->memory->pool != &call->stream->device->pool)
+        return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
+    TRY(check_within_buffer(name, taken));
+    TRY(settle_buffer(name, taken->memory, use, call));
+    return use_buffer(taken->memory, &call->stream->queue);
+}
+
 ndcl_status take_input(op_call *call, const char *name, const ndcl_array *view, operand *input)
 {
-    TRY(borrow_buffer(name, view, &input->memory));
-    input->view = *view;
-    TRY(hold(call, input->memory));
-    if (input->memory->pool != &call->stream->device->pool)
-        return FAIL(NDCL_ERROR_HANDLE, "%s belongs to another device than the stream", name);
-    TRY(check_within_buffer(name, input));
-    return use_buffer(input->memory, &call->stream->queue);
+    return take(call, name, view, TO_READ, input);
 }
 
 ndcl_status take_listed(op_call *call, const char *name, const ndcl_array *views, int index,
@@ -124,7 +145,7 @@ static ndcl_status check_distinct(const char *name, const ndcl_array *view)
 
 ndcl_status take_writable(op_call *call, const char *name, const ndcl_array *view, operand *output)
 {
-    TRY(take_input(call, name, view, output));
+    TRY(take(call, name, view, TO_WRITE, output));
     if (output->memory->is_read_only)
         return FAIL(NDCL_ERROR_ARGUMENT, "%s was lent to ndcl as read-only", name);
     return check_distinct(name, view);
@@ -155,7 +176,7 @@ ndcl_status hand_over(op_call *call, const operand *array, ndcl_array *destinati
     owner->flags = NDCL_FLAG_OWNER;
     TRY(add_owner(array->memory, owner));
     call->results[call->result_count++].destination = destination;
-    return NDCL_OK;
+    return call->scope ? scopes.adopt(call->scope, owner->payload.handle) : NDCL_OK;
 }
 
 static ndcl_status take_new(op_call *call, const char *name, const ndcl_array *request,
@@ -215,7 +236,8 @@ ndcl_status check_host_output(const char *name, const ndcl_array *view, const re
 
 ndcl_status take_scratch(op_call *call, int64_t bytes, buffer **scratch)
 {
-    TRY(create_buffer(&call->stream->device->pool, &call->stream->queue, bytes, scratch));
+    TRY((call->held_as ? create_promise : create_buffer)(&call->stream->device->pool,
+                                                         &call->stream->queue, bytes, scratch));
     return hold(call, *scratch);
 }
 

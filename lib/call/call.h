@@ -13,7 +13,10 @@ typedef struct {
 enum { USUAL_HELD = 4 * NDCL_MAX_PARAMETERS + 16, MAX_RESULTS = NDCL_MAX_PARAMETERS };
 
 typedef struct {
+    ndcl_stream *handle;
     stream_state *stream;
+    scope_state *scope;  // Null unless the handle is a scope's.
+    const char *held_as; // The public function, if the scope holds its work back: see call/hold.h.
     ndcl_status refusal; // Why there is no stream, if there is none.
     const char *subject; // Named in a failure instead of the public function, unless it is null.
     buffer **held;       // In the order in which they were taken.
@@ -40,6 +43,9 @@ ndcl_status end_call(op_call *call, const char *function, ndcl_status status);
 
 // For a call that has no stream. The caller releases the buffer.
 ndcl_status borrow_buffer(const char *name, const ndcl_array *view, buffer **borrowed);
+
+// Runs the calls that scopes hold back, as far as this use of the buffer needs. `call` may be null.
+ndcl_status settle_buffer(const char *name, buffer *used, intent use, const op_call *call);
 
 // Only a layout that the caller wrote out can fail this.
 ndcl_status check_within_buffer(const char *name, const operand *checked);

@@ -36,10 +36,10 @@ bool declares_fp64(signature id)
     return false;
 }
 
-static const char *find_listing(signature id)
+const char *find_listing(signature id)
 {
     return id.kernel->listing;
 }
 
 const user_programs users_kernels = {find_listing, define_listed_kernel, parse_kernel_signature,
-                                     quote_failed_line};
+                                     .explain_failure = quote_failed_line};

@@ -6,6 +6,7 @@
 signature_name spell_declared(signature id);
 void list_argument_copies(signature id, signature_list *needed);
 bool declares_fp64(signature id);
+const char *find_listing(signature id);
 extern const user_programs users_kernels;
 
 // The members of such a family's descriptor that follow from its rules.

@@ -17,6 +17,8 @@
     DO(map_reduce)                                                                                 \
     DO(average)                                                                                    \
     DO(search)                                                                                     \
+    DO(fused)                                                                                      \
+    DO(fused_reduce)                                                                               \
     DO(raw)                                                                                        \
     DO(sort)                                                                                       \
     DO(mask)                                                                                       \

@@ -47,7 +47,7 @@ static ndcl_status import_tensor(ndcl_stream *stream, ndcl_array *result, const 
 {
     ndcl_import_options options;
     ndcl_array view;
-    TRY(resolve_stream(stream, &(stream_state *){0}));
+    TRY(resolve_stream(stream, &(stream_state *){0}, &(scope_state *){0}));
     TRY(check_pointer("result", result));
     TRY(READ_UNRESERVED(&options, given));
     TRY(read_tensor(tensor, &view));
@@ -85,7 +85,7 @@ ndcl_status ndcl_import_dlpack(ndcl_stream *stream, ndcl_array *result, dl_manag
     if (!status)
         status = import_tensor(stream, result, &tensor->tensor, (lender){delete_theirs, tensor},
                                false, options);
-    return conclude(find_object(HANDLE_STREAM, stream), __func__, status);
+    return conclude(stream, __func__, status);
 }
 
 ndcl_status ndcl_import_dlpack_versioned(ndcl_stream *stream, ndcl_array *result,
@@ -99,7 +99,7 @@ ndcl_status ndcl_import_dlpack_versioned(ndcl_stream *stream, ndcl_array *result
         status = import_tensor(stream, result, &tensor->tensor,
                                (lender){delete_theirs_versioned, tensor},
                                tensor->flags & DL_READ_ONLY, options);
-    return conclude(find_object(HANDLE_STREAM, stream), __func__, status);
+    return conclude(stream, __func__, status);
 }
 
 // Both forms are filled in, and the consumer is given one.

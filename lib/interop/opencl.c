@@ -133,8 +133,8 @@ ndcl_status ndcl_get_cl_context(ndcl_device *device, cl_context *context, cl_dev
 ndcl_status ndcl_get_cl_queue(ndcl_stream *stream, cl_command_queue *queue)
 {
     stream_state *self;
-    TRY(blame(__func__, resolve_stream(stream, &self)));
-    TRY(conclude(self, __func__, check_pointer("queue", queue)));
+    TRY(conclude(stream, __func__, resolve_for(FOR_EVENT, stream, &self)));
+    TRY(conclude(stream, __func__, check_pointer("queue", queue)));
     *queue = self->queue.id;
     return NDCL_OK;
 }
@@ -144,7 +144,8 @@ static ndcl_status get_buffer(const ndcl_array *view, cl_mem *memory, size_t *of
     buffer *shared;
     TRY(check_pointer("memory", memory));
     TRY(borrow_buffer("view", view, &shared));
-    const ndcl_status status = use_buffer(shared, NULL);
+    ndcl_status status = settle_buffer("view", shared, TO_WRITE, NULL);
+    if (!status) status = use_buffer(shared, NULL);
     if (!status) *memory = shared->memory;
     if (!status && offset)
         *offset = element_count(view) ? (size_t)(view->offset * element_width(view)) : 0;

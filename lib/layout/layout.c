@@ -66,7 +66,7 @@ static bool continues(const layout_axis *inner, const layout_axis *outer)
 void canonicalise(layout *all, int column)
 {
     const int rank = all->rank;
-    if (rank == 0) {
+    if (rank < 1) {
         all->axis[all->rank++] = (layout_axis){1, {1, 1, 1}};
         return;
     }

@@ -13,7 +13,9 @@ typedef struct {
                                  const char *listing);
     // The inverse of name_signature, for a program that has been defined.
     bool (*parse)(const program_family *family, const char *name, signature *id);
-    // Adds to the latest message, which holds the compiler's log for `text`.
+    // Completes a parsed signature whose text names other programs. Null if none does.
+    ndcl_status (*link)(signature *id);
+    // Adds to the latest message, which holds the compiler's log for `text`. May be null.
     void (*explain_failure)(signature id, const char *text);
 } user_programs;
 
@@ -45,6 +47,7 @@ struct program_family {
     const struct library_programs *library; // Another library: runtime/programs/library.h.
 
     const user_programs *users;
+    bool is_transient; // A process may make any number of its programs, and so unloads some.
 };
 
 // In families/table.c. It ends with a null.

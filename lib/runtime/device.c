@@ -1,7 +1,7 @@
 #include "runtime/device.h"
 
 #include "base/sized.h"
-#include "base/status.h"
+#include "runtime/streams/scope.h"
 
 ndcl_status resolve_device(const ndcl_device *handle, device_state **device)
 {
@@ -68,5 +68,7 @@ ndcl_status ndcl_free_pinned(ndcl_device *device, void *data)
 {
     device_state *self;
     TRY(blame(__func__, resolve_device(device, &self)));
+    // A call that is held back may read the block through a wrap.
+    if (data && self->scopes) TRY(blame(__func__, scopes.catch_up_all(self, FOR_DOWNLOAD)));
     return blame(__func__, free_pinned(&self->pinned, data));
 }

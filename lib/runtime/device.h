@@ -15,6 +15,7 @@ struct device_state {
     program_set *programs;
     stream_state *default_stream;
     atomic_uint_fast64_t launches;
+    struct device_scopes *_Atomic scopes; // Null until the first scope.
 };
 
 // Fails for null, for a closed device, and in a forked process.

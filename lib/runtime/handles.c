@@ -138,7 +138,8 @@ ndcl_status explain_stale(handle_kind kind, const char *name, const void *handle
     static const char *const fates[] = {
         [HANDLE_ARRAY] = "was released, or its device was closed",
         [HANDLE_DEVICE] = "was closed",
-        [HANDLE_STREAM] = "was destroyed, or its device was closed",
+        [HANDLE_STREAM] = "was destroyed, or its device was closed, or it is a scope that ended",
+        [HANDLE_SCOPE] = "has ended, or is a stream that is no scope",
         [HANDLE_EVENT] = "was destroyed",
     };
     TRY(check_not_forked());

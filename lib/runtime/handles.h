@@ -9,7 +9,7 @@ typedef struct device_state device_state;
 typedef struct stream_state stream_state;
 typedef struct event_state event_state;
 
-typedef enum { HANDLE_ARRAY, HANDLE_DEVICE, HANDLE_STREAM, HANDLE_EVENT } handle_kind;
+typedef enum { HANDLE_ARRAY, HANDLE_DEVICE, HANDLE_STREAM, HANDLE_SCOPE, HANDLE_EVENT } handle_kind;
 
 // Returns null if the host is out of memory.
 void *open_handle(handle_kind kind, void *object);

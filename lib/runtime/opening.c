@@ -56,6 +56,7 @@ static void close_device(device_state *device)
 {
     while (device->context.queues)
         destroy_stream((stream_state *)device->context.queues);
+    if (device->scopes) scopes.close_device(device);
     close_crew(&device->transfers.helpers);
     drop_owners_of(&device->pool);
     trim_pool(&device->pool, 0);

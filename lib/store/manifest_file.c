@@ -110,14 +110,9 @@ static ndcl_status take_listing(line *at, char **listing)
     return NDCL_OK;
 }
 
-ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void *context)
+static ndcl_status visit_all(const char *path, line at, signature_visitor *visit, void *context)
 {
-    blob file;
-    TRY(read_small_file(path, false, &file));
-
-    line at;
-    ndcl_status status = read_heading(path, file, &at);
-    if (!status) status = check_room(path, at, 0);
+    ndcl_status status = NDCL_OK;
     while (!status && read_line(&at)) {
         const line named = at;
         char *listing;
@@ -126,6 +121,20 @@ ndcl_status read_manifest_file(const char *path, signature_visitor *visit, void 
         if (status) set_message("%s:%d: %s", path, named.number, ndcl_last_error());
         free(listing);
     }
+    return status;
+}
+
+ndcl_status read_manifest_file(const char *path, signature_visitor *preview,
+                               signature_visitor *visit, void *context)
+{
+    blob file;
+    TRY(read_small_file(path, false, &file));
+
+    line at;
+    ndcl_status status = read_heading(path, file, &at);
+    if (!status) status = check_room(path, at, 0);
+    if (!status && preview) status = visit_all(path, at, preview, context);
+    if (!status) status = visit_all(path, at, visit, context);
     free(file.data);
     return status;
 }

@@ -63,6 +63,8 @@ static ndcl_status copy_within(side *to, side *from)
 static ndcl_status copy_between(side *to, const ndcl_array *destination, side *from,
                                 const ndcl_array *source)
 {
+    TRY(catch_up(from->call.stream, FOR_EVENT));
+    TRY(catch_up(to->call.stream, FOR_EVENT));
     TRY(take_input(&from->call, "source", source, &from->array));
     TRY(take_assigned(&to->call, destination, &from->array.view, true, &to->array));
 

@@ -84,6 +84,7 @@ static ndcl_status download(op_call *call, const ndcl_array *host, const ndcl_ar
     const result_spec result = {.type = view->type, .shape = ndcl_shape_of(*view)};
     TRY(check_host_output("host", host, &result));
     foresee_program(call->stream->device->programs, copy_signature(view->type, host->type));
+    if (waits) TRY(catch_up(call->stream, FOR_DOWNLOAD));
     if (element_count(host))
         TRY(exchange(call, &source, host, DOWNLOAD, waits));
     else if (waits)

@@ -15,6 +15,7 @@
 #include "support/devices/opening.h"
 #include "support/harness.h"
 
+#include <ndcl_scope.h>
 #include <stdio.h>
 
 enum { CALLS = 100, BATCHES = 51, ELEMENTS = 1 << 16 };
@@ -131,6 +132,27 @@ static void measure(const subject *s)
            median_of(us[ALONE], BATCHES));
 }
 
+// Nothing is kept, so the scope's end only drops the calls.
+static void measure_holding(ndcl_array x)
+{
+    enum { HELD = 64 };
+    double holding[BATCHES], dropping[BATCHES];
+    for (int batch = 0; batch < BATCHES; batch++) {
+        ndcl_stream *scope;
+        ndcl_array y = x;
+        expect_ok(ndcl_begin_scope(stream, &scope, NULL));
+        const double start = os_now_ms();
+        for (int i = 0; i < HELD; i++)
+            ndcl_apply(scope, ndcl_new(&y), NDCL_ADD, NDCL_ARGS(y, x), NULL);
+        const double held = os_now_ms();
+        expect_ok(ndcl_end_scope(scope, NDCL_KEEP_NONE));
+        holding[batch] = (held - start) * 1e3 / HELD;
+        dropping[batch] = (os_now_ms() - held) * 1e3 / HELD;
+    }
+    printf("a scope holds an addition back in %.2f, and drops it in %.2f\n",
+           median_of(holding, BATCHES), median_of(dropping, BATCHES));
+}
+
 static ndcl_array from, to;
 
 static ndcl_array shaped(ndcl_array memory, ndcl_shape shape)
@@ -176,6 +198,7 @@ int main(void)
            "alone");
     for (int i = 0; i < LENGTH_OF(subjects); i++)
         measure(&subjects[i]);
+    measure_holding(square);
     ndcl_close(device);
     return 0;
 }

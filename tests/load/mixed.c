@@ -4,7 +4,7 @@
 #include "support/harness.h"
 
 #include <ndcl_blas.h>
-#include <ndcl_math.h>
+#include <ndcl_scope.h>
 #include <stdio.h>
 
 enum { MOST_ROWS = 37, MOST_COLUMNS = 23 };
@@ -58,6 +58,28 @@ static void multiply(mixed_round *at)
     expect_element(at, &sums, (int64_t[]){0, 1}, at->columns * (2 * at->first + at->columns - 1));
 }
 
+// Another stream then overwrites an input of a call that is still held back.
+static void fuse(mixed_round *at, ndcl_device *device)
+{
+    ndcl_stream *scope;
+    expect_ok(ndcl_begin_scope(at->stream, &scope, NULL));
+    const ndcl_array copy = ndcl_copied(scope, at->matrix, NDCL_NO_TYPE);
+    expect_ok(ndcl_reverse(scope, copy, NDCL_AXES(0)));
+    ndcl_array doubled = ndcl_add(scope, copy, copy);
+    ndcl_add(scope, doubled, copy);
+    if (at->first % 8 == 0) {
+        ndcl_stream *second;
+        expect_ok(ndcl_wait(scope));
+        expect_ok(ndcl_create_stream(device, &second));
+        expect_ok(ndcl_reverse(second, copy, NDCL_AXES(0)));
+        ndcl_destroy_stream(second);
+    }
+    doubled = ndcl_add(scope, doubled, at->matrix);
+    RUN(ndcl_end_scope(scope, NDCL_KEEP(&doubled)));
+    expect_element(at, &doubled, (int64_t[]){0, 0},
+                   3 * at->first + 2 * (at->rows - 1) * at->columns);
+}
+
 // Each thread must find its own message.
 static void be_refused(mixed_round *at)
 {
@@ -100,6 +122,7 @@ int run_mixed_round(ndcl_device *device, ndcl_stream *stream, int seed)
     move(&at);
     compute(&at);
     be_refused(&at);
+    if (seed % 4 == 0) fuse(&at, device);
     if (seed % 16 == 0) visit_another_stream(&at, device);
     if (seed % 16 == 8) multiply(&at);
     expect_ok(ndcl_release(&at.matrix));

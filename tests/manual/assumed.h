@@ -5,6 +5,7 @@
 #include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
+#include <ndcl_scope.h>
 #include <ndcl_sort.h>
 
 static ndcl_device *device, *gpu;

@@ -1,6 +1,6 @@
 // Built as pedantic C11 and as C++11, with nothing but public headers and the shared library.
 #include <ndcl.h>
-#include <ndcl_kernel.h>
+#include <ndcl_scope.h>
 
 #include <assert.h>
 #include <stdio.h>
@@ -55,6 +55,9 @@ int main(void)
     EXPECT(calls == 3);
     EXPECT(ndcl_count(NDCL_SLICE(view, NDCL_WHOLE, NDCL_SPAN(++calls - 3, sizeof data))) == 3);
     EXPECT(calls == 4);
+    ndcl_array first = view, second = view;
+    EXPECT(ndcl_end_scope(NULL, NDCL_KEEP(&first, (++calls, &second))) == NDCL_ERROR_ARGUMENT);
+    EXPECT(ndcl_end_scope(NULL, NDCL_KEEP_NONE) == NDCL_ERROR_ARGUMENT && calls == 5);
     EXPECT(strcmp(ndcl_version(), NDCL_VERSION) == 0);
     return failures;
 }

@@ -19,8 +19,9 @@ def find_cycle(needs):
 
 
 def may_point_up(symbol, user):
-    """The machinery reaches the families through one table, and they name each other."""
-    return symbol == "all_families" or (symbol.endswith("_family") and "/families/" in user)
+    """The machinery reaches families and scopes through a table each. Families name each other."""
+    is_table = symbol in ("all_families", "scopes")
+    return is_table or (symbol.endswith("_family") and "/families/" in user)
 
 
 def references(objects):

@@ -21,7 +21,7 @@ static ndcl_status append_name(const char *name, const char *listing, void *cont
 static void expect_names(const char *expected)
 {
     char names[NAMES_CAPACITY] = "";
-    expect_ok(read_manifest_file("list", append_name, names));
+    expect_ok(read_manifest_file("list", NULL, append_name, names));
     assert_string_equal(names, expected);
 }
 
@@ -65,9 +65,9 @@ TEST(a_manifest_past_a_limit_is_refused_before_any_line_is_used)
     expect_error(record_signature("list", "c", NULL), NDCL_ERROR_FILE, "16384 signatures");
 
     assert_int_equal(os_append_to_file("list", (blob){"c\n", 2}), 0);
-    expect_error(read_manifest_file("list", NULL, NULL), NDCL_ERROR_FILE, "16384 signatures");
+    expect_error(read_manifest_file("list", NULL, NULL, NULL), NDCL_ERROR_FILE, "16384 signatures");
     assert_int_equal(truncate("list", (64 << 20) + 1), 0);
-    expect_error(read_manifest_file("list", NULL, NULL), NDCL_ERROR_FILE, "limit is 64 MiB");
+    expect_error(read_manifest_file("list", NULL, NULL, NULL), NDCL_ERROR_FILE, "limit is 64 MiB");
 }
 
 TEST(a_record_that_would_make_a_manifest_too_large_to_read_is_refused)
@@ -89,7 +89,8 @@ TEST(another_kind_of_file_or_a_newer_format_is_refused_and_kept)
     expect_text("list", "my thesis\n");
     put_text("list", "ndcl manifest 2\n");
     expect_error(record_signature("list", "a", NULL), NDCL_ERROR_UNSUPPORTED, "ndcl manifest 2");
-    expect_error(read_manifest_file("list", append_name, NULL), NDCL_ERROR_UNSUPPORTED, "only");
+    expect_error(read_manifest_file("list", NULL, append_name, NULL), NDCL_ERROR_UNSUPPORTED,
+                 "only");
     expect_text("list", "ndcl manifest 2\n");
 }
 

@@ -1,7 +1,7 @@
 #include "declared/binding/arguments.h"
 
 #include "base/integers.h"
-#include "base/types.h"
+#include "call/hold.h"
 #include "declared/binding/argument_checks.h"
 #include "declared/binding/bounds.h"
 #include "families/copy/copy.h"
@@ -44,6 +44,7 @@ ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel
                     all->parameters[all->argument_count - 1].label);
     TRY(check_pointer("arguments", arguments));
 
+    if (call->scope && can_be_fused(kernel)) may_hold_back(call, rules_of(kernel)->caller);
     list->kernel = kernel;
     for (int n = 0; n < count; n++)
         TRY(take_argument(call, &all->parameters[n], &arguments[n], &list->of[n]));
@@ -165,6 +166,7 @@ static ndcl_status place_host_array(op_call *call, argument_list *list, int n)
         bytes > place->carried_words * (int64_t)sizeof *list->block)
         return bring_to_device(call, array);
     if (bytes) carry_elements((char *)&list->block[place->first_carried], &array->view);
+    array->view.payload.host = &list->block[place->first_carried];
     return NDCL_OK;
 }
 
@@ -184,6 +186,7 @@ static ndcl_status prepare_output(op_call *call, argument_list *list, int n)
 {
     operand *output = &list->of[n];
     const int type = parameter_type(list->program, n);
+    if (output->memory && call->held_as) return NDCL_OK;
     if (output->memory) {
         const bool is_converted = type != launched_type(list->program, n);
         return (is_converted ? defer_output : separate_from_output)(call, list, n);

@@ -133,6 +133,15 @@ signature kernel_signature(const ndcl_kernel *kernel, const int *types)
     return id;
 }
 
+bool can_be_fused(const ndcl_kernel *kernel)
+{
+    for (int n = 0; n < kernel->declared.count; n++) {
+        const parameter *declared = &kernel->declared.parameters[n];
+        if (is_written(declared) && declared->whole_axes) return false;
+    }
+    return !kernel->checks_bounds && !rules_of(kernel)->lacks_axes;
+}
+
 input_widths measure_inputs(signature id)
 {
     input_widths widths = {0};

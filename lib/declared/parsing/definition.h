@@ -80,7 +80,8 @@ struct ndcl_kernel {
 
     char *listing; // Of a user's kernel: all its texts, as a manifest holds them.
     uint64_t digest;
-    ndcl_kernel *branches[2]; // In the registry's tree.
+    ndcl_kernel *branches[2];          // In the registry's tree.
+    const struct chain *_Atomic chain; // Of a fused kernel: what its texts say.
 };
 
 // Parses and checks a definition. It allocates nothing, so the texts must outlive it.
@@ -105,6 +106,11 @@ static inline bool reduces(const ndcl_kernel *kernel)
     return rules_of(kernel)->reduces;
 }
 
+static inline bool is_fused(const ndcl_kernel *kernel)
+{
+    return kernel->texts.family->is_transient;
+}
+
 static inline bool is_total(const ndcl_kernel *kernel, int n)
 {
     return n == 0 && reduces(kernel);
@@ -126,6 +132,9 @@ static inline int launched_type(signature id, int n)
     const bool is_assigned = is_written(declared) && declared->whole_axes;
     return is_assigned || is_total(id.kernel, n) ? computed_type(type) : type;
 }
+
+// Whether it runs once for each element, writes no other, and has nothing to report.
+bool can_be_fused(const ndcl_kernel *kernel);
 
 // The bytes in an element of the widest mapped array that is only read, and in one of each.
 typedef struct {

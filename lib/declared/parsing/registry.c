@@ -85,24 +85,11 @@ static ndcl_status read_listing(const char *listing, kernel_texts *texts)
                 (int)strcspn(listing, "\n"), listing);
 }
 
-// Both the API and manifests come this way, so they give the same program.
-static ndcl_status add_kernel(ndcl_kernel **place, const program_family *family, char *listing,
-                              uint64_t digest)
+void destroy_kernel(ndcl_kernel *kernel)
 {
-    ndcl_kernel *kernel = malloc(sizeof *kernel);
-    if (!kernel) return OUT_OF_HOST_MEMORY();
-    kernel_texts texts = {.family = family};
-    ndcl_status status = read_listing(listing, &texts);
-    if (!status) status = compose_kernel(kernel, &texts);
-    if (status) {
-        free_parts(&texts);
-        free(kernel);
-        return status;
-    }
-    kernel->listing = listing;
-    kernel->digest = digest;
-    *place = kernel;
-    return NDCL_OK;
+    free_parts(&kernel->texts);
+    free(kernel->listing);
+    free(kernel);
 }
 
 static ndcl_status check_sizes(const kernel_texts *texts)
@@ -116,22 +103,48 @@ static ndcl_status check_sizes(const kernel_texts *texts)
     return NDCL_OK;
 }
 
-ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel)
+// The texts are read back from the listing, so the API and manifests give the same program.
+ndcl_status create_kernel(const kernel_texts *texts, ndcl_kernel **created)
 {
     char *listing;
     TRY(check_sizes(texts));
     TRY(make_listing(texts, &listing));
-    const uint64_t digest = XXH3_64bits(listing, strlen(listing));
+    ndcl_kernel *kernel = malloc(sizeof *kernel);
+    kernel_texts copied = {.family = texts->family};
+    ndcl_status status = kernel ? NDCL_OK : OUT_OF_HOST_MEMORY();
+    if (!status) status = read_listing(listing, &copied);
+    if (!status) status = compose_kernel(kernel, &copied);
+    if (status) {
+        free_parts(&copied);
+        free(listing);
+        free(kernel);
+        return status;
+    }
+    kernel->listing = listing;
+    kernel->digest = XXH3_64bits(listing, strlen(listing));
+    *created = kernel;
+    return NDCL_OK;
+}
 
+const ndcl_kernel *find_twin(const ndcl_kernel *kernel)
+{
     pthread_mutex_lock(&registry_lock);
-    ndcl_kernel **place = find_place(texts->family, digest, listing);
-    const bool known = *place;
-    const ndcl_status status = known ? NDCL_OK : add_kernel(place, texts->family, listing, digest);
-    if (!status) *kernel = *place;
+    const ndcl_kernel *twin = *find_place(kernel->texts.family, kernel->digest, kernel->listing);
     pthread_mutex_unlock(&registry_lock);
+    return twin;
+}
 
-    if (known || status) free(listing);
-    return status;
+ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel)
+{
+    ndcl_kernel *created;
+    TRY(create_kernel(texts, &created));
+    pthread_mutex_lock(&registry_lock);
+    ndcl_kernel **place = find_place(texts->family, created->digest, created->listing);
+    if (!*place) *place = created;
+    *kernel = *place;
+    pthread_mutex_unlock(&registry_lock);
+    if (*kernel != created) destroy_kernel(created);
+    return NDCL_OK;
 }
 
 const char *parse_bound_types(const ndcl_kernel *kernel, const char *list, char separator,

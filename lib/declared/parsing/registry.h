@@ -6,6 +6,13 @@
 // Copies the texts. Those that differ only in the spaces that end their lines give one kernel.
 ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel);
 
+// The same for a kernel that stays out of the registry, and that the caller destroys.
+ndcl_status create_kernel(const kernel_texts *texts, ndcl_kernel **created);
+void destroy_kernel(ndcl_kernel *kernel);
+
+// The one in the registry that has the same texts, or null.
+const ndcl_kernel *find_twin(const ndcl_kernel *kernel);
+
 // Defines the kernel whose listing stands under the signature `name` in a manifest.
 ndcl_status define_listed_kernel(const program_family *family, const char *name,
                                  const char *listing);

@@ -76,12 +76,12 @@ static bool is_private(const found_name *name)
     return strncmp(name->text, "ndcl_", 5) != 0 && name->text[0] != '_';
 }
 
-void write_hidden(FILE *out, const char *ours)
+void write_hidden(FILE *out, const char *ours, const char *tag)
 {
     found_name name;
     for (scanner scan = {.at = ours}; next_name(&scan, &name);) {
         if (!name.is_macro && is_private(&name))
-            fprintf(out, "#define %s ndcl_our_%s\n", name.text, name.text);
+            fprintf(out, "#define %s ndcl_%s_%s\n", name.text, tag, name.text);
     }
     fputs(ours, out);
     for (scanner scan = {.at = ours}; next_name(&scan, &name);) {

@@ -4,5 +4,5 @@
 #include <stdio.h>
 
 // Writes `ours` so that none of its macros, types, functions and constants means anything to the
-// text after it, except those that begin with ndcl_.
-void write_hidden(FILE *out, const char *ours);
+// text after it, except those that begin with ndcl_. Each hidden text of a program has its own tag.
+void write_hidden(FILE *out, const char *ours, const char *tag);

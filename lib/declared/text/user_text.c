@@ -22,7 +22,7 @@ kernel_spec specify_kernel(signature id, const char *name, int kernel, const dev
     };
 }
 
-static const char *seen_type_name(int type)
+const char *seen_type_name(int type)
 {
     return type == NDCL_BOOL ? "bool" : describe_type(computed_type(type))->stored;
 }
@@ -68,8 +68,18 @@ static void define_list(FILE *out, const char *name, int count)
     fputc('\n', out);
 }
 
+// A fused kernel declares its scalars, so it is never given one in place of an array.
+static int find_carriers(const ndcl_kernel *kernel)
+{
+    int carriers = 0;
+    for (int n = 0; n < kernel->declared.count; n++)
+        carriers |= (!is_fused(kernel) || !is_plain(&kernel->declared.parameters[n])) << n;
+    return carriers;
+}
+
 void write_arguments(FILE *out, signature id)
 {
+    define_number(out, "CARRIERS", find_carriers(id.kernel));
     define_number(out, "WORDS", id.kernel->words);
     define_number(out, "BUFFERS", id.kernel->buffers);
     define_list(out, "EACH_PARAMETER", id.kernel->declared.count);
@@ -88,7 +98,7 @@ void write_arguments(FILE *out, signature id)
     write_files(out, "declared/values.cl");
 }
 
-static void write_generic(FILE *out, const char *name, int type)
+void write_generic(FILE *out, const char *name, int type)
 {
     static const char *const classes[] = {
         [CLASS_BOOL] = "BOOL",   [CLASS_UNSIGNED] = "UNSIGNED", [CLASS_SIGNED] = "SIGNED",
@@ -97,11 +107,12 @@ static void write_generic(FILE *out, const char *name, int type)
     const type_info *info = describe_type(type);
     fprintf(out, "typedef %s %s;\n", seen_type_name(type), name);
     fprintf(out, "typedef %s %s_real;\n", seen_type_name(real_part_type(type)), name);
-    fprintf(out, "#define %s_BITS %d\n", name, 8 * info->width);
-    fprintf(out, "#define %s_LOWEST (%s)\n", name, info->lowest);
-    fprintf(out, "#define %s_HIGHEST (%s)\n", name, info->highest);
+    fprintf(out, "#undef %s_BITS\n#define %s_BITS %d\n", name, name, 8 * info->width);
+    fprintf(out, "#undef %s_LOWEST\n#define %s_LOWEST (%s)\n", name, name, info->lowest);
+    fprintf(out, "#undef %s_HIGHEST\n#define %s_HIGHEST (%s)\n", name, name, info->highest);
     for (type_class class = CLASS_BOOL; class <= CLASS_COMPLEX; class ++)
-        fprintf(out, "#define %s_IS_%s %d\n", name, classes[class], info->class == class);
+        fprintf(out, "#undef %s_IS_%s\n#define %s_IS_%s %d\n", name, classes[class], name,
+                classes[class], info->class == class);
 }
 
 // OpenCL C has no variadic macros, so each rank has its own: at, at2, at3 and so on. With the wrong
@@ -117,7 +128,7 @@ static void write_at(FILE *out, int rank)
     fputs(")\n", out);
 }
 
-static void write_accessors(FILE *out, const ndcl_kernel *kernel)
+void write_accessors(FILE *out, const ndcl_kernel *kernel)
 {
     enum { USUAL_RANK = 4 };
     const kernel_declaration *declared = &kernel->declared;
@@ -127,9 +138,11 @@ static void write_accessors(FILE *out, const ndcl_kernel *kernel)
         const int rank = array->whole_axes;
         if (rank == 0) continue;
         if (rank > highest) highest = rank;
-        fprintf(out, "#define %s_with_%d_%s(offset) ndcl_%s(%s, %d, offset)\n", array->name.text,
-                rank, rank == 1 ? "axis" : "axes", is_written(array) ? "place" : "value",
-                array->name.text, n);
+        char name[MAX_NAME + 24];
+        snprintf(name, sizeof name, "%s_with_%d_%s", array->name.text, rank,
+                 rank == 1 ? "axis" : "axes");
+        fprintf(out, "#undef %s\n#define %s(offset) ndcl_%s(%s, %d, offset)\n", name, name,
+                is_written(array) ? "place" : "value", array->name.text, n);
     }
     if (highest == 0) return;
     write_files(out, kernel->checks_bounds ? "declared/accessors.cl declared/accessors_checked.cl"
@@ -169,7 +182,7 @@ void write_statements(FILE *out, signature id, kernel_part part)
 }
 
 // Complex helpers cost time to compile, so only a kernel that may call them gets them.
-static bool may_use_complex(signature id)
+bool may_use_complex(signature id)
 {
     for (kernel_part part = PART_PREAMBLE; part < PART_COUNT; part++) {
         const char *text = id.kernel->texts.part[part];
@@ -181,7 +194,7 @@ static bool may_use_complex(signature id)
     return false;
 }
 
-static void write_complex_helpers(FILE *out, const device_traits *traits)
+void write_complex_helpers(FILE *out, const device_traits *traits)
 {
     for (int type = FIRST_TYPE; type <= LAST_TYPE; type++) {
         const type_info *info = describe_type(type);
@@ -228,7 +241,7 @@ ndcl_status assemble_kernel(signature id, const device_traits *traits, char **te
         if (id.kernel->texts.files)
             fputs(ours, buffer.out);
         else
-            write_hidden(buffer.out, ours);
+            write_hidden(buffer.out, ours, "our");
         if (may_use_complex(id)) write_complex_helpers(buffer.out, traits);
         write_user_scope(buffer.out, id);
         rules_of(id.kernel)->write_functions(buffer.out, id, traits);

@@ -17,6 +17,13 @@ void write_for_each_parameter(FILE *out, signature id, int pack, const char *fil
 // The skeleton, the generic types and the accessors, the preamble, and then the functions.
 ndcl_status assemble_kernel(signature id, const device_traits *traits, char **text);
 
+// Pieces of that, for a program that joins several kernels.
+const char *seen_type_name(int type);
+void write_generic(FILE *out, const char *name, int type);
+void write_accessors(FILE *out, const ndcl_kernel *kernel);
+bool may_use_complex(signature id);
+void write_complex_helpers(FILE *out, const device_traits *traits);
+
 // The user's text, under its own name and line numbers.
 void write_part(FILE *out, const ndcl_kernel *kernel, kernel_part part);
 

@@ -1,12 +1,15 @@
 #include "families/copy/copy.h"
 
-#include "base/types.h"
+#include "call/hold.h"
 #include "families/copy/plan.h"
 #include "families/reverse/plan.h"
 #include "families/turn/plan.h"
 
 static ndcl_status copy_disjoint(op_call *call, const operand *target, const operand *source)
 {
+    if (call->held_as)
+        return hold_back(call, (held_work){copy_signature(source->view.type, target->view.type),
+                                           .arguments = (operand[]){*target, *source}});
     launch_plan plan;
     plan_copy(&plan, &target->view, &source->view, traits_of(call->stream));
     return add_step(call, &plan, (buffer_list){{target->memory, source->memory}});
@@ -14,7 +17,8 @@ static ndcl_status copy_disjoint(op_call *call, const operand *target, const ope
 
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source)
 {
-    if (!operands_overlap(target, source)) return copy_disjoint(call, target, source);
+    if (call->held_as || !operands_overlap(target, source))
+        return copy_disjoint(call, target, source);
 
     if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type)) {
         const device_traits *traits = traits_of(call->stream);
@@ -71,5 +75,5 @@ static ndcl_status copy(op_call *call, const ndcl_array *destination, const ndcl
 ndcl_status ndcl_copy(ndcl_stream *stream, ndcl_array destination, ndcl_array source)
 {
     op_call call;
-    return RUN_CALL(&call, stream, copy(&call, &destination, &source));
+    return RUN_OR_HOLD(&call, stream, copy(&call, &destination, &source));
 }

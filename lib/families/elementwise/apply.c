@@ -1,5 +1,6 @@
 // The elementwise functions: choose a type, bring the inputs to it, and run a built-in map.
 #include "base/sized.h"
+#include "call/hold.h"
 #include "call/namesakes.h"
 #include "families/copy/copy.h"
 #include "families/elementwise/builtin.h"
@@ -190,6 +191,7 @@ ndcl_status ndcl_apply(ndcl_stream *stream, ndcl_array destination, ndcl_functio
 {
     op_call call;
     ndcl_status status = begin_call(&call, stream);
+    may_hold_back(&call, __func__);
     if (!status && !is_function((int)function)) status = refuse_constant(A_FUNCTION, (int)function);
     if (!status) {
         application work = {(int)function, describe_function((int)function), .count = count};

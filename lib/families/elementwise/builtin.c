@@ -1,6 +1,7 @@
 #include "families/elementwise/builtin.h"
 
 #include "base/integers.h"
+#include "call/hold.h"
 #include "families/copy/copy.h"
 #include "families/map/map.h"
 
@@ -14,7 +15,8 @@ static ndcl_status launch_builtin(op_call *call, const builtin_job *job, const o
         // A shared program takes the same bits for another type.
         list.of[n].view.type = parameter_type(id, n);
     }
-    return run_map(call, &list);
+    return call->held_as ? hold_back(call, (held_work){id, .arguments = list.of})
+                         : run_map(call, &list);
 }
 
 ndcl_status run_builtin(op_call *call, const builtin_job *job, const operand *target)
@@ -35,6 +37,7 @@ ndcl_status fill_operand(op_call *call, const operand *target, ndcl_array value)
 
 ndcl_status meet_shape(ndcl_shape *shape, const char *name, const ndcl_array *view)
 {
+    if (has_shape(view, shape)) return NDCL_OK;
     ndcl_shape met = {.rank = larger(shape->rank, view->rank)};
     for (int back = 1; back <= met.rank; back++) {
         const int64_t so_far = back <= shape->rank ? shape->length[shape->rank - back] : 1;

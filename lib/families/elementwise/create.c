@@ -2,6 +2,7 @@
 #include "families/elementwise/create.h"
 
 #include "base/integers.h"
+#include "call/hold.h"
 #include "view/scalar.h"
 
 #include <math.h>
@@ -32,6 +33,7 @@ ndcl_status ndcl_fill(ndcl_stream *stream, ndcl_array array, ndcl_array value)
     op_call call;
     operand target;
     ndcl_status status = begin_call(&call, stream);
+    may_hold_back(&call, __func__);
     if (!status) status = take_writable(&call, "array", &array, &target);
     if (!status) status = check_scalar("value", &value);
     if (!status) status = fill_with(&call, &target, value);
@@ -51,13 +53,13 @@ static ndcl_status create_constant(op_call *call, ndcl_array *result, int type, 
 ndcl_status ndcl_zeros(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
     op_call call;
-    return RUN_CALL(&call, stream, create_constant(&call, result, (int)type, shape, 0));
+    return RUN_OR_HOLD(&call, stream, create_constant(&call, result, (int)type, shape, 0));
 }
 
 ndcl_status ndcl_ones(ndcl_stream *stream, ndcl_array *result, ndcl_type type, ndcl_shape shape)
 {
     op_call call;
-    return RUN_CALL(&call, stream, create_constant(&call, result, (int)type, shape, 1));
+    return RUN_OR_HOLD(&call, stream, create_constant(&call, result, (int)type, shape, 1));
 }
 
 // A diagonal is a view, so this is two fills.

@@ -67,6 +67,17 @@ static map_source source_of(int map)
 }
 
 static ndcl_kernel kernels[MAP_COUNT];
+static signature signatures[MAP_COUNT - FIRST_FUNCTION][LAST_TYPE + 1];
+
+static void list_signatures(int map, sharing shared)
+{
+    const bool gives_part = is_function(map) && describe_function(map)->form == FORM_PART;
+    for (int computing = FIRST_TYPE; computing <= LAST_TYPE; computing++) {
+        const int type = serving_type(shared, computing);
+        signatures[map - FIRST_FUNCTION][computing] = kernel_signature(
+            &kernels[map], (int[]){gives_part ? real_part_type(type) : type, type});
+    }
+}
 
 static void compose_all(void)
 {
@@ -84,6 +95,7 @@ static void compose_all(void)
         (void)compose_kernel(&kernels[map], &texts);
         if (map == MAP_UNIFORM || map == MAP_NORMAL || map == MAP_INTEGERS)
             kernels[map].declared.parameters[0].type = TYPE_BLOCK;
+        list_signatures(map, source.shared);
     }
 }
 
@@ -98,9 +110,7 @@ signature builtin_signature(int map, int computing)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, compose_all);
-    const int type = serving_type(source_of(map).shared, computing);
-    const bool gives_part = is_function(map) && describe_function(map)->form == FORM_PART;
-    return kernel_signature(&kernels[map], (int[]){gives_part ? real_part_type(type) : type, type});
+    return signatures[map - FIRST_FUNCTION][computing];
 }
 
 int generated_type(int type)

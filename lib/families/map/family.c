@@ -10,6 +10,8 @@ static const struct {
     [MAP_ROWS] = {"ndcl_rows", "find_in_rows", "map_parameters"},
     [MAP_TILES] = {"ndcl_tiles", "find_in_tiles", "map_parameters"},
     [MAP_SMALL] = {"ndcl_small", "find_element", "small_parameters"},
+    [MAP_PLANE] = {"ndcl_plane", "find_in_plane", "plane_parameters"},
+    [MAP_STACKS] = {"ndcl_stacks", "find_in_stacks", "plane_parameters"},
 };
 
 map_widths measure_map(signature id)
@@ -33,7 +35,8 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     if (kernel == MAP_SMALL) return (kernel_sizes){1, small_group(traits), .depth = 1};
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
-    if (kernel == MAP_ROWS) return (kernel_sizes){pack, small_group(traits), .depth = 1};
+    if (kernel == MAP_STACKS) pack = 4;
+    if (kernel != MAP_TILES) return (kernel_sizes){pack, small_group(traits), .depth = 1};
 
     while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
         pack /= 2;
@@ -53,18 +56,26 @@ static kernel_sizes size_on_cpu(signature id)
                           .volume = volume};
 }
 
-static kernel_sizes size(signature id, int kernel, const device_traits *traits)
+kernel_sizes size_map(signature id, int kernel, const device_traits *traits)
 {
     return traits->shape == SHAPE_GPU ? size_on_gpu(id, kernel, traits) : size_on_cpu(id);
 }
 
-static kernel_list list_map_kernels(signature id, const device_traits *traits)
+static int last_kernel(signature id, const device_traits *traits)
 {
-    const bool on_cpu = traits->shape == SHAPE_CPU;
+    if (traits->shape == SHAPE_CPU) return MAP_ROWS;
+    return is_fused(id.kernel) ? MAP_STACKS : MAP_SMALL;
+}
+
+kernel_list list_map_kernels(signature id, const device_traits *traits)
+{
+    const size_t stride_bytes = (size_t)id.kernel->columns * sizeof(int64_t);
     kernel_list list = {0};
-    for (int kernel = MAP_ROWS; kernel <= (on_cpu ? MAP_ROWS : MAP_SMALL); kernel++)
+    for (int kernel = MAP_ROWS; kernel <= last_kernel(id, traits); kernel++)
         list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
-    list.kernel[MAP_SMALL].parameter_bytes = (size_t)(1 + id.kernel->columns) * sizeof(int64_t);
+    list.kernel[MAP_SMALL].parameter_bytes = sizeof(int64_t) + stride_bytes;
+    list.kernel[MAP_PLANE].parameter_bytes = list.kernel[MAP_STACKS].parameter_bytes =
+        sizeof(plane_header) + MAP_SIDES * stride_bytes;
     return list;
 }
 
@@ -81,7 +92,7 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
 }
 
 // All of the program that precedes the body. cl/map/map_gpu.cl and map_cpu.cl hold the entries.
-static void write_skeleton(FILE *out, signature id, const device_traits *traits)
+void write_map_skeleton(FILE *out, signature id, const device_traits *traits)
 {
     write_common(out, id.wide, traits);
     if (traits->shape == SHAPE_CPU) write_files(out, "common/cpu.cl");
@@ -92,7 +103,7 @@ static void write_skeleton(FILE *out, signature id, const device_traits *traits)
 
     if (traits->shape == SHAPE_GPU) {
         write_files(out, "map/patch_gpu.cl");
-        for (int kernel = 0; kernel < COUNT_OF(map_kernels); kernel++)
+        for (int kernel = 0; kernel <= last_kernel(id, traits); kernel++)
             write_gpu_kernel(out, id, kernel, traits);
         return;
     }
@@ -110,7 +121,7 @@ static void write_body(FILE *out, signature id, const device_traits *traits)
     fputs("}\n", out);
 }
 
-static ndcl_status check_map(ndcl_kernel *kernel)
+ndcl_status check_map(ndcl_kernel *kernel)
 {
     bool writes = false, maps_an_array = false;
     for (int n = 0; n < kernel->declared.count; n++) {
@@ -128,13 +139,13 @@ static const declared_rules rules = {
     .caller = "ndcl_call",
     .check = check_map,
     .header_bytes = sizeof(map_header),
-    .write_skeleton = write_skeleton,
+    .write_skeleton = write_map_skeleton,
     .write_functions = write_body,
 };
 
 const program_family map_family = {
     .name = "map",
-    .size_kernel = size,
+    .size_kernel = size_map,
     .list_kernels = list_map_kernels,
     FROM_DECLARATIONS(&rules),
 };

@@ -4,7 +4,11 @@
 #include "cl/map/parameters.h"
 #include "families/table.h"
 
-enum { MAP_ROWS, MAP_TILES, MAP_SMALL }; // A CPU has only the first.
+#include <stdio.h>
+
+// A CPU has only the first. The last two do what the first does, on at most two axes, with half the
+// instructions. Only a fused map has enough inputs and arithmetic to repay compiling them.
+enum { MAP_ROWS, MAP_TILES, MAP_SMALL, MAP_PLANE, MAP_STACKS };
 
 // A map's parameters, as the host writes them. The program's own struct has as many axes as fit.
 typedef struct {
@@ -18,3 +22,9 @@ typedef struct {
 } map_widths;
 
 map_widths measure_map(signature id);
+
+// The rest serves fused maps too.
+kernel_sizes size_map(signature id, int kernel, const device_traits *traits);
+kernel_list list_map_kernels(signature id, const device_traits *traits);
+void write_map_skeleton(FILE *out, signature id, const device_traits *traits);
+ndcl_status check_map(ndcl_kernel *kernel);

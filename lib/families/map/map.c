@@ -1,5 +1,6 @@
 #include "families/map/map.h"
 
+#include "call/hold.h"
 #include "declared/family.h"
 #include "families/copy/copy.h"
 
@@ -82,6 +83,8 @@ ndcl_status run_map(op_call *call, argument_list *list)
     map_request request;
     map_plan plan;
     TRY(bind_arguments(call, list));
+    if (call->held_as)
+        return hold_back(call, (held_work){list->program, list->of, .shape = &list->shape});
     TRY(plan_first_portion(call, list, &request, &plan));
     for (int64_t portion = 0; portion < plan.portions; portion++) {
         if (portion) plan_map(&plan, &request, portion, traits_of(call->stream));

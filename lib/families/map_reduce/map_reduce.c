@@ -1,6 +1,7 @@
 #include "families/map_reduce/map_reduce.h"
 
 #include "base/sized.h"
+#include "call/hold.h"
 #include "families/map/map.h"
 #include "families/map_reduce/plan.h"
 
@@ -24,11 +25,17 @@ static ndcl_status take_total(op_call *call, argument_list *list, const reductio
 ndcl_status launch_computed(op_call *call, argument_list *list, const reduction_job *job,
                             bool finds_last)
 {
+    if (call->held_as)
+        return hold_back(call,
+                         (held_work){list->program, list->of, &list->shape,
+                                     .reduction = &(held_reduction){job->axes, job->keeps_axes,
+                                                                    .finds_last = finds_last}});
     map_reduce_request request;
     describe_map(&request.operands, list);
     align_strides(job, &list->of[0].view, request.operands.operands[0].strides);
     request.axes = job->axes;
     request.finds_last = finds_last;
+    request.arguments = job->arguments;
 
     map_reduce_plan plan;
     buffer_list buffers = list_buffers(list);

@@ -5,6 +5,7 @@
 #include "families/map/axis.h"
 #include "families/reduce/problem.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -28,17 +29,28 @@ typedef struct {
     axis_list kept, reduced;
 } full_problem;
 
-// The input of which the most bytes are distinct.
+static bool repeats_along_results(const map_request *operands, int n)
+{
+    for (int axis = 0; axis < operands->shape.rank; axis++) {
+        if (operands->shape.length[axis] > 1 && operands->operands[RESULT].strides[axis] == 1)
+            return operands->operands[n].strides[axis] == 0;
+    }
+    return false;
+}
+
+// The input of which the most bytes are distinct. But one that neighbouring results share, as a
+// point's distances to some centres do, stays in the cache if another input leads.
 static int choose_leader(const map_request *operands)
 {
     const kernel_declaration *all = &operands->program.kernel->declared;
     int leader = 0;
-    double most = -1;
+    double most = -INFINITY;
     for (int n = RESULT + 1; n < all->argument_count; n++) {
         if (!all->parameters[n].is_mapped) continue;
         double bytes = describe_type(parameter_type(operands->program, n))->width;
         for (int axis = 0; axis < operands->shape.rank; axis++)
             bytes *= operands->operands[n].strides[axis] ? (double)operands->shape.length[axis] : 1;
+        if (repeats_along_results(operands, n)) bytes = -1 / bytes;
         if (bytes <= most) continue;
         leader = n;
         most = bytes;
@@ -74,7 +86,7 @@ static void insert_axis(const full_problem *problem, axis_list *list, const map_
     list->axis[place] = *axis;
 }
 
-// A search runs through the indices, from the end for the last match. All else runs forwards
+// What gives indices runs through those, from the end for the last match. All else runs forwards
 // through the leader's memory. Returns the count of reduced elements.
 static int64_t lay_out(full_problem *problem)
 {
@@ -89,10 +101,11 @@ static int64_t lay_out(full_problem *problem)
             if (problem->kernel->declared.parameters[n].is_mapped)
                 axis.stride[n] = operands->operands[n].strides[number];
         }
-        const bool is_searched = is_reduced && problem->searches;
-        if (is_searched ? problem->request->finds_last : axis.stride[problem->leader] < 0)
+        const bool is_indexed =
+            is_reduced && describe_reduction(operands->program.operation)->needs_indices;
+        if (is_indexed ? problem->request->finds_last : axis.stride[problem->leader] < 0)
             flip(problem, list, &axis);
-        if (is_searched) axis.stride[RESULT] = reduced_count;
+        if (is_indexed) axis.stride[RESULT] = reduced_count;
         if (is_reduced) reduced_count *= axis.length;
         insert_axis(problem, list, &axis);
     }
@@ -265,9 +278,8 @@ void plan_map_reduce(map_reduce_plan *plan, const map_reduce_request *request, i
     const bool resumes =
         lead_layout(&full, &full.kept).count > 0 && fix_spare_axes(&full, portion, &plan->portions);
 
-    const reduce_request lead = {.operation = program.operation,
-                                 .arguments.mirrored_count =
-                                     request->finds_last ? reduced_count : 0};
+    reduce_request lead = {.operation = program.operation, .arguments = request->arguments};
+    if (request->finds_last) lead.arguments.mirrored_count = reduced_count;
     reduce_problem problem = {.request = &lead,
                               .kept = lead_layout(&full, &full.kept),
                               .reduced = lead_layout(&full, &full.reduced),

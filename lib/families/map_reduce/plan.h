@@ -9,6 +9,7 @@ typedef struct {
     map_request operands; // The first is the result, with no strides along reduced axes.
     axis_set axes;
     bool finds_last;
+    operator_arguments arguments;
 } map_reduce_request;
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Finding the first or last element that passes a comparison.
 #include "base/sized.h"
-#include "base/types.h"
+#include "call/hold.h"
 #include "call/namesakes.h"
 #include "families/copy/copy.h"
 #include "families/reduce/operators.h"
@@ -86,6 +86,7 @@ static ndcl_status find(op_call *call, const ndcl_array *destination, const ndcl
     if (comparison < NDCL_GT || comparison > NDCL_NE)
         return refuse_constant(A_COMPARISON, (int)comparison);
     TRY(read_sized("options", &options, sizeof options, given));
+    if (threshold->kind == NDCL_KIND_SCALAR) may_hold_back(call, "ndcl_find");
     TRY(take_input(call, "source", source, &job.source));
     TRY(resolve_axes(axes, source, &job.axes));
     job.keeps_axes = options.keep_axes;

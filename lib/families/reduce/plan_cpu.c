@@ -11,6 +11,8 @@ enum {
     FEW_OUTPUTS = 64,
     // A shorter row is not worth a vector loop of its own.
     SHORT_ROW = 16,
+    // It costs more to begin a row whose elements are computed.
+    SHORT_COMPUTED_ROW = 48,
     JOBS_PER_THREAD = 32,
 };
 
@@ -21,7 +23,8 @@ static work_split choose_split(const reduce_parameters *p, const reduce_problem 
     const layout_axis kept = problem->kept.axis[0], reduced = problem->reduced.axis[0];
     const int64_t most = size_kernel(problem->program, REDUCE_ALONG, problem->traits).volume;
 
-    if (p->reduced_is_inner && (reduced.length >= SHORT_ROW || kept.length < reduced.length)) {
+    const int64_t short_row = problem->program.kernel ? SHORT_COMPUTED_ROW : SHORT_ROW;
+    if (p->reduced_is_inner && (reduced.length >= short_row || kept.length < reduced.length)) {
         const int64_t lanes = clamp(power_of_two_below(larger(problem->reduced.count / 8, 1)),
                                     SHORT_ROW, REDUCED_LANES);
         return (work_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};

@@ -67,7 +67,9 @@ static work_split choose_for_rows(const reduce_parameters *p, const reduce_probl
 {
     const int64_t count = larger(p->reduced.count, 1), wave = problem->traits->wave_size;
     const int64_t most = problem->request->operation == OPERATOR_FIND ? wave : INT32_MAX;
-    if (count >= 32 && reads_packs(p, problem, REDUCE_ALONG_PACKS)) {
+    // Computing an element takes several loads, so there packs pay on shorter rows.
+    if (count >= (problem->program.kernel ? 16 : 32) &&
+        reads_packs(p, problem, REDUCE_ALONG_PACKS)) {
         const int64_t packs = count * problem->width / VECTOR_BYTES;
         const int64_t wanted = clamp(packs / 16, clamp(packs / 4, 1, 8), most);
         return split_group("rows", REDUCE_ALONG_PACKS, power_of_two_below(wanted), problem);

@@ -1,7 +1,7 @@
 #include "families/reduce/reduce.h"
 
 #include "base/sized.h"
-#include "base/types.h"
+#include "call/hold.h"
 #include "call/namesakes.h"
 #include "families/copy/copy.h"
 #include "families/reduce/operators.h"
@@ -94,6 +94,15 @@ ndcl_status launch_passes(op_call *call, const reduce_request *request, buffer_l
     return NDCL_OK;
 }
 
+static ndcl_status hold_reduction(op_call *call, const reduction_job *job, const operand *result)
+{
+    const ndcl_shape shape = ndcl_shape_of(job->source.view);
+    const held_reduction how = {job->axes, job->keeps_axes, .arguments = job->arguments};
+    return hold_back(call,
+                     (held_work){reduce_signature(job->operation, job->source.view.type),
+                                 (operand[]){*result, job->source}, &shape, .reduction = &how});
+}
+
 ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_array *destination,
                           const ndcl_array *values)
 {
@@ -116,7 +125,8 @@ ndcl_status run_reduction(op_call *call, const reduction_job *job, const ndcl_ar
         request.third = &extremes.aligned;
         buffers.at[THIRD_BUFFER] = extremes.written.memory;
     }
-    TRY(launch_passes(call, &request, buffers));
+    TRY(call->held_as ? hold_reduction(call, job, &result.written)
+                      : launch_passes(call, &request, buffers));
     TRY(deliver(call, &result));
     return values ? deliver(call, &extremes) : NDCL_OK;
 }
@@ -198,6 +208,7 @@ ndcl_status ndcl_reduce(ndcl_stream *stream, ndcl_array destination, ndcl_reduct
     op_call call;
     reduction_job job = {.operation = (int)reduction};
     ndcl_status status = begin_call(&call, stream);
+    may_hold_back(&call, __func__);
     if (!status) status = prepare_job(&call, &job, &source, axes, options);
     if (!status) status = run_reduction(&call, &job, &destination, NULL);
     return end_call(&call, __func__, status);

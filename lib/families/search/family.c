@@ -9,6 +9,17 @@ static void write_search(FILE *out, signature id, const device_traits *traits)
     write_return(out, id, PART_BODY);
 }
 
+static void write_types(FILE *out, signature id)
+{
+    write_reduction_types(out, id);
+    define_number(out, "TESTED", 1);
+}
+
+static void write_skeleton(FILE *out, signature id, const device_traits *traits)
+{
+    write_skeleton_with(out, id, traits, write_types);
+}
+
 static ndcl_status check(ndcl_kernel *kernel)
 {
     const parameter *result = &kernel->declared.parameters[0];
@@ -31,7 +42,7 @@ static const declared_rules rules = {
     .header_bytes = offsetof(reduce_parameters, axes),
     .reduces = true,
     .hides_result = true,
-    .write_skeleton = write_reducing_skeleton,
+    .write_skeleton = write_skeleton,
     .write_functions = write_search,
 };
 

@@ -90,6 +90,7 @@ ndcl_status adopt_memory(buffer_pool *pool, cl_mem memory, buffer **adopted)
         .is_closed_to_host =
             facts.flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY),
         .queue = SEVERAL_QUEUES,
+        .is_exposed = true,
     };
     clRetainMemObject(memory);
     *adopted = fresh;
@@ -103,6 +104,7 @@ static cl_mem whole_of(const buffer *part)
 
 bool find_distance(const buffer *a, const buffer *b, int64_t *bytes)
 {
+    if (!a->is_exposed || !b->is_exposed) return false;
     const bool are_parts = whole_of(a) == whole_of(b);
     *bytes = are_parts ? b->origin - a->origin : (intptr_t)b->wrapped - (intptr_t)a->wrapped;
     return are_parts || (a->wrapped && b->wrapped);

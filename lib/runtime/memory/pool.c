@@ -289,6 +289,24 @@ ndcl_status create_buffer(buffer_pool *pool, const work_queue *queue, int64_t by
     return NDCL_OK;
 }
 
+ndcl_status create_promise(buffer_pool *pool, const work_queue *queue, int64_t bytes,
+                           buffer **created)
+{
+    if (!(*created = malloc(sizeof **created))) return OUT_OF_HOST_MEMORY();
+    **created = (buffer){pool, .bytes = bytes, .references = 1, .queue = queue->number,
+                         .several = queue_bit(queue)};
+    return NDCL_OK;
+}
+
+void keep_promise(buffer *promise, buffer *donor)
+{
+    promise->memory = donor->memory;
+    promise->capacity = donor->capacity;
+    promise->last_work = donor->last_work;
+    donor->memory = NULL;
+    donor->capacity = 0;
+}
+
 ndcl_status use_buffer(buffer *used, const work_queue *queue)
 {
     const uint64_t first_user = used->queue;
@@ -346,6 +364,8 @@ void release_buffer(buffer *shared)
     if (atomic_fetch_sub(&shared->references, 1) > 1) return;
     if (shared->capacity)
         return_to_pool(shared);
-    else
+    else if (shared->memory)
         return_to_caller(shared);
+    else
+        free(shared);
 }

@@ -10,9 +10,14 @@ typedef struct {
     void *token;
 } lender;
 
+// How many calls that scopes hold back are still to read some memory, and to write it.
+typedef struct {
+    atomic_int reads, writes;
+} held_uses;
+
 typedef struct buffer {
     struct buffer_pool *pool;
-    cl_mem memory;
+    cl_mem memory;    // Null in a promise: a buffer whose elements are yet to be computed.
     int64_t bytes;    // Asked for.
     int64_t capacity; // What it counts for in the pool: 0 if it is the caller's.
     char *wrapped;    // Its address, if it is the caller's and lies in the host's memory.
@@ -27,7 +32,9 @@ typedef struct buffer {
 
     // Who has used it, as in queued_work.
     atomic_uint_fast64_t queue, several;
-    atomic_bool is_exposed; // To the application's own queues.
+    atomic_bool is_exposed; // The application can reach its memory without ndcl.
+    held_uses held;
+    struct held_call *maker; // The call that is to keep a promise.
     // What may still have been using it when it was last released.
     queued_work last_work;
     struct buffer *older; // In the pool.
@@ -48,7 +55,13 @@ typedef struct buffer_pool {
     int64_t used_bytes, peak_bytes;
     int64_t limit; // Of used, idle and draining bytes together.
     uint64_t allocations, reuses;
+    held_uses held_exposed; // Exposed buffers may share memory, so they are counted as one.
 } buffer_pool;
+
+static inline held_uses *held_uses_of(buffer *used)
+{
+    return used->is_exposed ? &used->pool->held_exposed : &used->held;
+}
 
 buffer_pool empty_pool(device_context *context);
 
@@ -58,6 +71,13 @@ ndcl_status check_buffer_size(const buffer_pool *pool, int64_t bytes);
 // work still uses fill the limit, this waits for enough of that work.
 ndcl_status create_buffer(buffer_pool *pool, const work_queue *queue, int64_t bytes,
                           buffer **created);
+
+// As create_buffer, but the buffer has no memory yet.
+ndcl_status create_promise(buffer_pool *pool, const work_queue *queue, int64_t bytes,
+                           buffer **created);
+
+// Gives it the memory of a buffer of the same size and queue, which is left with none.
+void keep_promise(buffer *promise, buffer *donor);
 
 // Must come before any work on `queue` that touches the buffer. Null stands for the application's
 // own queues, of which we know nothing, so the buffer will never be reused.

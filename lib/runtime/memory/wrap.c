@@ -87,7 +87,8 @@ ndcl_status wrap_memory(buffer_pool *pool, const work_queue *queue, char *first,
                       .wrapped = start,
                       .bytes = lead + bytes,
                       .references = 1,
-                      .queue = SEVERAL_QUEUES};
+                      .queue = SEVERAL_QUEUES,
+                      .is_exposed = true};
 
     const ndcl_status status = create_memory(fresh, (size_t)capacity);
     if (status)

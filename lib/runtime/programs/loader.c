@@ -139,7 +139,7 @@ static ndcl_status compile(loader *self, request *job)
     const double start = os_now_ms();
     const ndcl_status built = build_recipe(&self->driver, wanted, &job->built);
     const user_programs *users = wanted->id.family->users;
-    if (built && users) users->explain_failure(wanted->id, wanted->text);
+    if (built && users && users->explain_failure) users->explain_failure(wanted->id, wanted->text);
     TRY(built);
     job->compiled = true;
     job->directory = WRITABLE_DIR;

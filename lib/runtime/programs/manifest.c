@@ -81,14 +81,23 @@ ndcl_status add_to_manifest(ndcl_manifest *manifest, signature id)
 static ndcl_status add_named(ndcl_manifest *manifest, const char *name, bool is_demanded)
 {
     signature id;
-    if (parse_signature(name, &id)) return add_item(manifest, id, is_demanded);
-    return FAIL(NDCL_ERROR_ARGUMENT, "\"%s\" is not a signature, such as reduce.sum.f32", name);
+    if (!parse_signature(name, &id))
+        return FAIL(NDCL_ERROR_ARGUMENT, "\"%s\" is not a signature, such as reduce.sum.f32", name);
+    if (id.family->users && id.family->users->link) TRY(blame(name, id.family->users->link(&id)));
+    return add_item(manifest, id, is_demanded);
+}
+
+// A fused program's text names other kernels, which may come later in the file.
+static ndcl_status define_recorded(const char *name, const char *listing, void *manifest)
+{
+    (void)manifest;
+    return listing ? define_listed(name, listing) : NDCL_OK;
 }
 
 // A file lists what any device might need.
 static ndcl_status add_recorded(const char *name, const char *listing, void *manifest)
 {
-    if (listing) TRY(define_listed(name, listing));
+    (void)listing;
     return add_named(manifest, name, false);
 }
 
@@ -104,7 +113,7 @@ ndcl_status ndcl_add_manifest_file(ndcl_manifest *manifest, const char *path)
     TRY(blame(__func__, check_pointer("manifest", manifest)));
     TRY(blame(__func__, check_pointer("path", path)));
     const int count = manifest->count;
-    const ndcl_status status = read_manifest_file(path, add_recorded, manifest);
+    const ndcl_status status = read_manifest_file(path, define_recorded, add_recorded, manifest);
     while (status && manifest->count > count)
         drop_last_item(manifest);
     return status;

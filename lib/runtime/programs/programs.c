@@ -22,7 +22,8 @@ typedef struct slot {
 
 enum { BUCKETS = 1024 };
 
-// Slots are only ever added, at the head of a chain, so readers need no lock.
+// In the first half of the buckets, slots are only ever added, at the head of a list, so readers
+// need no lock. The second half is for transient programs.
 struct program_set {
     slot *_Atomic buckets[BUCKETS];
     pthread_mutex_t adding;
@@ -63,6 +64,17 @@ ndcl_status open_programs(const physical_device *device, cl_context context,
     return status;
 }
 
+static void free_slot(program_set *set, slot *place)
+{
+    // Once more, in case claims do not work here and another process overwrote the line.
+    if (place->in_use || place->is_foreseen) record_use(set, place->id);
+    release_named_kernels(&place->program.named);
+    release_executable(&place->built);
+    pthread_mutex_destroy(&place->program.launching);
+    pthread_mutex_destroy(&place->loading);
+    free(place);
+}
+
 void close_programs(program_set *set)
 {
     if (!set) return;
@@ -71,13 +83,7 @@ void close_programs(program_set *set)
     for (int i = 0; i < BUCKETS; i++) {
         for (slot *place = set->buckets[i], *next; place; place = next) {
             next = place->next;
-            // Once more, in case claims do not work here and another process overwrote the line.
-            if (place->in_use || place->is_foreseen) record_use(set, place->id);
-            release_named_kernels(&place->program.named);
-            release_executable(&place->built);
-            pthread_mutex_destroy(&place->program.launching);
-            pthread_mutex_destroy(&place->loading);
-            free(place);
+            free_slot(set, place);
         }
     }
     pthread_mutex_destroy(&set->adding);
@@ -86,7 +92,8 @@ void close_programs(program_set *set)
 
 static size_t bucket_of(signature id)
 {
-    return XXH3_64bits(&id, sizeof id) % BUCKETS;
+    return XXH3_64bits(&id, sizeof id) % (BUCKETS / 2) +
+           (id.family->is_transient ? BUCKETS / 2 : 0);
 }
 
 static slot *find_slot(program_set *set, signature id)
@@ -148,7 +155,7 @@ static ndcl_status fill_slot(program_set *set, signature id, slot **filled)
 
 ndcl_status get_program(program_set *set, signature id, program **found)
 {
-    slot *place = find_slot(set, id);
+    slot *place = (id.family->is_transient ? find_or_add_slot : find_slot)(set, id);
     if (!place || !place->in_use) {
         record_use(set, id);
         TRY(fill_slot(set, id, &place));
@@ -156,6 +163,29 @@ ndcl_status get_program(program_set *set, signature id, program **found)
     }
     *found = place->is_forgone ? NULL : &place->program;
     return NDCL_OK;
+}
+
+void forget_program(program_set *set, signature id)
+{
+    const saved_message earlier = save_message();
+    if (await_worker(set->loader.translating)) restore_message(&earlier);
+    pthread_mutex_lock(&set->adding);
+    slot *place = find_slot(set, id);
+    slot *before = set->buckets[bucket_of(id)];
+    if (place && place == before) {
+        set->buckets[bucket_of(id)] = place->next;
+    } else if (place) {
+        while (before->next != place)
+            before = before->next;
+        before->next = place->next;
+    }
+    pthread_mutex_unlock(&set->adding);
+    if (place) free_slot(set, place);
+}
+
+logger log_of(const program_set *set)
+{
+    return set->loader.log;
 }
 
 void foresee_program(program_set *set, signature id)

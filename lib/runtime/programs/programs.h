@@ -1,6 +1,7 @@
 // A device's programs: found in memory, else on disk, else compiled.
 #pragma once
 
+#include "base/log.h"
 #include "base/status.h"
 #include "device/discovery.h"
 #include "device/stand_in/replay.h"
@@ -30,6 +31,12 @@ void close_programs(program_set *set);
 // and does not wait for another thread's compile. One of a library's that cannot be had is no
 // failure: it is null, and stays so for the life of the set.
 ndcl_status get_program(program_set *set, signature id, program **found);
+
+// Unloads a transient program, which no thread may be using. After that, nothing in the set points
+// to the signature's kernel.
+void forget_program(program_set *set, signature id);
+
+logger log_of(const program_set *set);
 
 // Logs the latest error as the reason why our kernels replace a library's, and puts `earlier` back.
 void excuse_library(program_set *set, signature id, const saved_message *earlier);

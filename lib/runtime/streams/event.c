@@ -66,8 +66,8 @@ ndcl_status ndcl_record_event(ndcl_stream *stream, ndcl_event **event,
                               const ndcl_event_options *options)
 {
     stream_state *self;
-    TRY(blame(__func__, resolve_stream(stream, &self)));
-    return conclude(self, __func__, record(self, event, options));
+    TRY(conclude(stream, __func__, resolve_for(FOR_EVENT, stream, &self)));
+    return conclude(stream, __func__, record(self, event, options));
 }
 
 void ndcl_destroy_event(ndcl_event *event)
@@ -151,8 +151,8 @@ static ndcl_status continue_after(stream_state *stream, const ndcl_event *handle
 ndcl_status ndcl_continue_after(ndcl_stream *stream, ndcl_event *event)
 {
     stream_state *self;
-    TRY(blame(__func__, resolve_stream(stream, &self)));
-    return conclude(self, __func__, continue_after(self, event));
+    TRY(conclude(stream, __func__, resolve_for(FOR_EVENT, stream, &self)));
+    return conclude(stream, __func__, continue_after(self, event));
 }
 
 ndcl_status follow_stream(stream_state *stream, stream_state *earlier)

@@ -12,7 +12,7 @@ device_state *device_behind(const ndcl_device *device)
 stream_state *stream_behind(const ndcl_stream *stream)
 {
     stream_state *state;
-    expect_ok(resolve_stream(stream, &state));
+    expect_ok(resolve_stream(stream, &state, &(scope_state *){0}));
     return state;
 }
 

@@ -1,0 +1,22 @@
+// Running held calls. A goal is a promise to keep, or an assignment to store. Goals of one shape
+// that share work are outputs of one kernel.
+//
+// The caller holds the backlog's lock. `reason` is for the log.
+#pragma once
+
+#include "scope/backlog.h"
+
+ndcl_status compute(backlog *held, buffer *promise, const char *reason);
+
+// After a failure those that were not stored are dropped, and their scopes fail.
+ndcl_status store_assignments(backlog *held, const char *reason);
+
+// The same, and also computes the promises that are wanted, from that serial on, if `chooses` says
+// so. It may be null for all.
+typedef bool promise_test(const buffer *promise, const void *context);
+ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *chooses,
+                              const void *context, const char *reason);
+
+// Computes each promise that is wanted, and depends on memory that is about to change. Null stands
+// for all the memory that is exposed.
+ndcl_status compute_readers(backlog *held, buffer *changing, const char *reason);
