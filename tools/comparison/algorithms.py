@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Callable
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,12 @@ UNEVEN_EDGES = np.linspace(LOW, HIGH, BINS + 1, dtype="f4") ** 3 / HIGH**2
 # Longer than TOP, and odd, since PyTorch's median of an even count is the lower middle element.
 MINIATURE = 101
 SAME_CALL = {"top.flat": "top.rows", "median.tiny": "median.rows", "median.long": "median.rows"}
+SPECIAL_FUNCTIONS = {
+    "numpy": "scipy.special",
+    "cupy": "cupyx.scipy.special",
+    "torch": "torch.special",
+    "jax": "jax.scipy.special",
+}
 
 Calls = dict[str, Callable[..., Any]]
 
@@ -31,7 +38,7 @@ def normal_pool(size: int) -> Array:
 def host_inputs(line: Line, pool_size: int) -> list[Array]:
     """Normal values are slow to draw, so all inputs take theirs from one pool."""
     generator = np.random.default_rng(1)
-    inputs = []
+    inputs: list[Array] = []
     for recipe in line["inputs"]:
         shape = recipe["shape"]
         if "below" in recipe:
@@ -42,6 +49,8 @@ def host_inputs(line: Line, pool_size: int) -> list[Array]:
             )
         else:
             values = normal_pool(pool_size)[: math.prod(shape)].reshape(shape)
+        if line["algorithm"] == "program.prices":
+            values = np.roll(abs(values), len(inputs)) + 1
         is_sorted = recipe["pattern"] == "sorted"
         inputs.append(np.sort(values, None).reshape(shape) if is_sorted else values)
     return inputs
@@ -102,7 +111,40 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "bincount": xp.bincount,
         "bincount.many": xp.bincount,
         "bincount.weights": lambda w, x: xp.bincount(x, w),
+    }
+
+
+def program_calls(xp: Any, erf: Callable[[Array], Array]) -> Calls:
+    """Each library runs the same text."""
+
+    def normal_cdf(d: Array) -> Array:
+        return 0.5 + 0.5 * erf(d * 0.70710678)
+
+    def prices(spot: Array, strike: Array, years: Array) -> Array:
+        d1 = (xp.log(spot / strike) + 0.065 * years) / (0.3 * xp.sqrt(years))
+        d2 = d1 - 0.3 * xp.sqrt(years)
+        return spot * normal_cdf(d1) - strike * xp.exp(-0.02 * years) * normal_cdf(d2)
+
+    def heat(u: Array) -> Array:
+        centre = u[1:-1, 1:-1]
+        return centre + 0.1 * (u[2:, 1:-1] + u[:-2, 1:-1] + u[1:-1, 2:] + u[1:-1, :-2] - 4 * centre)
+
+    def softmax(x: Array) -> Array:
+        e = xp.exp(x - xp.amax(x, 1)[:, None])
+        return e / e.sum(1)[:, None]
+
+    def updates(u: Array, x: Array) -> Array:
+        for weight in (0.1, 0.2, 0.3, 0.4):
+            u = u + weight * x
+        return u
+
+    return {
+        "program.prices": prices,
+        "program.heat": heat,
+        "program.softmax": softmax,
         "program.zscore": lambda x: (x - x.mean(0)) / x.std(0),
+        "program.nearest": lambda x, centres: ((x[:, None] - centres) ** 2).sum(2).argmin(1),
+        "program.updates.small": updates,
     }
 
 
@@ -141,7 +183,11 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     name, rows = line["algorithm"], line["inputs"][-1].get("below", 0)
     name = "sort" if name in ("sort.flat", "sort.rows", "sort.short", "sort.long") else name
     name = SAME_CALL.get(name, name)
+    special = SPECIAL_FUNCTIONS[library.module]
     calls = numpy_calls(library.xp, rows)
+    calls |= program_calls(library.xp, lambda x: import_module(special).erf(x))
+    if name == "program.prices" and library.module == "numpy" and not find_spec("scipy"):
+        raise NotComparable  # NumPy has no erf.
     if name not in calls:
         raise NotComparable
     if library.module == "cupy":
