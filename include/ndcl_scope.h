@@ -29,8 +29,8 @@ typedef struct ndcl_scope_options {
 
 /**
  * Begins a scope in `stream`, which may itself be a scope. Every function that takes a stream takes
- * a scope, and its work runs in order with that of `stream`. After a failure `*scope` is null, and
- * so every call on it fails too. `options` may be null.
+ * a scope, and its work runs in order with that of `stream`. After a failure, every call on
+ * `*scope` fails too, and it need not be ended. `options` may be null.
  */
 NDCL_API ndcl_status ndcl_begin_scope(ndcl_stream *stream, ndcl_stream **scope,
                                       const ndcl_scope_options *options);

@@ -75,8 +75,10 @@ static ndcl_status release(ndcl_array *owner)
     if (!(owner->flags & NDCL_FLAG_OWNER))
         return FAIL(NDCL_ERROR_ARGUMENT, "this is a view; release the array that it was made from");
     TRY(check_not_forked());
-    if (!drop_owner(owner))
+    buffer *owned = close_owner(owner);
+    if (!owned)
         return FAIL(NDCL_ERROR_HANDLE, "the array was already released, or its device was closed");
+    (owned->held.reads || owned->held.writes ? scopes.release : release_buffer)(owned);
     *owner = (ndcl_array){0};
     return NDCL_OK;
 }

@@ -71,6 +71,8 @@ typedef struct backlog {
     uint64_t serial, searches;
     // The host has seen the stream's work end since it made the calls before this one.
     uint64_t overdue_before;
+    uint64_t waited_before; // The same, where it was by a wait and not by a download.
+    scope_state *at_fault;  // The root whose launch has just failed.
     int assignment_count;
     assignment assignments[MAX_ASSIGNMENTS];
     struct trace *trace; // Too large for a stack, and never needed twice at once.

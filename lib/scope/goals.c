@@ -93,13 +93,21 @@ static bool will_be_kept(const buffer *promise, const goal_group *group)
     return member ? !member->to : is_wanted(promise);
 }
 
-static bool reads_from(const backlog *held, const held_call *call, const buffer *changing,
-                       const goal_group *group)
+typedef bool input_test(const buffer *read, const buffer *subject);
+
+static bool is_changing(const buffer *read, const buffer *changing)
+{
+    return changing ? may_share_memory(read, changing) : read->is_exposed;
+}
+
+// Whether the call depends on an input that passes the test. Earlier calls have been searched.
+static bool reads_from(const backlog *held, const held_call *call, input_test *test,
+                       const buffer *subject, const goal_group *group)
 {
     for (int n = 0; n < call->count; n++) {
         const buffer *read = call->arguments[n].input.memory;
         if (!read) continue;
-        if (changing ? may_share_memory(read, changing) : read->is_exposed) return true;
+        if (test(read, subject)) return true;
         if (read->maker && read->maker->reached_in == held->searches && !will_be_kept(read, group))
             return true;
     }
@@ -117,7 +125,7 @@ static ndcl_status compute_endangered(backlog *held, buffer *changing, const goa
     goal_list list = {0};
     ndcl_status status = NDCL_OK;
     for (held->searches++; call && !status; call = call->newer) {
-        if (!reads_from(held, call, changing, group)) continue;
+        if (!reads_from(held, call, is_changing, changing, group)) continue;
         call->reached_in = held->searches;
         for (int n = 0; n < call->count && !status; n++) {
             buffer *result = call->arguments[n].result;
@@ -184,7 +192,11 @@ __attribute__((noinline)) static ndcl_status launch_group(backlog *held, const g
     trace_launch launch = {.from = origin_of(&group->at[group->count - 1])};
     for (int n = 0; n < group->count; n++)
         launch.targets[n] = group->at[n].to ? &group->at[n].to->target : NULL;
-    TRY(launch_trace(held, &launch));
+    const ndcl_status status = launch_trace(held, &launch);
+    if (status) {
+        held->at_fault = launch.from->root;
+        return status;
+    }
     if (launch.refusal) {
         log_cut(held, launch.from, launch.refusal);
         *instead = launch.only_last ? FUSE_ALL_BUT_LAST : FUSE_NONE;
@@ -274,25 +286,52 @@ ndcl_status compute_readers(backlog *held, buffer *changing, const char *reason)
     return compute_endangered(held, changing, NULL, reason);
 }
 
-// An array that only held calls refer to will never be read again, but as it is now.
-static bool is_needless(const assignment *entry)
+// Whether only held calls keep its memory. The caller holds one more reference to `borrowed`.
+static bool is_released(const buffer *array, const buffer *borrowed)
 {
-    const buffer *target = entry->target.memory;
-    return !target->is_exposed && target->references == target->held.reads + target->held.writes;
+    return array->memory && !array->is_exposed &&
+           array->references - (array == borrowed) == array->held.reads + array->held.writes;
+}
+
+// An array that is released will never be read again, but as it is now.
+static void drop_needless_assignments(backlog *held, const buffer *borrowed)
+{
+    int kept = 0;
+    for (int i = 0; i < held->assignment_count; i++) {
+        if (is_released(held->assignments[i].target.memory, borrowed))
+            end_assignment(held, &held->assignments[i]);
+        else if (kept++ != i)
+            held->assignments[kept - 1] = held->assignments[i];
+    }
+    held->assignment_count = kept;
 }
 
 static ndcl_status list_assignments(backlog *held, goal_list *list, const char *reason)
 {
+    drop_needless_assignments(held, NULL);
     for (int i = 0; i < held->assignment_count; i++) {
         assignment *entry = &held->assignments[i];
-        if (is_needless(entry)) {
-            end_assignment(held, entry);
-            continue;
-        }
         log_cut(held, &entry->from, reason);
         TRY(add_goal(list, entry->value.memory, entry));
     }
     return NDCL_OK;
+}
+
+// A failure costs only the assignments that depend on what failed.
+static void salvage_assignments(backlog *held, ndcl_status failure)
+{
+    const saved_message first = save_message();
+    scope_state *at_fault = held->at_fault;
+    for (int i = 0; i < held->assignment_count; i++) {
+        assignment *entry = &held->assignments[i];
+        const goal alone = {entry->value.memory, entry, entry->from.serial};
+        if (is_done(&alone) || !run_goals(held, &alone, 1, FUSE_ALL)) continue;
+        restore_message(&first);
+        fail_scope(entry->from.root, failure);
+        end_assignment(held, entry);
+    }
+    restore_message(&first);
+    held->at_fault = at_fault;
 }
 
 static ndcl_status list_promises(backlog *held, goal_list *list, uint64_t first,
@@ -319,11 +358,7 @@ ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *choos
     ndcl_status status = list_assignments(held, &list, reason);
     if (!status) status = list_promises(held, &list, first, chooses, context, reason);
     status = finish_list(held, &list, status, FUSE_ALL);
-    for (int i = 0; i < held->assignment_count; i++) {
-        if (!held->assignments[i].value.memory) continue;
-        fail_scope(held->assignments[i].from.root, status);
-        end_assignment(held, &held->assignments[i]);
-    }
+    if (status) salvage_assignments(held, status);
     held->assignment_count = 0;
     return status;
 }
@@ -331,4 +366,26 @@ ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *choos
 ndcl_status store_assignments(backlog *held, const char *reason)
 {
     return store_and_compute(held, UINT64_MAX, NULL, NULL, reason);
+}
+
+static bool was_reached(const buffer *promise, const void *held)
+{
+    return promise->maker->reached_in == ((const backlog *)held)->searches;
+}
+
+ndcl_status stop_using_released(backlog *held, uint64_t first, const buffer *borrowed)
+{
+    drop_needless_assignments(held, borrowed);
+    held_call *call = NULL;
+    for (held_call *each = held->newest; each && each->from.serial >= first; each = each->older)
+        call = each;
+    bool is_any_reached = false;
+    for (held->searches++; call; call = call->newer) {
+        if (!reads_from(held, call, is_released, borrowed, NULL)) continue;
+        call->reached_in = held->searches;
+        is_any_reached = true;
+    }
+    return is_any_reached
+               ? store_and_compute(held, first, was_reached, held, "an input is released")
+               : NDCL_OK;
 }

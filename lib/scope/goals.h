@@ -8,7 +8,7 @@
 
 ndcl_status compute(backlog *held, buffer *promise, const char *reason);
 
-// After a failure those that were not stored are dropped, and their scopes fail.
+// After a failure those that cannot be stored are dropped, and their scopes fail.
 ndcl_status store_assignments(backlog *held, const char *reason);
 
 // The same, and also computes the promises that are wanted, from that serial on, if `chooses` says
@@ -20,3 +20,7 @@ ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *choos
 // Computes each promise that is wanted, and depends on memory that is about to change. Null stands
 // for all the memory that is exposed.
 ndcl_status compute_readers(backlog *held, buffer *changing, const char *reason);
+
+// Computes what is wanted of the calls, from that serial on, that alone keep an array's memory. The
+// caller's reference to `borrowed`, which may be null, does not count.
+ndcl_status stop_using_released(backlog *held, uint64_t first, const buffer *borrowed);

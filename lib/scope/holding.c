@@ -37,9 +37,10 @@ static bool covers_buffer(const operand *array)
 
 // Runs whatever the new call cannot simply follow.
 static ndcl_status clear_way(backlog *held, const scope_state *root, const operand *array,
-                             bool writes)
+                             const parameter *declared)
 {
     buffer *promise = array->memory;
+    bool writes = is_written(declared);
     if (!promise->maker) {
         assignment *same;
         const int count = find_assignments(held, array, &same);
@@ -51,6 +52,9 @@ static ndcl_status clear_way(backlog *held, const scope_state *root, const opera
     }
     if (!promise->maker) return NDCL_OK;
     if (promise->maker->from.root != root) return compute(held, promise, "another scope uses it");
+    // Otherwise each round of a loop that looks at its result would have a longer chain.
+    if (promise->maker->from.serial < held->overdue_before && declared->role != ROLE_OUT)
+        return compute(held, promise, "the host has waited since");
     if (promise->maker->depth >= MAX_DEPTH) return compute(held, promise, "the chain is long");
     if (writes && !covers_buffer(array)) return compute(held, promise, "a part of it is written");
     return NDCL_OK;
@@ -158,7 +162,7 @@ static ndcl_status add_call(backlog *held, scope_state *root, const held_work *w
     for (int n = 0; n < count; n++) {
         const operand *array = &work->arguments[n];
         if (array->memory && held_uses_of(array->memory)->writes)
-            TRY(clear_way(held, root, array, is_written(parameter_at(&work->program, n))));
+            TRY(clear_way(held, root, array, parameter_at(&work->program, n)));
     }
 
     buffer *spares[MAX_PARAMETERS] = {0};

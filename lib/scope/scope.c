@@ -76,7 +76,9 @@ static ndcl_status begin_scope(ndcl_stream *handle, ndcl_stream **begun,
     scope_state *outer;
     TRY(check_pointer("scope", begun));
     *begun = NULL;
-    TRY(resolve_stream(handle, &stream, &outer));
+    // Inside a scope that has failed it still begins, so that it can release what it adopts.
+    const ndcl_status earlier = resolve_stream(handle, &stream, &outer);
+    if (!stream) return earlier;
     TRY(READ_UNRESERVED(&options, given));
     if (!stream->backlog) TRY(open_backlog(stream));
 
@@ -101,7 +103,7 @@ static ndcl_status begin_scope(ndcl_stream *handle, ndcl_stream **begun,
     held->open = scope;
     pthread_mutex_unlock(&held->lock);
     *begun = scope->handle;
-    return NDCL_OK;
+    return earlier;
 }
 
 ndcl_status ndcl_begin_scope(ndcl_stream *stream, ndcl_stream **scope,
@@ -175,6 +177,7 @@ static ndcl_status pass_on(backlog *held, open_scope *scope)
     if (!outer)
         return store_and_compute(held, scope->first_serial, belongs_to_root, scope,
                                  "the scope ends");
+    TRY(stop_using_released(held, scope->first_serial, NULL));
     for (size_t i = 0; i < scope->owned.count; i++)
         TRY(add_owned(&outer->owned, scope->owned.handles[i]));
     return NDCL_OK;
@@ -285,6 +288,7 @@ const scope_services scopes = {
     .catch_up = catch_up_with,
     .catch_up_all = catch_up_with_all,
     .settle = settle_use,
+    .release = settle_release,
     .close_stream = close_backlog,
     .close_device = close_device_scopes,
 };

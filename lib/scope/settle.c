@@ -9,6 +9,31 @@ static bool is_last_result(const buffer *promise, const void *context)
     return promise->held.reads == 0;
 }
 
+static void lock_backlog(backlog *held)
+{
+    pthread_mutex_lock(&held->lock);
+    held->at_fault = NULL;
+}
+
+// A held call's failure is its scope's, whoever had it run.
+static ndcl_status unlock_backlog(backlog *held, ndcl_status status)
+{
+    if (status && held->at_fault) fail_scope(held->at_fault, status);
+    pthread_mutex_unlock(&held->lock);
+    return status;
+}
+
+static device_scopes *scopes_around(const buffer *array)
+{
+    return ((device_state *)((char *)array->pool - offsetof(device_state, pool)))->scopes;
+}
+
+// Another stream settles a promise before it uses it, so one is only ever its maker's.
+static bool is_promised_by(const backlog *held, const buffer *array)
+{
+    return array->queue == held->stream->queue.number && array->maker;
+}
+
 static ndcl_status catch_up_locked(backlog *held, reliance reason)
 {
     if (reason == FOR_EVENT) {
@@ -16,10 +41,13 @@ static ndcl_status catch_up_locked(backlog *held, reliance reason)
         sweep_calls(held, 0);
         return NDCL_OK;
     }
-    if (reason == FOR_WAIT)
-        TRY(store_and_compute(held, held->overdue_before, is_last_result, NULL, "the host waits"));
-    else
+    if (reason == FOR_WAIT) {
+        const uint64_t first = held->waited_before;
+        held->waited_before = held->serial;
+        TRY(store_and_compute(held, first, is_last_result, NULL, "the host waits"));
+    } else {
         TRY(store_assignments(held, "the host waits"));
+    }
     TRY(compute_readers(held, NULL, "the host waits, and may then change an input"));
     held->overdue_before = held->serial;
     return NDCL_OK;
@@ -28,10 +56,8 @@ static ndcl_status catch_up_locked(backlog *held, reliance reason)
 ndcl_status catch_up_with(stream_state *stream, reliance reason)
 {
     backlog *held = stream->backlog;
-    pthread_mutex_lock(&held->lock);
-    const ndcl_status status = held->open ? catch_up_locked(held, reason) : NDCL_OK;
-    pthread_mutex_unlock(&held->lock);
-    return status;
+    lock_backlog(held);
+    return unlock_backlog(held, held->open ? catch_up_locked(held, reason) : NDCL_OK);
 }
 
 ndcl_status catch_up_with_all(device_state *device, reliance reason)
@@ -47,8 +73,7 @@ ndcl_status catch_up_with_all(device_state *device, reliance reason)
 static ndcl_status settle_locked(backlog *held, buffer *used, intent use)
 {
     const char *reason = "a call that cannot be fused uses it";
-    // Another stream settles a promise before it uses it, so one is only ever its maker's.
-    if (used->queue == held->stream->queue.number && used->maker) TRY(compute(held, used, reason));
+    if (is_promised_by(held, used)) TRY(compute(held, used, reason));
     for (int i = 0; i < held->assignment_count; i++) {
         if (may_share_memory(held->assignments[i].target.memory, used))
             TRY(store_assignments(held, reason));
@@ -59,10 +84,8 @@ static ndcl_status settle_locked(backlog *held, buffer *used, intent use)
 
 static ndcl_status settle_in(backlog *held, buffer *used, intent use)
 {
-    pthread_mutex_lock(&held->lock);
-    const ndcl_status status = settle_locked(held, used, use);
-    pthread_mutex_unlock(&held->lock);
-    return status;
+    lock_backlog(held);
+    return unlock_backlog(held, settle_locked(held, used, use));
 }
 
 // Only a call that is overdue can have been ordered before this use, and the host waits for those.
@@ -80,10 +103,37 @@ static ndcl_status settle_elsewhere(device_scopes *all, buffer *used, intent use
 
 ndcl_status settle_use(buffer *used, intent use, stream_state *user, bool is_held)
 {
-    const device_state *device =
-        (device_state *)((char *)used->pool - offsetof(device_state, pool));
     backlog *own = user ? user->backlog : NULL;
     if (!user || used->queue != user->queue.number)
-        TRY(settle_elsewhere(device->scopes, used, use, own));
+        TRY(settle_elsewhere(scopes_around(used), used, use, own));
     return own && !is_held ? settle_in(own, used, use) : NDCL_OK;
+}
+
+// Returns whether it has given up the reference.
+static bool settle_release_in(backlog *held, buffer *released)
+{
+    lock_backlog(held);
+    const bool is_promise = is_promised_by(held, released);
+    ndcl_status status = NDCL_OK;
+    if (is_promise) {
+        let_go_of(held, released);
+    } else if (held->open) {
+        const held_call *oldest = find_oldest_reader(held, &released->held);
+        status = stop_using_released(held, oldest ? oldest->from.serial : UINT64_MAX, released);
+    }
+    (void)unlock_backlog(held, status);
+    return is_promise;
+}
+
+void settle_release(buffer *released)
+{
+    device_scopes *all = scopes_around(released);
+    const saved_message earlier = save_message();
+    bool is_gone = false;
+    pthread_mutex_lock(&all->lock);
+    for (backlog *each = all->backlogs; each && !is_gone; each = each->next)
+        is_gone = settle_release_in(each, released);
+    pthread_mutex_unlock(&all->lock);
+    if (!is_gone) release_buffer(released);
+    restore_message(&earlier);
 }

@@ -140,8 +140,9 @@ static void add_step_for(trace *found, const held_call *call, int by_route)
 static bool takes_names(trace *found, const signature *id)
 {
     if (!defines_names(id)) return true;
-    if (!found->namer) found->namer = id;
-    return memcmp(found->namer, id, sizeof *id) == 0;
+    if (found->namer) return memcmp(found->namer, id, sizeof *id) == 0 && may_repeat(id);
+    found->namer = id;
+    return true;
 }
 
 typedef struct {
@@ -235,12 +236,26 @@ bool is_one_call(const trace *found, const traced_step **only)
     return true;
 }
 
+// Whether it is broadcast nowhere along its route.
+static bool is_full(const trace *found, const term *read)
+{
+    const ndcl_array *seen = &read->source->view;
+    int next = read->route;
+    if (is_fusable(read) && !is_whole_view(seen, &read->maker->shape))
+        next = found->routes[next].outer;
+    for (; next; next = found->routes[next].outer) {
+        if (!has_shape(seen, found->routes[next].base)) return false;
+        seen = found->routes[next].view;
+    }
+    return has_shape(seen, &found->shape);
+}
+
 int count_full_terms(const trace *found)
 {
     int count = 0;
     for (const term *each = found->terms; each < found->terms + found->term_count; each++) {
         if (each->source && each->source->memory && !each->declared->whole_axes)
-            count += each->route || has_shape(&each->source->view, &found->shape);
+            count += is_full(found, each);
     }
     return count;
 }

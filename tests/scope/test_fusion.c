@@ -201,6 +201,49 @@ TEST(users_maps_fuse_whatever_names_they_use)
     expect_result(s, &y, VALUES(18, 707, 3086));
 }
 
+TEST(a_bodys_directives_are_seen_once)
+{
+    const ndcl_kernel *guarded;
+    expect_ok(ndcl_define_map(&guarded, "guarded(out T y, in T a)",
+                              "#ifndef ONCE\n#define ONCE\ny = a + 1;\n#endif\n", NULL));
+    ndcl_stream *scope = begin(s);
+    ndcl_array y =
+        ndcl_called(scope, guarded, NDCL_ARGS(ndcl_called(scope, guarded, NDCL_ARGS(x))));
+    expect_ok(ndcl_end_scope(scope, NDCL_KEEP(&y)));
+    expect_result(s, &y, VALUES(3, 4, 5));
+}
+
+TEST(results_that_share_only_a_broadcast_input_stay_apart)
+{
+    ndcl_array grid = floats(s, NDCL_SHAPE(3, 2)), other = floats(s, NDCL_SHAPE(3, 2));
+    ndcl_stream *scope = begin(s);
+    const ndcl_array column = ndcl_expand_dims(ndcl_add(scope, x, x), NDCL_AXES(1));
+    ndcl_array a = ndcl_add(scope, column, grid), b = ndcl_add(scope, column, other);
+    expect_ok(ndcl_end_scope(scope, NDCL_KEEP(&a, &b)));
+    expect_launches(2);
+    expect_result(s, &a, VALUES(3, 4, 7, 8, 11, 12));
+    expect_result(s, &b, VALUES(3, 4, 7, 8, 11, 12));
+    expect_ok(ndcl_release(&grid) || ndcl_release(&other));
+}
+
+TEST(a_loop_that_looks_at_each_round_needs_the_programs_of_two)
+{
+    ndcl_stream *scope = begin(s);
+    ndcl_array u = x;
+    uint64_t programs = 0;
+    for (int round = 0; round < 6; round++) {
+        float total;
+        u = ndcl_add(scope, u, x);
+        expect_ok(ndcl_item(scope, &total, NDCL_F32,
+                            ndcl_reduced(scope, NDCL_SUM, u, NDCL_ALL_AXES, NULL), NULL));
+        assert_int_equal((int)total, 6 * (round + 2));
+        const ndcl_counters now = counters_of(fixture_device);
+        if (round > 1) assert_int_equal(now.compiled + now.loaded, programs);
+        programs = now.compiled + now.loaded;
+    }
+    expect_ok(ndcl_end_scope(scope, NDCL_KEEP_NONE));
+}
+
 TEST(a_map_that_does_not_compile_is_named)
 {
     const ndcl_kernel *broken;
@@ -239,6 +282,9 @@ int main(void)
         with_device(other_lengths_and_values_compile_nothing),
         with_device(a_search_or_a_reduction_ends_any_chain),
         with_device(users_maps_fuse_whatever_names_they_use),
+        with_device(a_bodys_directives_are_seen_once),
+        with_device(results_that_share_only_a_broadcast_input_stay_apart),
+        with_device(a_loop_that_looks_at_each_round_needs_the_programs_of_two),
         with_device(a_map_that_does_not_compile_is_named),
         with_device(a_long_loop_is_cut_into_a_few_kinds_of_chain),
     };

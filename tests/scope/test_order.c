@@ -152,6 +152,62 @@ TEST(the_applications_own_commands_see_what_was_asked_for_before)
     expect_ok(ndcl_end_scope(scope, NDCL_KEEP_NONE));
 }
 
+TEST(a_wait_runs_what_a_download_left)
+{
+    ndcl_stream *scope = begin(s);
+    quadruple(scope, x);
+    expect_values(scope, x, VALUES(1, 2, 3));
+    assert_int_equal(launches_of(s), 0);
+    expect_ok(ndcl_wait(scope));
+    assert_int_equal(launches_of(s), 1);
+    expect_ok(ndcl_end_scope(scope, NDCL_KEEP_NONE));
+}
+
+TEST(held_calls_keep_no_memory_that_is_released)
+{
+    const uint64_t one_array = memory_of(fixture_device).in_use;
+    const ndcl_array host = ndcl_host((float[]){1, 2, 3}, NDCL_F32, NDCL_SHAPE(3));
+    ndcl_stream *outer = begin(s);
+    ndcl_array batch = ndcl_uploaded(outer, host), unused = quadruple(outer, batch);
+    ndcl_array written = ndcl_uploaded(outer, host);
+    ndcl_fill(outer, written, ndcl_real(1));
+    expect_ok(ndcl_release(&unused) || ndcl_release(&written));
+    assert_int_equal(memory_of(fixture_device).in_use, 2 * one_array);
+    expect_ok(ndcl_end_scope(outer, NDCL_KEEP_NONE));
+
+    outer = begin(s);
+    for (int round = 0; round < 4; round++) {
+        ndcl_stream *inner = begin(outer);
+        batch = ndcl_uploaded(inner, host);
+        ndcl_apply(inner, x, NDCL_ADD, NDCL_ARGS(x, batch), NULL);
+        if (round % 2) expect_ok(ndcl_release(&batch));
+        assert_int_equal(memory_of(fixture_device).in_use, round % 2 ? one_array : 2 * one_array);
+        expect_ok(ndcl_end_scope(inner, NDCL_KEEP_NONE));
+        assert_int_equal(memory_of(fixture_device).in_use, one_array);
+    }
+    expect_ok(ndcl_end_scope(outer, NDCL_KEEP_NONE));
+    expect_values(s, x, VALUES(5, 10, 15));
+}
+
+TEST(a_late_failure_costs_only_what_depends_on_it)
+{
+    expect_ok(ndcl_set_memory_limit(fixture_device, 1 << 20));
+    ndcl_stream *scope = begin(s);
+    ndcl_array large;
+    ndcl_zeros(scope, &large, NDCL_F32, NDCL_SHAPE(1 << 20));
+    ndcl_fill(scope, x, ndcl_real(7));
+    expect_error(ndcl_wait(s), NDCL_ERROR_DEVICE_MEMORY, "call 1 of the scope");
+    expect_ok(ndcl_wait(s));
+    expect_values(s, x, VALUES(7));
+
+    ndcl_stream *inner;
+    ndcl_array old = floats(s, NDCL_SHAPE(3));
+    assert_int_equal(ndcl_begin_scope(scope, &inner, NULL), NDCL_ERROR_DEVICE_MEMORY);
+    old = quadruple(inner, ndcl_adopted(inner, old));
+    expect_error(ndcl_end_scope(inner, NDCL_KEEP(&old)), NDCL_ERROR_DEVICE_MEMORY, "call 1 of");
+    expect_error(ndcl_end_scope(scope, NDCL_KEEP_NONE), NDCL_ERROR_DEVICE_MEMORY, "call 1 of");
+}
+
 TEST(two_scopes_of_one_stream_may_end_in_any_order)
 {
     ndcl_stream *first = begin(s), *second = begin(s);
@@ -174,6 +230,9 @@ int main(void)
         with_device(after_a_wait_the_host_may_touch_wrapped_memory),
         with_device(pinned_memory_is_read_before_it_is_freed),
         with_device(the_applications_own_commands_see_what_was_asked_for_before),
+        with_device(a_wait_runs_what_a_download_left),
+        with_device(held_calls_keep_no_memory_that_is_released),
+        with_device(a_late_failure_costs_only_what_depends_on_it),
         with_device(two_scopes_of_one_stream_may_end_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -86,7 +86,7 @@ TEST(the_first_error_sticks_and_earlier_writes_stand)
     expect_error(ndcl_wait(scope), NDCL_ERROR_AXIS, "axis 4");
     ndcl_stream *inner = s;
     expect_error(ndcl_begin_scope(scope, &inner, NULL), NDCL_ERROR_AXIS, "axis 4");
-    assert_null(inner);
+    assert_int_equal(ndcl_wait(inner), NDCL_ERROR_AXIS);
 
     const char *message = "ndcl_reduce: axis 4 is out of range for shape (3,)";
     assert_string_equal(ndcl_stream_error(scope), message);

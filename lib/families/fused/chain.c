@@ -28,6 +28,12 @@ bool defines_names(const signature *id)
     return *id->kernel->texts.part[PART_PREAMBLE] || strchr(id->kernel->listing, '#');
 }
 
+bool may_repeat(const signature *id)
+{
+    const char *body = id->kernel->texts.part[PART_BODY];
+    return !body || !strchr(body, '#');
+}
+
 int stored_twin(int type)
 {
     return type == NDCL_BOOL || computed_type(type) != type ? serving_type(BY_WIDTH, type) : type;

@@ -66,5 +66,9 @@ bool only_moves(const signature *id);
 // such program.
 bool defines_names(const signature *id);
 
+// Whether such a program may have several statements. Each has a copy of its body, whose directives
+// the next copy would see.
+bool may_repeat(const signature *id);
+
 // The type that a fused kernel declares for an array, so as to see its elements as they are stored.
 int stored_twin(int type);

@@ -27,9 +27,14 @@ buffer *borrow_owned(const ndcl_array *view)
     return borrow_object(HANDLE_ARRAY, handle_of(view), retain);
 }
 
+buffer *close_owner(const ndcl_array *owner)
+{
+    return close_handle(HANDLE_ARRAY, handle_of(owner));
+}
+
 bool drop_owner(const ndcl_array *owner)
 {
-    buffer *owned = close_handle(HANDLE_ARRAY, handle_of(owner));
+    buffer *owned = close_owner(owner);
     if (owned) release_buffer(owned);
     return owned;
 }

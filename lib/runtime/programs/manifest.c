@@ -82,7 +82,11 @@ static ndcl_status add_named(ndcl_manifest *manifest, const char *name, bool is_
 {
     signature id;
     if (!parse_signature(name, &id))
-        return FAIL(NDCL_ERROR_ARGUMENT, "\"%s\" is not a signature, such as reduce.sum.f32", name);
+        return FAIL(
+            NDCL_ERROR_ARGUMENT,
+            "\"%s\" is not a signature, such as reduce.sum.f32; that of a fused chain or of your "
+            "own kernel needs the manifest that lists it",
+            name);
     if (id.family->users && id.family->users->link) TRY(blame(name, id.family->users->link(&id)));
     return add_item(manifest, id, is_demanded);
 }

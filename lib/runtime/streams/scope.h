@@ -36,6 +36,9 @@ typedef struct {
     // Runs the held calls that must come before this use of the buffer. `user` may be null. If its
     // call is to be held back too, its own stream's calls are left alone.
     ndcl_status (*settle)(buffer *used, intent use, stream_state *user, bool is_held);
+    // Takes over the reference of an owner that held calls read or write. A failure is their
+    // scope's.
+    void (*release)(buffer *released);
     void (*close_stream)(stream_state *stream);
     void (*close_device)(device_state *device);
 } scope_services;
