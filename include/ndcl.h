@@ -547,6 +547,13 @@ NDCL_API ndcl_status ndcl_copy_between(ndcl_stream *stream, ndcl_array destinati
 NDCL_API ndcl_status ndcl_reverse(ndcl_stream *stream, ndcl_array array, ndcl_axes axes);
 
 /**
+ * Makes `*array` a row-major copy of `view`, in its own memory. `view` is all of it, transposed,
+ * rotated, permuted or flipped, and `*array` takes that shape. The array must have no gaps. A large
+ * one needs a thirty-second of its size as scratch memory. Its other views keep their old layout.
+ */
+NDCL_API ndcl_status ndcl_rearrange(ndcl_stream *stream, ndcl_array *array, ndcl_array view);
+
+/**
  * Moves the elements `shifts[i]` places forwards along the i-th of `axes`. Those that pass the end
  * come round to the start. A shift may be negative, and those of a repeated axis add up.
  * NDCL_ALL_AXES takes a shift for each axis; NumPy's `axis=None` is a roll of a reshaped view.

@@ -20,6 +20,10 @@ static void operate(void)
     ATTEMPT(ndcl_copy(stream, ndcl_slice(b, 0, 1, 3, 1), ndcl_slice(b, 0, 0, 2, 1)));
     expect_floats(&b, VALUES(1, 4, 1, 4, 2, 5));
 
+    ATTEMPT(ndcl_copy(stream, ndcl_new(&b), a));
+    ATTEMPT(ndcl_rearrange(stream, &b, ndcl_transpose(b)));
+    expect_floats(&b, VALUES(1, 4, 2, 5, 3, 6));
+
     ATTEMPT(ndcl_roll(stream, ndcl_new(&b), a, NDCL_AXES(1), (int64_t[]){1}));
     ATTEMPT(ndcl_concatenate(stream, ndcl_new(&c), 2, (ndcl_array[]){a, b}, 0));
     expect_floats(&c, VALUES(1, 2, 3, 4, 5, 6, 3, 1, 2, 6, 4, 5));

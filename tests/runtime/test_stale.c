@@ -68,6 +68,7 @@ static void expect_stream_refused(ndcl_stream *s, ndcl_array a, refusal why)
     expect_refusal(ndcl_download_async(s, host, a));
     expect_refusal(ndcl_copy(s, ndcl_new(&b), a));
     expect_refusal(ndcl_reverse(s, a, none));
+    expect_refusal(ndcl_rearrange(s, &a, a));
     expect_refusal(ndcl_roll(s, a, a, NDCL_AXES(0), (int64_t[]){1}));
     expect_refusal(ndcl_concatenate(s, a, 1, &a, 0));
     expect_refusal(ndcl_reduce(s, a, NDCL_SUM, a, none, NULL));

@@ -15,19 +15,23 @@ static ndcl_status copy_disjoint(op_call *call, const operand *target, const ope
     return add_step(call, &plan, (buffer_list){{target->memory, source->memory}});
 }
 
+bool plan_in_place(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
+                   const device_traits *traits)
+{
+    if (!is_mirror_image(target, source)) return plan_turn(plan, target, source, traits);
+    plan_reverse(plan, target, source, traits);
+    return true;
+}
+
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source)
 {
     if (call->held_as || !operands_overlap(target, source))
         return copy_disjoint(call, target, source);
 
-    if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type)) {
-        const device_traits *traits = traits_of(call->stream);
-        const bool mirrors = is_mirror_image(&target->view, &source->view);
-        launch_plan plan;
-        if (mirrors) plan_reverse(&plan, &target->view, &source->view, traits);
-        if (mirrors || plan_turn(&plan, &target->view, &source->view, traits))
-            return add_step(call, &plan, (buffer_list){{target->memory}});
-    }
+    launch_plan plan;
+    if (target->memory == source->memory && cast_is_move(source->view.type, target->view.type) &&
+        plan_in_place(&plan, &target->view, &source->view, traits_of(call->stream)))
+        return add_step(call, &plan, (buffer_list){{target->memory}});
 
     operand temporary = *source;
     TRY(set_aside_distinct(call, &temporary, target->view.type));

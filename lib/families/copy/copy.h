@@ -7,6 +7,10 @@
 // The operands have one shape, and may overlap.
 ndcl_status copy_operand(op_call *call, const operand *target, const operand *source);
 
+// For two views of one buffer. Returns false unless one launch can copy with no other memory.
+bool plan_in_place(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
+                   const device_traits *traits);
+
 // Cuts each axis along which the view repeats its elements to one of them.
 operand without_repeats(operand array);
 
