@@ -67,7 +67,6 @@ INLINE T reciprocal_of(T z)
 #define angle_of(x) atan2((T)0, x)
 #define divide(x, y) ((x) / (y))
 #define reciprocal_of(x) (1 / (x))
-#define power pow
 #define truncated_remainder fmod
 #define is_infinite isinf
 #define is_negative signbit
@@ -81,6 +80,18 @@ INLINE T reciprocal_of(T z)
 INLINE T sign_of(T x)
 {
     return is_nan(x) ? x : (T)((x > 0) - (x < 0));
+}
+
+// The usual exponents cost a few instructions, and pow a hundred. A scalar y takes one branch.
+INLINE T power(T x, T y)
+{
+    if (y == 2) return x * x;
+    if (y == 3) return x * x * x;
+    if (y == 4) return (x * x) * (x * x);
+    if (y == 1) return x;
+    if (y == -1) return 1 / x;
+    if (y == 0.5f) return x == -INFINITY ? INFINITY : x == 0 ? 0 : sqrt(x);
+    return pow(x, y);
 }
 
 INLINE T floored_remainder(T x, T y)

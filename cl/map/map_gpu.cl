@@ -1,6 +1,7 @@
 // Template: the entry of a map on a GPU. A work-item of NAME goes through these files:
 //   1. map/patch_gpu.cl       FIND_PATCH finds its patch: DEPTH rows of PACK elements.
-//   2. map/operand_gpu.cl     `load` brings each input's part of the patch into registers.
+//   2. map/operand_gpu.cl     `load` brings each input's part of the patch into registers, and
+//      `convert` gives one of another type the program's.
 //   3. For each element, `get` there makes the value that the body sees, with the help of
 //      declared/argument.cl. Then ndcl_body runs, and `put` keeps what it wrote.
 //   4. map/operand_gpu.cl     `store` writes each output's part.
@@ -29,6 +30,7 @@
 // What is done to parameter n. Its part of the patch waits in held0, held1 and so on.
 #define DECLARE(n) SIZED_OF(n, registers) held##n;
 #define LOAD(n) SIZED_OF(n, load)(&held##n, &buffers, &given, &area);
+#define CONVERT(n) SIZED_OF(n, convert)(&held##n, &given);
 #define GET(n) values.ndcl_##n = SIZED_OF(n, get)(&held##n, &buffers, &given, &area, i, j);
 #define PUT(n) SIZED_OF(n, put)(&held##n, i, j, &values.ndcl_##n);
 #define STORE(n) SIZED_OF(n, store)(&held##n, &buffers, &given, &area);
@@ -57,6 +59,7 @@ KERNEL_OF(GROUP) NAME(MAP_ARGUMENTS(PARAMETERS))
 
     EACH_PARAMETER(DECLARE)
     EACH_PARAMETER(LOAD)
+    EACH_PARAMETER(CONVERT)
     EACH_ELEMENT(RUN_BODY)
     EACH_PARAMETER(STORE)
 }

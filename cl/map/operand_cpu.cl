@@ -9,6 +9,9 @@
 //   IS_PLAIN         1 if the body sees one element of an array at a time
 //   IS_WRITTEN       1 if it is declared `out` or `inout`
 //   COLUMN           its column of strides
+//   MAY_BE_PROMOTED   1 if its array may have another type, as map/promoted.cl describes
+//   BUFFER           which of the kernel's buffers holds it
+//   WORD             where its words begin in the argument block
 //   OWN(widen)       makes a SEEN of a STORED
 //   OWN(narrow)      makes a STORED of a SEEN
 // From declared/argument.cl:
@@ -108,6 +111,14 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
 #if LOADS_ELEMENTS
     if (is_carried(given, NUMBER)) return stage;
     const sheet part = sheet_of(area, p, COLUMN);
+#if MAY_BE_PROMOTED
+    const uint format = format_of(given, NUMBER);
+    if (format) {
+        gather_promoted(stage, promoted_start(buffers->of[BUFFER], given->word[WORD], format),
+                        &part, format);
+        return stage;
+    }
+#endif
     global const STORED *data = OWN(start)(buffers, given) + part.first;
 #ifdef RUNS_ON_CPU
     // A CPU has one address space, so the body can read a run where it lies.

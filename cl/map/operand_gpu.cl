@@ -1,6 +1,6 @@
-// Template: how kernel NAME holds one parameter's part of a patch in registers. It calls load, then
-// get and put for each element, and then store. A transposed operand moves by the patch's columns,
-// so the registers do the transposing.
+// Template: how kernel NAME holds one parameter's part of a patch in registers. It calls load and
+// convert, then get and put for each element, and then store. A transposed operand moves by the
+// patch's columns, so the registers do the transposing.
 //
 // Takes from C:
 //   PACK             elements in a row of a patch, which one access can move
@@ -10,6 +10,9 @@
 //   IS_MAPPED        1 if it has a column of strides: it is plain, an index, or an array with "..."
 //   IS_WRITTEN       1 if it is declared `out` or `inout`
 //   COLUMN           its column of strides
+//   MAY_BE_PROMOTED   1 if its array may have another type, as map/promoted.cl describes
+//   BUFFER           which of the kernel's buffers holds it
+//   WORD             where its words begin in the argument block
 //   OWN(widen)       makes a SEEN of a STORED
 //   OWN(narrow)      makes a STORED of a SEEN
 // From declared/argument.cl:
@@ -31,11 +34,32 @@ typedef struct {
     STORED at[DEPTH][PACK];
 } SIZED(registers);
 
+// Places past the edge repeat the last element, so that loads need no test.
+INLINE index_t SIZED(offset)(const patch *area, int i, int j)
+{
+    return offset_in(area, COLUMN, min((index_t)i, area->left[ACROSS] - 1),
+                     min((index_t)j, area->left[DOWN] - 1));
+}
+
 INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
                         const argument_block *given, const patch *area)
 {
 #if LOADS_ELEMENTS
     if (!IS_WRITTEN && is_carried(given, NUMBER)) return;
+#if MAY_BE_PROMOTED
+    const uint format = format_of(given, NUMBER);
+    UNROLLED (power, 4) {
+        if (1 << power >= sizeof(STORED) || (format & FORMAT_WIDTH) != 1 << power) continue;
+        global const char *first =
+            promoted_start(buffers->of[BUFFER], given->word[WORD], 1 << power);
+        UNROLLED (j, DEPTH) {
+            UNROLLED (i, PACK)
+                held->at[j][i] =
+                    hold_promoted(load_promoted(first, SIZED(offset)(area, i, j), 1 << power));
+        }
+        return;
+    }
+#endif
     global const STORED *data = OWN(start)(buffers, given);
     SIZED(pack) pack;
     if (moves_in_packs(area, ACROSS, NUMBER, PACK, DEPTH)) {
@@ -51,12 +75,25 @@ INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
                 held->at[j][i] = pack.at[j];
         }
     } else {
-        // Places past the edge repeat the last element, so that loads need no test.
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
-                held->at[j][i] =
-                    data[offset_in(area, COLUMN, min((index_t)i, area->left[ACROSS] - 1),
-                                   min((index_t)j, area->left[DOWN] - 1))];
+                held->at[j][i] = data[SIZED(offset)(area, i, j)];
+        }
+    }
+#endif
+}
+
+// Apart from the load, so that the loads of all parameters are under way before any is waited for.
+INLINE void SIZED(convert)(SIZED(registers) * held, const argument_block *given)
+{
+#if MAY_BE_PROMOTED
+    const uint format = format_of(given, NUMBER);
+    if (!format) return;
+    UNROLLED (j, DEPTH) {
+        UNROLLED (i, PACK) {
+            const PROMOTED_BITS bits = held_promoted(held->at[j][i]);
+            held->at[j][i] =
+                IS_FLOAT_FORMAT(format) ? from_float(bits, format) : from_integer(bits, format);
         }
     }
 #endif

@@ -198,9 +198,14 @@ static ndcl_status prepare_output(op_call *call, argument_list *list, int n)
 
 ndcl_status bind_arguments(op_call *call, argument_list *list)
 {
+    TRY(bind_types(list));
+    return bind_to_program(call, list);
+}
+
+ndcl_status bind_to_program(op_call *call, argument_list *list)
+{
     const ndcl_kernel *kernel = list->kernel;
     const int count = kernel->declared.argument_count;
-    TRY(bind_types(list));
     TRY(bind_shape(list));
     TRY(check_outputs_apart(list));
     TRY(check_precision(call->stream, list->program));

@@ -23,6 +23,9 @@ ndcl_status take_arguments(op_call *call, argument_list *list, const ndcl_kernel
 // output overlaps, and fills the argument block. The result of a reduction is left to the caller.
 ndcl_status bind_arguments(op_call *call, argument_list *list);
 
+// The same, where the caller has chosen the list's program and vouches for the arguments' types.
+ndcl_status bind_to_program(op_call *call, argument_list *list);
+
 // The strides of a mapped parameter, along the axes of the list's shape.
 void broadcast_strides(const argument_list *list, int n, int64_t strides[NDCL_MAX_RANK]);
 

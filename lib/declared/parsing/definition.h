@@ -73,9 +73,10 @@ struct ndcl_kernel {
     kernel_declaration declared;
     argument_place places[MAX_PARAMETERS];
     int words, buffers, columns;
-    int most_axes;            // That fit in one launch beside all the rest.
-    bool checks_bounds;       // Its last buffer is then a bounds_report.
-    int grid_rank;            // Of a raw kernel,
+    int most_axes;       // That fit in one launch beside all the rest.
+    bool checks_bounds;  // Its last buffer is then a bounds_report.
+    bool takes_promoted; // Its generic inputs may have other types, as cl/map/promoted.cl says.
+    int grid_rank;       // Of a raw kernel,
     int64_t group[GRID_AXES]; // with a 1 for each further axis.
 
     char *listing; // Of a user's kernel: all its texts, as a manifest holds them.
@@ -121,6 +122,13 @@ static inline int parameter_type(signature id, int n)
 {
     const parameter *declared = &id.kernel->declared.parameters[n];
     return declared->type ? declared->type : id.bound[declared->generic];
+}
+
+static inline bool may_be_promoted(signature id, int n)
+{
+    const parameter *declared = &id.kernel->declared.parameters[n];
+    return id.kernel->takes_promoted && declared->role == ROLE_IN && !declared->type &&
+           parameter_type(id, n) != NDCL_BOOL;
 }
 
 // An element that the body assigns to in memory, or a total, must be stored as it is computed. So

@@ -42,6 +42,7 @@ static void define_parameter(FILE *out, signature id, int n)
     define_number(out, "IS_READ", declared->role != ROLE_OUT);
     define_number(out, "IS_WRITTEN", is_written(declared));
     define_number(out, "WHOLE_AXES", declared->whole_axes);
+    define_number(out, "MAY_BE_PROMOTED", may_be_promoted(id, n));
     define_number(out, "WORD", place->word);
     define_number(out, "FIRST_CARRIED", place->first_carried);
     define_number(out, "CARRIED_WORDS", place->carried_words);

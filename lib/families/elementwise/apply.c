@@ -4,6 +4,7 @@
 #include "call/namesakes.h"
 #include "families/copy/copy.h"
 #include "families/elementwise/builtin.h"
+#include "families/map/promoted.h"
 #include "families/reduce/outcomes.h"
 #include "transfer/host_input.h"
 #include "view/promotion.h"
@@ -69,7 +70,7 @@ static ndcl_status choose_types(application *work, const ndcl_array *views, int 
     for (int i = 0; i < work->count; i++)
         work->types[i] = is_truth(work, i) ? NDCL_BOOL : type;
     work->job = (builtin_job){map_of_function(work->function, type), type,
-                              function_result_type(work->function, type), work->inputs};
+                              function_result_type(work->function, type), .inputs = work->inputs};
     return NDCL_OK;
 }
 
@@ -138,11 +139,26 @@ static void relax_bounds(application *work)
         *high = scalar_operand(type, &(uint64_t){~lowest});
 }
 
+// In a scope, a conversion is a call of its own, which is then fused.
+static ndcl_status convert_array(op_call *call, application *work, int i)
+{
+    const int from = work->inputs[i].view.type, to = work->types[i];
+    if (from == to) return NDCL_OK;
+    if (call->held_as ||
+        !reads_as(builtin_signature(work->job.map, work->job.computing), 1 + i, from, to))
+        return convert_operand(call, &work->inputs[i], to);
+
+    // With other lengths, the map may copy it first.
+    foresee_program(call->stream->device->programs, copy_signature(from, from));
+    work->job.promoted |= 2U << i;
+    return NDCL_OK;
+}
+
 static ndcl_status convert_input(op_call *call, application *work, int i)
 {
     operand *input = &work->inputs[i];
     TRY(bring_to_device(call, input));
-    if (input->memory) return convert_operand(call, input, work->types[i]);
+    if (input->memory) return convert_array(call, work, i);
     if (!is_truth(work, i)) return convert_scalar(input_names[i], &input->view, work->types[i]);
 
     const scalar_value value = read_scalar(&input->view);

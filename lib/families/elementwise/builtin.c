@@ -10,13 +10,14 @@ static ndcl_status launch_builtin(op_call *call, const builtin_job *job, const o
     const signature id = builtin_signature(job->map, job->computing);
     argument_list list;
     list.kernel = id.kernel;
+    list.program = id;
     for (int n = 0; n < id.kernel->declared.argument_count; n++) {
         list.of[n] = n == 0 ? *target : job->inputs[n - 1];
         // A shared program takes the same bits for another type.
-        list.of[n].view.type = parameter_type(id, n);
+        if (!(job->promoted >> n & 1)) list.of[n].view.type = parameter_type(id, n);
     }
     return call->held_as ? hold_back(call, (held_work){id, .arguments = list.of})
-                         : run_map(call, &list);
+                         : run_chosen_map(call, &list);
 }
 
 ndcl_status run_builtin(op_call *call, const builtin_job *job, const operand *target)
@@ -31,7 +32,7 @@ ndcl_status run_builtin(op_call *call, const builtin_job *job, const operand *ta
 
 ndcl_status fill_operand(op_call *call, const operand *target, ndcl_array value)
 {
-    const builtin_job job = {MAP_FILL, value.type, value.type, &(operand){value, NULL}};
+    const builtin_job job = {MAP_FILL, value.type, value.type, .inputs = &(operand){value, NULL}};
     return run_builtin(call, &job, target);
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     int map;
     int computing;         // The type that T stands for.
     int result;            // That of the values written, which are then converted to the target's.
-    const operand *inputs; // The arguments after the first, of the types that the map declares.
+    const operand *inputs; // The arguments after the first, of the types that the map declares,
+    uint32_t promoted;     // but for the parameters that have a bit here.
 } builtin_job;
 
 ndcl_status run_builtin(op_call *call, const builtin_job *job, const operand *target);

@@ -95,6 +95,7 @@ static void compose_all(void)
         (void)compose_kernel(&kernels[map], &texts);
         if (map == MAP_UNIFORM || map == MAP_NORMAL || map == MAP_INTEGERS)
             kernels[map].declared.parameters[0].type = TYPE_BLOCK;
+        kernels[map].takes_promoted = is_function(map) || map == MAP_COMPARE;
         list_signatures(map, source.shared);
     }
 }

@@ -52,8 +52,8 @@ static ndcl_status write_blocks(op_call *call, draw *job, operand array, int64_t
                               .shape = {count}, .strides = {1},     .offset = offset};
     const uint64_t position = position_after(job, first);
     job->inputs[POSITION] = scalar_operand(NDCL_U64, &position);
-    return run_builtin(call, &(builtin_job){job->map, job->computing, TYPE_BLOCK, job->inputs},
-                       &array);
+    return run_builtin(
+        call, &(builtin_job){job->map, job->computing, TYPE_BLOCK, .inputs = job->inputs}, &array);
 }
 
 // Gives `*values` the shape of `target`, and fills it with the draw from block `first` on.

@@ -20,7 +20,7 @@ static ndcl_status run_ramp(op_call *call, const operand *target, operand inputs
 {
     const int type = generated_type(target->view.type);
     inputs[END] = scalar_operand(NDCL_I64, &(int64_t){target->view.shape[0] - 1});
-    return run_builtin(call, &(builtin_job){MAP_RAMP, type, type, inputs}, target);
+    return run_builtin(call, &(builtin_job){MAP_RAMP, type, type, .inputs = inputs}, target);
 }
 
 // As a number of `type`, and what rounding to that took from it.

@@ -76,7 +76,7 @@ static ndcl_status add_batch(op_call *call, const sum_job *sum, int first, const
         TRY(bring_to_device(call, term));
         TRY(convert_operand(call, term, type));
     }
-    TRY(run_builtin(call, &(builtin_job){MAP_WEIGHTED_SUM, type, type, inputs}, target));
+    TRY(run_builtin(call, &(builtin_job){MAP_WEIGHTED_SUM, type, type, .inputs = inputs}, target));
     return first + BATCH_TERMS < sum->count ? run_and_let_go(call, held) : NDCL_OK;
 }
 
@@ -139,7 +139,8 @@ static ndcl_status sum_stacked(op_call *call, const ndcl_array *destination,
     inputs[0] = (operand){ndcl_host(converted, (ndcl_type)type, NDCL_SHAPE(count)), NULL};
     ndcl_status status = convert_weights(&inputs[0].view, weights);
     if (!status)
-        status = run_builtin(call, &(builtin_job){MAP_STACKED_SUM, type, type, inputs}, &target);
+        status = run_builtin(call, &(builtin_job){MAP_STACKED_SUM, type, type, .inputs = inputs},
+                             &target);
     free(converted);
     return status;
 }

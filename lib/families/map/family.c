@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "base/types.h"
 #include "declared/family.h"
+#include "families/map/promoted.h"
 
 static const struct {
     const char *name, *finder, *parameters;
@@ -103,12 +104,14 @@ void write_map_skeleton(FILE *out, signature id, const device_traits *traits)
 
     if (traits->shape == SHAPE_GPU) {
         write_files(out, "map/patch_gpu.cl");
+        write_promoted(out, id, traits);
         for (int kernel = 0; kernel <= last_kernel(id, traits); kernel++)
             write_gpu_kernel(out, id, kernel, traits);
         return;
     }
-    define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_kernel(id, MAP_ROWS, traits));
     write_files(out, "map/stage_cpu.cl");
+    write_promoted(out, id, traits);
+    define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_kernel(id, MAP_ROWS, traits));
     write_for_each_parameter(out, id, 1, "map/operand_cpu.cl");
     write_files(out, "map/map_cpu.cl");
 }

@@ -3,6 +3,7 @@
 #include "call/hold.h"
 #include "declared/family.h"
 #include "families/copy/copy.h"
+#include "families/map/promoted.h"
 
 static bool is_unread(const argument_list *list, int output)
 {
@@ -78,11 +79,10 @@ void start_operands_at(argument_list *list, const int64_t *offset)
     }
 }
 
-ndcl_status run_map(op_call *call, argument_list *list)
+static ndcl_status run_bound(op_call *call, argument_list *list)
 {
     map_request request;
     map_plan plan;
-    TRY(bind_arguments(call, list));
     if (call->held_as)
         return hold_back(call, (held_work){list->program, list->of, .shape = &list->shape});
     TRY(plan_first_portion(call, list, &request, &plan));
@@ -93,6 +93,19 @@ ndcl_status run_map(op_call *call, argument_list *list)
         TRY(add_step(call, &plan.launch, list_buffers(list)));
     }
     return deliver_outputs(call, list);
+}
+
+ndcl_status run_map(op_call *call, argument_list *list)
+{
+    TRY(bind_arguments(call, list));
+    return run_bound(call, list);
+}
+
+ndcl_status run_chosen_map(op_call *call, argument_list *list)
+{
+    TRY(bind_to_program(call, list));
+    describe_promoted(list);
+    return run_bound(call, list);
 }
 
 static ndcl_status call_map(op_call *call, const ndcl_kernel *kernel, int count,

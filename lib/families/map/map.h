@@ -12,3 +12,6 @@ void start_operands_at(argument_list *list, const int64_t *offset);
 
 // The list's kernel and operands are set.
 ndcl_status run_map(op_call *call, argument_list *list);
+
+// Its program is set too. An input whose type is not its parameter's is converted as it is read.
+ndcl_status run_chosen_map(op_call *call, argument_list *list);

@@ -104,7 +104,8 @@ static ndcl_status permute(op_call *call, const ndcl_array *destination, int64_t
                              scalar_operand(NDCL_U64, &generator->position), zero_operand(NDCL_U64),
                              zero_operand(NDCL_U64)};
     keys.view.type = TYPE_BLOCK;
-    TRY(run_builtin(call, &(builtin_job){MAP_INTEGERS, NDCL_U64, TYPE_BLOCK, state}, &keys));
+    TRY(run_builtin(call, &(builtin_job){MAP_INTEGERS, NDCL_U64, TYPE_BLOCK, .inputs = state},
+                    &keys));
     keys.view = row_major(NDCL_KIND_DEVICE, NDCL_U64, NDCL_SHAPE(count));
     return write_indices(call, (sort_request){0}, &target, &keys);
 }

@@ -96,6 +96,26 @@ TEST(mixed_inputs_are_converted_and_broadcast)
                   VALUES(3));
     expect_result(NDCL_WHERE, NDCL_ARGS(ndcl_real(NAN), column, ndcl_integer(0)), NDCL_U8,
                   VALUES(10, 200));
+    const ndcl_array halves = array_of(s, NDCL_F32, NDCL_SHAPE(2, 1), VALUES(0.5, 1.5));
+    const ndcl_array choice = array_of(s, NDCL_BOOL, NDCL_SHAPE(2, 1), VALUES(1, 0));
+    expect_result(NDCL_WHERE, NDCL_ARGS(choice, column, halves), NDCL_F32, VALUES(10, 1.5));
+}
+
+TEST(the_usual_powers_keep_the_special_values_of_pow)
+{
+    const ndcl_array x = row_of(NDCL_F32, VALUES(INFINITY, 0, -4, 0.5));
+    expect_ok(ndcl_apply(s, x, NDCL_MULTIPLY, NDCL_ARGS(x, ndcl_real(-1)), NULL));
+    expect_result(NDCL_POWER, NDCL_ARGS(x, ndcl_real(2)), NDCL_F32, VALUES(INFINITY, 0, 16, 0.25));
+    expect_result(NDCL_POWER, NDCL_ARGS(x, ndcl_real(3)), NDCL_F32,
+                  VALUES(-INFINITY, 0, 64, -0.125));
+    expect_result(NDCL_POWER, NDCL_ARGS(x, ndcl_real(4)), NDCL_F32,
+                  VALUES(INFINITY, 0, 256, 0.0625));
+    expect_result(NDCL_POWER, NDCL_ARGS(x, ndcl_real(-1)), NDCL_F32,
+                  VALUES(0, -INFINITY, 0.25, -2));
+    ndcl_array roots = {0};
+    expect_ok(ndcl_apply(s, ndcl_new(&roots), NDCL_POWER, NDCL_ARGS(x, ndcl_real(0.5)), NULL));
+    expect_result(NDCL_POWER, NDCL_ARGS(roots, ndcl_real(-1)), NDCL_F32,
+                  VALUES(0, INFINITY, 0.5, NAN));
 }
 
 TEST(a_type_can_be_asked_for_before_or_after_the_function)
@@ -267,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(result_types_are_numpys),
         cmocka_unit_test(mixed_inputs_are_converted_and_broadcast),
+        cmocka_unit_test(the_usual_powers_keep_the_special_values_of_pow),
         cmocka_unit_test(a_type_can_be_asked_for_before_or_after_the_function),
         cmocka_unit_test(integers_are_compared_by_value),
         cmocka_unit_test(a_bound_beyond_the_types_range_clips_nothing),

@@ -1,0 +1,62 @@
+// Converting a promoted input as it is read, so that one program serves every mix of types. It is
+// real, and no wider than the program's own real type. The result is that of common/convert.cl.
+//
+// Takes from C:
+//   COMMON          the type, in memory, that the program computes in
+//   COMMON_BYTES    the width of its real part
+//   COMMON_CLASS    its CLASS_
+//   WIDENED         the real type through which a value is converted
+//   to_common       makes a COMMON of a WIDENED
+// From map/promoted.h:
+//   FORMAT_SHIFT      where a parameter's format is
+// From declared/arguments.cl:
+//   argument_block  the words that hold scalars, offsets, shapes and small host arrays
+
+// A promoted element, with zeros above it.
+#if COMMON_BYTES == 8
+#define PROMOTED_BITS ulong
+typedef long signed_bits;
+#else
+#define PROMOTED_BITS uint
+typedef int signed_bits;
+#endif
+
+INLINE uint format_of(const argument_block *given, int number)
+{
+    return (uchar)(given->word[0] >> FORMAT_SHIFT(number));
+}
+
+INLINE global const char *promoted_start(global const void *buffer, long offset, uint format)
+{
+    return (global const char *)buffer + offset * (format & FORMAT_WIDTH);
+}
+
+INLINE PROMOTED_BITS load_promoted(global const void *first, index_t offset, uint width)
+{
+    if (COMMON_BYTES == 1 || width == 1) return ((global const uchar *)first)[offset];
+    if (COMMON_BYTES == 2 || width == 2) return ((global const ushort *)first)[offset];
+    if (COMMON_BYTES == 4 || width == 4) return ((global const uint *)first)[offset];
+    return (PROMOTED_BITS)((global const ulong *)first)[offset];
+}
+
+INLINE COMMON from_integer(PROMOTED_BITS bits, uint format)
+{
+    const uint above = 8 * (sizeof bits - (format & FORMAT_WIDTH));
+    const signed_bits extended = (signed_bits)(bits << above) >> above;
+    if (format & FORMAT_BOOL) bits = bits != 0;
+    return to_common(format & FORMAT_SIGNED ? (WIDENED)extended : (WIDENED)bits);
+}
+
+INLINE COMMON from_float(PROMOTED_BITS bits, uint format)
+{
+    if (COMMON_BYTES >= 4 && (format & FORMAT_WIDTH) >= 4) {
+#if COMMON_BYTES == 8 && COMMON_CLASS == CLASS_COMPLEX
+        if ((format & FORMAT_WIDTH) == 8) return to_common(as_double(bits));
+#endif
+        return to_common((WIDENED)as_float((uint)bits));
+    }
+    const ushort narrow = (ushort)bits;
+    return to_common((WIDENED)vload_half(0, (const half *)&narrow));
+}
+
+#define IS_FLOAT_FORMAT(format) (COMMON_CLASS > CLASS_HALF && (format)&FORMAT_FLOAT)
