@@ -30,7 +30,7 @@
 // What is done to parameter n. Its part of the patch waits in held0, held1 and so on.
 #define DECLARE(n) SIZED_OF(n, registers) held##n;
 #define LOAD(n) SIZED_OF(n, load)(&held##n, &buffers, &given, &area);
-#define CONVERT(n) SIZED_OF(n, convert)(&held##n, &given);
+#define CONVERT(n) SIZED_OF(n, convert)(&held##n, &given, &area);
 #define GET(n) values.ndcl_##n = SIZED_OF(n, get)(&held##n, &buffers, &given, &area, i, j);
 #define PUT(n) SIZED_OF(n, put)(&held##n, i, j, &values.ndcl_##n);
 #define STORE(n) SIZED_OF(n, store)(&held##n, &buffers, &given, &area);

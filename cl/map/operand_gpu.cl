@@ -48,14 +48,11 @@ INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
     if (!IS_WRITTEN && is_carried(given, NUMBER)) return;
 #if MAY_BE_PROMOTED
     const uint format = format_of(given, NUMBER);
-    UNROLLED (power, 4) {
-        if (1 << power >= sizeof(STORED) || (format & FORMAT_WIDTH) != 1 << power) continue;
-        global const char *first =
-            promoted_start(buffers->of[BUFFER], given->word[WORD], 1 << power);
+    if (format && (format & FORMAT_WIDTH) < sizeof(STORED)) {
         UNROLLED (j, DEPTH) {
             UNROLLED (i, PACK)
-                held->at[j][i] =
-                    hold_promoted(load_promoted(first, SIZED(offset)(area, i, j), 1 << power));
+                held->at[j][i] = load_promoted(buffers->of[BUFFER], given->word[WORD],
+                                               SIZED(offset)(area, i, j), format);
         }
         return;
     }
@@ -84,17 +81,15 @@ INLINE void SIZED(load)(SIZED(registers) * held, const buffer_set *buffers,
 }
 
 // Apart from the load, so that the loads of all parameters are under way before any is waited for.
-INLINE void SIZED(convert)(SIZED(registers) * held, const argument_block *given)
+INLINE void SIZED(convert)(SIZED(registers) * held, const argument_block *given, const patch *area)
 {
 #if MAY_BE_PROMOTED
     const uint format = format_of(given, NUMBER);
     if (!format) return;
     UNROLLED (j, DEPTH) {
-        UNROLLED (i, PACK) {
-            const PROMOTED_BITS bits = held_promoted(held->at[j][i]);
-            held->at[j][i] =
-                IS_FLOAT_FORMAT(format) ? from_float(bits, format) : from_integer(bits, format);
-        }
+        UNROLLED (i, PACK)
+            held->at[j][i] = convert_promoted(held->at[j][i], given->word[WORD],
+                                              SIZED(offset)(area, i, j), format);
     }
 #endif
 }

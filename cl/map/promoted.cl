@@ -12,7 +12,7 @@
 // From declared/arguments.cl:
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 
-// A promoted element, with zeros above it.
+// A promoted element is the low bits of one of these.
 #if COMMON_BYTES == 8
 #define PROMOTED_BITS ulong
 typedef long signed_bits;
@@ -26,25 +26,17 @@ INLINE uint format_of(const argument_block *given, int number)
     return (uchar)(given->word[0] >> FORMAT_SHIFT(number));
 }
 
-INLINE global const char *promoted_start(global const void *buffer, long offset, uint format)
+INLINE global const uchar *promoted_start(global const void *buffer, long offset, uint format)
 {
-    return (global const char *)buffer + offset * (format & FORMAT_WIDTH);
-}
-
-INLINE PROMOTED_BITS load_promoted(global const void *first, index_t offset, uint width)
-{
-    if (COMMON_BYTES == 1 || width == 1) return ((global const uchar *)first)[offset];
-    if (COMMON_BYTES == 2 || width == 2) return ((global const ushort *)first)[offset];
-    if (COMMON_BYTES == 4 || width == 4) return ((global const uint *)first)[offset];
-    return (PROMOTED_BITS)((global const ulong *)first)[offset];
+    return (global const uchar *)buffer + offset * (format & FORMAT_WIDTH);
 }
 
 INLINE COMMON from_integer(PROMOTED_BITS bits, uint format)
 {
     const uint above = 8 * (sizeof bits - (format & FORMAT_WIDTH));
-    const signed_bits extended = (signed_bits)(bits << above) >> above;
-    if (format & FORMAT_BOOL) bits = bits != 0;
-    return to_common(format & FORMAT_SIGNED ? (WIDENED)extended : (WIDENED)bits);
+    bits <<= above;
+    if (format & FORMAT_SIGNED) return to_common((WIDENED)((signed_bits)bits >> above));
+    return to_common((WIDENED)(format & FORMAT_BOOL ? bits != 0 : bits >> above));
 }
 
 INLINE COMMON from_float(PROMOTED_BITS bits, uint format)

@@ -5,7 +5,7 @@
 //   DEPTH              terms in a slab
 //   OUTPUTS            rows, and columns, of a work-item's totals
 //   TILE_SIDE          the side of a square tile of the result
-//   USES_TENSOR_CORES  1 if tensor_gpu.cl sums this kernel's tiles, and 0 if items_gpu.cl does
+//   USES_TENSOR_CORES  1 if tensor cores sum this kernel's tiles
 //   number             the type that is computed in
 
 #if !USES_TENSOR_CORES

@@ -1,11 +1,10 @@
-// Sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does. Each of
-// the eight warps takes 64 rows and 32 columns, as blocks of 16 by 8. PTX fixes the work-items'
-// places in a block: four neighbours share a row, and each holds one of four terms.
+// Sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does. Four
+// neighbouring work-items share a row of a block, and each holds one of four terms.
 //
 // Takes from C:
 //   DEPTH              terms in a slab
 //   OUTPUTS            rows, and columns, of a work-item's totals
-//   USES_TENSOR_CORES  1 if tensor_gpu.cl sums this kernel's tiles, and 0 if items_gpu.cl does
+//   USES_TENSOR_CORES  1 if tensor cores sum this kernel's tiles
 // From matmul/slab_gpu.cl:
 //   fetcher            a work-item's part in fetching a factor
 //   LOADS              elements of a slab that a work-item fetches from each factor
@@ -13,16 +12,6 @@
 #if USES_TENSOR_CORES
 
 enum { FOR_TILE(slab_count) = 2 };
-
-INLINE int FOR_TILE(row)(uint item, int i)
-{
-    return item / 128 * 64 + i * 8 + item / 4 % 8;
-}
-
-INLINE int FOR_TILE(column)(uint item, int j)
-{
-    return item / 32 % 4 * 32 + j / 2 * 8 + item % 4 * 2 + j % 2;
-}
 
 // A work-item's part of half a slab.
 typedef struct {

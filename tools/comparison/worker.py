@@ -74,7 +74,7 @@ def measure_product(library: NumPy, line: Line) -> float:
         generator.integers(-3, 4, shape, "int8").astype(TYPES[line["type"]])
         for shape in ((batch, rows, terms), (batch, terms, columns))
     )
-    expected = np.dot(a[-1, -1].astype("f8"), b[-1, :, -1].astype("f8"))
+    expected = np.dot(a[-1, -1].astype("f8"), b[-1, :, -1].astype("f8")).astype(a.dtype)
     factors = [library.upload(host.squeeze()) for host in (a, b)]
     call = library.multiplier(line["type"])
     if library.sample(call(factors), np.array([batch * rows * columns - 1]))[0] != expected:

@@ -17,6 +17,7 @@ TYPES = {
     "u8": "uint8",
     "u16": "int16",
     "i32": "int32",
+    "f16": "float16",
     "f32": "float32",
     "f64": "float64",
     "c128": "complex128",

@@ -51,14 +51,20 @@ static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *trai
 
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
+    if (kernel == MATMUL_HALVES) {
+        const kernel_sizes tile = {
+            .pack = 1, .group = 256, .depth = 32, .side = {128, 128}, .outputs = 8};
+        return uses_tensor_cores(id.type, kernel, traits) ? tile : NO_KERNEL;
+    }
     return (traits->shape == SHAPE_GPU ? size_for_gpu : size_for_cpu)(accumulator_type(id.type),
                                                                       kernel, traits);
 }
 
 bool uses_tensor_cores(int type, int kernel, const device_traits *traits)
 {
-    return traits->shape == SHAPE_GPU && traits->is_hopper && type == NDCL_F64 &&
-           size_for_gpu(type, kernel, traits).outputs == 8;
+    if (traits->shape != SHAPE_GPU) return false;
+    if (kernel == MATMUL_HALVES) return traits->multiplies_halves && type == NDCL_F16;
+    return traits->is_hopper && type == NDCL_F64 && size_for_gpu(type, kernel, traits).outputs == 8;
 }
 
 static void write_types(FILE *out, signature id)
@@ -81,7 +87,10 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
     define_number(out, "USES_TENSOR_CORES", uses_tensor_cores(id.type, kernel, traits));
 }
 
-#define TILE_FILES "matmul/slab_gpu.cl matmul/items_gpu.cl matmul/tensor_gpu.cl matmul/tiled_gpu.cl"
+#define TILE_FILES                                                                                 \
+    "matmul/slab_gpu.cl matmul/items_gpu.cl matmul/warps_gpu.cl matmul/tensor_gpu.cl "             \
+    "matmul/tiled_gpu.cl"
+#define HALVES_FILES "matmul/warps_gpu.cl matmul/halves_gpu.cl matmul/tiled_gpu.cl"
 
 static const family_files files = {
     .buffers = 4,
@@ -97,6 +106,7 @@ static const family_files files = {
                 [MATMUL_SMALL_TILES] = {"matmul_small_tiles", .files = TILE_FILES},
                 [MATMUL_SUMS] = {"matmul_sums", .files = "matmul/sums_gpu.cl"},
                 [MATMUL_MERGE] = {"matmul_merge", .files = "matmul/sums_gpu.cl"},
+                [MATMUL_HALVES] = {"matmul_halves", .files = HALVES_FILES},
             },
         },
     .on[SHAPE_CPU] =

@@ -78,13 +78,35 @@ static bool prefers_small_tiles(const launch_plan *plan, const product_form *job
            2 * tiles * large * large > 3 * count_tiles(job, small) * small * small;
 }
 
+// Tensor cores are so much faster that they repay padding a tile to four times its size.
+bool suits_halves(const product_form *job, const device_traits *traits)
+{
+    if (!uses_tensor_cores(job->type, MATMUL_HALVES, traits)) return false;
+    const kernel_sizes sizes =
+        size_kernel(matmul_signature(OWN_KERNELS, job->type), MATMUL_HALVES, traits);
+    const int64_t side = sizes.side[TARGET];
+    return job->terms.length >= sizes.depth &&
+           count_tiles(job, side) * side * side <= 4 * count_outputs(job);
+}
+
+bool lies_in_lines(const product_form *job, int factor)
+{
+    const int64_t side = (factor == LEFT ? job->rows : job->columns).stride[factor];
+    const int64_t term = job->terms.stride[factor];
+    const int64_t bits =
+        job->batch.offset[factor] | stride_bits(&job->batch, 0, factor) | (term == 1 ? side : term);
+    return (term == 1 || side == 1) && bits * describe_type(job->type)->width % VECTOR_BYTES == 0;
+}
+
 static void plan_tiles(launch_plan *plan, const product_form *job, const device_traits *traits)
 {
     product_parameters *p = PARAMETERS(product_parameters, plan);
     const bool on_gpu = traits->shape == SHAPE_GPU;
-    const bool is_small = on_gpu && prefers_small_tiles(plan, job, traits);
-    plan->strategy = is_small ? "small tiles" : "tiles";
-    plan->kernel = is_small ? MATMUL_SMALL_TILES : MATMUL_TILED;
+    const bool in_halves =
+        suits_halves(job, traits) && lies_in_lines(job, LEFT) && lies_in_lines(job, RIGHT);
+    const bool is_small = on_gpu && !in_halves && prefers_small_tiles(plan, job, traits);
+    plan->strategy = in_halves ? "tensor cores" : is_small ? "small tiles" : "tiles";
+    plan->kernel = in_halves ? MATMUL_HALVES : is_small ? MATMUL_SMALL_TILES : MATMUL_TILED;
 
     const int64_t side = side_of(plan, plan->kernel, traits);
     p->tiles[ROW_AXIS] = make_divisor(divide_up(job->rows.length, side));

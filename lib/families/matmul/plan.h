@@ -12,3 +12,7 @@ typedef struct {
 } matmul_plan;
 
 void plan_matmul(matmul_plan *plan, const product_form *job, const device_traits *traits);
+
+// Tensor cores take a product of f16 that suits them, if both its factors lie in aligned lines.
+bool suits_halves(const product_form *job, const device_traits *traits);
+bool lies_in_lines(const product_form *job, int factor);

@@ -1,6 +1,7 @@
 #include "families/matmul/product.h"
 
 #include "device/errors.h"
+#include "families/matmul/align.h"
 #include "families/matmul/clblast/library.h"
 #include "families/matmul/plan.h"
 
@@ -121,18 +122,24 @@ static bool goes_to_blas(blas_call *planned, const product_form *job, int64_t ke
 
 // Where some shape would go to CLBlast, both programs are loaded whichever is used, so that no
 // later shape has to wait for one.
-ndcl_status run_product(op_call *call, product_request *request, int64_t kernels,
+ndcl_status run_product(op_call *call, const product_request *request, int64_t kernels,
                         const operand *target, const operand *a, const operand *b)
 {
-    product_form job;
-    request->operands[TARGET] = &target->view;
-    request->operands[LEFT] = &a->view;
-    request->operands[RIGHT] = &b->view;
-    lay_out_product(&job, request);
-    const buffer_list buffers = {
-        {target->memory, (job.is_exchanged ? b : a)->memory, (job.is_exchanged ? a : b)->memory}};
-
     const device_traits *traits = traits_of(call->stream);
+    product_form job;
+    operand factors[] = {*a, *b};
+    product_request given = *request;
+    given.operands[TARGET] = &target->view;
+    given.operands[LEFT] = &factors[0].view;
+    given.operands[RIGHT] = &factors[1].view;
+    lay_out_product(&job, &given);
+    if (uses_tensor_cores(job.type, MATMUL_HALVES, traits)) {
+        TRY(align_factors(call, &job, &factors[job.is_exchanged], &factors[!job.is_exchanged]));
+        lay_out_product(&job, &given);
+    }
+    const buffer_list buffers = {
+        {target->memory, factors[job.is_exchanged].memory, factors[!job.is_exchanged].memory}};
+
     if (job.routine == OWN_KERNELS || kernels == NDCL_MATMUL_OWN)
         return run_own_kernels(call, &job, buffers);
 

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <ndcl_blas.h>
+#include <stdlib.h>
 
 // Each kind of arithmetic, and each width of the sums.
 static const struct {
@@ -73,6 +74,66 @@ TEST(large_tiles_have_ragged_edges_and_any_number_of_slabs)
                                      one_in(2) ? BLAS_VIEWS : ANY_VIEWS, NDCL_MATMUL_OWN});
     }
     ndcl_close(device);
+}
+
+// A view of small whole numbers, whose lines are padded with NaN. `values` gets them in its order.
+static ndcl_array lined_factor(ndcl_stream *stream, ndcl_array *owner, ndcl_shape shape,
+                               bool is_transposed, double *values)
+{
+    const int64_t count = shape.length[0] * shape.length[1] * shape.length[2];
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (double)roll(-1, 2);
+    const int64_t length = shape.length[2 - is_transposed];
+    *owner = array_filled(
+        stream, NDCL_F16,
+        NDCL_SHAPE(shape.length[0], shape.length[1 + is_transposed] + 1, length / 8 * 8 + 8), NAN);
+    ndcl_array view = ndcl_slice(ndcl_slice(*owner, 2, 0, length, 1), 1, 0, -1, 1);
+    if (is_transposed) view = ndcl_permute(view, NDCL_AXES(0, 2, 1));
+    ndcl_array dense = array_of(stream, NDCL_F16, shape, (value_list){count, values});
+    expect_ok(ndcl_copy(stream, view, dense) || ndcl_release(&dense));
+    return view;
+}
+
+// `lengths` are of the batch, the rows, the terms and the columns.
+static void check_lined_product(ndcl_stream *stream, bool transposes_a, bool transposes_b,
+                                ndcl_shape lengths)
+{
+    const int64_t batch = lengths.length[0], m = lengths.length[1], k = lengths.length[2],
+                  n = lengths.length[3];
+    double *x = allocate_items(batch * (m * k + k * n + m * n), sizeof *x);
+    double *y = x + batch * m * k, *z = y + batch * k * n;
+    ndcl_array owners[3] = {0};
+    const ndcl_array a = lined_factor(stream, &owners[0], NDCL_SHAPE(batch, m, k), transposes_a, x);
+    const ndcl_array b = lined_factor(stream, &owners[1], NDCL_SHAPE(batch, k, n), transposes_b, y);
+    for (int64_t i = 0; i < batch * m * n; i++) {
+        for (int64_t term = 0; term < k; term++)
+            z[i] += x[i / n * k + term] * y[(i / n / m * k + term) * n + i % n];
+    }
+    expect_ok(ndcl_matmul(stream, ndcl_new(&owners[2]), a, b, NULL));
+    expect_values(stream, owners[2], (value_list){batch * m * n, z});
+    for (int i = 0; i < LENGTH_OF(owners); i++)
+        expect_ok(ndcl_release(&owners[i]));
+    free(x);
+}
+
+// Where there are tensor cores, these reach them in each layout, and the last ones through copies.
+TEST(f16_in_aligned_lines_has_ragged_edges_too)
+{
+    need_elements(1 << 18);
+    ndcl_stream *stream = variant_stream(GPU_KERNELS);
+    const bool on_gpu = variant_info(GPU_KERNELS).kind == NDCL_DEVICE_GPU;
+    for (int seed = 0; seed < 16; seed++) {
+        begin_case(seed);
+        check_lined_product(
+            stream, seed & 1, seed & 2,
+            NDCL_SHAPE(roll(1, 2), roll(70, 150), roll(32, seed < 12 ? 100 : 600), roll(70, 150)));
+    }
+    for (int seed = 0; seed < (on_gpu ? 3 : 0); seed++) {
+        begin_case(seed);
+        check_product(stream, NDCL_F16,
+                      (product_case){NDCL_SHAPE(1201, 199), NDCL_SHAPE(199, 1203),
+                                     (view_family)seed, NDCL_MATMUL_OWN});
+    }
 }
 
 static void expect_product(ndcl_array a, ndcl_array b, ndcl_type type, ndcl_shape shape,
@@ -228,6 +289,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(our_kernels_multiply_any_views_of_any_type),
         cmocka_unit_test(large_tiles_have_ragged_edges_and_any_number_of_slabs),
+        cmocka_unit_test(f16_in_aligned_lines_has_ragged_edges_too),
         cmocka_unit_test(a_vector_is_a_row_on_the_left_and_a_column_on_the_right),
         cmocka_unit_test(u16_arrays_give_the_integer_product_which_wraps),
         cmocka_unit_test(mixed_types_are_promoted),

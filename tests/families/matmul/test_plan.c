@@ -116,6 +116,21 @@ TEST(f64_matrices_go_to_the_tensor_cores_where_there_are_some)
     assert_string_equal(strategy_for(form_of(floats, floats, floats), &hopper), "gemm");
 }
 
+TEST(so_do_f16_matrices_whose_lines_are_aligned)
+{
+    device_traits ampere = *gpu;
+    ampere.multiplies_halves = true;
+    const ndcl_array square = paper_array(NDCL_F16, NDCL_SHAPE(4096, 4096));
+    const ndcl_array turned = ndcl_transpose(square),
+                     odd = paper_array(NDCL_F16, NDCL_SHAPE(4095, 4095));
+    const ndcl_array tiny = paper_array(NDCL_F16, NDCL_SHAPE(4096, 32, 32));
+    assert_string_equal(strategy_for(form_of(square, square, square), gpu), "tiles");
+    assert_string_equal(strategy_for(form_of(square, square, turned), &ampere), "tensor cores");
+    assert_string_equal(strategy_for(form_of(turned, turned, square), &ampere), "tensor cores");
+    assert_string_equal(strategy_for(form_of(odd, odd, odd), &ampere), "tiles");
+    assert_string_equal(strategy_for(form_of(tiny, tiny, tiny), &ampere), "small tiles");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +140,7 @@ int main(void)
         cmocka_unit_test(on_a_cpu_clblast_gets_no_side_that_pocl_would_compile_again_for),
         cmocka_unit_test(each_shape_gets_the_kernel_that_suits_it),
         cmocka_unit_test(f64_matrices_go_to_the_tensor_cores_where_there_are_some),
+        cmocka_unit_test(so_do_f16_matrices_whose_lines_are_aligned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

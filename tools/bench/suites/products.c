@@ -31,6 +31,9 @@ static const product products[] = {
     {"matmul.vector.left", NDCL_F32, {1, 1, 16384, 16384}},
     {"matmul.dot", NDCL_F32, {1, 1, 1 << 27, 1}},
     {"matmul.f64", NDCL_F64, {1, 4096, 4096, 4096}},
+    {"matmul.f16", NDCL_F16, {1, 4096, 4096, 4096}},
+    {"matmul.f16.odd", NDCL_F16, {1, 4095, 4095, 4095}},
+    {"matmul.f16.batched", NDCL_F16, {64, 512, 512, 512}},
     {"matmul.i32", NDCL_I32, {1, 4096, 4096, 4096}},
 };
 
@@ -74,12 +77,23 @@ static int element(int64_t index)
     return (int)random_below(&(uint64_t){(uint64_t)index}, 7) - 3;
 }
 
+// The bits of the f16 that is nearest to a whole number below 65520.
+static uint16_t half_of(int64_t whole)
+{
+    int exponent;
+    const double digits = nearbyint(ldexp(frexp(fabs((double)whole), &exponent), 11));
+    return whole ? (uint16_t)((whole < 0) << 15 | (((exponent + 13) << 10) + (int)digits)) : 0;
+}
+
 static exit_status upload_elements(operands *all, ndcl_array *array, int64_t first, int64_t count)
 {
     const ndcl_type type = all->job.type;
     void *data = malloc((size_t)count * ndcl_type_size(type));
     if (!data) return OUT_OF_MEMORY();
+    const uint16_t halves[] = {half_of(-3), half_of(-2), half_of(-1), 0,
+                               half_of(1),  half_of(2),  half_of(3)};
     for (int64_t i = 0; i < count; i++) {
+        if (type == NDCL_F16) ((uint16_t *)data)[i] = halves[element(first + i) + 3];
         if (type == NDCL_F32) ((float *)data)[i] = (float)element(first + i);
         if (type == NDCL_F64) ((double *)data)[i] = element(first + i);
         if (type == NDCL_I32) ((int32_t *)data)[i] = element(first + i);
@@ -119,10 +133,15 @@ static exit_status check_output(const operands *all, int64_t index)
         float f32;
         double f64;
         int32_t i32;
+        uint16_t f16;
     } stored = {.f64 = NAN};
     const ndcl_type type = all->job.type;
     TRY(checked(ndcl_download(all->stream, ndcl_host(&stored, type, NDCL_RANK_0),
                               ndcl_select(all->c, 0, index))));
+    if (type == NDCL_F16) {
+        stored.i32 = stored.f16;
+        right = half_of(right);
+    }
     const double found = type == NDCL_F32 ? stored.f32 : type == NDCL_F64 ? stored.f64 : stored.i32;
     if (found == (double)right) return SUCCEEDED;
     return FAIL(FAILED, "%s: element %" PRId64 " is %g, not %" PRId64, all->job.name, index, found,
@@ -192,7 +211,8 @@ static exit_status measure_product(operands *all, const char *device, bool has_c
     TRY(upload_elements(all, &all->b, ndcl_count(all->a), n[BATCH] * n[TERMS] * n[COLUMNS]));
 
     // CLBlast would take a batch one matrix at a time.
-    const bool has_choice = has_clblast && n[BATCH] == 1 && all->job.type != NDCL_I32;
+    const bool has_choice =
+        has_clblast && n[BATCH] == 1 && (all->job.type == NDCL_F32 || all->job.type == NDCL_F64);
     double ms[NDCL_MATMUL_OWN + 1] = {0};
     for (int kernels = 0; kernels <= (has_choice ? NDCL_MATMUL_OWN : 0); kernels++)
         TRY(time_product(all, (ndcl_matmul_kernels)kernels, &ms[kernels]));
