@@ -55,6 +55,15 @@ def test_a_square_turned_in_place_stays_square_when_it_shrinks(ndcl):
     assert rows == columns
 
 
+def test_rectangles_and_mixed_types_pass_their_checks(ndcl):
+    names = ["turn.rectangle.power", "apply.bytes", "reduce.planes"]
+    lines = bench(ndcl, *names, "random.map.001", "random.map.002")
+    assert list(lines)[1:4] == names
+    assert lines["apply.bytes"]["bytes"] == 9 * lines["apply.bytes"]["inputs"][0]["shape"][0]
+    worst = min(lines[f"random.map.00{number}"]["share"] for number in (1, 2))
+    assert lines["random.map.worst"]["share"] == worst
+
+
 def test_first_calls_are_measured_in_caches_of_their_own(ndcl):
     lines = bench(ndcl, "first-call", "--cache-dir", "cache")
     names = [name for name, line in lines.items() if 0 < line["fastest"] <= line["ms"]]

@@ -16,4 +16,5 @@ typedef struct {
     int shrinks;                    // The axis that is halved until the shape suits the device.
     int64_t most_on_cpu;            // Elements, if the usual number would be too slow there.
     unsigned variants;              // The patterns that are measured besides RANDOM.
+    const typed_work *typed;        // For the functions of typed.c.
 } algorithm;

@@ -23,3 +23,6 @@ AREA(arrange)
 
 // Programs
 AREA(program)
+
+// Functions and reductions of awkward types and broadcasts
+AREA(typed)

@@ -15,6 +15,13 @@ static ndcl_status rot90(ndcl_stream *stream, ndcl_array destination, ndcl_array
     return ndcl_copy(stream, destination, ndcl_rot90(source, 1, plane.axis[0], plane.axis[1]));
 }
 
+static ndcl_status rearrange(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                             const workload *work)
+{
+    (void)work;
+    return ndcl_rearrange(stream, &destination, source);
+}
+
 static ndcl_status reverse(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
                            const workload *work)
 {
@@ -71,6 +78,8 @@ const job copy_job = {"copy", copy, shape_of_source, .is_right = is_copied};
 const job rot90_job = {"rot90", rot90, shape_turned, .is_right = is_turned};
 const job copy_in_place_job = {"copy", copy, shape_of_source, is_copied, .route = IN_PLACE};
 const job rot90_in_place_job = {"rot90", rot90, shape_turned, is_turned, .route = IN_PLACE};
+const job rearrange_job = {"copy",    rearrange,         shape_of_source,
+                           is_copied, .route = IN_PLACE, .reshapes = true};
 const job reverse_job = {"reverse", reverse, shape_as_stored, is_reversed, .route = IN_PLACE};
 const job upload_job = {"upload", upload, shape_of_source, is_copied, .route = HOST_TO_DEVICE};
 const job download_job = {"download", download, shape_of_source, is_copied,

@@ -1,10 +1,11 @@
 #include "bench/suites/algorithms.h"
 
-#include "bench/algorithms/algorithm.h"
+#include "bench/algorithms/typed.h"
 #include "bench/measuring/timing.h"
 #include "bench/names.h"
 #include "bench/report.h"
 #include "bench/trials/outcome.h"
+#include "bench/workloads/catalogue.h"
 
 #include <ndcl_math.h>
 
@@ -18,13 +19,32 @@ static const algorithm *const areas[] = {
 #undef AREA
 };
 
-enum { MOST_ON_CPU = 1 << 23, COPY_ELEMENTS = 1 << 27 };
+enum { MOST_ON_CPU = 1 << 23, TYPED_BYTES_ON_CPU = 1 << 27, COPY_ELEMENTS = 1 << 27 };
+
+// Seeded cases that nobody chose, to show whether the speed is general.
+typedef struct {
+    group names;
+    ndcl_shape (*draw)(uint64_t *seed, typed_work *work);
+} series;
+
+static const series all_series[] = {
+    {{"random.map", "random.map.median", "random.map.worst"}, draw_map},
+    {{"random.reduce", "random.reduce.median", "random.reduce.worst"}, draw_reduction},
+};
+
+// Only the name and the group, which is all that a summary needs.
+static workload name_case(const series *cases, int number)
+{
+    workload named = {.group = &cases->names};
+    snprintf(named.name, sizeof named.name, "%s.%03d", cases->names.name, number + 1);
+    return named;
+}
 
 // ---- Choosing -----------------------------------------------------------------------------------
 
 static trial named_trial(const algorithm *work, pattern arrangement)
 {
-    trial t = {.axis = work->axis, .pattern = arrangement};
+    trial t = {.axis = work->axis, .typed = work->typed, .pattern = arrangement};
     snprintf(t.name, sizeof t.name, "%s%s%s", work->name, arrangement ? "." : "",
              arrangement ? pattern_name(arrangement) : "");
     return t;
@@ -53,6 +73,9 @@ bool names_an_algorithm(const char *prefix)
     for (size_t i = 0; i < COUNT_OF(areas); i++)
         for (const algorithm *work = areas[i]; work->name; work++)
             if (selects(work, prefix)) return true;
+    for (size_t i = 0; i < COUNT_OF(all_series); i++)
+        for (int number = 0; number < RANDOM_CASES; number++)
+            if (has_prefix(name_case(&all_series[i], number).name, prefix)) return true;
     return false;
 }
 
@@ -62,7 +85,8 @@ static ndcl_shape shrunk_to_fit(const algorithm *work, const ndcl_device_info *i
     const uint64_t bytes =
         info->memory / 8 < info->max_allocation ? info->memory / 8 : info->max_allocation;
     int64_t most = (int64_t)(bytes / 8), count = 1;
-    const int64_t most_on_cpu = work->most_on_cpu ? work->most_on_cpu : MOST_ON_CPU;
+    int64_t most_on_cpu = work->most_on_cpu ? work->most_on_cpu : MOST_ON_CPU;
+    if (work->typed) most_on_cpu = TYPED_BYTES_ON_CPU / widest_input(work->typed);
     if (info->kind == NDCL_DEVICE_CPU && most > most_on_cpu) most = most_on_cpu;
 
     ndcl_shape shape = work->shape;
@@ -140,6 +164,7 @@ static exit_status time_beside_copy(suite *all, runner *run, outcome *measured)
         if (++batches >= FEWEST_BATCHES && batches % 2 && now_ms() > deadline) break;
     }
     measured->ms = median(ms, batches);
+    measured->gbps = (double)bytes_moved(&run->trial) / measured->ms / 1e6;
     measured->copy_gbps = (double)bytes_moved(&all->copy.trial) / median(copy_ms, batches) / 1e6;
     return SUCCEEDED;
 }
@@ -175,12 +200,37 @@ static exit_status measure_if_named(suite *all, const algorithm *work, const com
     return status;
 }
 
+static exit_status measure_series(suite *all, const series *cases, const command_line *line)
+{
+    workload names[RANDOM_CASES];
+    figure figures[RANDOM_CASES];
+    size_t count = 0;
+    uint64_t seed = 1;
+    for (int number = 0; number < RANDOM_CASES; number++) {
+        typed_work drawn;
+        algorithm work = typed_algorithm(&drawn, cases->draw(&seed, &drawn));
+        names[count] = name_case(cases, number);
+        work.name = names[count].name;
+        if (!is_named(work.name, line)) continue;
+        outcome measured = {.algorithm = work.name, .device = all->info.name};
+        TRY(measure_pattern(all, &work, RANDOM, &measured));
+        figures[count] =
+            (figure){&names[count], measured.ms, .gbps = measured.gbps,
+                     .copy_gbps = measured.copy_gbps, .share = measured.gbps / measured.copy_gbps};
+        count++;
+    }
+    if (count > 1) print_summary(figures, count, all->as_json);
+    return SUCCEEDED;
+}
+
 static exit_status measure_areas(suite *all, const command_line *line)
 {
     exit_status status = SUCCEEDED;
     for (size_t i = 0; i < COUNT_OF(areas); i++)
         for (const algorithm *work = areas[i]; work->name; work++)
             if (measure_if_named(all, work, line)) status = FAILED;
+    for (size_t i = 0; i < COUNT_OF(all_series); i++)
+        if (measure_series(all, &all_series[i], line)) status = FAILED;
     return status;
 }
 

@@ -26,8 +26,7 @@ static void print_inputs_as_json(const trial *t)
 
 void print_outcome(const trial *t, const outcome *measured, bool as_json)
 {
-    const double gbps = (double)bytes_moved(t) / measured->ms / 1e6;
-    const double share = gbps / measured->copy_gbps;
+    const double gbps = measured->gbps, share = gbps / measured->copy_gbps;
     const double ratio = measured->random_ms > 0 ? measured->ms / measured->random_ms : 0;
     if (as_json) {
         printf("{\"name\": \"%s\", \"algorithm\": \"%s\"", t->name, measured->algorithm);
@@ -46,6 +45,10 @@ void print_outcome(const trial *t, const outcome *measured, bool as_json)
         for (int i = 0; i < t->inputs; i++) {
             printf(" %s shape=", ndcl_type_name((ndcl_type)t->input[i].type));
             print_lengths(&t->input[i]);
+        }
+        if (t->result[0].kind == NDCL_KIND_DEVICE && t->typed) {
+            printf(" result=");
+            print_lengths(&t->result[0]);
         }
         if (ratio > 0) printf(" ratio=%.2f", ratio);
     }

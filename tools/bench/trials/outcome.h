@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *algorithm, *device;
-    double ms;
+    double ms, gbps;
     double copy_gbps; // Of the copies that were timed beside it.
     double random_ms; // For a variant, of the same algorithm on random data. Otherwise zero.
 } outcome;

@@ -25,12 +25,14 @@ typedef struct {
 } recipe;
 
 typedef struct host_block host_block;
+typedef struct typed_work typed_work;
 
 typedef struct {
     char name[64];
     ndcl_stream *stream;
     ndcl_shape shape; // The algorithm's, shrunk to suit the device.
     int axis;
+    const typed_work *typed;
     pattern pattern;
 
     int inputs;

@@ -34,6 +34,8 @@ static const workload standard[] = {
     {"permute.features", &copy_job, NDCL_F32, SHAPE(256, 64, 56, 56), ORDER(0, 2, 3, 1),
      .is_batch = true},
     {"permute.cube", &copy_job, NDCL_F64, CUBE, ORDER(2, 1, 0)},
+    {"permute.odd", &copy_job, NDCL_F32, SHAPE(6007, 20011), ORDER(1, 0)},
+    {"permute.odd.bytes", &copy_job, NDCL_U8, SHAPE(16001, 32003), ORDER(1, 0)},
     {"permute.rank6", &copy_job, NDCL_F32, SHAPE(24, 24, 24, 24, 24, 24), ORDER(5, 3, 1, 0, 4, 2)},
 
     {"rot90.images", &rot90_job, NDCL_F32, SHAPE(256, 3, 512, 512), .axes = AXIS(2) | AXIS(3),
@@ -51,6 +53,9 @@ static const workload standard[] = {
      .axes = AXIS(1) | AXIS(2), .is_batch = true},
     {"turn.tiny", &rot90_in_place_job, NDCL_F32, SHAPE(1 << 22, 3, 4, 4), .axes = AXIS(2) | AXIS(3),
      .is_batch = true},
+    {"turn.rectangle", &rearrange_job, NDCL_F32, SHAPE(6007, 20011), ORDER(1, 0)},
+    {"turn.rectangle.power", &rearrange_job, NDCL_F32, POWER, ORDER(1, 0)},
+    {"turn.rectangle.thin", &rearrange_job, NDCL_F32, SHAPE(50000017, 3), ORDER(1, 0)},
 
     {"sum.all", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0) | AXIS(1)},
     {"sum.columns", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},

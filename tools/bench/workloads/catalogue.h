@@ -19,3 +19,8 @@ exit_status add_random_workloads(workload_list *list);
 
 // Each line of the file is a shape and an order of axes, such as "384,64,2144 1,0,2".
 exit_status add_transposes(workload_list *list, const char *path);
+
+enum { RANDOM_CASES = 200 };
+
+// Of about 200 MB. Each length is `shortest` plus a multiple of `step`.
+ndcl_shape random_shape(uint64_t *seed, ndcl_type type, int64_t shortest, int64_t step);

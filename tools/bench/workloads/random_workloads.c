@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-enum { CASES = 200, LEAST_BYTES = 200000000 };
+enum { LEAST_BYTES = 200000000 };
 
 static const group permutes = {"random.permute", "random.permute.median", "random.permute.worst"};
 static const group sums = {"random.sum", "random.sum.median", "random.sum.worst"};
 
 // Each axis takes a random part of the size's logarithm, so very short and very long axes are both
-// common. Each length is `shortest` plus a multiple of `step`.
-static ndcl_shape random_shape(uint64_t *seed, ndcl_type type, int64_t shortest, int64_t step)
+// common.
+ndcl_shape random_shape(uint64_t *seed, ndcl_type type, int64_t shortest, int64_t step)
 {
     const int64_t count = LEAST_BYTES / (int64_t)ndcl_type_size(type);
     ndcl_shape shape = {.rank = 2 + random_below(seed, 6)};
@@ -75,7 +75,7 @@ static workload random_sum(uint64_t *seed)
 
 static exit_status add_cases(workload_list *list, workload (*draw)(uint64_t *), uint64_t seed)
 {
-    for (int number = 1; number <= CASES; number++) {
+    for (int number = 1; number <= RANDOM_CASES; number++) {
         workload work = draw(&seed);
         snprintf(work.name, sizeof work.name, "%s.%03d", work.group->name, number);
         TRY(add_workload(list, &work));

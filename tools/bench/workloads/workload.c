@@ -66,7 +66,7 @@ int64_t footprint(const workload *work)
 static bool has_room_for_result(const workload *work)
 {
     const ndcl_shape result = work->job->result_shape(work);
-    return work->job->route != IN_PLACE ||
+    return work->job->route != IN_PLACE || work->job->reshapes ||
            memcmp(result.length, work->shape.length, (size_t)result.rank * sizeof(int64_t)) == 0;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     ndcl_type result_type; // If it is not the source's.
     bool combines;         // An element of the result depends on those along all of the job's axes.
     ndcl_reduction reduction;
+    bool reshapes;         // Its result is in place, but may have another shape.
     bool searches;         // It uses the workload's threshold.
     bool has_second_input; // A row-major array as large as the source, which it follows in memory.
     bool waits;            // Each call does, and all use the same operands: latency is measured.
@@ -31,7 +32,7 @@ typedef struct {
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
 extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
 extern const job nanvar_job, average_job;
-extern const job copy_in_place_job, rot90_in_place_job;
+extern const job copy_in_place_job, rot90_in_place_job, rearrange_job;
 extern const job add_job, axpy_job, fused_job, loop_job, empty_job, dot_job, search_job;
 
 // Workloads that are also judged together.
