@@ -7,6 +7,7 @@
 //   COMMON_CLASS    its CLASS_
 //   WIDENED         the real type through which a value is converted
 //   to_common       makes a COMMON of a WIDENED
+//   from_half       makes a float of the bits of an f16
 // From map/promoted.h:
 //   FORMAT_SHIFT      where a parameter's format is
 // From declared/arguments.cl:
@@ -47,8 +48,7 @@ INLINE COMMON from_float(PROMOTED_BITS bits, uint format)
 #endif
         return to_common((WIDENED)as_float((uint)bits));
     }
-    const ushort narrow = (ushort)bits;
-    return to_common((WIDENED)vload_half(0, (const half *)&narrow));
+    return to_common((WIDENED)from_half((ushort)bits));
 }
 
 #define IS_FLOAT_FORMAT(format) (COMMON_CLASS > CLASS_HALF && (format)&FORMAT_FLOAT)

@@ -84,6 +84,7 @@ void write_conversion(FILE *out, const char *name, int from, int to)
     define_text(out, "FROM", describe_type(from)->stored);
     define_text(out, "FROM_REAL", describe_type(from)->real);
     define_text(out, "FROM_CLASS", class_macro(from));
+    define_number(out, "FROM_HAS_DOUBLES", describe_type(from)->needs_fp64);
     define_text(out, "TO", describe_type(to)->stored);
     define_text(out, "TO_REAL", describe_type(to)->real);
     define_text(out, "TO_CLASS", class_macro(to));

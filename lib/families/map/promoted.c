@@ -35,6 +35,7 @@ void write_promoted(FILE *out, signature id, const device_traits *traits)
     define_text(out, "COMMON_CLASS", class_macro(type));
     define_text(out, "WIDENED", describe_type(widened)->stored);
     write_conversion(out, "to_common", widened, type);
+    write_conversion(out, "from_half", NDCL_F16, NDCL_F32);
     write_files(out, "map/promoted.h map/promoted.cl");
     write_files(out, traits->shape == SHAPE_GPU ? "map/promoted_gpu.cl" : "map/promoted_cpu.cl");
 }

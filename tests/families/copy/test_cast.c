@@ -16,6 +16,7 @@ static const struct {
     {NDCL_U8, NDCL_F32, ON_BOTH},
     {NDCL_F64, NDCL_F16, ON_GPU},
     {NDCL_F16, NDCL_U64, ON_CPU},
+    {NDCL_F32, NDCL_F16, ON_CPU},
     {NDCL_I64, NDCL_U8, ON_GPU},
     {NDCL_I8, NDCL_U32, ON_CPU},
     {NDCL_C64, NDCL_BOOL, ON_GPU},
@@ -134,6 +135,14 @@ TEST(f64_rounds_once_to_the_nearest_even_f16)
                 VALUES(2048, 2052, 2050, INFINITY, 0x1p-24));
 }
 
+TEST(f32_rounds_to_the_nearest_even_f16_at_both_ends_of_its_range)
+{
+    expect_cast(NDCL_F32, VALUES(2049, -2051, 65519, 65520, 1e30, NAN), NDCL_F16,
+                VALUES(2048, -2052, 65504, INFINITY, INFINITY, NAN));
+    expect_cast(NDCL_F32, VALUES(0x1p-25, 0x1.1p-25, 0x3p-25, 0x1.ffcp-15), NDCL_F16,
+                VALUES(0, 0x1p-24, 0x1p-23, 0x1p-14));
+}
+
 TEST(whatever_is_not_zero_is_true)
 {
     expect_cast(NDCL_C64, VALUES(0, -0.0, 0.25, 256, NAN), NDCL_BOOL, VALUES(0, 0, 1, 1, 1));
@@ -146,6 +155,7 @@ int main(void)
         cmocka_unit_test(a_float_truncates_and_saturates_and_nan_becomes_zero),
         cmocka_unit_test(an_integer_wraps),
         cmocka_unit_test(f64_rounds_once_to_the_nearest_even_f16),
+        cmocka_unit_test(f32_rounds_to_the_nearest_even_f16_at_both_ends_of_its_range),
         cmocka_unit_test(whatever_is_not_zero_is_true),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
