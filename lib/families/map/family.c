@@ -36,6 +36,8 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     if (kernel == MAP_SMALL) return (kernel_sizes){1, small_group(traits), .depth = 1};
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
+    // Intel's GPUs, whose waves are the narrowest, have too few registers for many packs of bytes.
+    if (traits->wave_size <= 16 && pack > 8 && pack * widths.total > REGISTER_BYTES) pack = 8;
     if (kernel == MAP_STACKS) pack = 4;
     if (kernel != MAP_TILES) return (kernel_sizes){pack, small_group(traits), .depth = 1};
 

@@ -22,8 +22,10 @@ static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *trai
               outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
         return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
-    // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab.
-    const int depth = outputs == 8 && type == NDCL_F64 && !traits->is_hopper ? 4 : 8;
+    // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab. So do
+    // Intel's, beside 16 totals of that width.
+    const bool is_cramped = outputs == 8 ? !traits->is_hopper : traits->wave_size <= 16;
+    const int depth = is_cramped && describe_type(type)->width >= 8 ? 4 : 8;
     return (kernel_sizes){.pack = 1,
                           .group = across * across,
                           .depth = depth,
