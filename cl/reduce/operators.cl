@@ -159,6 +159,10 @@ INLINE result_t finish(state total, const operator_arguments *given)
 typedef struct {
     COPIED number value;
     COPIED index_t index;
+#if NUMBER_CLASS == CLASS_COMPLEX && defined(__AMDGCN__)
+    // AMD's compiler copies unnamed padding through memory.
+    index_t padding[sizeof(number) / sizeof(index_t) - 1];
+#endif
 } state;
 
 #if defined(ARGMIN) || defined(NANARGMIN)
