@@ -139,17 +139,18 @@ static void relax_bounds(application *work)
         *high = scalar_operand(type, &(uint64_t){~lowest});
 }
 
-// In a scope, a conversion is a call of its own, which is then fused.
+// In a scope, a conversion is a call of its own, which is then fused. An input that is broadcast is
+// small, so converting it first is less work than converting it each time that it is read.
 static ndcl_status convert_array(op_call *call, application *work, int i)
 {
-    const int from = work->inputs[i].view.type, to = work->types[i];
+    operand *input = &work->inputs[i];
+    const int from = input->view.type, to = work->types[i];
     if (from == to) return NDCL_OK;
-    if (call->held_as ||
+    if (call->held_as || !has_shape(&input->view, &work->shape) ||
         !reads_as(builtin_signature(work->job.map, work->job.computing), 1 + i, from, to))
-        return convert_operand(call, &work->inputs[i], to);
+        return convert_operand(call, input, to);
 
-    // With other lengths, the map may copy it first.
-    foresee_program(call->stream->device->programs, copy_signature(from, from));
+    foresee_program(call->stream->device->programs, copy_signature(from, to)); // For other lengths.
     work->job.promoted |= 2U << i;
     return NDCL_OK;
 }

@@ -41,7 +41,9 @@ static void check_sum(kernel_variant variant, ndcl_type from, ndcl_type to)
     const uint64_t launches = count_launches(variant);
     inputs[place] = given.view.array;
     expect_ok(ndcl_apply(stream, sum.view.array, NDCL_ADD, 2, inputs, &options));
-    if (shape.rank < 8) assert_in_range(count_launches(variant) - launches, 0, 1);
+    // Past its cache, a CPU first copies any transposed input.
+    if (shape.rank < 8 && (variant != CPU_KERNELS || shape_count(shape) < 4096))
+        assert_in_range(count_launches(variant) - launches, 0, 1);
     expect_contents(&sum.memory, SAME_VALUES);
 
     free_specimen(&given);
