@@ -190,9 +190,9 @@ const algorithm typed_algorithms[] = {
     {"reduce.shorts", TYPED(.types = {NDCL_I16}, .reduction = NDCL_MAX, .axes = AXIS(1)),
      SHAPE(1 << 17, 2001)},
     {"reduce.pixels", TYPED(.types = {NDCL_U8}, .reduction = NDCL_MEAN, .axes = AXIS(1)),
-     SHAPE(128, 1080 * 1920, 3)},
+     SHAPE(128, 2073600, 3)},
     {"reduce.planes", TYPED(.types = {NDCL_F32}, .reduction = NDCL_SUM, .axes = AXIS(0) | AXIS(2)),
-     SHAPE(1024, 64, 55 * 55)},
+     SHAPE(1024, 64, 3025)},
     {0},
 };
 
