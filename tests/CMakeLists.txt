@@ -16,7 +16,7 @@ foreach(source IN LISTS programs)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
-    if(name MATCHES "^families\\.|shipped_cache$|endurance$")
+    if(name MATCHES "^(families|scope)\\.|shipped_cache$|endurance$")
         set_property(TEST ${name} PROPERTY COST 2) # The longest start first.
     endif()
 endforeach()

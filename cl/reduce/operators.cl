@@ -18,6 +18,7 @@
 //   TAKES_MIXED_SIGNS  defined if find may be comparing i64 with u64
 //   FIND               defined in a search
 //   FIND_BY_ARRAY      defined in a search whose thresholds are an array
+//   NUMBER_CLASS       the CLASS_ of number
 //   DECLARED           defined if a user gives the identity and how to combine
 //   SUM, PROD, MIN, MAX, ANY, ALL, COUNT_NONZERO, MEAN, VAR,
 //   NANSUM, NANMIN, NANMAX, NANMEAN, NANVAR, ARGMIN, ARGMAX,

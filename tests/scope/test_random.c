@@ -156,6 +156,16 @@ static ndcl_array roll_scalar(ndcl_type type)
     return holds_integers(type) ? ndcl_integer(roll(0, 1)) : ndcl_real((double)roll(-30, 30) / 7);
 }
 
+// A scope holds back a cast where a plain call converts as it reads. This puts those in the cache.
+static void cast_inputs(const run *r, int count, const ndcl_array *inputs, ndcl_type type)
+{
+    for (int i = 0; i < count && type; i++) {
+        ndcl_array cast = {0};
+        if (inputs[i].kind != NDCL_KIND_DEVICE || inputs[i].type == (int)type) continue;
+        expect_ok(ndcl_copy(r->stream, ndcl_new_as(&cast, type), inputs[i]) || ndcl_release(&cast));
+    }
+}
+
 static void apply_function(run *r, ndcl_shape shape)
 {
     static const ndcl_function usual[] = {NDCL_ADD,      NDCL_ADD,  NDCL_MULTIPLY, NDCL_MULTIPLY,
@@ -170,9 +180,14 @@ static void apply_function(run *r, ndcl_shape shape)
         inputs[i] = roll_input(r, shape, i == 0);
     if (count > 1 && one_in(4)) inputs[count - 1] = roll_scalar((ndcl_type)inputs[count - 2].type);
     const ndcl_type type = ndcl_function_type(function, count, inputs);
-    if (type)
-        expect_ok(
-            ndcl_apply(r->stream, roll_destination(r, shape, type), function, count, inputs, NULL));
+    if (!type) return;
+    expect_ok(
+        ndcl_apply(r->stream, roll_destination(r, shape, type), function, count, inputs, NULL));
+    const int first = function == NDCL_WHERE;
+    if (!r->is_scoped)
+        cast_inputs(r, count - first, inputs + first,
+                    type == NDCL_BOOL && count == 2 ? ndcl_function_type(NDCL_ADD, 2, inputs)
+                                                    : type);
 }
 
 static void copy_or_fill(run *r, ndcl_shape shape)

@@ -82,7 +82,8 @@ static uint16_t half_of(int64_t whole)
 {
     int exponent;
     const double digits = nearbyint(ldexp(frexp(fabs((double)whole), &exponent), 11));
-    return whole ? (uint16_t)((whole < 0) << 15 | (((exponent + 13) << 10) + (int)digits)) : 0;
+    if (!whole) return 0;
+    return (uint16_t)((whole < 0 ? 0x8000 : 0) + (exponent + 13) * 0x400 + (int)digits);
 }
 
 static exit_status upload_elements(operands *all, ndcl_array *array, int64_t first, int64_t count)
