@@ -59,7 +59,7 @@ INLINE bool find_in_tiles(patch *area, const map_parameters *p, int group, int p
 
 typedef struct {
     plane_header head;
-    long stride[MAP_SIDES][MAP_COLUMNS];
+    long across[MAP_COLUMNS], down[MAP_COLUMNS]; // Mesa 22.3 mistakes the size of a nested array.
 } plane_parameters;
 
 // For a job that is `across` elements wide and `down` rows high. It is always whole, so the
@@ -72,8 +72,8 @@ INLINE bool find_whole(patch *area, const plane_parameters *p, int group, int ac
     if (down > 1) row = min(row * down, (count_t)p->head.rows - down);
     *area = (patch){.left = {across * down, 1}};
     UNROLLED (column, MAP_COLUMNS)
-        area->first[column] = place * (index_t)p->stride[ACROSS][column] +
-                              (index_t)row * (index_t)p->stride[DOWN][column];
+        area->first[column] =
+            place * (index_t)p->across[column] + (index_t)row * (index_t)p->down[column];
     return job < (count_t)p->head.jobs;
 }
 
@@ -93,7 +93,7 @@ INLINE bool find_in_stacks(patch *area, const plane_parameters *p, int group, in
 {
     if (!find_whole(area, p, group, 1, pack)) return false;
     UNROLLED (column, MAP_COLUMNS)
-        area->step[ACROSS][column] = (index_t)p->stride[DOWN][column];
+        area->step[ACROSS][column] = (index_t)p->down[column];
     return true;
 }
 
