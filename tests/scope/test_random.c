@@ -174,7 +174,7 @@ static void apply_function(run *r, ndcl_shape shape)
                                        ? (ndcl_function)roll(NDCL_ADD, NDCL_ERFC)
                                        : usual[roll(0, LENGTH_OF(usual) - 1)];
     const int count = ndcl_function_inputs(function);
-    ndcl_array inputs[3];
+    ndcl_array inputs[3] = {0};
     tell("; %s", ndcl_function_name(function));
     for (int i = 0; i < count; i++)
         inputs[i] = roll_input(r, shape, i == 0);
