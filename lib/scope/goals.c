@@ -3,7 +3,6 @@
 #include "scope/launch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // How far down a list to look for goals to join.
 enum { JOINING_WINDOW = 16 };
@@ -242,8 +241,7 @@ static bool may_join(const goal_group *group, const goal *other)
     if (!other->value || is_done(other) || find_in_group(group, other->value)) return false;
     const held_call *a = group->at[0].value->maker, *b = other->value->maker;
     return a && b && !a->reduces && !b->reduces && a->from.root == b->from.root &&
-           a->shape.rank == b->shape.rank &&
-           memcmp(a->shape.length, b->shape.length, (size_t)a->shape.rank * sizeof(int64_t)) == 0;
+           same_shape(&a->shape, &b->shape);
 }
 
 // Equal shapes alone may be an accident of the lengths, so goals join only if they share work.

@@ -6,12 +6,6 @@
 #include <limits.h>
 #include <string.h>
 
-static bool same_shape(const ndcl_shape *a, const ndcl_shape *b)
-{
-    return a->rank == b->rank &&
-           memcmp(a->length, b->length, (size_t)a->rank * sizeof *a->length) == 0;
-}
-
 // Axes of length 1 count too, so that a tiny array is told from its flip as a large one is.
 static bool is_whole_view(const ndcl_array *view, const ndcl_shape *shape)
 {

@@ -98,6 +98,12 @@ bool is_one_run(const ndcl_array *array)
     return true;
 }
 
+bool same_shape(const ndcl_shape *a, const ndcl_shape *b)
+{
+    return a->rank == b->rank &&
+           memcmp(a->length, b->length, (size_t)a->rank * sizeof *a->length) == 0;
+}
+
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape)
 {
     return array->rank == shape->rank &&

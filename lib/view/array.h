@@ -29,6 +29,7 @@ static inline int64_t element_width(const ndcl_array *array)
     return describe_type(array->type)->width;
 }
 
+bool same_shape(const ndcl_shape *a, const ndcl_shape *b);
 bool has_shape(const ndcl_array *array, const ndcl_shape *shape);
 
 // Whether the elements follow each other in row-major order, with no gaps.

@@ -103,14 +103,13 @@ static ndcl_status check_sizes(const kernel_texts *texts)
     return NDCL_OK;
 }
 
-// The texts are read back from the listing, so the API and manifests give the same program.
-ndcl_status create_kernel(const kernel_texts *texts, ndcl_kernel **created)
+// The texts are read back from the listing, so the API and manifests give the same program. It
+// takes over the listing, even if it fails.
+static ndcl_status create_listed(const program_family *family, char *listing, uint64_t digest,
+                                 ndcl_kernel **created)
 {
-    char *listing;
-    TRY(check_sizes(texts));
-    TRY(make_listing(texts, &listing));
     ndcl_kernel *kernel = malloc(sizeof *kernel);
-    kernel_texts copied = {.family = texts->family};
+    kernel_texts copied = {.family = family};
     ndcl_status status = kernel ? NDCL_OK : OUT_OF_HOST_MEMORY();
     if (!status) status = read_listing(listing, &copied);
     if (!status) status = compose_kernel(kernel, &copied);
@@ -121,9 +120,25 @@ ndcl_status create_kernel(const kernel_texts *texts, ndcl_kernel **created)
         return status;
     }
     kernel->listing = listing;
-    kernel->digest = XXH3_64bits(listing, strlen(listing));
+    kernel->digest = digest;
     *created = kernel;
     return NDCL_OK;
+}
+
+static ndcl_status list_texts(const kernel_texts *texts, char **listing, uint64_t *digest)
+{
+    TRY(check_sizes(texts));
+    TRY(make_listing(texts, listing));
+    *digest = XXH3_64bits(*listing, strlen(*listing));
+    return NDCL_OK;
+}
+
+ndcl_status create_kernel(const kernel_texts *texts, ndcl_kernel **created)
+{
+    char *listing;
+    uint64_t digest;
+    TRY(list_texts(texts, &listing, &digest));
+    return create_listed(texts->family, listing, digest, created);
 }
 
 const ndcl_kernel *find_twin(const ndcl_kernel *kernel)
@@ -136,15 +151,19 @@ const ndcl_kernel *find_twin(const ndcl_kernel *kernel)
 
 ndcl_status define_kernel(const kernel_texts *texts, const ndcl_kernel **kernel)
 {
-    ndcl_kernel *created;
-    TRY(create_kernel(texts, &created));
+    char *listing;
+    uint64_t digest;
+    TRY(list_texts(texts, &listing, &digest));
     pthread_mutex_lock(&registry_lock);
-    ndcl_kernel **place = find_place(texts->family, created->digest, created->listing);
-    if (!*place) *place = created;
-    *kernel = *place;
+    ndcl_kernel **place = find_place(texts->family, digest, listing);
+    ndcl_status status = NDCL_OK;
+    if (*place)
+        free(listing);
+    else
+        status = create_listed(texts->family, listing, digest, place);
+    if (!status) *kernel = *place;
     pthread_mutex_unlock(&registry_lock);
-    if (*kernel != created) destroy_kernel(created);
-    return NDCL_OK;
+    return status;
 }
 
 const char *parse_bound_types(const ndcl_kernel *kernel, const char *list, char separator,

@@ -1,5 +1,6 @@
 #include "bench/algorithms/typed.h"
 
+#include "bench/half.h"
 #include "bench/random.h"
 #include "bench/workloads/catalogue.h"
 
@@ -20,9 +21,7 @@ static void store_value(void *element, ndcl_type type, double value)
 {
     const float single = (float)value;
     const int64_t whole = (int64_t)value;
-    uint32_t bits;
-    memcpy(&bits, &single, sizeof bits);
-    const uint16_t half = (uint16_t)((bits >> 13) - (112 << 10));
+    const uint16_t half = half_of(value);
     const void *from = type == NDCL_F64   ? (const void *)&value
                        : type == NDCL_F32 ? (const void *)&single
                        : type == NDCL_F16 ? (const void *)&half

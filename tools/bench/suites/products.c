@@ -1,5 +1,6 @@
 #include "bench/suites/products.h"
 
+#include "bench/half.h"
 #include "bench/measuring/timing.h"
 #include "bench/names.h"
 #include "bench/random.h"
@@ -77,15 +78,6 @@ static int element(int64_t index)
     return (int)random_below(&(uint64_t){(uint64_t)index}, 7) - 3;
 }
 
-// The bits of the f16 that is nearest to a whole number below 65520.
-static uint16_t half_of(int64_t whole)
-{
-    int exponent;
-    const double digits = nearbyint(ldexp(frexp(fabs((double)whole), &exponent), 11));
-    if (!whole) return 0;
-    return (uint16_t)((whole < 0 ? 0x8000 : 0) + (exponent + 13) * 0x400 + (int)digits);
-}
-
 static exit_status upload_elements(operands *all, ndcl_array *array, int64_t first, int64_t count)
 {
     const ndcl_type type = all->job.type;
@@ -141,7 +133,7 @@ static exit_status check_output(const operands *all, int64_t index)
                               ndcl_select(all->c, 0, index))));
     if (type == NDCL_F16) {
         stored.i32 = stored.f16;
-        right = half_of(right);
+        right = half_of((double)right);
     }
     const double found = type == NDCL_F32 ? stored.f32 : type == NDCL_F64 ? stored.f64 : stored.i32;
     if (found == (double)right) return SUCCEEDED;
