@@ -1,12 +1,13 @@
 #include "fake_cuda.h"
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 // The library under test declares these for itself.
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-enum { INVALID_VALUE = 1, FIRST_DEVICE = 40, CU_JIT_INPUT_PTX = 1 };
+enum { INVALID_VALUE = 1, FIRST_DEVICE = 40, CU_JIT_INPUT_PTX = 1, CU_FUNC_ATTRIBUTE_NUM_REGS = 4 };
 
 fake_cuda_state fake_cuda;
 
@@ -67,6 +68,33 @@ int cuCtxPopCurrent_v2(void **context)
     return 0;
 }
 
+int cuModuleLoadData(void **module, const void *image)
+{
+    if (answer(fake_cuda.current == 1 && image)) return INVALID_VALUE;
+    *module = &fake_cuda.modules;
+    fake_cuda.modules++;
+    return 0;
+}
+
+// A kernel has a register for each letter of its name.
+int cuModuleGetFunction(size_t *function, const void *module, const char *name)
+{
+    *function = strlen(name);
+    return answer(module == &fake_cuda.modules);
+}
+
+int cuFuncGetAttribute(int *value, int attribute, size_t function)
+{
+    *value = (int)function;
+    return answer(attribute == CU_FUNC_ATTRIBUTE_NUM_REGS);
+}
+
+int cuModuleUnload(const void *module)
+{
+    fake_cuda.modules -= module == &fake_cuda.modules;
+    return 0;
+}
+
 int cuLinkCreate_v2(unsigned count, const int *options, void **values, void **link)
 {
     if (answer(fake_cuda.current == 1 && !count && !options && !values)) return INVALID_VALUE;
@@ -78,6 +106,7 @@ int cuLinkCreate_v2(unsigned count, const int *options, void **values, void **li
 // The options that follow are not looked at.
 int cuLinkAddData_v2(const void *link, int type, const char *data, size_t size)
 {
+    snprintf(fake_cuda.linked, sizeof fake_cuda.linked, "%s", data);
     return answer(link == &fake_cuda.links && type == CU_JIT_INPUT_PTX && data[size - 1] == '\0');
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     size_t cubin_size;
     int failing_call; // The call with this number fails, counting from 1.
     int calls;
-    int contexts, links, current; // How many are alive, and pushed.
+    char linked[256];                      // The start of the last text.
+    int contexts, modules, links, current; // How many are alive, and pushed.
     int contexts_made, cubins_made;
 } fake_cuda_state;

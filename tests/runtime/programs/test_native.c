@@ -73,7 +73,8 @@ static void expect_load(bool cache_only, int compiled, int rejected)
     assert_int_equal(source.compiled, compiled);
     assert_int_equal(source.loaded, !compiled);
     assert_int_equal(source.rejected, rejected);
-    assert_true(cuda->contexts == 0 && cuda->links == 0 && cuda->current == 0);
+    assert_true(cuda->contexts == 0 && cuda->modules == 0 && cuda->links == 0 &&
+                cuda->current == 0);
 }
 
 TEST(a_compiled_entry_has_native_code_by_the_time_the_device_closes)
@@ -154,6 +155,22 @@ TEST(a_cubin_that_the_driver_refuses_is_neither_stored_nor_made_again)
     assert_int_equal(cuda->cubins_made, 1);
 }
 
+TEST(each_kernel_is_linked_with_the_registers_of_a_whole_program)
+{
+    disguise_device();
+    char ptx[] = ".entry tiny(\n)\n{\n}\n.func helper()\n{\n}\n"
+                 ".entry one_that_has_a_name_of_forty_one_letters_(\n)\n.reqntid 64\n{\n}\n";
+    cuda_linker *linker;
+    blob cubin;
+    expect_ok(open_cuda_linker(&device, &linker));
+    expect_ok(make_cubin(linker, (blob){ptx, sizeof ptx}, &cubin));
+    close_cuda_linker(linker);
+    free(cubin.data);
+    assert_string_equal(cuda->linked, ".entry tiny(\n)\n.maxnreg 32\n{\n}\n.func helper()\n{\n}\n"
+                                      ".entry one_that_has_a_name_of_forty_one_letters_(\n)\n"
+                                      ".reqntid 64\n.maxnreg 64\n{\n}\n");
+}
+
 TEST(a_failure_of_any_cuda_call_leaves_the_ptx_in_use)
 {
     disguise_device();
@@ -195,6 +212,7 @@ int main(void)
         in_scratch(rejected_ptx_falls_back_to_the_source_and_is_replaced),
         in_scratch(an_entry_left_without_native_code_is_completed_unless_in_cache_only_mode),
         in_scratch(a_cubin_that_the_driver_refuses_is_neither_stored_nor_made_again),
+        in_scratch(each_kernel_is_linked_with_the_registers_of_a_whole_program),
         in_scratch(a_failure_of_any_cuda_call_leaves_the_ptx_in_use),
         in_scratch(precompiling_waits_for_native_code_and_tells_when_there_is_none),
     };
