@@ -19,6 +19,7 @@ typedef uint count_t;
 
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
+#define OF_KERNEL(name) JOIN(NAME, _##name) // Names what a template makes for kernel NAME.
 #define LENGTH_OF(array) (int)(sizeof(array) / sizeof((array)[0]))
 #define UNROLLED(k, count) _Pragma("unroll") for (int k = 0; k < (count); k++)
 #define INLINE static inline __attribute__((always_inline))
@@ -28,9 +29,9 @@ typedef uint count_t;
 #define RUNS_ON_CPU
 #endif
 
-// For a count of at most 16 that is constant only once its function is inlined. By then AMD's
-// compiler has given up on the loop, and leaves its arrays in memory.
-#ifdef __AMDGCN__
+// For a count of at most 16 that is constant only once its function is inlined. By then AMD's and
+// NVIDIA's compilers may have given up on the loop, and leave its arrays in memory.
+#if defined(__AMDGCN__) || defined(__NV_CL_C_VERSION)
 #define UNROLLED_LATE(k, count)                                                                    \
     UNROLLED (k, 16)                                                                               \
         if (k < (count))
@@ -92,6 +93,17 @@ typedef ushort bits2;
 typedef uint bits4;
 typedef ulong bits8;
 typedef uint4 bits16;
+
+// The word that starts `skew % 4` bytes into `low`, which `high` follows in memory.
+INLINE uint word_across(uint low, uint high, uint skew)
+{
+#ifdef __NV_CL_C_VERSION
+    asm("shf.r.wrap.b32 %0, %0, %1, %2;" : "+r"(low) : "r"(high), "r"(8 * skew));
+    return low;
+#else
+    return (uint)(upsample(high, low) >> skew % 4 * 8);
+#endif
+}
 
 typedef struct {
     index_t of[COLUMNS];

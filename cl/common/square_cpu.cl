@@ -69,23 +69,51 @@ INLINE void transpose_vectors(uint4 *square)
     riffle(square, PER_VECTOR, VECTOR_BITS);
 }
 
-#if WIDTH >= 4
-#define TRANSPOSES_PAIRS
+// The lower or upper halves of each 16 bytes of `a` and `b`, with their elements in turn.
+#if WIDTH < 4 && defined(RUNS_ON_CPU)
+#define TURNS_4(i, n) (i), (i) + (n), (i) + 1, (i) + 1 + (n)
+#define TURNS_8(i, n) TURNS_4(i, n), TURNS_4((i) + 2, n)
+#define TURNS_16(i, n) TURNS_8(i, n), TURNS_8((i) + 4, n)
+#if WIDTH == 1
+typedef uchar paired __attribute__((ext_vector_type(32)));
+#define TURNS(upper) TURNS_16(8 * (upper), 32), TURNS_16(16 + 8 * (upper), 32)
+#else
+typedef ushort16 paired;
+#define TURNS(upper) TURNS_8(4 * (upper), 16), TURNS_8(8 + 4 * (upper), 16)
+#endif
+#define RIFFLED(a, b, upper)                                                                       \
+    as_uint8(__builtin_shufflevector(__builtin_astype(a, paired), __builtin_astype(b, paired),     \
+                                     TURNS(upper)))
+#elif WIDTH == 4
+#define RIFFLED(a, b, upper) (upper ? (uint16)(a, b).s2a3b6e7f : (uint16)(a, b).s08194c5d)
+#elif WIDTH >= 8
+#define RIFFLED(a, b, upper) (upper ? (uint16)(a, b).s23ab67ef : (uint16)(a, b).s018945cd)
+#endif
 
 // Two squares side by side in vectors of twice the width, for as many instructions as one.
 INLINE void transpose_pair(uint8 *squares)
 {
+#ifdef RIFFLED
     UNROLLED (round, VECTOR_BITS) {
         uint8 mixed[PER_VECTOR];
         UNROLLED (k, PER_VECTOR / 2) {
-            const uint16 both = (uint16)(squares[k], squares[k + PER_VECTOR / 2]);
-            mixed[2 * k] = WIDTH == 4 ? both.s08194c5d : both.s018945cd;
-            mixed[2 * k + 1] = WIDTH == 4 ? both.s2a3b6e7f : both.s23ab67ef;
+            mixed[2 * k] = RIFFLED(squares[k], squares[k + PER_VECTOR / 2], 0);
+            mixed[2 * k + 1] = RIFFLED(squares[k], squares[k + PER_VECTOR / 2], 1);
         }
         UNROLLED (k, PER_VECTOR)
             squares[k] = mixed[k];
     }
-}
+#else
+    uint4 left[PER_VECTOR], right[PER_VECTOR];
+    UNROLLED (k, PER_VECTOR) {
+        left[k] = squares[k].lo;
+        right[k] = squares[k].hi;
+    }
+    transpose_vectors(left);
+    transpose_vectors(right);
+    UNROLLED (k, PER_VECTOR)
+        squares[k] = (uint8)(left[k], right[k]);
 #endif
+}
 
 #endif

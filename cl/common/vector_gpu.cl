@@ -28,7 +28,7 @@ INLINE uint load_word(global const uint *words, index_t at)
 {
     const uint skew = (uint)at * WIDTH % 4;
     words += at >> (WIDTH == 1 ? 2 : 1);
-    return (uint)(upsample(skew ? words[1] : 0, words[0]) >> 8 * skew);
+    return word_across(words[0], skew ? words[1] : 0, (uint)at * WIDTH);
 }
 
 INLINE uint4 load_strided(global const source_t *first, index_t step)
@@ -52,7 +52,7 @@ INLINE uint4 load_contiguous(global const source_t *first)
         word[k] = words[k];
     word[4] = skew ? words[4] : 0;
     UNROLLED (k, 4)
-        shifted[k] = (uint)(upsample(word[k + 1], word[k]) >> 8 * skew);
+        shifted[k] = word_across(word[k], word[k + 1], skew);
     return (uint4)(shifted[0], shifted[1], shifted[2], shifted[3]);
 #endif
 }

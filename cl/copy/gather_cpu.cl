@@ -16,7 +16,6 @@
 // From common/square_cpu.cl:
 //   MAX_DECK          the most vectors that are transposed together
 //   VECTOR_BITS       the base-2 logarithm of PER_VECTOR
-//   TRANSPOSES_PAIRS  defined if two squares can be transposed at once
 // From copy/traffic_cpu.cl:
 //   place             a position in an array and on the stage
 //   place_list        a list of places
@@ -104,28 +103,20 @@ INLINE void gather_short_runs(layer *l, long length, int direction)
     }
 }
 
-// Transposes `wide` squares that lie side by side in the source.
-INLINE void gather_strip(layer *l, global const source_t *source, long i, long j, int wide)
+INLINE void gather_square(layer *l, global const source_t *source, long i, long j)
 {
-    uint4 square[VECTORS_PER_LINE][PER_VECTOR];
-    UNROLLED (k, PER_VECTOR) {
-        global const source_t *from = source + i + l->across.of[j + k].array;
-        UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE)
-            square[v][k] = VECTOR_AT(from + v * PER_VECTOR);
-    }
-    UNROLLED_UP_TO (v, wide, VECTORS_PER_LINE) {
-        transpose_vectors(square[v]);
-        UNROLLED (k, PER_VECTOR)
-            STAGED_VECTOR_AT(l->stage + j + l->along.of[i + v * PER_VECTOR + k].stage) =
-                square[v][k];
-    }
-    gathered(l, wide * PER_VECTOR * PER_VECTOR);
+    uint4 square[PER_VECTOR];
+    UNROLLED (k, PER_VECTOR)
+        square[k] = VECTOR_AT(source + i + l->across.of[j + k].array);
+    transpose_vectors(square);
+    UNROLLED (k, PER_VECTOR)
+        STAGED_VECTOR_AT(l->stage + j + l->along.of[i + k].stage) = square[k];
+    gathered(l, PER_VECTOR * PER_VECTOR);
 }
 
 // Two strips of a cache line's width, one below the other.
 INLINE void gather_two_strips(layer *l, global const source_t *source, long i, long j)
 {
-#ifdef TRANSPOSES_PAIRS
     global const source_t *from[2 * PER_VECTOR];
     UNROLLED (k, 2 * PER_VECTOR)
         from[k] = source + i + l->across.of[j + k].array;
@@ -139,11 +130,6 @@ INLINE void gather_two_strips(layer *l, global const source_t *source, long i, l
             UNALIGNED(local, 32, l->stage + j + l->along.of[i + at + k].stage) = pair[k];
     }
     gathered(l, 2 * PER_VECTOR * PER_LINE);
-#else
-#pragma unroll 1
-    for (int strip = 0; strip < 2; strip++)
-        gather_strip(l, source, i, j + strip * PER_VECTOR, VECTORS_PER_LINE);
-#endif
 }
 
 INLINE void gather_squares(layer *l)
@@ -151,7 +137,7 @@ INLINE void gather_squares(layer *l)
     global const source_t *source = l->source + l->along.of[0].array;
     FOR_EACH_STEP (j, l->across.count, PER_VECTOR) {
         FOR_EACH_STEP (i, l->along.count, PER_VECTOR)
-            gather_strip(l, source, i, j, 1);
+            gather_square(l, source, i, j);
     }
 }
 

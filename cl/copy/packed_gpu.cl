@@ -61,13 +61,21 @@ NAME(global target_t *restrict target, global const source_t *restrict source, p
 #endif
             source_t at[PACK];
         } loaded[DEPTH];
-        UNROLLED (k, DEPTH) {
 #if PACK > 1
-            loaded[k].word = load_word((global const uint *)source, own + load_offset[first + k]);
+        index_t start[DEPTH], skews = 0;
+        UNROLLED (k, DEPTH)
+            skews |= start[k] = own + load_offset[first + k];
+        if (skews & (PACK - 1)) {
+            UNROLLED (k, DEPTH)
+                loaded[k].word = load_word((global const uint *)source, start[k]);
+        } else {
+            UNROLLED (k, DEPTH)
+                loaded[k].word = *(global const uint *)(source + start[k]);
+        }
 #else
+        UNROLLED (k, DEPTH)
             loaded[k].at[0] = source[own + load_offset[first + k]];
 #endif
-        }
         UNROLLED (k, DEPTH) {
             UNROLLED (j, PACK)
                 box[load_place[first + k] + (int)at[j].of[THIRD]] = convert(loaded[k].at[j]);

@@ -15,6 +15,27 @@ typedef struct {
     walk_axis axes[MAX_AXES];
 } tiled_parameters;
 
+// Each step of `all` is a vector's worth of pixels, which make a vector for each channel.
+typedef struct {
+    int64_t offset[2];
+    int64_t apart[2]; // Those vectors, in each array.
+    int32_t is_interleaved[2];
+    int32_t mirrors, reverses_channels;
+    divisor channels;
+    walk all;
+    walk_axis axes[MAX_AXES];
+} channel_parameters;
+
+// A batch of matrices: along[SOURCE] is contiguous in the source, and along[TARGET] in the target.
+typedef struct {
+    int64_t offset[2];
+    walk along[2];
+    walk batch;
+    divisor tiles[2];   // Along the side that is numbered fastest, and along the other.
+    int64_t inner_side; // Which the first is.
+    walk_axis axes[MAX_AXES];
+} ragged_parameters;
+
 enum { MAX_BOX_LOADS = 128, MAX_BOX_ROWS = 128 };
 
 // Which ends of a box's rows have a part of a sector that no other box writes.

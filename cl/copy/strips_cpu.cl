@@ -129,21 +129,34 @@ INLINE void gather_block(local block *to, strip *in, const strip_parameters *p)
     UNROLLED (k, STRIP_ROWS)
         from[k] = in->row[k] + column;
 
+    uint8 squares[PER_VECTOR];
+#if WIDTH >= 4
     UNROLLED (v, VECTORS_PER_LINE) {
         const int at = v * PER_VECTOR;
-        piece square[PER_VECTOR];
-#if WIDTH >= 4
         UNROLLED (k, PER_VECTOR)
-            square[k] = (piece)(VECTOR_AT(from[k] + at), VECTOR_AT(from[k + PER_VECTOR] + at));
-        transpose_pair(square);
-#else
+            squares[k] = (piece)(VECTOR_AT(from[k] + at), VECTOR_AT(from[k + PER_VECTOR] + at));
+        transpose_pair(squares);
         UNROLLED (k, PER_VECTOR)
-            square[k] = VECTOR_AT(from[k] + at);
-        transpose_vectors(square);
-#endif
-        UNROLLED (k, PER_VECTOR)
-            to->of[at + k] = square[k];
+            to->of[at + k] = squares[k];
     }
+#else
+    // Each cache line is read once, since those of a strip may not fit the cache together.
+    uint8 later[PER_VECTOR];
+    UNROLLED (k, PER_VECTOR) {
+        squares[k] = UNALIGNED(global, 32, from[k]);
+        later[k] = UNALIGNED(global, 32, from[k] + 2 * PER_VECTOR);
+    }
+    transpose_pair(squares);
+    UNROLLED (k, PER_VECTOR) {
+        to->of[k] = squares[k].lo;
+        to->of[PER_VECTOR + k] = squares[k].hi;
+    }
+    transpose_pair(later);
+    UNROLLED (k, PER_VECTOR) {
+        to->of[2 * PER_VECTOR + k] = later[k].lo;
+        to->of[3 * PER_VECTOR + k] = later[k].hi;
+    }
+#endif
 }
 
 INLINE bits64 join_pieces(local block *const *blocks, int line, int k)

@@ -57,3 +57,10 @@ static inline int64_t power_of_two_above(int64_t value)
 {
     return value <= 1 ? 1 : 2 * power_of_two_below(value - 1);
 }
+
+// How many steps of `stride` make a multiple of `unit`, a power of two.
+static inline int64_t steps_to_align(int64_t stride, int64_t unit)
+{
+    const int64_t bits = stride | unit;
+    return unit / (bits & -bits);
+}

@@ -76,13 +76,6 @@ int64_t even_piece(int64_t length, int64_t limit, int64_t grain)
     return (divide_up(length, pieces) + grain - 1) & -grain;
 }
 
-// How many steps of `stride` make a multiple of `unit`, a power of two.
-static int64_t steps_to_align(int64_t stride, int64_t unit)
-{
-    const int64_t bits = stride | unit;
-    return unit / (bits & -bits);
-}
-
 int64_t word_grain(const layout_axis *axis, int pack)
 {
     return magnitude(axis->stride[SOURCE]) < pack ? steps_to_align(axis->stride[SOURCE], pack) : 1;

@@ -13,7 +13,8 @@ enum {
     COPY_PACKED,
     COPY_PACKED_PACKS,
     COPY_GENERAL,
-    COPY_PLANES
+    COPY_CHANNELS,
+    COPY_RAGGED
 };
 
 // A CPU has COPY_ROWS and these.

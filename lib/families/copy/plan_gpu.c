@@ -81,40 +81,6 @@ static bool plan_rows(launch_plan *plan, const copy_problem *problem)
     return true;
 }
 
-// Whether a few channels lie interleaved in the source, and in planes of their own in the target.
-static bool separates_channels(const copy_problem *problem)
-{
-    const layout_axis *channels = &problem->all.axis[problem->order[SOURCE][0]];
-    return transposes(problem) && magnitude(channels->stride[SOURCE]) == 1 &&
-           channels->length <= MAX_CHANNELS && problem->all.axis[0].stride[TARGET] == 1 &&
-           problem->all.axis[0].stride[SOURCE] == channels->length &&
-           target_aligns(problem, VECTOR_BYTES);
-}
-
-static bool plan_planes(launch_plan *plan, const copy_problem *problem)
-{
-    const kernel_sizes sizes = size_kernel(problem->program, COPY_PLANES, problem->traits);
-    if (!sizes.pack) return false;
-
-    layout all = problem->all;
-    const int channels = problem->order[SOURCE][0];
-    if (all.axis[channels].stride[SOURCE] < 0) flip_layout_axis(&all.axis[channels], all.offset);
-    flat_parameters *p = begin_flat(plan, COPY_PLANES, &all);
-    p->row_step = all.axis[channels].length;
-    p->row_length = all.axis[channels].stride[TARGET];
-
-    axis_store store = {p->axes, 0};
-    all.axis[0] =
-        (layout_axis){all.axis[0].length / sizes.pack, {sizes.pack, sizes.pack * p->row_step}};
-    p->all = EMPTY_WALK;
-    for (int axis = 0; axis < all.rank; axis++) {
-        if (axis != channels) extend_walk(&store, &p->all, all.axis[axis]);
-    }
-    plan->groups = divide_up(p->all.count, sizes.group);
-    return p->offset[SOURCE] % sizes.pack == 0 &&
-           strides_align(p->axes, p->all, SOURCE, sizes.pack);
-}
-
 static bool plan_general(launch_plan *plan, const copy_problem *problem)
 {
     flat_parameters *p = begin_flat(plan, COPY_GENERAL, &problem->all);
@@ -130,8 +96,9 @@ const copy_strategy gpu_copy_strategies[] = {
     {"rows", shares_long_rows, plan_rows},
     {"general", shares_long_rows, plan_general},
     {"shuffle", shuffles_small_blocks, plan_rows},
-    {"planes", separates_channels, plan_planes},
+    {"channels", NULL, plan_channels},
     {"tiled", transposes, plan_full_tiles},
+    {"ragged tiles", transposes, plan_ragged_tiles},
     {"packed", NULL, plan_packed},
     {"tiled", transposes, plan_any_tiles},
     {"general", NULL, plan_general},

@@ -50,6 +50,8 @@ axis_deal deal_axes(const copy_problem *problem, int first);
 bool plan_full_tiles(launch_plan *plan, const copy_problem *problem);
 bool plan_any_tiles(launch_plan *plan, const copy_problem *problem);
 
+bool plan_channels(launch_plan *plan, const copy_problem *problem);
+bool plan_ragged_tiles(launch_plan *plan, const copy_problem *problem);
 bool plan_packed(launch_plan *plan, const copy_problem *problem);
 bool plan_strips(launch_plan *plan, const copy_problem *problem);
 bool plan_staged(launch_plan *plan, const copy_problem *problem);

@@ -27,6 +27,14 @@ static kernel_sizes size_tile(tile size)
                           .side = {[SOURCE] = size.read_side, [TARGET] = size.write_side}};
 }
 
+// A work-item has 32 bytes in flight.
+static kernel_sizes size_ragged_tile(int width)
+{
+    kernel_sizes sizes = size_tile((tile){4 / width, 128 / width, 128});
+    sizes.depth = 2 * width;
+    return sizes;
+}
+
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
     const int volume = BOX_BYTES_PER_ITEM * traits->group_size / width;
@@ -49,8 +57,10 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
         return size_box(1, moves ? width : describe_type(id.target)->width, traits);
     case COPY_PACKED_PACKS:
         return moves ? size_box(by_width[width].box_pack, width, traits) : NO_KERNEL;
-    case COPY_PLANES:
+    case COPY_CHANNELS:
         return moves && width < 4 ? (kernel_sizes){.pack = VECTOR_BYTES / width} : NO_KERNEL;
+    case COPY_RAGGED:
+        return moves && width < 4 ? size_ragged_tile(width) : NO_KERNEL;
     case COPY_GENERAL:
         return (kernel_sizes){.pack = 1, .depth = width < 4 ? 8 : 4};
     default:
@@ -89,6 +99,6 @@ kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
     }
     kernel_sizes sizes = size_on_gpu(id, kernel, traits);
     sizes.group =
-        kernel == COPY_ROWS || kernel == COPY_PLANES ? small_group(traits) : traits->group_size;
+        kernel == COPY_ROWS || kernel == COPY_CHANNELS ? small_group(traits) : traits->group_size;
     return sizes;
 }

@@ -1,6 +1,6 @@
 // Sees a CPU's transpose as one matrix, whose rows are contiguous in the source.
 #include "base/integers.h"
-#include "families/copy/problem.h"
+#include "families/copy/runs.h"
 
 enum {
     // Shorter rows of the source cost more to find than to move.
@@ -11,35 +11,11 @@ enum {
     BOXES_PER_THREAD = 8,
 };
 
-// The first `rank` axes of an array, which are contiguous in it.
-typedef struct {
-    int rank;
-    int64_t count;
-} run;
-
-typedef struct {
-    run of[2];
-    axis_set taken;
-} run_pair;
-
-// Adds the array's next axis, if it is free and continues the run.
-static bool extend_run(run_pair *runs, const copy_problem *problem, int side)
-{
-    run *along = &runs->of[side];
-    if (along->rank == problem->all.rank) return false;
-    const int axis = problem->order[side][along->rank];
-    const layout_axis *next = &problem->all.axis[axis];
-    if (has_axis(runs->taken, axis) || magnitude(next->stride[side]) != along->count) return false;
-    *along = (run){along->rank + 1, along->count * next->length};
-    runs->taken |= only_axis(axis);
-    return true;
-}
-
 // The target's run grows until it is a box's height and in whole cache lines, and then the source's
 // until it is a box's width.
 static run_pair deal_runs(const copy_problem *problem, int64_t per_line, int64_t most_steps)
 {
-    run_pair runs = {.of = {{.count = 1}, {.count = 1}}};
+    run_pair runs = NO_RUNS;
     const run *target = &runs.of[TARGET], *source = &runs.of[SOURCE];
     extend_run(&runs, problem, SOURCE);
     for (bool grew = true;
@@ -56,13 +32,10 @@ static void walk_matrix(strip_parameters *p, const copy_problem *problem, run co
     layout all = problem->all;
     axis_store store = {p->axes, 0};
     axis_set taken = 0;
-    p->columns = p->rows = EMPTY_WALK;
-    for (int i = 0; i < columns.rank; i++) {
-        const int axis = problem->order[SOURCE][i];
-        if (all.axis[axis].stride[SOURCE] < 0) flip_layout_axis(&all.axis[axis], all.offset);
-        extend_walk(&store, &p->columns, all.axis[axis]);
-        taken |= only_axis(axis);
-    }
+    for (int i = 0; i < columns.rank; i++)
+        taken |= only_axis(problem->order[SOURCE][i]);
+    p->columns = walk_run(&store, &all, problem, columns, SOURCE);
+    p->rows = EMPTY_WALK;
     for (int axis = 0; axis < all.rank; axis++) {
         if (!has_axis(taken, axis)) extend_walk(&store, &p->rows, all.axis[axis]);
     }

@@ -14,7 +14,7 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     if (kernel == REVERSE_PACKS)
         return per_vector > 1 ? (kernel_sizes){per_vector, group, .depth = 1} : NO_KERNEL;
     // Wider elements are as fast one at a time.
-    return id.width < 4 ? (kernel_sizes){.pack = per_vector, .group = group} : NO_KERNEL;
+    return id.width < 8 ? (kernel_sizes){.pack = per_vector, .group = group} : NO_KERNEL;
 }
 
 static const family_files files = {

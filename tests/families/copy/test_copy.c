@@ -118,7 +118,31 @@ TEST(matrices_of_many_lines_transpose_at_any_alignment)
     check_random_moves(50, check_large_transpose);
 }
 
-// It must run after the three tests of random cases.
+// Interleaved or in planes on either side, with any flips, and mostly aligned.
+static specimen roll_images(ndcl_stream *stream, ndcl_type type, ndcl_shape shape)
+{
+    const int64_t *length = shape.length;
+    const bool in_planes = one_in(3);
+    specimen images = plain_specimen(
+        stream, type, in_planes ? NDCL_SHAPE(length[2], length[0], length[1]) : shape);
+    if (in_planes) take_step(&images.view, permuting(NDCL_AXES(1, 2, 0)));
+    take_step(&images.view, (view_step){STEP_FLIP, .axes = roll_axes(3)});
+    return images;
+}
+
+static void check_images(ndcl_stream *stream, ndcl_type type)
+{
+    const ndcl_shape shape = NDCL_SHAPE(roll(1, 9), roll(1, 30) * (one_in(8) ? 5 : 16), roll(2, 4));
+    const specimen from = roll_images(stream, type, shape);
+    check_copy(roll_images(stream, type, shape), from);
+}
+
+TEST(channels_move_between_pixels_and_planes_mirrored_or_not)
+{
+    check_random_moves(300, check_images);
+}
+
+// It must run after the four tests of random cases.
 TEST(those_random_cases_reach_every_strategy_and_kernel)
 {
     for (int i = 0; i < gpu_copy_strategy_count; i++)
@@ -205,6 +229,7 @@ int main(void)
         cmocka_unit_test(any_view_copies_to_any_view),
         cmocka_unit_test(a_permuted_array_copies_to_a_row_major_one),
         cmocka_unit_test(matrices_of_many_lines_transpose_at_any_alignment),
+        cmocka_unit_test(channels_move_between_pixels_and_planes_mirrored_or_not),
         cmocka_unit_test(those_random_cases_reach_every_strategy_and_kernel),
         cmocka_unit_test(a_transpose_moves_all_of_an_axis_longer_than_2_to_the_20),
         cmocka_unit_test(a_transpose_moves_more_than_65535_batches),

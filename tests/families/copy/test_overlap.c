@@ -76,10 +76,8 @@ static ndcl_shape roll_squares(ndcl_axes *plane)
 }
 
 // A turn, with or without a flip of either axis, gives every symmetry that exchanges the two.
-static void check_square(ndcl_stream *stream, ndcl_type type)
+static void check_turn(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, ndcl_axes plane)
 {
-    ndcl_axes plane;
-    const ndcl_shape shape = roll_squares(&plane);
     specimen target = one_in(2) ? plain_specimen(stream, type, shape)
                                 : roll_specimen(stream, type, shape, WRITABLE);
     modelled_view source = model_again(&target.view);
@@ -103,12 +101,32 @@ static void check_square(ndcl_stream *stream, ndcl_type type)
     free_specimen(&target);
 }
 
+static void check_square(ndcl_stream *stream, ndcl_type type)
+{
+    ndcl_axes plane;
+    const ndcl_shape shape = roll_squares(&plane);
+    check_turn(stream, type, shape, plane);
+}
+
 SAMPLE_TEST(any_square_is_transposed_and_turned_in_one_launch_with_no_second_buffer)
 {
     check_random_moves(400, check_square);
     expect_every_kernel_reached(&turn_family);
     expect_strategy_reached(SHAPE_CPU, "rows");
     expect_strategy_reached(SHAPE_CPU, "elements");
+}
+
+static void check_square_images(ndcl_stream *stream, ndcl_type type)
+{
+    const bool is_deep = one_in(4);
+    const int64_t side = is_deep ? roll(2, 20) : roll(1, 24) * (one_in(3) ? 7 : 8);
+    const int64_t channels = is_deep ? roll(60, 150) * roll(1, 4) : roll(2, 5);
+    check_turn(stream, type, NDCL_SHAPE(roll(1, 2), side, side, channels), NDCL_AXES(1, 2));
+}
+
+TEST(images_with_interleaved_channels_turn_in_place)
+{
+    check_random_moves(100, check_square_images);
 }
 
 static void check_square_and_batch(ndcl_stream *stream, ndcl_type type)
@@ -196,6 +214,7 @@ int main(void)
         cmocka_unit_test(every_pair_of_slices_of_a_short_array_may_overlap),
         cmocka_unit_test(an_array_takes_its_own_rows_backwards),
         cmocka_unit_test(overlap_is_seen_through_a_second_owner),
+        cmocka_unit_test(images_with_interleaved_channels_turn_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

@@ -116,10 +116,15 @@ TEST(copies_that_change_their_inner_axis)
             ndcl_rot90(paper_array(NDCL_F32, NDCL_SHAPE(1 << 20, 4, 4)), 1, 1, 2),
             "shuffle: copy_rows", staged),
         ROW("pixels to planes", permuted(NDCL_U8, NDCL_SHAPE(8, 224, 224, 3), to_planes),
-            "planes: copy_planes", staged),
+            "channels: copy_channels", staged),
         ROW("planes to pixels",
             permuted(NDCL_U8, NDCL_SHAPE(8, 3, 224, 224), NDCL_AXES(0, 2, 3, 1)),
+            "channels: copy_channels", staged),
+        ROW("odd planes to pixels",
+            permuted(NDCL_U8, NDCL_SHAPE(8, 3, 225, 225), NDCL_AXES(0, 2, 3, 1)),
             "packed: copy_packed_packs", staged),
+        ROW("odd sides of bytes", permuted(NDCL_U8, NDCL_SHAPE(4097, 4099), swap),
+            "ragged tiles: copy_ragged_tiles", strips),
         ROW("rank 6, sides of 15",
             permuted(NDCL_F32, NDCL_SHAPE(15, 15, 15, 15, 15, 15), NDCL_AXES(5, 3, 1, 0, 4, 2)),
             "packed: copy_packed_elements", staged),
@@ -140,7 +145,7 @@ TEST(reverses)
         MIRROR("inner axis", even, NDCL_AXES(2), vectors, rows),
         MIRROR("outer axis", even, NDCL_AXES(1), vectors, rows),
         MIRROR("through a transpose", ndcl_transpose(even), NDCL_AXES(0), vectors, rows),
-        MIRROR("odd rows", odd, NDCL_AXES(1), elements, rows),
+        MIRROR("odd rows", odd, NDCL_AXES(1), "ragged rows: reverse_ragged_rows", rows),
         MIRROR("odd rows of bytes", paper_array(NDCL_U8, NDCL_SHAPE(1000, 1023)), NDCL_AXES(1),
                "ragged rows: reverse_ragged_rows", rows),
         MIRROR("odd rows as one", odd, NDCL_ALL_AXES, vectors, rows),
@@ -164,14 +169,18 @@ TEST(turns_in_place)
     const ndcl_array batch = paper_array(NDCL_F32, NDCL_SHAPE(4, 512, 512));
     const ndcl_array first = ndcl_select(batch, 0, 0),
                      cube = paper_array(NDCL_F32, NDCL_SHAPE(8, 8, 8));
-    const char *blocks = "blocks: turn_packs", *elements = "elements: turn_elements";
+    const char *blocks = "blocks: turn_blocks", *elements = "elements: turn_elements";
     const char *by_rows = "rows: turn_tiles", *by_elements = "elements: turn_tiles";
     const table_row table[] = {
         ROW("transpose", ndcl_transpose(first), blocks, by_rows, first),
         TURN("quarter turn", batch, blocks, by_rows),
-        TURN("odd side", paper_array(NDCL_F32, NDCL_SHAPE(4, 511, 511)), elements, by_rows),
-        TURN("4x4 images", paper_array(NDCL_F32, NDCL_SHAPE(1 << 20, 4, 4)), blocks, by_elements),
-        TURN("pixels", paper_array(NDCL_U8, NDCL_SHAPE(4, 512, 512, 3)), elements, by_elements),
+        TURN("odd side", paper_array(NDCL_F32, NDCL_SHAPE(4, 511, 511)), "sweep: turn_sweep",
+             by_rows),
+        TURN("4x4 images", paper_array(NDCL_F32, NDCL_SHAPE(1 << 20, 4, 4)), "packs: turn_packs",
+             by_elements),
+        TURN("pixels", paper_array(NDCL_U8, NDCL_SHAPE(4, 512, 512, 3)), "packs: turn_packs",
+             by_rows),
+        TURN("odd pixels", paper_array(NDCL_U8, NDCL_SHAPE(4, 511, 511, 3)), elements, by_rows),
 
         ROW("another matrix", ndcl_transpose(ndcl_select(batch, 0, 1)), "nothing", "nothing",
             first),

@@ -101,6 +101,16 @@ specimen any_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, vie
                      : roll_specimen(stream, type, shape, use);
 }
 
+specimen broadcast_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape)
+{
+    ndcl_shape distinct = shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        distinct.length[axis] = one_in(2) ? 1 : shape.length[axis];
+    specimen sample = plain_specimen(stream, type, distinct);
+    take_step(&sample.view, (view_step){STEP_BROADCAST, .shape = shape});
+    return sample;
+}
+
 void free_specimen(specimen *sample)
 {
     free_model(&sample->view);

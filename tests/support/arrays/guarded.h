@@ -37,6 +37,9 @@ specimen plain_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape);
 // A third of the time it is plain.
 specimen any_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape, view_use use);
 
+// A plain array that lacks some of the axes, and is broadcast along them.
+specimen broadcast_specimen(ndcl_stream *stream, ndcl_type type, ndcl_shape shape);
+
 void free_specimen(specimen *sample);
 
 // Copies what is expected, reading all before writing any, and converting if the types differ.
