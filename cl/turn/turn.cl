@@ -2,7 +2,7 @@
 
 typedef struct {
     count_t u, v;
-    count_t matrix;
+    count_t box; // Among those at this place.
 } corner;
 
 INLINE corner locate_box(turn_grid grid, int order, count_t box)
@@ -17,7 +17,7 @@ INLINE corner locate_box(turn_grid grid, int order, count_t box)
         v = is_long ? v : last - v;
     }
     const count_t side = (count_t)grid.side.value;
-    return (corner){u * side, v * side, box * (count_t)grid.matrices};
+    return (corner){u * side, v * side, box};
 }
 
 INLINE index_t place_in(turn_member member, count_t u, count_t v)

@@ -4,13 +4,26 @@
 #include "families/reverse/family.h"
 #include "program/files.h"
 
-// A turn's volume counts blocks of pack x pack elements. A work-item holds three sets of its own.
+// The volume is the most blocks, or else packs, in a tile.
 static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
 {
-    static const int packs[] = {[1] = 8, [2] = 4, [4] = 4, [8] = 2, [16] = 0};
-    const int pack = kernel == TURN_PACKS ? packs[id.width] : 1;
-    const int depth = kernel == TURN_PACKS ? 1 : 4;
-    return (kernel_sizes){pack, traits->group_size, depth, .volume = depth * traits->group_size};
+    static const int block_sides[] = {[1] = 8, [2] = 4, [4] = 4, [8] = 2, [16] = 0};
+    const int group = traits->group_size;
+    if (kernel == TURN_BLOCKS) return (kernel_sizes){block_sides[id.width], group, .volume = group};
+    if (kernel == TURN_SWEEP) {
+        const int side = id.width <= 4 && group >= 256 ? 64 : 32;
+        return (kernel_sizes){1, group, .side = {side, side}};
+    }
+    if (kernel == TURN_ELEMENTS) {
+        const int depth = (int)smaller(VECTOR_BYTES / id.width, 4);
+        return (kernel_sizes){1, group, depth, .volume = depth * group};
+    }
+    // Narrow elements are gathered one by one, so a longer pack would gain little, and suit fewer
+    // sides.
+    if (id.width < 4) return (kernel_sizes){4 / id.width, group, 2, .volume = 2 * group};
+    return id.width < VECTOR_BYTES
+               ? (kernel_sizes){VECTOR_BYTES / id.width, group, 1, .volume = group}
+               : NO_KERNEL;
 }
 
 // A turn has two stages, each a tile with one more cache line in every row.
@@ -37,10 +50,12 @@ static const family_files files = {
     .write_settings = define_pack_bytes,
     .on[SHAPE_GPU] =
         {
-            "turn/turn.cl turn/held_gpu.cl",
+            "turn/turn.cl turn/tile_gpu.cl",
             {
-                [TURN_ELEMENTS] = {"turn_elements", .files = "turn/turn_gpu.cl"},
-                [TURN_PACKS] = {"turn_packs", .files = "turn/turn_gpu.cl"},
+                [TURN_ELEMENTS] = {"turn_elements", "turn/orbit_gpu.cl", sizeof(orbit_parameters)},
+                [TURN_PACKS] = {"turn_packs", "turn/orbit_gpu.cl", sizeof(orbit_parameters)},
+                [TURN_SWEEP] = {"turn_sweep", "turn/sweep_gpu.cl", sizeof(orbit_parameters)},
+                [TURN_BLOCKS] = {"turn_blocks", .files = "turn/blocks_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =

@@ -5,7 +5,7 @@
 #include "cl/turn/parameters.h"
 #include "families/table.h"
 
-enum { TURN_ELEMENTS, TURN_PACKS }; // A CPU has only the first.
+enum { TURN_ELEMENTS, TURN_PACKS, TURN_SWEEP, TURN_BLOCKS }; // A CPU has only the first.
 
 static inline signature turn_signature(int type)
 {
