@@ -37,7 +37,7 @@ typedef struct {
 
 INLINE SEEN OWN(element)(const OWN(type) * array, index_t offset)
 {
-#if CARRIED_WORDS
+#if CARRIED_WORDS && !defined(RUNS_ON_CPU)
     if (is_carried(array->ndcl_given, NUMBER)) {
         const ulong *words = array->ndcl_given->word + FIRST_CARRIED;
         const uint byte = (uint)(offset + (index_t)array->ndcl_given->word[WORD]) * STORED_BYTES;
@@ -88,6 +88,12 @@ INLINE OWN(type)
 #if WHOLE_AXES
     OWN(type) array;
     array.ndcl_first = (global SEEN *)(OWN(start)(buffers, given) + offset);
+#if CARRIED_WORDS && defined(RUNS_ON_CPU)
+    // A CPU has one address space, and a choice at each load would not become vectors.
+    if (is_carried(given, NUMBER))
+        array.ndcl_first = (global SEEN *)START_AT(STORED, (size_t)(given->word + FIRST_CARRIED),
+                                                   (long)given->word[WORD] + offset);
+#endif
     array.ndcl_given = given;
 #if CHECKS_BOUNDS
     array.ndcl_report = buffers->of[BUFFERS - 1];

@@ -4,6 +4,7 @@
 //   NAME        the kernel's name
 //   PACK        elements in one access
 //   STORED      the type of its elements in memory
+//   STORED_BYTES  their width
 //   PACK_BYTES  bytes in a pack of them, for a parameter that moves in packs
 // From declared/arguments.cl:
 //   OWN         names something of this parameter
@@ -40,6 +41,9 @@ INLINE void SIZED(store_pack)(global STORED *first, const SIZED(pack) * pack)
 typedef union {
     STORED at[PACK];
     BITS(PACK_BYTES) bits;
+#if PACK_BYTES >= 4
+    uint word[PACK_BYTES / 4];
+#endif
 } SIZED(pack);
 
 INLINE void SIZED(load_pack)(SIZED(pack) * pack, global const STORED *first)
@@ -50,6 +54,36 @@ INLINE void SIZED(load_pack)(SIZED(pack) * pack, global const STORED *first)
 INLINE void SIZED(store_pack)(global STORED *first, const SIZED(pack) * pack)
 {
     ((global SIZED(pack) *)first)->bits = pack->bits;
+}
+
+#endif
+
+// By shifts, so that the compiler keeps narrow elements together in their words.
+#if STORED_BYTES < 4 && PACK_BYTES >= 4
+
+INLINE STORED SIZED(element)(const SIZED(pack) * pack, int i)
+{
+    return (STORED)(pack->word[i * STORED_BYTES / 4] >> i * STORED_BYTES % 4 * 8);
+}
+
+// Setting the first element of a word clears the rest.
+INLINE void SIZED(set_element)(SIZED(pack) * pack, int i, STORED element)
+{
+    const int place = i * STORED_BYTES / 4, shift = i * STORED_BYTES % 4 * 8;
+    pack->word[place] = (shift ? pack->word[place] : 0) | (uint)(BITS(STORED_BYTES))element
+                                                              << shift;
+}
+
+#else
+
+INLINE STORED SIZED(element)(const SIZED(pack) * pack, int i)
+{
+    return pack->at[i];
+}
+
+INLINE void SIZED(set_element)(SIZED(pack) * pack, int i, STORED element)
+{
+    pack->at[i] = element;
 }
 
 #endif

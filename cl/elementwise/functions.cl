@@ -72,7 +72,12 @@ INLINE T reciprocal_of(T z)
 #define is_negative signbit
 
 #ifndef HAS_VECTORISED
+#if T_BITS == 16
+// Rounding the product costs 5 of the 13 bits that a float has to spare, and saves half the work.
+#define exponential(x) exp2((x)*M_LOG2E_F)
+#else
 #define exponential exp
+#endif
 #define logarithm log
 #define error_function erf
 #endif

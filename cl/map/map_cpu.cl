@@ -17,6 +17,8 @@
 //   OWN_OF          names something of parameter n
 //   buffer_set      all the kernel's buffers
 //   NAME_BUFFER     names buffer n in a list
+// From map/usual.cl:
+//   RUN_FOR_USUAL   runs the bodies, or a copy of them that knows some value
 // From map/map.cl:
 //   MAP_ARGUMENTS   the kernel's arguments: its buffers, `p` and `given`
 //   map_parameters  the header and the axes
@@ -26,12 +28,26 @@
 
 // What is done to parameter n. Its stages are in0 and out0, and so on.
 #define DECLARE(n)                                                                                 \
-    __attribute__((aligned(LINE_BYTES))) OWN_OF(n, staged) in##n[VOLUME], out##n[VOLUME];
+    __attribute__((aligned(LINE_BYTES))) OWN_OF(n, staged) in##n[VOLUME], out##n[VOLUME];          \
+    sheet staged##n = {0};
 #define LOAD(n)                                                                                    \
-    const OWN_OF(n, staged) *from##n = OWN_OF(n, load)(in##n, &buffers, &given, &p, &area);
+    const OWN_OF(n, staged) *from##n =                                                             \
+        OWN_OF(n, load)(in##n, &staged##n, &buffers, &given, &p, &area);
 #define GET(n) values.ndcl_##n = OWN_OF(n, get)(from##n, &buffers, &given, k);
 #define PUT(n) OWN_OF(n, put)(out##n, k, &values.ndcl_##n);
 #define STORE(n) OWN_OF(n, store)(out##n, &buffers, &given, &p, &area);
+
+#define RUN_BODIES(assumption)                                                                     \
+    {                                                                                              \
+        VECTORISED_IF_SAFE                                                                         \
+        for (long k = 0; k < count; k++) {                                                         \
+            ndcl_values values;                                                                    \
+            EACH_PARAMETER(GET)                                                                    \
+            assumption;                                                                            \
+            ndcl_body(&values);                                                                    \
+            EACH_PARAMETER(PUT)                                                                    \
+        }                                                                                          \
+    }
 
 KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 {
@@ -47,13 +63,7 @@ KERNEL_OF(1) NAME(MAP_ARGUMENTS(map_parameters))
 
         EACH_PARAMETER(LOAD)
         const long count = area.left[ACROSS] * area.left[DOWN];
-        VECTORISED_IF_SAFE
-        for (long k = 0; k < count; k++) {
-            ndcl_values values;
-            EACH_PARAMETER(GET)
-            ndcl_body(&values);
-            EACH_PARAMETER(PUT)
-        }
+        RUN_FOR_USUAL(RUN_BODIES)
         EACH_PARAMETER(STORE)
     }
 }

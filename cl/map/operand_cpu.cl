@@ -104,7 +104,7 @@ static __attribute__((noinline)) void OWN(scatter)(global STORED *data, const ST
 #endif
 
 // Returns where the patch's values are.
-INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buffers,
+INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, sheet *staged, const buffer_set *buffers,
                                      const argument_block *given, const map_parameters *p,
                                      const patch *area)
 {
@@ -114,8 +114,9 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
 #if MAY_BE_PROMOTED
     const uint format = format_of(given, NUMBER);
     if (format) {
-        gather_promoted(stage, promoted_start(buffers->of[BUFFER], given->word[WORD], format),
-                        &part, format);
+        if (!is_staged(staged, &part))
+            gather_promoted(stage, promoted_start(buffers->of[BUFFER], given->word[WORD], format),
+                            &part, format);
         return stage;
     }
 #endif
@@ -124,7 +125,7 @@ INLINE const OWN(staged) * OWN(load)(OWN(staged) * stage, const buffer_set *buff
     // A CPU has one address space, so the body can read a run where it lies.
     if (part.rows == 1 && part.step == 1) return (const STORED *)(size_t)data;
 #endif
-    OWN(gather)(stage, data, &part);
+    if (!is_staged(staged, &part)) OWN(gather)(stage, data, &part);
 #elif FOLLOWS_OFFSET
     const sheet part = sheet_of(area, p, COLUMN);
     for (long j = 0; j < part.rows; j++) {

@@ -26,11 +26,21 @@ typedef struct {
     map_side side[MAP_SIDES];
 } map_header;
 
-// For at most two axes. A stride for each mapped parameter follows, across and then down.
+// A stride for each mapped parameter follows, from row to row of a patch, and then the axes, in the
+// form that map/flat_gpu.cl describes. A band is the patches whose rows alternate.
+typedef struct {
+    int64_t count;
+    int64_t whole_bands;
+    divisor row_jobs; // The patches of a band.
+    int64_t rank;
+    // A bit for each parameter whose packs are aligned vectors, or are one element repeated.
+    uint32_t in_packs, repeats;
+} flat_header;
+
+// For two axes. A stride for each mapped parameter follows, across and then down.
 typedef struct {
     int64_t jobs, rows;
-    divisor row_jobs;
-    int64_t in_packs;
-} plane_header;
+    divisor columns;
+} stack_header;
 
 #endif

@@ -1,17 +1,11 @@
-// Which elements a work-item of a map takes. Each find_ function returns whether there are any.
+// Which rectangle of elements a work-item of a map takes. Each find_ function returns whether it
+// has any.
 //
 // Takes from C:
 //   MAP_COLUMNS     columns of strides: one for each mapped parameter
 // From map/map.cl:
 //   map_parameters  the header and the axes
 //   patch           the rectangle of elements that a work-item handles at once
-
-// Whether a parameter's part of the patch is whole packs along that side.
-INLINE bool moves_in_packs(const patch *area, int side, int number, int pack, int depth)
-{
-    return (area->in_packs[side] >> number & 1) && area->left[ACROSS] == pack &&
-           area->left[DOWN] == depth;
-}
 
 // Narrows a job's patch, along one side, to the elements of one work-item: `most` of them, unless
 // the axis ends first. `left` is then their count.
@@ -58,43 +52,26 @@ INLINE bool find_in_tiles(patch *area, const map_parameters *p, int group, int p
 }
 
 typedef struct {
-    plane_header head;
+    stack_header head;
     long across[MAP_COLUMNS], down[MAP_COLUMNS]; // Mesa 22.3 mistakes the size of a nested array.
-} plane_parameters;
-
-// For a job that is `across` elements wide and `down` rows high. It is always whole, so the
-// compiler drops every test for an edge: the last rows' jobs overlap those before them if need be.
-INLINE bool find_whole(patch *area, const plane_parameters *p, int group, int across, int down)
-{
-    const count_t job = GROUP_INDEX * group + (count_t)get_local_id(0);
-    count_t row = job;
-    const index_t place = take_digit(&row, p->head.row_jobs) * across;
-    if (down > 1) row = min(row * down, (count_t)p->head.rows - down);
-    *area = (patch){.left = {across * down, 1}};
-    UNROLLED (column, MAP_COLUMNS)
-        area->first[column] =
-            place * (index_t)p->across[column] + (index_t)row * (index_t)p->down[column];
-    return job < (count_t)p->head.jobs;
-}
-
-// Each work-item has a pack. A parameter moves in packs, or else has one element for all of it.
-INLINE bool find_in_plane(patch *area, const plane_parameters *p, int group, int pack,
-                          int tile_items)
-{
-    if (!find_whole(area, p, group, pack, 1)) return false;
-    area->in_packs[ACROSS] = (uint)p->head.in_packs;
-    return true;
-}
+} stack_parameters;
 
 // Each work-item has one element from each of `pack` neighbouring rows, at any alignment. What the
-// rows of a stencil share is then read from the first-level cache.
-INLINE bool find_in_stacks(patch *area, const plane_parameters *p, int group, int pack,
+// rows of a stencil share is then read from the first-level cache. The last rows' jobs overlap
+// those before them if need be, so the compiler drops every test for an edge.
+INLINE bool find_in_stacks(patch *area, const stack_parameters *p, int group, int pack,
                            int tile_items)
 {
-    if (!find_whole(area, p, group, 1, pack)) return false;
-    UNROLLED (column, MAP_COLUMNS)
+    const count_t job = GROUP_INDEX * group + (count_t)get_local_id(0);
+    count_t stack = job;
+    const index_t place = take_digit(&stack, p->head.columns);
+    const index_t row = min(stack * pack, (count_t)p->head.rows - pack);
+    *area = (patch){.left = {pack, 1}};
+    UNROLLED (column, MAP_COLUMNS) {
+        area->first[column] = place * (index_t)p->across[column] + row * (index_t)p->down[column];
         area->step[ACROSS][column] = (index_t)p->down[column];
-    return true;
+    }
+    return job < (count_t)p->head.jobs;
 }
 
 // A small launch takes as long as its chain of cache misses, in code and parameters as well as in

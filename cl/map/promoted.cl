@@ -13,7 +13,7 @@
 // From declared/arguments.cl:
 //   argument_block  the words that hold scalars, offsets, shapes and small host arrays
 
-// A promoted element is the low bits of one of these.
+// A promoted element is the low bits of one of these, whose other bits are zeros.
 #if COMMON_BYTES == 8
 #define PROMOTED_BITS ulong
 typedef long signed_bits;
@@ -32,19 +32,44 @@ INLINE global const uchar *promoted_start(global const void *buffer, long offset
     return (global const uchar *)buffer + offset * (format & FORMAT_WIDTH);
 }
 
-INLINE COMMON from_integer(PROMOTED_BITS bits, uint format)
+// Runs a statement in which the format's `width` is a constant.
+#define WITH_WIDTH(bytes, format, statement)                                                       \
+    if (bytes <= COMMON_BYTES && ((format)&FORMAT_WIDTH) == bytes) {                               \
+        const int width = bytes;                                                                   \
+        statement;                                                                                 \
+    } else
+#define WITH_ITS_WIDTH(format, statement)                                                          \
+    WITH_WIDTH(8, format, statement)                                                               \
+    WITH_WIDTH(4, format, statement) WITH_WIDTH(2, format, statement)                              \
+    {                                                                                              \
+        const int width = 1;                                                                       \
+        statement;                                                                                 \
+    }
+
+INLINE PROMOTED_BITS load_promoted(global const void *data, index_t offset, int width)
 {
-    const uint above = 8 * (sizeof bits - (format & FORMAT_WIDTH));
-    bits <<= above;
-    if (format & FORMAT_SIGNED) return to_common((WIDENED)((signed_bits)bits >> above));
-    return to_common((WIDENED)(format & FORMAT_BOOL ? bits != 0 : bits >> above));
+    if (width == 1) return ((global const uchar *)data)[offset];
+    if (width == 2) return ((global const ushort *)data)[offset];
+    if (width == 4) return ((global const uint *)data)[offset];
+    return (PROMOTED_BITS)((global const ulong *)data)[offset];
 }
 
-INLINE COMMON from_float(PROMOTED_BITS bits, uint format)
+INLINE COMMON from_signed(PROMOTED_BITS bits, uint format)
 {
-    if (COMMON_BYTES >= 4 && (format & FORMAT_WIDTH) >= 4) {
+    const uint above = 8 * (sizeof bits - (format & FORMAT_WIDTH));
+    return to_common((WIDENED)((signed_bits)(bits << above) >> above));
+}
+
+INLINE COMMON from_unsigned(PROMOTED_BITS bits, uint format)
+{
+    return to_common((WIDENED)min(bits, format & FORMAT_BOOL ? 1 : (PROMOTED_BITS)-1));
+}
+
+INLINE COMMON from_float(PROMOTED_BITS bits, int width)
+{
+    if (COMMON_BYTES >= 4 && width >= 4) {
 #if COMMON_BYTES == 8 && COMMON_CLASS == CLASS_COMPLEX
-        if ((format & FORMAT_WIDTH) == 8) return to_common(as_double(bits));
+        if (width == 8) return to_common(as_double(bits));
 #endif
         return to_common((WIDENED)as_float((uint)bits));
     }

@@ -58,6 +58,17 @@ INLINE sheet sheet_of(const patch *area, const map_parameters *p, int column)
     return part;
 }
 
+// Whether a stage that was last given `staged` still has this part, as that of a broadcast input
+// often does. If not, the caller must gather it.
+INLINE bool is_staged(sheet *staged, const sheet *part)
+{
+    if (staged->first == part->first && staged->length == part->length &&
+        staged->rows == part->rows)
+        return true;
+    *staged = *part;
+    return false;
+}
+
 // Whether memory is better visited down the sheet's columns.
 INLINE bool lies_by_columns(const sheet *part)
 {

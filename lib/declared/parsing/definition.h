@@ -76,8 +76,9 @@ struct ndcl_kernel {
     int most_axes;       // That fit in one launch beside all the rest.
     bool checks_bounds;  // Its last buffer is then a bounds_report.
     bool takes_promoted; // Its generic inputs may have other types, as cl/map/promoted.cl says.
-    int grid_rank;       // Of a raw kernel,
-    int64_t group[GRID_AXES]; // with a 1 for each further axis.
+    bool is_power, is_comparison; // Their last parameter has usual values: cl/map/usual.cl.
+    int grid_rank;                // Of a raw kernel,
+    int64_t group[GRID_AXES];     // with a 1 for each further axis.
 
     char *listing; // Of a user's kernel: all its texts, as a manifest holds them.
     uint64_t digest;

@@ -139,18 +139,17 @@ static void relax_bounds(application *work)
         *high = scalar_operand(type, &(uint64_t){~lowest});
 }
 
-// In a scope, a conversion is a call of its own, which is then fused. An input that is broadcast is
-// small, so converting it first is less work than converting it each time that it is read.
+// In a scope, a conversion is a call of its own, which is then fused.
 static ndcl_status convert_array(op_call *call, application *work, int i)
 {
     operand *input = &work->inputs[i];
     const int from = input->view.type, to = work->types[i];
     if (from == to) return NDCL_OK;
-    if (call->held_as || !has_shape(&input->view, &work->shape) ||
+    if (call->held_as ||
         !reads_as(builtin_signature(work->job.map, work->job.computing), 1 + i, from, to))
         return convert_operand(call, input, to);
 
-    foresee_program(call->stream->device->programs, copy_signature(from, to)); // For other lengths.
+    foresee_program(call->stream->device->programs, copy_signature(from, to)); // A scope casts it.
     work->job.promoted |= 2U << i;
     return NDCL_OK;
 }

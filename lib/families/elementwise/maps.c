@@ -96,6 +96,8 @@ static void compose_all(void)
         if (map == MAP_UNIFORM || map == MAP_NORMAL || map == MAP_INTEGERS)
             kernels[map].declared.parameters[0].type = TYPE_BLOCK;
         kernels[map].takes_promoted = is_function(map) || map == MAP_COMPARE;
+        kernels[map].is_power = map == NDCL_POWER;
+        kernels[map].is_comparison = map == MAP_COMPARE;
         list_signatures(map, source.shared);
     }
 }

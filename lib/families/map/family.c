@@ -4,6 +4,7 @@
 #include "base/types.h"
 #include "declared/family.h"
 #include "families/map/promoted.h"
+#include "families/map/usual.h"
 
 static const struct {
     const char *name, *finder, *parameters;
@@ -11,8 +12,8 @@ static const struct {
     [MAP_ROWS] = {"ndcl_rows", "find_in_rows", "map_parameters"},
     [MAP_TILES] = {"ndcl_tiles", "find_in_tiles", "map_parameters"},
     [MAP_SMALL] = {"ndcl_small", "find_element", "small_parameters"},
-    [MAP_PLANE] = {"ndcl_plane", "find_in_plane", "plane_parameters"},
-    [MAP_STACKS] = {"ndcl_stacks", "find_in_stacks", "plane_parameters"},
+    [MAP_FLAT] = {"ndcl_flat", .parameters = "flat_map_parameters"},
+    [MAP_STACKS] = {"ndcl_stacks", "find_in_stacks", "stack_parameters"},
 };
 
 map_widths measure_map(signature id)
@@ -28,6 +29,17 @@ map_widths measure_map(signature id)
     return widths;
 }
 
+// Several rows outweigh the work of finding them, as far as registers allow. A built-in function of
+// two arrays needs the most, since its inputs may be narrow or broadcast.
+static int count_flat_rows(signature id, int pack)
+{
+    enum { MOST_ELEMENTS = 16, FEW_COLUMNS = 4 };
+    const ndcl_kernel *kernel = id.kernel;
+    if (kernel->columns > FEW_COLUMNS) return 1;
+    const bool is_binary = kernel->takes_promoted && kernel->columns > 2 && !kernel->is_power;
+    return (int)smaller(is_binary ? 4 : 2, MOST_ELEMENTS / pack);
+}
+
 // A work-item takes `depth` packs. Work-items of a tile lie in a rectangle, `side` of them each
 // way.
 static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
@@ -38,7 +50,9 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     int pack = VECTOR_BYTES / widths.widest;
     // Intel's GPUs, whose waves are the narrowest, have too few registers for many packs of bytes.
     if (traits->wave_size <= 16 && pack > 8 && pack * widths.total > REGISTER_BYTES) pack = 8;
-    if (kernel == MAP_STACKS) pack = 4;
+    if (kernel == MAP_STACKS) pack = is_fused(id.kernel) ? 4 : 0;
+    if (kernel == MAP_FLAT)
+        return (kernel_sizes){pack, small_group(traits), .depth = count_flat_rows(id, pack)};
     if (kernel != MAP_TILES) return (kernel_sizes){pack, small_group(traits), .depth = 1};
 
     while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
@@ -61,36 +75,44 @@ static kernel_sizes size_on_cpu(signature id)
 
 kernel_sizes size_map(signature id, int kernel, const device_traits *traits)
 {
-    return traits->shape == SHAPE_GPU ? size_on_gpu(id, kernel, traits) : size_on_cpu(id);
-}
-
-static int last_kernel(signature id, const device_traits *traits)
-{
-    if (traits->shape == SHAPE_CPU) return MAP_ROWS;
-    return is_fused(id.kernel) ? MAP_STACKS : MAP_SMALL;
+    if (traits->shape == SHAPE_GPU) return size_on_gpu(id, kernel, traits);
+    return kernel == MAP_ROWS ? size_on_cpu(id) : NO_KERNEL;
 }
 
 kernel_list list_map_kernels(signature id, const device_traits *traits)
 {
     const size_t stride_bytes = (size_t)id.kernel->columns * sizeof(int64_t);
     kernel_list list = {0};
-    for (int kernel = MAP_ROWS; kernel <= last_kernel(id, traits); kernel++)
-        list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
+    for (int kernel = 0; kernel < MAP_KERNELS; kernel++) {
+        if (size_kernel(id, kernel, traits).pack)
+            list.kernel[kernel] = specify_kernel(id, map_kernels[kernel].name, kernel, traits);
+    }
     list.kernel[MAP_SMALL].parameter_bytes = sizeof(int64_t) + stride_bytes;
-    list.kernel[MAP_PLANE].parameter_bytes = list.kernel[MAP_STACKS].parameter_bytes =
-        sizeof(plane_header) + MAP_SIDES * stride_bytes;
+    list.kernel[MAP_FLAT].parameter_bytes =
+        parameter_bytes_of(id.kernel) - sizeof(map_header) + sizeof(flat_header) - sizeof(divisor);
+    list.kernel[MAP_STACKS].parameter_bytes = sizeof(stack_header) + MAP_SIDES * stride_bytes;
     return list;
 }
 
 static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     const kernel_sizes sizes = size_kernel(id, kernel, traits);
+    const bool is_flat = !map_kernels[kernel].finder;
+    if (!sizes.pack) return;
     define_name_and_sizes(out, map_kernels[kernel].name, sizes);
-    define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
     define_text(out, "PARAMETERS", map_kernels[kernel].parameters);
-    define_number(out, "TILE_ITEMS", sizes.side[ACROSS]);
+    define_number(out, "MAY_REPEAT", is_flat && can_be_fused(id.kernel));
+    if (is_flat) {
+        write_files(out, "map/flat_gpu.cl");
+    } else {
+        define_text(out, "FIND_PATCH", map_kernels[kernel].finder);
+        define_number(out, "TILE_ITEMS", sizes.side[ACROSS]);
+        write_files(out, "map/rectangle_gpu.cl");
+    }
+    if (id.kernel->takes_promoted) write_files(out, "map/promoted_gpu.cl");
     write_for_each_parameter(out, id, sizes.pack,
                              "declared/argument_pack_gpu.cl map/operand_gpu.cl");
+    write_usual_values(out, id, kernel, traits);
     write_files(out, "map/map_gpu.cl");
 }
 
@@ -107,7 +129,7 @@ void write_map_skeleton(FILE *out, signature id, const device_traits *traits)
     if (traits->shape == SHAPE_GPU) {
         write_files(out, "map/patch_gpu.cl");
         write_promoted(out, id, traits);
-        for (int kernel = 0; kernel <= last_kernel(id, traits); kernel++)
+        for (int kernel = 0; kernel < MAP_KERNELS; kernel++)
             write_gpu_kernel(out, id, kernel, traits);
         return;
     }
@@ -115,12 +137,13 @@ void write_map_skeleton(FILE *out, signature id, const device_traits *traits)
     write_promoted(out, id, traits);
     define_name_and_sizes(out, map_kernels[MAP_ROWS].name, size_kernel(id, MAP_ROWS, traits));
     write_for_each_parameter(out, id, 1, "map/operand_cpu.cl");
+    write_usual_values(out, id, MAP_ROWS, traits);
     write_files(out, "map/map_cpu.cl");
 }
 
 static void write_body(FILE *out, signature id, const device_traits *traits)
 {
-    (void)traits;
+    write_loop_hint(out, id, traits);
     fputs("ndcl_inline void ndcl_body(ndcl_values *ndcl_in)\n{\n", out);
     write_statements(out, id, PART_BODY);
     fputs("}\n", out);

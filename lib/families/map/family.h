@@ -6,9 +6,8 @@
 
 #include <stdio.h>
 
-// A CPU has only the first. The last two do what the first does, on at most two axes, with half the
-// instructions. Only a fused map has enough inputs and arithmetic to repay compiling them.
-enum { MAP_ROWS, MAP_TILES, MAP_SMALL, MAP_PLANE, MAP_STACKS };
+// A CPU has only the first. Only a fused map has enough inputs to repay compiling the last.
+enum { MAP_ROWS, MAP_TILES, MAP_SMALL, MAP_FLAT, MAP_STACKS, MAP_KERNELS };
 
 // A map's parameters, as the host writes them. The program's own struct has as many axes as fit.
 typedef struct {

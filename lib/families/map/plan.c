@@ -112,6 +112,7 @@ void plan_map(map_plan *plan, const map_request *request, int64_t portion,
     if (problem.elements == 0) return;
 
     plan->portions = fix_spare_axes(&problem, portion);
+    problem.elements /= plan->portions;
     find_crossing(&problem);
     (traits->shape == SHAPE_GPU ? plan_gpu_map : plan_cpu_map)(plan, &problem);
 }

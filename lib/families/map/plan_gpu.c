@@ -46,37 +46,6 @@ static bool plan_small(launch_plan *plan, map_problem *problem)
     return true;
 }
 
-static bool fits_plane(const launch_plan *plan, const map_problem *problem)
-{
-    return is_fused(plan->program.kernel) && problem->rank == MAP_SIDES;
-}
-
-static bool cut_plane(launch_plan *plan, const map_problem *problem, int kernel, uint32_t in_packs)
-{
-    const int pack = size_kernel(plan->program, kernel, problem->traits).pack;
-    const int64_t across = kernel == MAP_PLANE ? pack : 1, rows = problem->axis[DOWN].length;
-    const int64_t row_jobs = problem->axis[ACROSS].length / across;
-    plane_header *head = PARAMETERS(plane_header, plan);
-    *head = (plane_header){row_jobs * divide_up(rows, pack / across), rows, make_divisor(row_jobs),
-                           in_packs};
-    write_strides(write_strides((int64_t *)(head + 1), problem, ACROSS), problem, DOWN);
-    plan->kernel = kernel;
-    plan->groups = count_groups(plan, problem, head->jobs);
-    return true;
-}
-
-static bool plan_plane(launch_plan *plan, map_problem *problem)
-{
-    if (!fits_plane(plan, problem)) return false;
-    const int pack = pack_of(plan, problem);
-    const uint32_t in_packs = find_in_packs(problem, ACROSS, pack);
-    for (int n = 0; n < problem->count; n++) {
-        if (problem->axis[ACROSS].stride[n] && !(in_packs >> n & 1)) return false;
-    }
-    return problem->axis[ACROSS].length % pack == 0 &&
-           cut_plane(plan, problem, MAP_PLANE, in_packs);
-}
-
 static bool reads_an_output(const map_problem *problem)
 {
     for (int n = 0; n < problem->count; n++) {
@@ -90,13 +59,19 @@ static bool reads_an_output(const map_problem *problem)
 // rows twice, which an update in place cannot bear.
 static bool plan_stacks(launch_plan *plan, map_problem *problem)
 {
-    if (!fits_plane(plan, problem)) return false;
     const int height = size_kernel(plan->program, MAP_STACKS, problem->traits).pack;
-    return pack_of(plan, problem) <= height &&
-           (problem->axis[DOWN].length % height == 0 || !reads_an_output(problem)) &&
-           smaller(problem->axis[ACROSS].length, problem->axis[DOWN].length) >=
-               SHORTEST_TILE_SIDE &&
-           cut_plane(plan, problem, MAP_STACKS, 0);
+    if (!height || problem->rank != MAP_SIDES) return false;
+    const int64_t columns = problem->axis[ACROSS].length, rows = problem->axis[DOWN].length;
+    if (pack_of(plan, problem) > height || (rows % height && reads_an_output(problem)) ||
+        smaller(columns, rows) < SHORTEST_TILE_SIDE)
+        return false;
+
+    stack_header *head = PARAMETERS(stack_header, plan);
+    *head = (stack_header){columns * divide_up(rows, height), rows, make_divisor(columns)};
+    write_strides(write_strides((int64_t *)(head + 1), problem, ACROSS), problem, DOWN);
+    plan->kernel = MAP_STACKS;
+    plan->groups = count_groups(plan, problem, head->jobs);
+    return true;
 }
 
 // A work-item's elements are neighbours along the first axis.
@@ -165,9 +140,9 @@ static const struct {
     const char *name;
     bool (*plan)(launch_plan *, map_problem *); // Changes nothing if it returns false.
 } strategies[] = {
-    {"line", plan_small},    {"tiles", plan_tiles},   {"channels", plan_channels},
-    {"plane", plan_plane},   {"stacks", plan_stacks}, {"packs", plan_packs},
-    {"spread", plan_spread},
+    {"line", plan_small},      {"tiles", plan_tiles},   {"channels", plan_channels},
+    {"flat", plan_flat_packs}, {"stacks", plan_stacks}, {"flat", plan_flat},
+    {"packs", plan_packs},     {"spread", plan_spread},
 };
 
 void plan_gpu_map(map_plan *plan, map_problem *problem)

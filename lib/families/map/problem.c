@@ -28,17 +28,23 @@ int64_t *write_strides(int64_t *word, const map_problem *problem, int axis)
     return word;
 }
 
-int64_t write_axes(launch_plan *plan, const map_problem *problem)
+void write_axes_at(int64_t *word, const map_problem *problem)
 {
-    map_header *head = &PARAMETERS(map_parameters, plan)->head;
-    int64_t *word = PARAMETERS(map_parameters, plan)->axes;
-    head->jobs = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
         const divisor length = make_divisor(problem->axis[axis].length);
         memcpy(word, &length, sizeof length);
         word = write_strides(word + sizeof length / sizeof *word, problem, axis);
-        head->jobs *= length.value;
-        if (length.value > 1) head->rank = axis + 1;
+    }
+}
+
+int64_t write_axes(launch_plan *plan, const map_problem *problem)
+{
+    map_header *head = &PARAMETERS(map_parameters, plan)->head;
+    write_axes_at(PARAMETERS(map_parameters, plan)->axes, problem);
+    head->jobs = 1;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        head->jobs *= problem->axis[axis].length;
+        if (problem->axis[axis].length > 1) head->rank = axis + 1;
     }
     return head->jobs;
 }

@@ -28,8 +28,15 @@ void cut_side(launch_plan *plan, map_problem *problem, int side, int axis, int64
 // Returns where the strides end.
 int64_t *write_strides(int64_t *word, const map_problem *problem, int axis);
 
+// Writes each axis's length and strides from there on.
+void write_axes_at(int64_t *word, const map_problem *problem);
+
 // Once the sides are cut. Returns how many jobs there are.
 int64_t write_axes(launch_plan *plan, const map_problem *problem);
+
+// The strategies of flat_gpu.c. The first serves only if no array needs a load for each element.
+bool plan_flat_packs(launch_plan *plan, map_problem *problem);
+bool plan_flat(launch_plan *plan, map_problem *problem);
 
 void plan_gpu_map(map_plan *plan, map_problem *problem);
 void plan_cpu_map(map_plan *plan, map_problem *problem);

@@ -37,5 +37,5 @@ void write_promoted(FILE *out, signature id, const device_traits *traits)
     write_conversion(out, "to_common", widened, type);
     write_conversion(out, "from_half", NDCL_F16, NDCL_F32);
     write_files(out, "map/promoted.h map/promoted.cl");
-    write_files(out, traits->shape == SHAPE_GPU ? "map/promoted_gpu.cl" : "map/promoted_cpu.cl");
+    if (traits->shape == SHAPE_CPU) write_files(out, "map/promoted_cpu.cl");
 }

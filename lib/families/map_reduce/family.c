@@ -47,7 +47,7 @@ static void write_gpu_kernel(FILE *out, signature id, int kernel, const device_t
                                  "declared/argument_pack_gpu.cl map_reduce/operand_gpu.cl");
         write_files(out, "map_reduce/map_reduce_gpu.cl");
     }
-    write_files(out, kernel == REDUCE_SHORT ? "reduce/short_gpu.cl" : "reduce/reduce_gpu.cl");
+    write_files(out, reduction_files(kernel));
 }
 
 static void write_cpu_kernels(FILE *out, signature id, const device_traits *traits)

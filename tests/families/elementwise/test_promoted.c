@@ -21,10 +21,14 @@ static void check_sum(kernel_variant variant, ndcl_type from, ndcl_type to)
     ndcl_stream *stream = variant_stream(variant);
     tell(" %s as %s", ndcl_type_name(from), ndcl_type_name(to));
     const ndcl_shape shape = roll_shape();
-    specimen given = any_specimen(stream, from, shape, MAY_REPEAT);
+    const bool is_usual = one_in(2); // A new output, and inputs that are broadcast.
+    specimen given = is_usual ? broadcast_specimen(stream, from, shape)
+                              : any_specimen(stream, from, shape, MAY_REPEAT);
     specimen converted = plain_specimen(stream, to, shape);
-    specimen other = any_specimen(stream, to, shape, MAY_REPEAT);
-    specimen sum = any_specimen(stream, to, shape, WRITABLE);
+    specimen other = is_usual ? broadcast_specimen(stream, to, shape)
+                              : any_specimen(stream, to, shape, MAY_REPEAT);
+    specimen sum =
+        is_usual ? plain_specimen(stream, to, shape) : any_specimen(stream, to, shape, WRITABLE);
     model_copy(&converted, &given);
     write_expected(&converted.memory);
 

@@ -25,10 +25,15 @@ static void check_swap(ndcl_stream *stream, ndcl_type type, ndcl_type chooser)
     expect_ok(ndcl_define_map(&swap, "out T old, inout T w, in T x, index i, in U y, u8 period",
                               "old = w; if ((i + (y & 7)) % period == 0) w = x;", NULL));
     const ndcl_shape shape = roll_shape();
-    specimen old = any_specimen(stream, type, shape, WRITABLE);
-    specimen w = any_specimen(stream, type, shape, WRITABLE);
-    specimen x = any_specimen(stream, type, shape, MAY_REPEAT);
-    specimen y = any_specimen(stream, chooser, shape, MAY_REPEAT);
+    const bool is_usual = one_in(3); // New outputs, and inputs that are broadcast.
+    specimen old = is_usual ? plain_specimen(stream, type, shape)
+                            : any_specimen(stream, type, shape, WRITABLE);
+    specimen w = is_usual ? plain_specimen(stream, type, shape)
+                          : any_specimen(stream, type, shape, WRITABLE);
+    specimen x = is_usual ? broadcast_specimen(stream, type, shape)
+                          : any_specimen(stream, type, shape, MAY_REPEAT);
+    specimen y = is_usual ? broadcast_specimen(stream, chooser, shape)
+                          : any_specimen(stream, chooser, shape, MAY_REPEAT);
     const bool x_is_scalar = one_in(8);
     const int64_t period = roll(2, 5);
     const ndcl_array given = x_is_scalar ? ndcl_scalar(type, x.memory.expected) : x.view.array;
@@ -113,6 +118,30 @@ TEST(the_most_arguments_may_each_have_a_layout_of_their_own)
     }
 }
 
+// A CPU has a copy of the body for each short length.
+TEST(a_loop_over_a_whole_array_runs_for_each_of_its_elements)
+{
+    const ndcl_kernel *horner;
+    expect_ok(ndcl_define_map(&horner, "out T z, in T x, in T c[:]",
+                              "for (long n = 0; n < len(c); n++) z = z * x + at(c, n);", NULL));
+    static const float factors[] = {1, -2, 3, 0, 1, 2, -1, 3, 1, -3};
+    ndcl_stream *stream = variant_stream(CPU_KERNELS);
+    const ndcl_array x = array_filled(stream, NDCL_F32, NDCL_SHAPE(1001), 2);
+    const ndcl_array on_host = ndcl_host(factors, NDCL_F32, NDCL_SHAPE(LENGTH_OF(factors)));
+    ndcl_array on_device = {0}, z = {0};
+    expect_ok(ndcl_upload(stream, ndcl_new(&on_device), on_host));
+    double right = 0;
+    for (int length = 1; length < LENGTH_OF(factors); length++) {
+        right = 2 * right + factors[length];
+        for (int place = 0; place < 2; place++) {
+            const ndcl_array c = ndcl_slice(place ? on_device : on_host, 0, 1, 1 + length, 1);
+            expect_ok(ndcl_call(stream, horner, NDCL_ARGS(ndcl_new(&z), x, c)));
+            expect_values(stream, z, VALUES(right));
+            expect_ok(ndcl_release(&z));
+        }
+    }
+}
+
 // A CPU copies such an input into the output's order first.
 TEST(a_transposed_input_larger_than_the_cache_is_paired_by_index)
 {
@@ -144,6 +173,7 @@ int main(void)
         cmocka_unit_test(the_most_arguments_may_each_have_a_layout_of_their_own),
         with_small_cache(a_transposed_input_larger_than_the_cache_is_paired_by_index),
         with_small_cache(without_room_for_that_copy_a_map_succeeds_and_leaves_no_message),
+        cmocka_unit_test(a_loop_over_a_whole_array_runs_for_each_of_its_elements),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }

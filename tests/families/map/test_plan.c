@@ -36,17 +36,15 @@ TEST(a_gpu_moves_what_it_can_in_vectors)
 {
     const ndcl_array square = floats(1024, 1024), odd = floats(1001, 1001);
     const ndcl_array shifted = ndcl_slice(floats(1024, 1025), 1, 1, NDCL_OMIT, 1);
+    const ndcl_array gapped = ndcl_slice(floats(1024, 2048), 1, 0, 1024, 1);
     const struct {
         ndcl_array z, y;
         const char *strategy;
         uint32_t across, down;
     } table[] = {
-        {odd, odd, "packs", Z | X | Y, 0},
-        {square, floats(1, 1024), "packs", Z | X | Y, 0},
-        {square, floats(1024, 1), "packs", Z | X, 0},
-        {square, shifted, "packs", Z | X, 0},
+        {gapped, square, "packs", Z | X | Y, 0},
+        {gapped, shifted, "packs", Z | X, 0},
         {shifted, square, "spread", 0, 0},
-        {floats(1 << 20, 3), floats(1, 3), "spread", 0, 0},
         {square, ndcl_transpose(square), "tiles", Z | X, Y},
         {ndcl_transpose(square), square, "tiles", Z, X | Y},
         {odd, ndcl_transpose(odd), "tiles", 0, 0},
@@ -61,6 +59,29 @@ TEST(a_gpu_moves_what_it_can_in_vectors)
         assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.side[DOWN].in_packs,
                          table[row].down);
         assert_int_equal(plan.better_copied, 0);
+    }
+}
+
+TEST(a_contiguous_output_moves_in_vectors_whatever_is_broadcast)
+{
+    const ndcl_array square = floats(1024, 1024), odd = floats(1001, 1001);
+    const struct {
+        ndcl_array z, y;
+        uint32_t in_packs, repeats;
+    } table[] = {
+        {odd, odd, Z | X | Y, 0},
+        {square, floats(1, 1024), Z | X | Y, 0},
+        {square, floats(1024, 1), Z | X, Y},
+        {odd, floats(1, 1001), Z | X, 0},
+        {odd, floats(1001, 1), Z | X, 0},
+        {floats(1 << 20, 3), floats(1, 3), Z | X, 0},
+    };
+    for (int i = 0; i < PAPER_GPUS * LENGTH_OF(table); i++) {
+        const int row = i / PAPER_GPUS;
+        const map_plan plan = plan_for(table[row].z, table[row].y, &paper_gpus[i % PAPER_GPUS]);
+        assert_string_equal(plan.launch.strategy, "flat");
+        assert_int_equal(PARAMETERS(flat_header, &plan.launch)->in_packs, table[row].in_packs);
+        assert_int_equal(PARAMETERS(flat_header, &plan.launch)->repeats, table[row].repeats);
     }
 }
 
@@ -99,6 +120,7 @@ int main(void)
         cmocka_unit_test(a_map_too_small_to_fill_a_gpu_has_a_work_item_for_each_element),
         cmocka_unit_test(the_width_of_indices_follows_the_offsets),
         cmocka_unit_test(only_past_its_cache_does_a_cpu_stream_and_copy_a_transposed_input),
+        cmocka_unit_test(a_contiguous_output_moves_in_vectors_whatever_is_broadcast),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
