@@ -3,7 +3,8 @@
 //   lift      the state of one, given its index and what it is compared with
 //   combine   commutative, and applied in any grouping
 //   finish    the result of a state
-// They avoid branches, so that a CPU's compiler can turn loops over them into vectors.
+// They avoid branches, so that a CPU's compiler can turn loops over them into vectors. `merge`
+// combines the states of whole chunks, as type `merged`. That is wider only for SUMS_IN_INTS.
 //
 // Takes from C:
 //   input_t            an element of the input
@@ -11,6 +12,7 @@
 //   real               the type of a number's real part
 //   result_t           an element of the result
 //   to_number          makes a number of an input_t
+//   to_int             makes an int of an input_t, for SUMS_IN_INTS
 //   to_result          makes a result_t of a number, or of a real
 //   LOWEST             the least number
 //   HIGHEST            the greatest number
@@ -18,6 +20,7 @@
 //   TAKES_MIXED_SIGNS  defined if find may be comparing i64 with u64
 //   FIND               defined in a search
 //   FIND_BY_ARRAY      defined in a search whose thresholds are an array
+//   SUMS_IN_INTS       defined if a chunk's sum of narrow integers is sure to fit an int
 //   NUMBER_CLASS       the CLASS_ of number
 //   DECLARED           defined if a user gives the identity and how to combine
 //   SUM, PROD, MIN, MAX, ANY, ALL, COUNT_NONZERO, MEAN, VAR,
@@ -273,6 +276,32 @@ INLINE result_t finish(state total, const operator_arguments *given)
     return given->mirrored_count ? given->mirrored_count - 1 - total : total;
 }
 
+#elif defined(SUMS_IN_INTS)
+
+typedef int state;
+typedef long merged;
+#define merge(a, b) ((a) + (b))
+#define combine merge
+
+INLINE state identity(void)
+{
+    return 0;
+}
+
+INLINE state lift(input_t element, index_t index, number threshold, const operator_arguments *given)
+{
+    return to_int(element);
+}
+
+INLINE result_t finish(merged total, const operator_arguments *given)
+{
+#ifdef MEAN
+    return total / CONSTANT_AS(real, given);
+#else
+    return total;
+#endif
+}
+
 #else
 
 // The rest have one value for their state.
@@ -347,4 +376,9 @@ INLINE result_t finish(state total, const operator_arguments *given)
     return FINISHED(total);
 }
 
+#endif
+
+#ifndef SUMS_IN_INTS
+typedef state merged;
+#define merge combine
 #endif

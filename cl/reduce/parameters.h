@@ -34,12 +34,13 @@ typedef struct {
     walk reduced;
     divisor kept_ways;
     divisor reduced_ways;
-    int64_t reduced_is_inner; // Whether neighbouring ways differ in their reduced index.
     divisor blocks;
     divisor chunks;
     int64_t chunk_length;
-    int64_t share;    // CPU: (block, chunk) pairs for each work-item,
-    int64_t channels; // and, if each output is a pixel's few channels, their count.
+    int64_t row_length; // GPU: of ragged rows, which their walk pads to whole packs, or else 0.
+    int64_t share;      // CPU: (block, chunk) pairs for each work-item,
+    int32_t channels;   // and, if each output is a pixel's few channels, their count.
+    int32_t reduced_is_inner; // Whether neighbouring ways differ in their reduced index.
     int32_t has_third;
     int32_t in_index_order; // Whether a search may stop at its first match.
     int32_t resumes;        // Whether the results hold those of an earlier pass.

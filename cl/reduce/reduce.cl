@@ -11,6 +11,7 @@
 //   DECLARED       defined if a user gives the identity and how to combine
 // From reduce/operators.cl:
 //   state          a partial result
+//   merged         the same for several chunks
 //   CONSTANT_AS    the operator's constant, such as a threshold, as some type
 //   HAS_VALUES     defined if a state holds a value beside its index
 
@@ -65,7 +66,7 @@ INLINE state lift_at(input_t element, global const input_t *third, const reduce_
 }
 
 INLINE void store_result(global result_t *result, global input_t *third, const reduce_parameters *p,
-                         offsets output, state total)
+                         offsets output, merged total)
 {
     if (is_settled(result, p, output)) return;
 #ifdef DECLARED

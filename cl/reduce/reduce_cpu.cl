@@ -17,6 +17,7 @@
 //   NO_TICKET         marks a lane that has no answer yet
 // From reduce/operators.cl:
 //   state             a partial result
+//   merged            the same for several chunks
 
 // Without `restrict`, every round would first test its rows against the totals.
 static __attribute__((noinline)) void add_full_batch(lanes *restrict all, long count,
@@ -239,13 +240,14 @@ KERNEL_OF(1) reduce_lanes(REDUCE_ARGUMENTS)
     }
 }
 
-// Folds the chunks' states in halves, where they lie.
+// Folds the chunks' states in halves, where they lie, unless their sums would not fit there.
 KERNEL_OF(1) reduce_merge(REDUCE_ARGUMENTS)
 {
     OPEN_ARGUMENTS;
     const long first = get_group_id(0) * p.share;
     const long outputs = min(p.share, p.kept.count - first);
-    for (long left = p.reduced.count; left > 1; left = (left + 1) / 2) {
+    const long unfolded = sizeof(merged) > sizeof(state) ? p.reduced.count : 1;
+    for (long left = p.reduced.count; left > unfolded; left = (left + 1) / 2) {
         for (long chunk = 0; chunk < left / 2; chunk++) {
             global state *lower = partials + chunk * p.kept.count + first;
             global const state *upper = lower + (left + 1) / 2 * p.kept.count;
@@ -255,6 +257,10 @@ KERNEL_OF(1) reduce_merge(REDUCE_ARGUMENTS)
         }
     }
 #pragma unroll 1
-    for (long o = first; o < first + outputs; o++)
-        store_result(result, third, &p, locate(p.axes, p.kept, o), partials[o]);
+    for (long o = first; o < first + outputs; o++) {
+        merged total = partials[o];
+        for (long chunk = 1; chunk < unfolded; chunk++)
+            total = merge(total, partials[chunk * p.kept.count + o]);
+        store_result(result, third, &p, locate(p.axes, p.kept, o), total);
+    }
 }

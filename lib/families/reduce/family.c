@@ -48,9 +48,42 @@ kernel_sizes size_reduction(signature id, int kernel, int width, const device_tr
     return sizes;
 }
 
+bool sums_in_ints(signature id)
+{
+    return id.family == &reduce_family && (id.operation == NDCL_SUM || id.operation == NDCL_MEAN) &&
+           !is_inexact(id.type) && input_width(id) < 4;
+}
+
+// The other operators would pay more for leaving elements out than vectors save them.
+bool takes_ragged_rows(signature id)
+{
+    return id.family == &reduce_family && id.operation < OPERATOR_FIND &&
+           id.operation != NDCL_VAR && id.operation != NDCL_NANVAR;
+}
+
+static bool sums_by_words(signature id, int kernel, const device_traits *traits)
+{
+    return kernel == REDUCE_ALONG_PACKS && traits->multiplies_halves && sums_in_ints(id) &&
+           (id.type == NDCL_U8 || id.type == NDCL_I8);
+}
+
+// Only a small state leaves room for many totals, or many loads, in each work-item.
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
-    return size_reduction(id, kernel, input_width(id), traits);
+    const int width = input_width(id);
+    kernel_sizes sizes = size_reduction(id, kernel, width, traits);
+    if (traits->shape == SHAPE_CPU || state_bytes(id.operation, id.type) > 8 ||
+        describe_reduction(id.operation)->needs_indices || width > 8)
+        return sizes;
+    if (kernel == REDUCE_INTERLEAVED)
+        return (kernel_sizes){VECTOR_BYTES / width, sizes.group, width < 4 ? 2 : 4, .outputs = 1};
+    if (width >= 4) return sizes;
+
+    if (kernel == REDUCE_ACROSS) sizes.depth = 8;
+    if (kernel == REDUCE_ACROSS_PACKS) sizes.pack = sizes.outputs = ACROSS_BYTES / width;
+    if (kernel == REDUCE_ALONG_PACKS && (width == 2 || sums_by_words(id, kernel, traits)))
+        sizes.depth = 4;
+    return sizes;
 }
 
 void write_operator_types(FILE *out, signature id)
@@ -80,29 +113,44 @@ void write_reduction_types(FILE *out, signature id)
     write_conversion(out, "to_input", working, id.type);
 }
 
+static void write_types(FILE *out, signature id)
+{
+    write_reduction_types(out, id);
+    if (!sums_in_ints(id)) return;
+    define_number(out, "SUMS_IN_INTS", 1);
+    write_conversion(out, "to_int", id.type, NDCL_I32);
+}
+
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
     define_pack_bytes(out, id, kernel, traits);
     define_number(out, "MAX_LANES", size(id, kernel, traits).volume);
+    define_number(out, "RAGGED_ROWS", kernel == REDUCE_ALONG_PACKS && takes_ragged_rows(id));
+    define_number(out, "SUMS_BY_WORDS", sums_by_words(id, kernel, traits));
     define_number(out, "MERGES", kernel == REDUCE_MERGE);
 }
+
+#define ROUND_FILES "reduce/fold_gpu.cl reduce/round_gpu.cl reduce/reduce_gpu.cl"
 
 static const family_files files = {
     .buffers = 4,
     .parameters = "reduce/parameters.h",
     .parameter_bytes = sizeof(reduce_parameters),
-    .write_types = write_reduction_types,
+    .write_types = write_types,
     .write_settings = write_settings,
     .on[SHAPE_GPU] =
         {
             "common/arithmetic.cl reduce/operators.cl reduce/input.cl reduce/reduce.cl",
             {
-                [REDUCE_ALONG] = {"reduce_along_elements", .files = "reduce/reduce_gpu.cl"},
-                [REDUCE_ALONG_PACKS] = {"reduce_along_packs", .files = "reduce/reduce_gpu.cl"},
-                [REDUCE_ACROSS] = {"reduce_across_elements", .files = "reduce/reduce_gpu.cl"},
-                [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", .files = "reduce/reduce_gpu.cl"},
-                [REDUCE_MERGE] = {"reduce_merge", .files = "reduce/reduce_gpu.cl"},
+                [REDUCE_ALONG] = {"reduce_along_elements", .files = ROUND_FILES},
+                [REDUCE_ALONG_PACKS] = {"reduce_along_packs", .files = ROUND_FILES},
+                [REDUCE_ACROSS] = {"reduce_across_elements", .files = ROUND_FILES},
+                [REDUCE_ACROSS_PACKS] = {"reduce_across_packs", .files = ROUND_FILES},
+                [REDUCE_MERGE] = {"reduce_merge",
+                                  .files = "reduce/fold_gpu.cl reduce/merge_gpu.cl"},
                 [REDUCE_SHORT] = {"reduce_short", .files = "reduce/short_gpu.cl"},
+                [REDUCE_INTERLEAVED] = {"reduce_interleaved",
+                                        .files = "reduce/fold_gpu.cl reduce/interleaved_gpu.cl"},
             },
         },
     .on[SHAPE_CPU] =
@@ -117,6 +165,11 @@ static const family_files files = {
             },
         },
 };
+
+const char *reduction_files(int kernel)
+{
+    return files.on[SHAPE_GPU].kernels[kernel].files;
+}
 
 static void list_rows(void)
 {

@@ -38,12 +38,14 @@ static void fill_walks(reduce_parameters *p, const reduce_problem *problem)
 }
 
 // The partial states form a dense array of (chunks, outputs), to be reduced over its first axis.
-static void plan_merge(launch_plan *plan, reduce_problem *problem, int64_t chunks)
+// The outputs are those of the first launch's walk, which may be padded.
+static void plan_merge(launch_plan *plan, reduce_problem *problem, const reduce_parameters *first)
 {
+    const int64_t chunks = first->chunks.value;
     int64_t stride = 1;
     for (int axis = 0; axis < problem->kept.rank; axis++) {
         problem->kept.axis[axis].stride[SOURCE] = stride;
-        stride *= problem->kept.axis[axis].length;
+        stride *= first->axes[first->kept.first + axis].length.value;
     }
     problem->kept.offset[SOURCE] = 0;
     problem->reduced = (layout){1, chunks, {0}, {{chunks, {[SOURCE] = stride}}}};
@@ -116,6 +118,10 @@ static void plan_first(launch_plan *plan, const reduce_problem *problem, bool wi
     if (problem->kept.count == 0) return;
     fill_walks(PARAMETERS(reduce_parameters, plan), problem);
     (problem->traits->shape == SHAPE_GPU ? plan_gpu_reduce : plan_cpu_reduce)(plan, problem);
+    // Padding lengthens the walks.
+    const reduce_parameters *p = PARAMETERS(reduce_parameters, plan);
+    plan->program.wide |= problem->traits->shape == SHAPE_GPU &&
+                          larger(p->kept.count, p->reduced.count) > NARROW_LIMIT;
 }
 
 void plan_pass(reduce_plan *plan, reduce_problem *problem, int64_t pass, bool wide)
@@ -132,11 +138,11 @@ void plan_pass(reduce_plan *plan, reduce_problem *problem, int64_t pass, bool wi
     if (p->chunks.value <= 1) return;
 
     // The two launches share states, so they must agree on the width of an index.
-    const int64_t states = p->chunks.value * problem->kept.count;
+    const int64_t states = p->chunks.value * p->kept.count;
     plan->first.program.wide |= problem->traits->shape == SHAPE_GPU && states > INT32_MAX / 2;
     plan->partial_bytes = states * state_bytes(problem->program.operation, problem->program.type);
     begin_plan(&plan->merge, problem->program, plan->first.program.wide, problem->traits);
-    plan_merge(&plan->merge, problem, p->chunks.value);
+    plan_merge(&plan->merge, problem, p);
     PARAMETERS(reduce_parameters, &plan->merge)->resumes = pass > 0;
 }
 

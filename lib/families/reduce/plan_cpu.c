@@ -53,7 +53,7 @@ void plan_cpu_reduce(launch_plan *plan, const reduce_problem *problem)
     const work_split split = choose_split(p, problem);
     const kernel_sizes sizes = size_kernel(problem->program, split.kernel, problem->traits);
     set_split(plan, split);
-    p->channels = count_channels(p, problem);
+    p->channels = (int32_t)count_channels(p, problem);
 
     const int64_t row = problem->kept.axis[0].length;
     p->blocks = make_divisor(p->kept.count / row * divide_up(row, split.kept));

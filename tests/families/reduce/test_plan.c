@@ -71,7 +71,7 @@ TEST(each_layout_of_a_sum_gets_the_strategy_that_suits_it)
 {
     const ndcl_array square = FLOATS(16384, 16384), triples = FLOATS(1 << 24, 3);
     const table_row table[] = {
-        {"one line", FLOATS(1 << 26), 0, "rows, packs, chunks", "rows, chunks"},
+        {"one line", FLOATS(1 << 26), 0, "interleaved, chunks", "rows, chunks"},
         {"rows", square, 1, "rows, packs", "rows"},
         {"rows backwards", ndcl_flip(square, NDCL_AXES(1)), 1, "rows, packs", "rows"},
         {"rows through a transpose", ndcl_transpose(square), 0, "rows, packs", "rows"},
@@ -79,8 +79,12 @@ TEST(each_layout_of_a_sum_gets_the_strategy_that_suits_it)
         {"odd columns", FLOATS(16384, 16383), 0, "columns, chunks", "columns, chunks"},
         {"rows of 3", triples, 1, "one lane", "short rows"},
         {"rows of 15", FLOATS(1 << 22, 15), 1, "short rows", "short rows"},
-        {"3 columns", triples, 0, "short columns, chunks", "few outputs, chunks"},
-        {"2 columns", FLOATS(1 << 24, 2), 0, "few outputs, chunks", "few outputs, chunks"},
+        {"3 columns", triples, 0, "interleaved, chunks", "few outputs, chunks"},
+        {"2 columns", FLOATS(1 << 24, 2), 0, "interleaved, chunks", "few outputs, chunks"},
+        {"odd rows", FLOATS(16384, 16383), 1, "rows, packs", "rows"},
+        {"odd columns of bytes", paper_array(NDCL_U8, NDCL_SHAPE(16384, 16383)), 0,
+         "columns, packs, chunks", "columns, chunks"},
+        {"3 short columns", FLOATS(1 << 16, 100, 3), 1, "short columns", "few outputs"},
         {"no outputs", FLOATS(0, 5), 1, "nothing", "nothing"},
     };
     check_table(plan_sum, table, LENGTH_OF(table));

@@ -75,15 +75,25 @@ static void model_reduction(const reference_reduction *reference, const specimen
     free(elements);
 }
 
+// Runs that are long enough to be read in vectors, with a few channels or many.
+static ndcl_shape roll_long_runs(void)
+{
+    const int64_t channels = one_in(2) ? roll(1, 5) : roll(6, 140);
+    const int64_t longest = most_elements() / 6 < 40000 ? most_elements() / 6 : 40000;
+    return NDCL_SHAPE(roll(1, 3), roll(1, 2), 1 + roll(longest / 2, longest) / channels, channels);
+}
+
 static void check_reduction(kernel_variant variant, ndcl_reduction reduction, ndcl_type type)
 {
     const reference_reduction *reference = find_reference(reduction);
     ndcl_stream *stream = variant_stream(variant);
     tell(" %s of %s", reference->name, ndcl_type_name(type));
-    const ndcl_shape shape = roll_shape();
+    const bool is_long = one_in(6);
+    const ndcl_shape shape = is_long ? roll_long_runs() : roll_shape();
     const grouping groups = roll_grouping(shape);
     const view_use use = reference->fears_repeats && !holds_integers(type) ? WRITABLE : MAY_REPEAT;
-    specimen from = any_specimen(stream, type, shape, use);
+    specimen from =
+        is_long ? plain_specimen(stream, type, shape) : any_specimen(stream, type, shape, use);
     specimen to = roll_specimen(stream, reference->result_type(type), groups.result, WRITABLE);
     specimen picked = roll_specimen(stream, type, groups.result, WRITABLE);
     for (int64_t i = 0; i < from.view.count; i++)
@@ -189,6 +199,19 @@ TEST(small_integers_and_bools_widen)
     EXPECT(NDCL_PROD, NDCL_U16, NDCL_SHAPE(3), VALUES(1000, 2000, 3000), NDCL_AXES(0), NDCL_U64,
            VALUES(6e9));
     EXPECT(NDCL_MAX, NDCL_U8, NDCL_SHAPE(3), VALUES(1, 200, 3), NDCL_AXES(0), NDCL_U8, VALUES(200));
+}
+
+// Their chunks are summed in 32 bits.
+TEST(sums_of_narrow_integers_count_past_2_to_the_31)
+{
+    EXPECT(NDCL_SUM, NDCL_I8, NDCL_SHAPE(1 << 25), VALUES(-128), NDCL_AXES(0), NDCL_I64,
+           VALUES(-4294967296));
+    EXPECT(NDCL_MEAN, NDCL_I16, NDCL_SHAPE(200, 70001), VALUES(-32768), NDCL_AXES(1), NDCL_F64,
+           VALUES(-32768));
+    EXPECT(NDCL_MEAN, NDCL_I16, NDCL_SHAPE(70001, 201), VALUES(32767), NDCL_AXES(0), NDCL_F64,
+           VALUES(32767));
+    EXPECT(NDCL_MEAN, NDCL_I16, NDCL_SHAPE(70, 70001, 3), VALUES(32767), NDCL_AXES(1), NDCL_F64,
+           VALUES(32767));
 }
 
 TEST(no_axes_reduces_nothing_but_still_widens)
@@ -386,6 +409,7 @@ int main(void)
         cmocka_unit_test(a_flipped_batch_sums_in_its_own_order),
         cmocka_unit_test(a_result_may_overwrite_its_source),
         cmocka_unit_test(a_result_converts_to_a_destination_of_the_same_kind),
+        cmocka_unit_test(sums_of_narrow_integers_count_past_2_to_the_31),
     };
     return cmocka_run_group_tests(tests, NULL, close_variants);
 }
