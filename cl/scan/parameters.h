@@ -38,7 +38,8 @@ typedef struct {
 
     int32_t streaming; // CPU: whether stores should bypass the cache,
     int64_t share;     // the jobs of each work-item,
-    int64_t period;    // and the tiles, a power of two, after which carries are settled.
+    int64_t period;    // the tiles, a power of two, after which carries are settled,
+    int64_t channels;  // and the length of a contiguous tile's innermost side, if that is short.
     walk_axis axes[MAX_AXES - 1];
 } scan_parameters;
 

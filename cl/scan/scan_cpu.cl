@@ -93,6 +93,53 @@ INLINE void scan_across(result_t *restrict to, global const input_t *from, int l
     }
 }
 
+// Whole lines of a few elements, one after the other. With a constant length, the compiler deals
+// them to lanes by shuffles.
+INLINE void scan_short_lines(result_t *restrict to, global const input_t *from, int lines,
+                             int length, bool exclusive)
+{
+    VECTORISED
+    for (long line = 0; line < lines; line++) {
+        state total = identity();
+        UNROLLED_UP_TO (k, length, MAX_CHANNELS)
+            to[line * length + k] =
+                leave(advance(&total, enter(from[line * length + k]), exclusive));
+    }
+}
+
+// A few lines whose elements alternate. Their additions then overlap.
+INLINE void scan_few_lines(result_t *restrict to, global const input_t *from, int lines, int rows,
+                           carries *restrict all, bool exclusive)
+{
+    state carry[MAX_CHANNELS], total[MAX_CHANNELS];
+    UNROLLED_UP_TO (k, lines, MAX_CHANNELS) {
+        carry[k] = combine(all->settled[k], all->recent[k]);
+        total[k] = identity();
+    }
+#pragma unroll 2
+    for (long i = 0; i < rows * lines; i += lines) {
+        UNROLLED_UP_TO (k, lines, MAX_CHANNELS)
+            to[i + k] = leave(combine(carry[k], advance(&total[k], enter(from[i + k]), exclusive)));
+    }
+    UNROLLED_UP_TO (k, lines, MAX_CHANNELS)
+        all->recent[k] = combine(all->recent[k], total[k]);
+}
+
+// For a contiguous tile whose inner side has a few elements, like an image's channels.
+INLINE void scan_channels(result_t *to, global const input_t *from, int lines, int rows,
+                          carries *all, const scan_parameters *p, bool exclusive)
+{
+    for (long i = 0; i < lines * rows; i += LINE_BYTES / sizeof *from)
+        PREFETCH(from + lines * rows + i);
+    UNROLLED (extra, MAX_CHANNELS - 1) {
+        if (p->channels != 2 + extra) continue;
+        if (p->side[INNER].length > 1)
+            scan_few_lines(to, from, 2 + extra, rows, all, exclusive);
+        else
+            scan_short_lines(to, from, lines, 2 + extra, exclusive);
+    }
+}
+
 static void write_run(global result_t *restrict to, long step, const result_t *restrict from,
                       int count, bool streaming)
 {
@@ -138,7 +185,9 @@ INLINE void scan_tile(global result_t *result, global const input_t *input, int 
                *across = p->side[lines_are_inner ? INNER : OUTER].stride;
 
     result_t tile[VOLUME];
-    if (lines_are_inner && lines >= MIN_LINES_ACROSS && across[SOURCE] == 1) {
+    if (p->channels) {
+        scan_channels(tile, input, lines, rows, all, p, exclusive);
+    } else if (lines_are_inner && lines >= MIN_LINES_ACROSS && across[SOURCE] == 1) {
 #ifdef SUMS_OCTETS
         const ulong bytes = (size_t)result | (lines | along[TARGET]) * sizeof *result;
         if (p->streaming && p->pass != TO_TOTALS && across[TARGET] == 1 &&

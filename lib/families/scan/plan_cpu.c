@@ -27,6 +27,18 @@ static int64_t balanced_period(const scan_side *along, int64_t additions_per_til
     return period;
 }
 
+static int64_t count_channels(const scan_parameters *p)
+{
+    const bool is_inner = p->side[INNER].length > 1;
+    const scan_side *first = &p->side[is_inner ? INNER : ALONG], *second = first + 1;
+    const bool is_contiguous =
+        first->stride[SOURCE] == 1 && second->stride[SOURCE] == first->length;
+    return is_contiguous && first->length > 1 && first->length <= MAX_CHANNELS &&
+                   first->tile.value == first->length
+               ? first->length
+               : 0;
+}
+
 void plan_cpu_scan(launch_plan *plan, const scan_problem *problem)
 {
     scan_parameters *p = PARAMETERS(scan_parameters, plan);
@@ -45,6 +57,7 @@ void plan_cpu_scan(launch_plan *plan, const scan_problem *problem)
     // Chunks are read twice, which pays only if half of the threads would be idle.
     const int64_t wanted = 2 * bundles <= threads ? threads * CHUNKS_PER_THREAD / bundles : 1;
     p->jobs = bundles * cut_lines(p, wanted);
+    p->channels = count_channels(p);
     p->period = balanced_period(&p->side[ALONG], across ? rows : 1);
 
     const int64_t line_bytes = problem->result_width * p->side[ALONG].piece_length;
