@@ -5,14 +5,14 @@
 // Takes from C:
 //   GROUP      work-items in a group
 //   DEPTH      terms in a slab
-//   OUTPUTS    rows, and columns, of a work-item's totals
+//   OUTPUTS    columns of a work-item's totals
+//   ITEM_ROWS  rows of a work-item's totals
 //   TILE_SIDE  the side of a square tile of the result
 //   input_t    an element of a factor or of the target
-// From matmul/slab_gpu.cl:
-//   FOR_TILE   names something of this kernel
 
 // A third slab would pass the 48 KiB that a kernel may have.
-enum { FOR_TILE(slab_count) = 2, PER_COPY = VECTOR_BYTES / sizeof(input_t), BLOCK_SIDE = 16 };
+enum { OF_KERNEL(slab_count) = 2, PER_COPY = VECTOR_BYTES / sizeof(input_t), BLOCK_SIDE = 16 };
+enum { COPIES = TILE_SIDE * DEPTH / PER_COPY / GROUP };
 
 // The padding puts the eight lines that `ldmatrix` reads together in different banks.
 #define LINE_LENGTH(along_terms) ((along_terms) ? DEPTH : TILE_SIDE)
@@ -20,7 +20,7 @@ enum { FOR_TILE(slab_count) = 2, PER_COPY = VECTOR_BYTES / sizeof(input_t), BLOC
 
 typedef struct {
     input_t left[TILE_SIDE * LINE_PITCH(true)], right[TILE_SIDE * LINE_PITCH(true)];
-} FOR_TILE(slab);
+} OF_KERNEL(slab);
 
 typedef struct {
     global const input_t *slab;
@@ -32,10 +32,10 @@ typedef struct {
 typedef struct {
     lined_factor left, right;
     index_t terms_left; // From the start of the slab that is fetched next.
-} FOR_TILE(feed);
+} OF_KERNEL(feed);
 
-INLINE lined_factor FOR_TILE(begin_fetch)(global const input_t *slab, const product_parameters *p,
-                                          int column, index_t first_side)
+INLINE lined_factor OF_KERNEL(begin_fetch)(global const input_t *slab, const product_parameters *p,
+                                           int column, index_t first_side)
 {
     const walk_axis *axis = &p->axes[column == LEFT ? ROW_AXIS : COLUMN_AXIS];
     const bool along_terms = p->term_stride[column] == 1;
@@ -49,29 +49,50 @@ INLINE lined_factor FOR_TILE(begin_fetch)(global const input_t *slab, const prod
 INLINE void start_copies(local input_t *to, lined_factor *from, bool along_terms, int terms_left,
                          uint item)
 {
-    const uint in_line = LINE_LENGTH(along_terms) / PER_COPY;
-    const int place = item % in_line * PER_COPY;
+    const uint in_line = LINE_LENGTH(along_terms) / PER_COPY, lines = GROUP / in_line;
+    const int place = item % in_line * PER_COPY, line = item / in_line;
+    const uint address = (uint)(size_t)(to + line * LINE_PITCH(along_terms) + place);
+    global const input_t *first = from->slab + (line * from->line_stride + place);
+    from->slab += along_terms ? DEPTH : DEPTH * (long)from->line_stride;
+#define COPY(k, size, bytes)                                                                       \
+    asm volatile("cp.async.cg.shared.global [%0], [%1], " size                                     \
+                 ";" ::"r"(address + 2 * k * lines * LINE_PITCH(along_terms)),                     \
+                 "l"(first + k * (int)lines * from->line_stride), "r"(bytes)                       \
+                 : "memory")
+    if (terms_left == DEPTH && from->sides_left == TILE_SIDE) {
+        UNROLLED (k, COPIES)
+            COPY(k, "16", 0);
+        return;
+    }
     const int inside =
         clamp((along_terms ? terms_left : from->sides_left) - place, 0, (int)PER_COPY);
-    UNROLLED (k, TILE_SIDE * DEPTH / PER_COPY / GROUP) {
-        const int line = item / in_line + k * (GROUP / in_line);
-        const bool has_line = line < (along_terms ? from->sides_left : terms_left);
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(
-                         (uint)(size_t)(to + line * LINE_PITCH(along_terms) + place)),
-                     "l"(from->slab + line * from->line_stride + place),
-                     "r"(has_line ? 2 * inside : 0)
-                     : "memory");
+    UNROLLED (k, COPIES) {
+        const bool has_line = line + k * (int)lines < (along_terms ? from->sides_left : terms_left);
+        COPY(k, "16, %2", has_line ? 2 * inside : 0);
     }
-    from->slab += along_terms ? DEPTH : DEPTH * (long)from->line_stride;
 }
 
-// Four squares of 8: the block's two halves along its side, and then the same for the later terms.
-INLINE uint4 read_block(local const input_t *slab, bool along_terms, int side, int term, uint item)
+// The bytes from the start of a slab to that place.
+INLINE uint bytes_to(bool along_terms, uint side, uint term)
 {
-    side += item / 8 % 2 * 8;
-    term += item / 16 % 2 * 8;
-    const int line = (along_terms ? side : term) + item % 8, place = along_terms ? term : side;
-    const uint address = (uint)(size_t)(slab + line * LINE_PITCH(along_terms) + place);
+    return 2 * (along_terms ? side * LINE_PITCH(true) + term : term * LINE_PITCH(false) + side);
+}
+
+// The address that a work-item gives for the first block from `side` on. A block is four squares of
+// 8, and `mma` wants those of the left factor along the side first, and the right's along the
+// terms.
+INLINE uint address_block(local const input_t *slab, bool along_terms, bool is_left, uint side,
+                          uint item)
+{
+    const uint line = item % 8, early = item / 8 % 2 * 8, late = item / 16 % 2 * 8;
+    side += (is_left ? early : late) + (along_terms ? line : 0);
+    const uint term = (is_left ? late : early) + (along_terms ? 0 : line);
+    return (uint)(size_t)slab + bytes_to(along_terms, side, term);
+}
+
+INLINE uint4 read_block(uint first, bool along_terms, int block, int step)
+{
+    const uint address = first + bytes_to(along_terms, block * BLOCK_SIDE, step * BLOCK_SIDE);
     uint a, b, c, d;
     if (along_terms)
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
@@ -95,26 +116,28 @@ INLINE void add_block(float *upper, float *lower, uint4 down, uint2 across)
                    "r"(across.y));
 }
 
-INLINE void add_slab(float total[OUTPUTS][OUTPUTS], local const FOR_TILE(slab) * slab,
+INLINE void add_slab(float total[ITEM_ROWS][OUTPUTS], local const OF_KERNEL(slab) * slab,
                      int2 along_terms, uint item)
 {
-    const int row = FOR_TILE(row)(item / 32 * 32, 0), column = FOR_TILE(column)(item / 32 * 32, 0);
+    const int row = OF_KERNEL(row)(item / 32 * 32, 0),
+              column = OF_KERNEL(column)(item / 32 * 32, 0);
+    const uint left = address_block(slab->left, along_terms.x, true, row, item);
+    const uint right = address_block(slab->right, along_terms.y, false, column, item);
     UNROLLED (step, DEPTH / BLOCK_SIDE) {
         uint4 across[OUTPUTS / 4];
         UNROLLED (j, OUTPUTS / 4)
-            across[j] = read_block(slab->right, along_terms.y, column + j * BLOCK_SIDE,
-                                   step * BLOCK_SIDE, item);
-        UNROLLED (i, OUTPUTS / 2) {
-            const uint4 down = read_block(slab->left, along_terms.x, row + i * BLOCK_SIDE,
-                                          step * BLOCK_SIDE, item);
+            across[j] = read_block(right, along_terms.y, j, step);
+        UNROLLED (i, ITEM_ROWS / 2) {
+            const uint4 down = read_block(left, along_terms.x, i, step);
             UNROLLED (j, OUTPUTS / 2)
                 add_block(&total[2 * i][2 * j], &total[2 * i + 1][2 * j], down,
-                          j % 2 ? across[j / 2].yw : across[j / 2].xz);
+                          j % 2 ? across[j / 2].hi : across[j / 2].lo);
         }
     }
 }
 
-INLINE void start_slab(local FOR_TILE(slab) * to, FOR_TILE(feed) * in, int2 along_terms, uint item)
+INLINE void start_slab(local OF_KERNEL(slab) * to, OF_KERNEL(feed) * in, int2 along_terms,
+                       uint item)
 {
     const int terms_left = (int)min(in->terms_left, (index_t)DEPTH);
     start_copies(to->left, &in->left, along_terms.x, terms_left, item);
@@ -122,8 +145,8 @@ INLINE void start_slab(local FOR_TILE(slab) * to, FOR_TILE(feed) * in, int2 alon
     in->terms_left -= DEPTH;
 }
 
-INLINE void sum_slabs(float total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slabs,
-                      FOR_TILE(feed) * in, int2 along_terms, uint item)
+INLINE void sum_slabs(float total[ITEM_ROWS][OUTPUTS], local OF_KERNEL(slab) * slabs,
+                      OF_KERNEL(feed) * in, int2 along_terms, uint item)
 {
     start_slab(&slabs[0], in, along_terms, item);
     bool is_last = false;
@@ -138,8 +161,8 @@ INLINE void sum_slabs(float total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slab
 }
 
 // Each pair of layouts has a loop of its own, in which all addresses are constants apart.
-INLINE void FOR_TILE(sum)(float total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slabs,
-                          FOR_TILE(feed) * in, uint item)
+INLINE void OF_KERNEL(sum)(float total[ITEM_ROWS][OUTPUTS], local OF_KERNEL(slab) * slabs,
+                           OF_KERNEL(feed) * in, uint item)
 {
     if (in->left.along_terms && in->right.along_terms)
         sum_slabs(total, slabs, in, (int2)(1, 1), item);

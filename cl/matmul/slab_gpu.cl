@@ -8,9 +8,8 @@
 //   input_t    an element of a factor or of the target
 //   number     the type that is computed in
 
-#ifndef FOR_TILE
+#ifndef LOADS
 
-#define FOR_TILE(name) JOIN(NAME, _##name)
 #define LOADS (TILE_SIDE * DEPTH / GROUP)
 
 // One work-item's part in fetching a factor. Neighbours run along the axis with the shorter stride.
@@ -39,16 +38,16 @@ INLINE input_t fetch(const fetcher *f, int k, index_t terms_left)
 // The padding spreads a column over the banks, and keeps fours aligned.
 typedef struct {
     number left[DEPTH][TILE_SIDE + 4], right[DEPTH][TILE_SIDE + 4];
-} FOR_TILE(slab);
+} OF_KERNEL(slab);
 
 typedef struct {
     fetcher left, right;
     index_t terms_left; // From the start of the slab that is fetched next.
     input_t next_left[LOADS], next_right[LOADS];
-} FOR_TILE(feed);
+} OF_KERNEL(feed);
 
-INLINE fetcher FOR_TILE(begin_fetch)(global const input_t *slab, const product_parameters *p,
-                                     int column, index_t first_side)
+INLINE fetcher OF_KERNEL(begin_fetch)(global const input_t *slab, const product_parameters *p,
+                                      int column, index_t first_side)
 {
     const walk_axis *axis = &p->axes[column == LEFT ? ROW_AXIS : COLUMN_AXIS];
     const long term_stride = p->term_stride[column];
@@ -67,7 +66,7 @@ INLINE fetcher FOR_TILE(begin_fetch)(global const input_t *slab, const product_p
     return f;
 }
 
-INLINE void FOR_TILE(fetch_slab)(FOR_TILE(feed) * in)
+INLINE void OF_KERNEL(fetch_slab)(OF_KERNEL(feed) * in)
 {
     UNROLLED (k, LOADS) {
         in->next_left[k] = fetch(&in->left, k, in->terms_left);
@@ -78,7 +77,7 @@ INLINE void FOR_TILE(fetch_slab)(FOR_TILE(feed) * in)
     in->right.slab = START_AT(input_t, in->right.slab, in->right.slab_step);
 }
 
-INLINE void FOR_TILE(store_slab)(local FOR_TILE(slab) * to, const FOR_TILE(feed) * in)
+INLINE void OF_KERNEL(store_slab)(local OF_KERNEL(slab) * to, const OF_KERNEL(feed) * in)
 {
     const fetcher *a = &in->left, *b = &in->right;
     UNROLLED (k, LOADS) {

@@ -1,9 +1,11 @@
-// Sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does. Four
-// neighbouring work-items share a row of a block, and each holds one of four terms.
+// Template: sums a tile of f64 in Hopper's tensor cores, which round as a fused multiply-add does.
+// Four neighbouring work-items share a row of a block, and each holds one of four terms.
 //
 // Takes from C:
 //   DEPTH              terms in a slab
-//   OUTPUTS            rows, and columns, of a work-item's totals
+//   OUTPUTS            columns of a work-item's totals
+//   ITEM_ROWS          rows of a work-item's totals
+//   TILE_SIDE          the side of a square tile of the result
 //   USES_TENSOR_CORES  1 if tensor cores sum this kernel's tiles
 // From matmul/slab_gpu.cl:
 //   fetcher            a work-item's part in fetching a factor
@@ -11,25 +13,27 @@
 
 #if USES_TENSOR_CORES
 
-enum { FOR_TILE(slab_count) = 2 };
+enum { OF_KERNEL(slab_count) = 2 };
 
 // A work-item's part of half a slab.
 typedef struct {
-    double down[8], across[4];
-} fragments;
+    double down[ITEM_ROWS], across[4];
+} OF_KERNEL(fragments);
 
-INLINE void read_fragments(fragments *to, local const FOR_TILE(slab) * slab, uint item, int first)
+INLINE void OF_KERNEL(read_fragments)(OF_KERNEL(fragments) * to, local const OF_KERNEL(slab) * slab,
+                                      uint item, int first)
 {
     const int term = first + item % 4;
-    UNROLLED (i, 8)
-        to->down[i] = slab->left[term][FOR_TILE(row)(item, i)];
+    UNROLLED (i, ITEM_ROWS)
+        to->down[i] = slab->left[term][OF_KERNEL(row)(item, i)];
     UNROLLED (j, 4)
-        to->across[j] = slab->right[term][item / 32 % 4 * 32 + j * 8 + item / 4 % 8];
+        to->across[j] = slab->right[term][item % TILE_SIDE / 32 * 32 + j * 8 + item / 4 % 8];
 }
 
-INLINE void add_fragments(double total[OUTPUTS][OUTPUTS], const fragments *of)
+INLINE void OF_KERNEL(add_fragments)(double total[ITEM_ROWS][OUTPUTS],
+                                     const OF_KERNEL(fragments) * of)
 {
-    UNROLLED (block, 16) {
+    UNROLLED (block, 2 * ITEM_ROWS) {
         const int i = block / 4 * 2, j = block % 4 * 2;
         asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
                      " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
@@ -40,40 +44,47 @@ INLINE void add_fragments(double total[OUTPUTS][OUTPUTS], const fragments *of)
 }
 
 // A slab is multiplied in less time than memory takes to answer. Four neighbours read one sector in
-// each of their four loads, so one request from each covers a slab.
-INLINE void warm_cache(const fetcher *f, uint item, index_t terms_left)
+// each of their loads, so they take turns to ask for it.
+INLINE void OF_KERNEL(warm_cache)(const fetcher *f, uint item, index_t terms_left, int ahead)
 {
-    enum { SLABS_AHEAD = 4 };
-    const int k = item % LOADS;
-    if (is_inside(f, k, terms_left - SLABS_AHEAD * DEPTH))
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(f->slab + SLABS_AHEAD * f->slab_step +
-                                                      (f->at + k * f->step)));
+    UNROLLED (four, LOADS / 4) {
+        const int k = 4 * four + item % 4;
+        if (is_inside(f, k, terms_left - ahead * DEPTH))
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(f->slab + ahead * f->slab_step +
+                                                          (f->at + k * f->step)));
+    }
 }
 
 // Only one group fits a multiprocessor, so nothing else would hide its waits. A slab's second half
 // is therefore held over the barrier, and multiplied while the next slabs are read and fetched.
-INLINE void FOR_TILE(sum)(double total[OUTPUTS][OUTPUTS], local FOR_TILE(slab) * slabs,
-                          FOR_TILE(feed) * in, uint item)
+INLINE void OF_KERNEL(sum)(double total[ITEM_ROWS][OUTPUTS], local OF_KERNEL(slab) * slabs,
+                           OF_KERNEL(feed) * in, uint item)
 {
-    FOR_TILE(fetch_slab)(in);
-    FOR_TILE(store_slab)(&slabs[0], in);
-    FOR_TILE(fetch_slab)(in);
-    fragments early, late = {0};
+    enum { SLABS_AHEAD = 4 };
+    OF_KERNEL(fetch_slab)(in);
+#pragma unroll 1
+    for (int ahead = 0; ahead <= SLABS_AHEAD + 1; ahead++) {
+        OF_KERNEL(warm_cache)(&in->left, item, in->terms_left, ahead);
+        OF_KERNEL(warm_cache)(&in->right, item, in->terms_left, ahead);
+    }
+    OF_KERNEL(store_slab)(&slabs[0], in);
+    OF_KERNEL(fetch_slab)(in);
+    OF_KERNEL(fragments) early, late = {0};
     int now = 0;
 #pragma unroll 1
     do {
         barrier(CLK_LOCAL_MEM_FENCE);
-        read_fragments(&early, &slabs[now], item, 0);
-        add_fragments(total, &late);
-        FOR_TILE(store_slab)(&slabs[!now], in);
-        FOR_TILE(fetch_slab)(in);
-        warm_cache(&in->left, item, in->terms_left);
-        warm_cache(&in->right, item, in->terms_left);
-        read_fragments(&late, &slabs[now], item, 4);
-        add_fragments(total, &early);
+        OF_KERNEL(read_fragments)(&early, &slabs[now], item, 0);
+        OF_KERNEL(add_fragments)(total, &late);
+        OF_KERNEL(store_slab)(&slabs[!now], in);
+        OF_KERNEL(fetch_slab)(in);
+        OF_KERNEL(warm_cache)(&in->left, item, in->terms_left, SLABS_AHEAD);
+        OF_KERNEL(warm_cache)(&in->right, item, in->terms_left, SLABS_AHEAD);
+        OF_KERNEL(read_fragments)(&late, &slabs[now], item, 4);
+        OF_KERNEL(add_fragments)(total, &early);
         now = !now;
     } while (in->terms_left > -2 * DEPTH);
-    add_fragments(total, &late);
+    OF_KERNEL(add_fragments)(total, &late);
 }
 
 #endif

@@ -10,25 +10,32 @@ enum { MAX_SLABS_BYTES = 320 << 10 };
 // With a cache line in each, these rows take 12 of the 16 registers that AVX2 has.
 enum { STRIP_ROWS = 6 };
 
-// A tile's work-items form a square. Each needs many totals to outweigh its reads of local memory,
-// unless a product takes several instructions. Intel's GPUs, whose waves are the narrowest, have
-// too few registers for so many.
+// A work-item needs many totals to outweigh its reads of local memory, unless a product takes
+// several instructions. Intel's GPUs, whose waves are the narrowest, have too few registers for so
+// many, and only Hopper's are known to have enough for complex ones.
+static bool keeps_many_totals(int type, const device_traits *traits)
+{
+    if (traits->wave_size <= 16 || traits->group_size < 256) return false;
+    if (type == NDCL_U32) return !traits->lacks_integer_mad;
+    return type == NDCL_C64 ? traits->is_hopper : describe_type(type)->class == CLASS_FLOAT;
+}
+
 static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *traits)
 {
-    const bool is_large = kernel == MATMUL_TILED && traits->group_size >= 256;
-    const bool is_cheap =
-        type == NDCL_U32 ? !traits->lacks_integer_mad : describe_type(type)->class == CLASS_FLOAT;
-    const int across = is_large ? 16 : 8,
-              outputs = is_large && is_cheap && traits->wave_size > 16 ? 8 : 4;
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
         return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
+    const bool is_medium = kernel == MATMUL_MEDIUM_TILES,
+               has_many = keeps_many_totals(type, traits);
+    if (is_medium && (!has_many || type == NDCL_U32)) return NO_KERNEL;
+
+    const int across = kernel == MATMUL_TILED && traits->group_size >= 256 ? 16 : 8;
+    const int outputs = has_many && kernel != MATMUL_SMALL_TILES ? 8 : 4;
     // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab. So do
     // Intel's, beside 16 totals of that width.
     const bool is_cramped = outputs == 8 ? !traits->is_hopper : traits->wave_size <= 16;
-    const int depth = is_cramped && describe_type(type)->width >= 8 ? 4 : 8;
     return (kernel_sizes){.pack = 1,
-                          .group = across * across,
-                          .depth = depth,
+                          .group = across * (is_medium ? 2 * across : across),
+                          .depth = is_cramped && describe_type(type)->width >= 8 ? 4 : 8,
                           .side = {across * outputs, across * outputs},
                           .outputs = outputs};
 }
@@ -36,7 +43,7 @@ static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *trai
 static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *traits)
 {
     const int width = describe_type(type)->width;
-    if (kernel == MATMUL_SMALL_TILES) return NO_KERNEL;
+    if (kernel == MATMUL_MEDIUM_TILES || kernel == MATMUL_SMALL_TILES) return NO_KERNEL;
     if (kernel != MATMUL_TILED) return (kernel_sizes){.pack = 1, .volume = (8 << 10) / width};
 
     // Three squares of real numbers, whose side is whole strips each way.
@@ -55,11 +62,13 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
     if (kernel == MATMUL_HALVES) {
         const kernel_sizes tile = {
-            .pack = 1, .group = 256, .depth = 32, .side = {128, 128}, .outputs = 8};
+            .pack = 2, .group = 256, .depth = 32, .side = {128, 128}, .outputs = 8};
         return uses_tensor_cores(id.type, kernel, traits) ? tile : NO_KERNEL;
     }
-    return (traits->shape == SHAPE_GPU ? size_for_gpu : size_for_cpu)(accumulator_type(id.type),
-                                                                      kernel, traits);
+    if (traits->shape == SHAPE_CPU) return size_for_cpu(accumulator_type(id.type), kernel, traits);
+    kernel_sizes sizes = size_for_gpu(accumulator_type(id.type), kernel, traits);
+    if (sizes.outputs) sizes.pack = (int)smaller(VECTOR_BYTES / input_width(id), 4);
+    return sizes;
 }
 
 bool uses_tensor_cores(int type, int kernel, const device_traits *traits)
@@ -84,7 +93,14 @@ static void write_types(FILE *out, signature id)
 
 static void write_settings(FILE *out, signature id, int kernel, const device_traits *traits)
 {
-    define_number(out, "TILE_SIDE", size(id, kernel, traits).side[TARGET]);
+    define_pack_bytes(out, id, kernel, traits);
+    const kernel_sizes sizes = size(id, kernel, traits);
+    const int side = sizes.side[TARGET];
+    define_number(out, "TILE_SIDE", side);
+    define_number(out, "SLABS",
+                  traits->is_hopper && is_inexact(id.type) && kernel != MATMUL_SMALL_TILES ? 2 : 1);
+    if (sizes.group && side)
+        define_number(out, "ITEM_ROWS", side * side / sizes.group / sizes.outputs);
     define_number(out, "MERGES", kernel == MATMUL_MERGE);
     define_number(out, "USES_TENSOR_CORES", uses_tensor_cores(id.type, kernel, traits));
 }
@@ -105,6 +121,7 @@ static const family_files files = {
             "matmul/matmul.cl",
             {
                 [MATMUL_TILED] = {"matmul_tiled", .files = TILE_FILES},
+                [MATMUL_MEDIUM_TILES] = {"matmul_medium_tiles", .files = TILE_FILES},
                 [MATMUL_SMALL_TILES] = {"matmul_small_tiles", .files = TILE_FILES},
                 [MATMUL_SUMS] = {"matmul_sums", .files = "matmul/sums_gpu.cl"},
                 [MATMUL_MERGE] = {"matmul_merge", .files = "matmul/sums_gpu.cl"},

@@ -5,8 +5,15 @@
 #include "cl/matmul/parameters.h"
 #include "families/table.h"
 
-// A CPU has no small tiles. The last is for f16, on a GPU that multiplies that.
-enum { MATMUL_TILED, MATMUL_SMALL_TILES, MATMUL_SUMS, MATMUL_MERGE, MATMUL_HALVES };
+// A CPU has one size of tile. The last is for f16, on a GPU that multiplies that.
+enum {
+    MATMUL_TILED,
+    MATMUL_MEDIUM_TILES,
+    MATMUL_SMALL_TILES,
+    MATMUL_SUMS,
+    MATMUL_MERGE,
+    MATMUL_HALVES
+};
 
 // Whose program a product's ranks call for. All but the first are CLBlast's.
 typedef enum { OWN_KERNELS, BLAS_GEMM, BLAS_GEMV, BLAS_DOT, BLAS_ROUTINES } blas_routine;

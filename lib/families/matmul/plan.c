@@ -66,16 +66,26 @@ static int side_of(const launch_plan *plan, int kernel, const device_traits *tra
     return size_kernel(plan->program, kernel, traits).side[TARGET];
 }
 
-// Small tiles do less per load, but pad less and spread further.
-static bool prefers_small_tiles(const launch_plan *plan, const product_form *job,
-                                const device_traits *traits)
+// Smaller tiles do less per load, but pad less and spread further.
+static int choose_tiles(const launch_plan *plan, const product_form *job,
+                        const device_traits *traits)
 {
-    const int64_t large = side_of(plan, MATMUL_TILED, traits);
-    const int64_t small = side_of(plan, MATMUL_SMALL_TILES, traits);
-    const int64_t tiles = count_tiles(job, large);
+    static const int tenths_per_output[] = {
+        [MATMUL_TILED] = 10, [MATMUL_MEDIUM_TILES] = 11, [MATMUL_SMALL_TILES] = 15};
     const int64_t most_chunks = larger(job->terms.length / MIN_TILE_TERMS, 1);
-    return 2 * tiles * most_chunks < traits->compute_units ||
-           2 * tiles * large * large > 3 * count_tiles(job, small) * small * small;
+    int chosen = MATMUL_SMALL_TILES;
+    int64_t least = INT64_MAX;
+    for (int kernel = MATMUL_TILED; kernel <= MATMUL_SMALL_TILES; kernel++) {
+        const kernel_sizes sizes = size_kernel(plan->program, kernel, traits);
+        if (!sizes.pack) continue;
+        const int64_t side = sizes.side[TARGET], tiles = count_tiles(job, side);
+        const int64_t cost = tiles * side * side * tenths_per_output[kernel];
+        const bool fills = tiles * most_chunks * sizes.group >= 128LL * traits->compute_units;
+        if (cost >= least || !(fills || kernel == MATMUL_SMALL_TILES)) continue;
+        chosen = kernel;
+        least = cost;
+    }
+    return chosen;
 }
 
 // Tensor cores are so much faster that they repay padding a tile to four times its size.
@@ -104,14 +114,22 @@ static void plan_tiles(launch_plan *plan, const product_form *job, const device_
     const bool on_gpu = traits->shape == SHAPE_GPU;
     const bool in_halves =
         suits_halves(job, traits) && lies_in_lines(job, LEFT) && lies_in_lines(job, RIGHT);
-    const bool is_small = on_gpu && !in_halves && prefers_small_tiles(plan, job, traits);
-    plan->strategy = in_halves ? "tensor cores" : is_small ? "small tiles" : "tiles";
-    plan->kernel = in_halves ? MATMUL_HALVES : is_small ? MATMUL_SMALL_TILES : MATMUL_TILED;
+    static const struct {
+        const char *name;
+        int per_unit;
+    } strategies[] = {[MATMUL_TILED] = {"tiles", 2},
+                      [MATMUL_MEDIUM_TILES] = {"medium tiles", 8},
+                      [MATMUL_SMALL_TILES] = {"small tiles", 16},
+                      [MATMUL_HALVES] = {"tensor cores", 2}};
+    plan->kernel = in_halves ? MATMUL_HALVES
+                   : on_gpu  ? choose_tiles(plan, job, traits)
+                             : MATMUL_TILED;
+    plan->strategy = strategies[plan->kernel].name;
 
     const int64_t side = side_of(plan, plan->kernel, traits);
     p->tiles[ROW_AXIS] = make_divisor(divide_up(job->rows.length, side));
     p->tiles[COLUMN_AXIS] = make_divisor(divide_up(job->columns.length, side));
-    const int64_t per_unit = !on_gpu ? JOBS_PER_UNIT : is_small ? 16 : 2;
+    const int64_t per_unit = on_gpu ? strategies[plan->kernel].per_unit : JOBS_PER_UNIT;
     plan->groups =
         cut_sums(p, count_tiles(job, side), per_unit * traits->compute_units, MIN_TILE_TERMS);
     if (on_gpu) return;

@@ -117,7 +117,8 @@ static bool suits_gpu(const blas_call *call, int64_t units)
 bool favours_blas(signature id, const device_traits *traits)
 {
     if (traits->shape == SHAPE_CPU) return false;
-    return id.operation != BLAS_GEMM || !uses_tensor_cores(id.type, MATMUL_TILED, traits);
+    const bool ours_are_faster = traits->is_hopper && (id.type == NDCL_F64 || id.type == NDCL_C64);
+    return id.operation != BLAS_GEMM || !ours_are_faster;
 }
 
 bool suits_blas(const blas_call *call, const device_traits *traits)
