@@ -145,8 +145,8 @@ const command bench_command = {
     .summary = "Measure operations as shares of a plain copy's speed",
     .details =
         "A NAME selects the workloads whose names begin so.\n"
-        "  reverse           run by default; likewise permute rot90 turn sum argmax var nanmean\n"
-        "                    nanvar average find scan map dot search transfer\n"
+        "  reverse           run by default; likewise permute rot90 turn read sum argmax var\n"
+        "                    nanmean nanvar average find scan map dot search transfer\n"
         "  random.permute    200 seeded cases; likewise random.sum random.map random.reduce\n"
         "  apply             functions of mixed types and awkward broadcasts; likewise reduce\n"
         "  first-call        time a new process's first reverse, with ndcl's cache cold and warm\n"

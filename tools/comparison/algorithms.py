@@ -20,6 +20,8 @@ UNEVEN_EDGES = np.linspace(LOW, HIGH, BINS + 1, dtype="f4") ** 3 / HIGH**2
 # Longer than TOP, and odd, since PyTorch's median of an even count is the lower middle element.
 MINIATURE = 101
 SAME_CALL = {"top.flat": "top.rows", "median.tiny": "median.rows", "median.long": "median.rows"}
+TYPED = ("apply.", "reduce.")  # These have inputs of any type.
+PERIOD = 65521
 SPECIAL_FUNCTIONS = {
     "numpy": "scipy.special",
     "cupy": "cupyx.scipy.special",
@@ -35,13 +37,22 @@ def normal_pool(size: int) -> Array:
     return np.random.default_rng(0).standard_normal(size, dtype=np.float32)
 
 
+def periodic(type_name: str, shape: list[int]) -> Array:
+    """From 1 to 100, or for floats a sixteenth of that."""
+    dtype = np.dtype(f"{type_name[0]}{int(type_name[1:]) // 8}")
+    whole = np.random.default_rng(0).integers(1, 101, PERIOD)
+    return np.resize((whole / 16 if dtype.kind == "f" else whole).astype(dtype), shape)
+
+
 def host_inputs(line: Line, pool_size: int) -> list[Array]:
     """Normal values are slow to draw, so all inputs take theirs from one pool."""
     generator = np.random.default_rng(1)
     inputs: list[Array] = []
     for recipe in line["inputs"]:
         shape = recipe["shape"]
-        if "below" in recipe:
+        if line["algorithm"].startswith(TYPED):
+            values = periodic(recipe["type"], shape)
+        elif "below" in recipe:
             values = generator.integers(recipe["below"], size=shape)
         elif "density" in recipe:
             values = generator.integers(2**16, size=shape, dtype="u2") < int(
@@ -62,7 +73,7 @@ def largest_normal_input(lines: list[Line]) -> int:
 
 
 def miniature(line: Line) -> Line:
-    recipes = [r | {"shape": [MINIATURE] * len(r["shape"])} for r in line["inputs"]]
+    recipes = [r | {"shape": [MINIATURE if n > 1 else 1 for n in r["shape"]]} for r in line["inputs"]]
     return line | {"inputs": [r | {"below": MINIATURE} if "below" in r else r for r in recipes]}
 
 
@@ -111,6 +122,24 @@ def numpy_calls(xp: Any, rows: int) -> Calls:
         "bincount": xp.bincount,
         "bincount.many": xp.bincount,
         "bincount.weights": lambda w, x: xp.bincount(x, w),
+    }
+
+
+def typed_calls(xp: Any) -> Calls:
+    return {
+        "apply.bytes": xp.multiply,
+        "apply.doubles": xp.add,
+        "apply.outer": xp.add,
+        "apply.rows": xp.add,
+        "apply.channels": xp.multiply,
+        "apply.square": lambda x: x**2,
+        "apply.root": lambda x: x**0.5,
+        "apply.halves": xp.exp,
+        "apply.sine": xp.sin,
+        "reduce.bytes": lambda x: x.sum(1),
+        "reduce.shorts": lambda x: xp.amax(x, 1),
+        "reduce.pixels": lambda x: x.mean(1, dtype=xp.float64),
+        "reduce.planes": lambda x: x.sum((0, 2)),
     }
 
 
@@ -184,7 +213,7 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     name = "sort" if name in ("sort.flat", "sort.rows", "sort.short", "sort.long") else name
     name = SAME_CALL.get(name, name)
     special = SPECIAL_FUNCTIONS[library.module]
-    calls = numpy_calls(library.xp, rows)
+    calls = numpy_calls(library.xp, rows) | typed_calls(library.xp)
     calls |= program_calls(library.xp, lambda x: import_module(special).erf(x))
     if name == "program.prices" and library.module == "numpy" and not find_spec("scipy"):
         raise NotComparable  # NumPy has no erf.
@@ -219,4 +248,5 @@ def agrees_with_numpy(library: NumPy, line: Line) -> bool:
         # Where an index repeats, the other libraries write any one of its values.
         inputs[1] = np.arange(MINIATURE)[::-1].copy()
     found, expected = last_result(library), last_result(NumPy(on_gpu=False))
-    return found.shape == expected.shape and bool(np.allclose(found, expected, 0, 1e-4))
+    relative = 2e-3 if line["algorithm"].startswith(TYPED) else 0  # f16 has 11 bits.
+    return found.shape == expected.shape and bool(np.allclose(found, expected, relative, 1e-4))

@@ -74,7 +74,8 @@ def measure_product(library: NumPy, line: Line) -> float:
         generator.integers(-3, 4, shape, "int8").astype(TYPES[line["type"]])
         for shape in ((batch, rows, terms), (batch, terms, columns))
     )
-    expected = np.dot(a[-1, -1].astype("f8"), b[-1, :, -1].astype("f8")).astype(a.dtype)
+    exact = np.result_type(a.dtype, "f8")
+    expected = np.dot(a[-1, -1].astype(exact), b[-1, :, -1].astype(exact)).astype(a.dtype)
     factors = [library.upload(host.squeeze()) for host in (a, b)]
     call = library.multiplier(line["type"])
     if library.sample(call(factors), np.array([batch * rows * columns - 1]))[0] != expected:

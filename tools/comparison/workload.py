@@ -20,6 +20,7 @@ TYPES = {
     "f16": "float16",
     "f32": "float32",
     "f64": "float64",
+    "c64": "complex64",
     "c128": "complex128",
 }
 MOVES = ("copy", "rot90", "reverse", "upload", "download")

@@ -36,10 +36,9 @@ static ndcl_status add(ndcl_stream *stream, ndcl_array destination, ndcl_array s
     return status ? status : ndcl_call(stream, kernel, NDCL_ARGS(destination, other, source));
 }
 
-static ndcl_status mix_fused(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
-                             const workload *work)
+static ndcl_status mix(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
+                       const workload *work)
 {
-    (void)work;
     static const ndcl_kernel *kernel;
     static ndcl_array all;
     ndcl_status status = NDCL_OK;
@@ -49,7 +48,7 @@ static ndcl_status mix_fused(ndcl_stream *stream, ndcl_array destination, ndcl_a
         all = ndcl_host(weights, NDCL_F32, NDCL_SHAPE(COUNT_OF(weights)));
     }
     if (!status) status = ndcl_call(stream, kernel, NDCL_ARGS(destination, all, source));
-    return status ? status : ndcl_wait(stream);
+    return status || !work->job->waits ? status : ndcl_wait(stream);
 }
 
 static ndcl_status mix_in_a_loop(ndcl_stream *stream, ndcl_array destination, ndcl_array source,
@@ -103,6 +102,7 @@ static ndcl_status launch_nothing(ndcl_stream *stream, ndcl_array destination, n
 
 const job add_job = {"add", add, shape_of_source, is_added, .has_second_input = true};
 const job axpy_job = {"axpy", axpy, ACCUMULATES(0.5)};
-const job fused_job = {"mix", mix_fused, ACCUMULATES(TOTAL_WEIGHT), .waits = true};
+const job mix_job = {"mix", mix, ACCUMULATES(TOTAL_WEIGHT)};
+const job fused_job = {"mix", mix, ACCUMULATES(TOTAL_WEIGHT), .waits = true};
 const job loop_job = {"mix-loop", mix_in_a_loop, ACCUMULATES(TOTAL_WEIGHT), .waits = true};
 const job empty_job = {"nothing", launch_nothing, ACCUMULATES(0), .waits = true};

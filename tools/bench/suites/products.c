@@ -26,12 +26,18 @@ static const product products[] = {
     {"matmul.medium", NDCL_F32, {1, 1024, 1024, 1024}},
     {"matmul.small", NDCL_F32, {1, 128, 128, 128}},
     {"matmul.deep", NDCL_F32, {1, 64, 1 << 20, 64}},
+    {"matmul.tall", NDCL_F32, {1, 1 << 20, 128, 50}},
+    {"matmul.tall.wider", NDCL_F32, {1, 1 << 20, 100, 128}},
     {"matmul.batched", NDCL_F32, {64, 512, 512, 512}},
     {"matmul.tiny", NDCL_F32, {1 << 22, 4, 4, 4}},
     {"matmul.vector.right", NDCL_F32, {1, 16384, 16384, 1}},
     {"matmul.vector.left", NDCL_F32, {1, 1, 16384, 16384}},
     {"matmul.dot", NDCL_F32, {1, 1, 1 << 27, 1}},
     {"matmul.f64", NDCL_F64, {1, 4096, 4096, 4096}},
+    {"matmul.f64.tall", NDCL_F64, {1, 1 << 20, 128, 50}},
+    {"matmul.f64.tall.wider", NDCL_F64, {1, 1 << 20, 100, 128}},
+    {"matmul.f64.deep", NDCL_F64, {1, 50, 1 << 20, 50}},
+    {"matmul.c64", NDCL_C64, {1, 2048, 2048, 2048}},
     {"matmul.f16", NDCL_F16, {1, 4096, 4096, 4096}},
     {"matmul.f16.odd", NDCL_F16, {1, 4095, 4095, 4095}},
     {"matmul.f16.batched", NDCL_F16, {64, 512, 512, 512}},
@@ -49,7 +55,8 @@ typedef struct {
 static double count_operations(const product *job)
 {
     const int64_t *length = job->length;
-    return 2 * (double)(length[BATCH] * length[ROWS] * length[TERMS] * length[COLUMNS]);
+    return (job->type == NDCL_C64 ? 8 : 2) *
+           (double)(length[BATCH] * length[ROWS] * length[TERMS] * length[COLUMNS]);
 }
 
 static int64_t count_bytes(const product *job)
@@ -72,7 +79,7 @@ static product shrunk_to_fit(product job, const ndcl_device_info *info)
     return job;
 }
 
-// Small whole numbers, whose sums are exact in any order.
+// Small whole numbers, whose sums are exact in any order. A complex element is 1 + i times one.
 static int element(int64_t index)
 {
     return (int)random_below(&(uint64_t){(uint64_t)index}, 7) - 3;
@@ -88,6 +95,8 @@ static exit_status upload_elements(operands *all, ndcl_array *array, int64_t fir
     for (int64_t i = 0; i < count; i++) {
         if (type == NDCL_F16) ((uint16_t *)data)[i] = halves[element(first + i) + 3];
         if (type == NDCL_F32) ((float *)data)[i] = (float)element(first + i);
+        if (type == NDCL_C64)
+            ((float *)data)[2 * i] = ((float *)data)[2 * i + 1] = (float)element(first + i);
         if (type == NDCL_F64) ((double *)data)[i] = element(first + i);
         if (type == NDCL_I32) ((int32_t *)data)[i] = element(first + i);
     }
@@ -123,7 +132,7 @@ static exit_status check_output(const operands *all, int64_t index)
                  element(first_of_b + k * n[COLUMNS] + index % n[COLUMNS]);
 
     union {
-        float f32;
+        float f32, parts[2];
         double f64;
         int32_t i32;
         uint16_t f16;
@@ -135,7 +144,9 @@ static exit_status check_output(const operands *all, int64_t index)
         stored.i32 = stored.f16;
         right = half_of((double)right);
     }
-    const double found = type == NDCL_F32 ? stored.f32 : type == NDCL_F64 ? stored.f64 : stored.i32;
+    if (type == NDCL_C64) stored.f64 = stored.parts[0] == 0 ? stored.parts[1] / 2 : NAN;
+    const bool is_whole = type == NDCL_F16 || type == NDCL_I32;
+    const double found = is_whole ? stored.i32 : type == NDCL_F32 ? stored.f32 : stored.f64;
     if (found == (double)right) return SUCCEEDED;
     return FAIL(FAILED, "%s: element %" PRId64 " is %g, not %" PRId64, all->job.name, index, found,
                 right);
@@ -205,7 +216,7 @@ static exit_status measure_product(operands *all, const char *device, bool has_c
 
     // CLBlast would take a batch one matrix at a time.
     const bool has_choice =
-        has_clblast && n[BATCH] == 1 && (all->job.type == NDCL_F32 || all->job.type == NDCL_F64);
+        has_clblast && n[BATCH] == 1 && all->job.type != NDCL_F16 && all->job.type != NDCL_I32;
     double ms[NDCL_MATMUL_OWN + 1] = {0};
     for (int kernels = 0; kernels <= (has_choice ? NDCL_MATMUL_OWN : 0); kernels++)
         TRY(time_product(all, (ndcl_matmul_kernels)kernels, &ms[kernels]));

@@ -1,5 +1,6 @@
 #include "bench/trials/outcome.h"
 
+#include "bench/algorithms/typed.h"
 #include "bench/trials/inputs.h"
 
 static void print_lengths(const ndcl_array *array)
@@ -47,7 +48,8 @@ void print_outcome(const trial *t, const outcome *measured, bool as_json)
             print_lengths(&t->input[i]);
         }
         if (t->result[0].kind == NDCL_KIND_DEVICE && t->typed) {
-            printf(" result=");
+            printf(" %s=", t->typed->function ? ndcl_function_name(t->typed->function)
+                                              : ndcl_reduction_name(t->typed->reduction));
             print_lengths(&t->result[0]);
         }
         if (ratio > 0) printf(" ratio=%.2f", ratio);

@@ -10,6 +10,7 @@
 #define SQUARE SHAPE(16384, 16384)
 #define CUBE SHAPE(512, 512, 512)
 #define POWER SHAPE(1000, 32768)
+#define FRAMES SHAPE(64, 1080, 1920, 3), .is_batch = true
 #define TRIPLES SHAPE(1 << 26, 3)
 
 const workload plain_copy = {"copy", &copy_job, NDCL_F32, FLAT};
@@ -36,10 +37,16 @@ static const workload standard[] = {
     {"permute.cube", &copy_job, NDCL_F64, CUBE, ORDER(2, 1, 0)},
     {"permute.odd", &copy_job, NDCL_F32, SHAPE(6007, 20011), ORDER(1, 0)},
     {"permute.odd.bytes", &copy_job, NDCL_U8, SHAPE(16001, 32003), ORDER(1, 0)},
+    {"permute.odd.shorts", &copy_job, NDCL_U16, SHAPE(9001, 21001), ORDER(1, 0)},
+    {"permute.mirror", &copy_job, NDCL_U8, FRAMES, .flips = AXIS(2)},
+    {"permute.colours", &copy_job, NDCL_U8, FRAMES, .flips = AXIS(3)},
+    {"permute.pixels", &copy_job, NDCL_U8, SHAPE(64, 3, 1080, 1920), ORDER(0, 2, 3, 1),
+     .is_batch = true},
     {"permute.rank6", &copy_job, NDCL_F32, SHAPE(24, 24, 24, 24, 24, 24), ORDER(5, 3, 1, 0, 4, 2)},
 
     {"rot90.images", &rot90_job, NDCL_F32, SHAPE(256, 3, 512, 512), .axes = AXIS(2) | AXIS(3),
      .is_batch = true},
+    {"rot90.pixels", &rot90_job, NDCL_U8, FRAMES, .axes = AXIS(1) | AXIS(2)},
     {"rot90.tiny", &rot90_job, NDCL_F32, SHAPE(1 << 22, 3, 4, 4), .axes = AXIS(2) | AXIS(3),
      .is_batch = true},
 
@@ -57,6 +64,7 @@ static const workload standard[] = {
     {"turn.rectangle.power", &rearrange_job, NDCL_F32, POWER, ORDER(1, 0)},
     {"turn.rectangle.thin", &rearrange_job, NDCL_F32, SHAPE(50000017, 3), ORDER(1, 0)},
 
+    {"read", &read_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
     {"sum.all", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0) | AXIS(1)},
     {"sum.columns", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(0)},
     {"sum.rows", &sum_job, NDCL_F32, SQUARE, .axes = AXIS(1)},
@@ -95,6 +103,7 @@ static const workload standard[] = {
     {"map.mixed.odd", &add_job, NDCL_F32, SHAPE(16001, 16001), ORDER(1, 0)},
     {"map.planes", &add_job, NDCL_F32, TRIPLES, ORDER(1, 0)},
     {"map.pixels", &add_job, NDCL_F32, SHAPE(3, 1 << 26), ORDER(1, 0)},
+    {"map.loop", &mix_job, NDCL_F32, FLAT},
     {"map.small", &fused_job, NDCL_F32, SHAPE(1000)},
     {"map.small.loop", &loop_job, NDCL_F32, SHAPE(1000)},
 

@@ -31,9 +31,9 @@ typedef struct {
 
 extern const job copy_job, rot90_job, reverse_job, upload_job, download_job;
 extern const job sum_job, var_job, nanmean_job, argmax_job, find_job, cumsum_job;
-extern const job nanvar_job, average_job;
+extern const job nanvar_job, average_job, read_job;
 extern const job copy_in_place_job, rot90_in_place_job, rearrange_job;
-extern const job add_job, axpy_job, fused_job, loop_job, empty_job, dot_job, search_job;
+extern const job add_job, axpy_job, mix_job, fused_job, loop_job, empty_job, dot_job, search_job;
 
 // Workloads that are also judged together.
 typedef struct {

@@ -52,7 +52,7 @@ _ndcl() {
     source:*:-*) _ndcl_offer '--vendor --no-fp64 --manifest --list --types --ops --device --cache-dir --help' ;;
     source:*) compopt +o default ;;
     bench:*:-*) _ndcl_offer '--json --transposes --device --cache-dir --help' ;;
-    bench:*) _ndcl_offer 'reverse permute rot90 turn sum argmax var nanmean nanvar average find scan map dot search transfer random.permute random.sum random.map random.reduce apply reduce first-call first-matmul matmul algorithms' ;;
+    bench:*) _ndcl_offer 'reverse permute rot90 turn read sum argmax var nanmean nanvar average find scan map dot search transfer random.permute random.sum random.map random.reduce apply reduce first-call first-matmul matmul algorithms' ;;
     esac
 }
 

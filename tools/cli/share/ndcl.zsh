@@ -75,6 +75,6 @@ bench)
         '--device=[an index from `ndcl devices`, gpu, cpu, rank, or part of a name]:DEVICE:(gpu cpu rank)' \
         '--cache-dir=[where compiled programs are kept]:DIR:_files -/' \
         '--help[describe the command]' \
-        '*:operand:{compadd reverse permute rot90 turn sum argmax var nanmean nanvar average find scan map dot search transfer random.permute random.sum random.map random.reduce apply reduce first-call first-matmul matmul algorithms}'
+        '*:operand:{compadd reverse permute rot90 turn read sum argmax var nanmean nanvar average find scan map dot search transfer random.permute random.sum random.map random.reduce apply reduce first-call first-matmul matmul algorithms}'
     ;;
 esac
