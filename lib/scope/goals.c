@@ -8,20 +8,9 @@
 enum { JOINING_WINDOW = 16 };
 
 typedef struct {
-    buffer *value; // It holds a reference to a promise that is not for an assignment.
-    assignment *to;
-    uint64_t serial;
-} goal;
-
-typedef struct {
     int count;
     goal at[MAX_OUTPUTS];
 } goal_group;
-
-typedef struct {
-    size_t count, capacity;
-    goal *at;
-} goal_list;
 
 typedef enum { FUSE_ALL, FUSE_ALL_BUT_LAST, FUSE_NONE } fusion;
 
@@ -59,13 +48,19 @@ static ndcl_status add_goal(goal_list *list, buffer *value, assignment *to)
     return NDCL_OK;
 }
 
+ndcl_status list_goal(backlog *held, goal_list *list, buffer *value, assignment *to,
+                      const char *reason)
+{
+    log_cut(held, origin_of(&(goal){value, to, 0}), reason);
+    return add_goal(list, value, to);
+}
+
 static int compare_goals(const void *a, const void *b)
 {
     const uint64_t first = ((const goal *)a)->serial, second = ((const goal *)b)->serial;
     return (first > second) - (first < second);
 }
 
-// Runs them in the order of their calls, unless making the list has failed, and frees it.
 static ndcl_status finish_list(backlog *held, goal_list *list, ndcl_status status, fusion mode)
 {
     if (list->count > 1) qsort(list->at, list->count, sizeof *list->at, compare_goals);
@@ -91,8 +86,6 @@ static bool will_be_kept(const buffer *promise, const goal_group *group)
     const goal *member = find_in_group(group, promise);
     return member ? !member->to : is_wanted(promise);
 }
-
-typedef bool input_test(const buffer *read, const buffer *subject);
 
 static bool is_changing(const buffer *read, const buffer *changing)
 {
@@ -129,8 +122,7 @@ static ndcl_status compute_endangered(backlog *held, buffer *changing, const goa
         for (int n = 0; n < call->count && !status; n++) {
             buffer *result = call->arguments[n].result;
             if (!result || find_in_group(group, result) || !is_wanted(result)) continue;
-            log_cut(held, &call->from, reason);
-            status = add_goal(&list, result, NULL);
+            status = list_goal(held, &list, result, NULL, reason);
         }
     }
     TRY(finish_list(held, &list, status, FUSE_ALL));
@@ -284,106 +276,18 @@ ndcl_status compute_readers(backlog *held, buffer *changing, const char *reason)
     return compute_endangered(held, changing, NULL, reason);
 }
 
-// Whether only held calls keep its memory. The caller holds one more reference to `borrowed`.
-static bool is_released(const buffer *array, const buffer *borrowed)
+ndcl_status run_listed_goals(backlog *held, goal_list *list, ndcl_status status)
 {
-    return array->memory && !array->is_exposed &&
-           array->references - (array == borrowed) == array->held.reads + array->held.writes;
+    return finish_list(held, list, status, FUSE_ALL);
 }
 
-// An array that is released will never be read again, but as it is now.
-static void drop_needless_assignments(backlog *held, const buffer *borrowed)
+ndcl_status store_alone(backlog *held, assignment *entry)
 {
-    int kept = 0;
-    for (int i = 0; i < held->assignment_count; i++) {
-        if (is_released(held->assignments[i].target.memory, borrowed))
-            end_assignment(held, &held->assignments[i]);
-        else if (kept++ != i)
-            held->assignments[kept - 1] = held->assignments[i];
-    }
-    held->assignment_count = kept;
+    const goal alone = {entry->value.memory, entry, entry->from.serial};
+    return is_done(&alone) ? NDCL_OK : run_goals(held, &alone, 1, FUSE_ALL);
 }
 
-static ndcl_status list_assignments(backlog *held, goal_list *list, const char *reason)
+bool depends_on(const backlog *held, const held_call *call, input_test *test, const buffer *subject)
 {
-    drop_needless_assignments(held, NULL);
-    for (int i = 0; i < held->assignment_count; i++) {
-        assignment *entry = &held->assignments[i];
-        log_cut(held, &entry->from, reason);
-        TRY(add_goal(list, entry->value.memory, entry));
-    }
-    return NDCL_OK;
-}
-
-// A failure costs only the assignments that depend on what failed.
-static void salvage_assignments(backlog *held, ndcl_status failure)
-{
-    const saved_message first = save_message();
-    scope_state *at_fault = held->at_fault;
-    for (int i = 0; i < held->assignment_count; i++) {
-        assignment *entry = &held->assignments[i];
-        const goal alone = {entry->value.memory, entry, entry->from.serial};
-        if (is_done(&alone) || !run_goals(held, &alone, 1, FUSE_ALL)) continue;
-        restore_message(&first);
-        fail_scope(entry->from.root, failure);
-        end_assignment(held, entry);
-    }
-    restore_message(&first);
-    held->at_fault = at_fault;
-}
-
-static ndcl_status list_promises(backlog *held, goal_list *list, uint64_t first,
-                                 promise_test *chooses, const void *context, const char *reason)
-{
-    for (held_call *call = held->newest; call && call->from.serial >= first; call = call->older) {
-        for (int n = 0; n < call->count; n++) {
-            buffer *result = call->arguments[n].result;
-            bool is_chosen = result && is_wanted(result) && (!chooses || chooses(result, context));
-            for (int i = 0; is_chosen && i < held->assignment_count; i++)
-                is_chosen = held->assignments[i].value.memory != result;
-            if (!is_chosen) continue;
-            log_cut(held, &call->from, reason);
-            TRY(add_goal(list, result, NULL));
-        }
-    }
-    return NDCL_OK;
-}
-
-ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *chooses,
-                              const void *context, const char *reason)
-{
-    goal_list list = {0};
-    ndcl_status status = list_assignments(held, &list, reason);
-    if (!status) status = list_promises(held, &list, first, chooses, context, reason);
-    status = finish_list(held, &list, status, FUSE_ALL);
-    if (status) salvage_assignments(held, status);
-    held->assignment_count = 0;
-    return status;
-}
-
-ndcl_status store_assignments(backlog *held, const char *reason)
-{
-    return store_and_compute(held, UINT64_MAX, NULL, NULL, reason);
-}
-
-static bool was_reached(const buffer *promise, const void *held)
-{
-    return promise->maker->reached_in == ((const backlog *)held)->searches;
-}
-
-ndcl_status stop_using_released(backlog *held, uint64_t first, const buffer *borrowed)
-{
-    drop_needless_assignments(held, borrowed);
-    held_call *call = NULL;
-    for (held_call *each = held->newest; each && each->from.serial >= first; each = each->older)
-        call = each;
-    bool is_any_reached = false;
-    for (held->searches++; call; call = call->newer) {
-        if (!reads_from(held, call, is_released, borrowed, NULL)) continue;
-        call->reached_in = held->searches;
-        is_any_reached = true;
-    }
-    return is_any_reached
-               ? store_and_compute(held, first, was_reached, held, "an input is released")
-               : NDCL_OK;
+    return reads_from(held, call, test, subject, NULL);
 }

@@ -8,19 +8,33 @@
 
 ndcl_status compute(backlog *held, buffer *promise, const char *reason);
 
-// After a failure those that cannot be stored are dropped, and their scopes fail.
-ndcl_status store_assignments(backlog *held, const char *reason);
-
-// The same, and also computes the promises that are wanted, from that serial on, if `chooses` says
-// so. It may be null for all.
-typedef bool promise_test(const buffer *promise, const void *context);
-ndcl_status store_and_compute(backlog *held, uint64_t first, promise_test *chooses,
-                              const void *context, const char *reason);
-
 // Computes each promise that is wanted, and depends on memory that is about to change. Null stands
 // for all the memory that is exposed.
 ndcl_status compute_readers(backlog *held, buffer *changing, const char *reason);
 
-// Computes what is wanted of the calls, from that serial on, that alone keep an array's memory. The
-// caller's reference to `borrowed`, which may be null, does not count.
-ndcl_status stop_using_released(backlog *held, uint64_t first, const buffer *borrowed);
+typedef struct {
+    buffer *value; // It holds a reference to a promise that is not for an assignment.
+    assignment *to;
+    uint64_t serial;
+} goal;
+
+typedef struct {
+    size_t count, capacity;
+    goal *at;
+} goal_list;
+
+// Adds the assignment `to`, or if that is null the promise `value`.
+ndcl_status list_goal(backlog *held, goal_list *list, buffer *value, assignment *to,
+                      const char *reason);
+
+// Runs them in the order of their calls, unless making the list has failed, and frees it.
+ndcl_status run_listed_goals(backlog *held, goal_list *list, ndcl_status status);
+
+// Does nothing if it is stored already.
+ndcl_status store_alone(backlog *held, assignment *entry);
+
+// Whether the call reads an input that passes the test, itself or through an earlier call that the
+// current search has reached.
+typedef bool input_test(const buffer *read, const buffer *subject);
+bool depends_on(const backlog *held, const held_call *call, input_test *test,
+                const buffer *subject);

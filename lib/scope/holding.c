@@ -1,5 +1,6 @@
 #include "scope/holding.h"
 
+#include "scope/due.h"
 #include "scope/goals.h"
 #include "view/compose.h"
 

@@ -2,7 +2,7 @@
 #include "base/sized.h"
 #include "runtime/memory/owners.h"
 #include "scope/device_scopes.h"
-#include "scope/goals.h"
+#include "scope/due.h"
 #include "scope/holding.h"
 #include "scope/owned.h"
 #include "scope/settle.h"

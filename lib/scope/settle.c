@@ -1,6 +1,7 @@
 #include "scope/settle.h"
 
 #include "scope/device_scopes.h"
+#include "scope/due.h"
 #include "scope/goals.h"
 
 static bool is_last_result(const buffer *promise, const void *context)
