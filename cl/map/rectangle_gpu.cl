@@ -20,7 +20,8 @@ INLINE bool OF_KERNEL(find)(patch *area, const PARAMETERS *p)
 
 INLINE bool OF_KERNEL(has)(const patch *area, int i, int j)
 {
-    return i < area->left[ACROSS] && j < area->left[DOWN];
+    // Mesa 22.3 gets this wrong in 64 bits.
+    return i < (int)area->left[ACROSS] && j < (int)area->left[DOWN];
 }
 
 // Whether a parameter's part of the patch is whole packs along that side.

@@ -23,7 +23,8 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
     const offsets at = locate(p.axes, p.kept, inside(p.kept, output, 1));
     LOOK_UP(walk_axis, chunks, p.axes, LENGTH_OF(p.axes), p.reduced.first);
 
-    merged total = identity();
+    merged total[1]; // Mesa 22.3 crashes on a lone struct that is indexed.
+    total[0] = identity();
 #pragma unroll 1
     for (count_t first = way; active && first < (count_t)p.reduced.count; first += DEPTH * ways) {
         state loaded[DEPTH];
@@ -36,12 +37,12 @@ KERNEL_OF(GROUP) NAME(REDUCE_ARGUMENTS)
         }
         if (sizeof(merged) > sizeof(state)) {
             UNROLLED (d, DEPTH)
-                total = merge(total, loaded[d]);
+                total[0] = merge(total[0], loaded[d]);
         } else {
-            total = merge(total, combine_tree(loaded, DEPTH));
+            total[0] = merge(total[0], combine_tree(loaded, DEPTH));
         }
     }
 
-    OF_KERNEL(fold)(&total, shared, active ? way : ways, ways, kept_ways);
-    if (active && way == 0) store_result(result, third, &p, at, total);
+    OF_KERNEL(fold)(total, shared, active ? way : ways, ways, kept_ways);
+    if (active && way == 0) store_result(result, third, &p, at, total[0]);
 }

@@ -124,23 +124,23 @@ INLINE void OF_KERNEL(add)(state *total, OF_KERNEL(pack) loaded[][DEPTH], const 
 #else
     LOOK_UP(walk_axis, innermost, p->axes, LENGTH_OF(p->axes), p->reduced.first);
     UNROLLED (o, OUTPUTS) {
-        state lifted[DEPTH][REDUCED_PACK];
+        state lifted[DEPTH * REDUCED_PACK];
         UNROLLED (d, DEPTH) {
             UNROLLED (k, REDUCED_PACK) {
                 const input_t element = loaded[o / KEPT_PACK][d].at[o % KEPT_PACK + k];
                 offsets here = at[d];
                 move_along(&here, innermost->stride, k);
-                lifted[d][k] = ragged && !(present[d] >> k & 1)
-                                   ? identity()
-                                   : lift_at(element, third, p, output[o], here);
+                lifted[d * REDUCED_PACK + k] = ragged && !(present[d] >> k & 1)
+                                                   ? identity()
+                                                   : lift_at(element, third, p, output[o], here);
             }
         }
 #ifdef NANVAR
-        total[o] = combine(total[o], pool(lifted[0], DEPTH * REDUCED_PACK));
+        total[o] = combine(total[o], pool(lifted, DEPTH * REDUCED_PACK));
 #else
         state states[DEPTH];
         UNROLLED (d, DEPTH)
-            states[d] = combine_tree(lifted[d], REDUCED_PACK);
+            states[d] = combine_tree(&lifted[d * REDUCED_PACK], REDUCED_PACK);
         total[o] = combine(total[o], combine_tree(states, DEPTH));
 #endif
     }
