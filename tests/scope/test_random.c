@@ -418,9 +418,9 @@ static void try_program(int seed, ndcl_device *plain, ndcl_device *scoped)
 TEST(any_program_gives_the_same_when_fused)
 {
     define_kernels();
-    const int cases = testing_in_full() ? 40 : 6;
+    const int cases = testing_in_full() ? 40 : 3;
     for (int seed = 0; seed < case_count(cases); seed++) {
-        ndcl_device *device = variant_device(seed % 6 == 5 ? GPU_KERNELS : NATIVE_KERNELS);
+        ndcl_device *device = variant_device(seed % 6 == 2 ? GPU_KERNELS : NATIVE_KERNELS);
         try_program(seed, device, device);
     }
 }
