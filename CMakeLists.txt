@@ -14,9 +14,9 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
-add_compile_definitions(_DEFAULT_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wpedantic -Wshadow -Wstrict-prototypes
                     -Wmissing-prototypes)
+include(lib/package/systems.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -26,7 +26,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 /** Marks the functions that the library exports. */
 #define NDCL_API __attribute__((visibility("default")))
 #else
@@ -361,7 +361,7 @@ typedef struct ndcl_open_options {
     int32_t wide_indices;
     /** NDCL_CACHE_ONLY: positive makes a miss an error instead of a compile, negative does not. */
     int32_t cache_only;
-    /** NDCL_CACHE_PATH: read-only caches, separated by colons. "" asks for none. */
+    /** NDCL_CACHE_PATH: read-only caches, separated by ":", or ";" on Windows. "" for none. */
     const char *cache_path;
     /** NDCL_CACHE_MAX: the size limit of the writable cache, such as "500M". By default 1G. */
     const char *cache_max;

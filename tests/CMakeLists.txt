@@ -3,13 +3,16 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 configure_file(environment.cmake.in environment.cmake @ONLY)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
 
-file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.c)
+ndcl_list_sources(support support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC ndcl_internal PkgConfig::CMOCKA m)
 
 # FOLDER/test_NAME.c becomes the test FOLDER.NAME, with a dot for each slash.
-file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+ndcl_list_sources(programs test_*.c)
+if(WIN32)
+    include(windows/choose.cmake)
+endif()
 foreach(source IN LISTS programs)
     string(REGEX REPLACE "/test_(.*)\\.c$" ".\\1" name ${source})
     string(REPLACE / . name ${name})
@@ -20,6 +23,11 @@ foreach(source IN LISTS programs)
         set_property(TEST ${name} PROPERTY COST 2) # The longest start first.
     endif()
 endforeach()
+
+if(WIN32)
+    include(windows/tests.cmake)
+    return()
+endif()
 
 # glibc counts the freed blocks in each thread's cache as in use, so they would look like a leak.
 set_property(TEST load.endurance PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)

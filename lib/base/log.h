@@ -9,8 +9,8 @@ typedef struct {
     void *context;
 } logger;
 
-__attribute__((format(printf, 3, 4))) void write_log(logger log, ndcl_log_level level,
-                                                     const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 3, 4))) void write_log(logger log, ndcl_log_level level,
+                                                           const char *format, ...);
 
 // Below the logger's level, the other arguments are not evaluated.
 #define LOG_AT(log, least, ...)                                                                    \

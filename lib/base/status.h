@@ -12,7 +12,7 @@ enum { MESSAGE_CAPACITY = 4096 };
     } while (0)
 
 // The arguments may include ndcl_last_error().
-__attribute__((format(printf, 1, 2))) void set_message(const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 1, 2))) void set_message(const char *format, ...);
 
 typedef struct {
     char text[MESSAGE_CAPACITY];

@@ -7,6 +7,7 @@
 #include "device/choice.h"
 #include "device/errors.h"
 #include "device/fork.h"
+#include "device/loader.h"
 #include "device/stand_in/stand_in.h"
 
 #include <CL/cl_ext.h>
@@ -129,9 +130,7 @@ static void add_platform(cl_platform_id platform)
 static ndcl_status explain_absence(void)
 {
     if (!found.empty_platform[0])
-        return FAIL(NDCL_ERROR_NO_DEVICE,
-                    "no OpenCL platform found: install your GPU's OpenCL driver, or PoCL to run on "
-                    "the CPU, and check that /etc/OpenCL/vendors has its .icd file");
+        return FAIL(NDCL_ERROR_NO_DEVICE, "no OpenCL platform found: %s", os_driver_advice);
     return FAIL(NDCL_ERROR_NO_DEVICE,
                 "no OpenCL device found, not even on the platform \"%s\": a GPU's driver needs "
                 "access to its files in /dev, and PoCL needs a writable HOME or POCL_CACHE_DIR",
@@ -143,6 +142,7 @@ static ndcl_status survey_platforms(void)
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     found.count = 0;
+    TRY(load_opencl());
     note_answer(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         add_platform(platforms[i]);

@@ -1,5 +1,6 @@
 // Importing and exporting DLPack's tensors, in both of their forms.
 #include "base/integers.h"
+#include "base/os.h"
 #include "base/sized.h"
 #include "call/call.h"
 #include "device/fork.h"
@@ -111,7 +112,7 @@ typedef struct {
 
 static void destroy_export(exported *unused)
 {
-    if (unused->array.kind == NDCL_KIND_HOST) free(unused->array.payload.host);
+    if (unused->array.kind == NDCL_KIND_HOST) os_free_aligned(unused->array.payload.host);
     // After ndcl_close the handle is stale, which is no fault of the consumer's.
     if (unused->array.kind == NDCL_KIND_DEVICE && !is_forked()) drop_owner(&unused->array);
     free(unused);
@@ -131,7 +132,7 @@ static ndcl_status export_copy(ndcl_stream *stream, exported *out, const operand
 {
     const ndcl_array *view = &source->view;
     const int64_t bytes = larger(element_count(view), 1) * element_width(view);
-    void *data = aligned_alloc(DATA_ALIGNMENT, (size_t)round_up(bytes, DATA_ALIGNMENT));
+    void *data = os_allocate_aligned(DATA_ALIGNMENT, (size_t)round_up(bytes, DATA_ALIGNMENT));
     if (!data) return OUT_OF_HOST_MEMORY();
 
     out->array = ndcl_host(data, (ndcl_type)view->type, ndcl_shape_of(*view));

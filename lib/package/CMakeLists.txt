@@ -11,12 +11,14 @@ install(TARGETS ndcl_static EXPORT ndcl_static INCLUDES DESTINATION ${CMAKE_INST
 
 if(NDCL_BUILD_TOOLS)
     file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set(origin $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
     set_target_properties(ndcl_command PROPERTIES EXPORT_NAME command
-                                                  INSTALL_RPATH $ORIGIN/${libraries}/ndcl)
-    set_target_properties(ndcl_commands PROPERTIES INSTALL_RPATH $ORIGIN/..)
+                                                  INSTALL_RPATH ${origin}/${libraries}/ndcl)
+    set_target_properties(ndcl_commands PROPERTIES INSTALL_RPATH ${origin}/..)
     add_executable(ndcl::command ALIAS ndcl_command)
     install(TARGETS ndcl_command EXPORT ndcl)
-    install(TARGETS ndcl_commands DESTINATION ${CMAKE_INSTALL_LIBDIR}/ndcl)
+    install(TARGETS ndcl_commands DESTINATION
+            $<IF:$<PLATFORM_ID:Windows>,${CMAKE_INSTALL_BINDIR},${CMAKE_INSTALL_LIBDIR}/ndcl>)
 
     set(share ${PROJECT_SOURCE_DIR}/tools/cli/share)
     set(data ${CMAKE_INSTALL_DATAROOTDIR})
@@ -40,7 +42,11 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ndclConfig.cmake ndclPrecompile.cmake
 
 # Its paths are relative, so that an installation can be moved.
 file(RELATIVE_PATH headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN NDCL_PACKAGES_LDFLAGS " " package_flags)
+set(flags ${NDCL_PACKAGES_LDFLAGS})
+if(NOT WIN32 AND NOT APPLE)
+    set(flags -Wl,--push-state,--as-needed ${flags} -Wl,--pop-state -ldl)
+endif()
+list(JOIN flags " " package_flags)
 configure_file(ndcl.pc.in ndcl.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ndcl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -1,5 +1,8 @@
-# `cpack` makes a .deb and a tarball, each of all that `cmake --install` puts in place.
+# `cpack` makes a .deb and a tarball, or on other systems a zip file, each of all that `cmake --install` puts in place.
 set(CPACK_GENERATOR DEB TGZ)
+if(WIN32 OR APPLE)
+    set(CPACK_GENERATOR ZIP)
+endif()
 set(CPACK_PACKAGE_FILE_NAME ndcl-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION "The shared and static libraries, their headers, and the command.")
 set(CPACK_STRIP_FILES ON)

@@ -18,8 +18,7 @@ ndcl_status begin_text(text_buffer *buffer)
 
 ndcl_status end_text(text_buffer *buffer, char **text)
 {
-    const bool failed = ferror(buffer->out);
-    if (fclose(buffer->out) != 0 || failed) {
+    if (!os_close_text(buffer->out, &buffer->text)) {
         free(buffer->text.data);
         *text = NULL;
         return OUT_OF_HOST_MEMORY();

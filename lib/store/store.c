@@ -35,11 +35,8 @@ static ndcl_status parse_size(const char *text, int64_t *bytes)
 
 static file_path default_directory(void)
 {
-    // The XDG specification has relative paths ignored.
-    const char *caches = os_variable("XDG_CACHE_HOME");
-    if (caches && caches[0] == '/') return os_path("%s/ndcl", caches);
-    const char *home = os_variable("HOME");
-    return home ? os_path("%s/.cache/ndcl", home) : (file_path){""};
+    const file_path caches = os_user_caches();
+    return *caches.text ? os_path("%s/ndcl", caches.text) : caches;
 }
 
 static ndcl_status add_directory(store *cache, const file_path *directory)
@@ -60,7 +57,7 @@ ndcl_status open_store(const ndcl_open_options *settings, store *cache)
     file_path directory = named ? os_path("%s", named) : default_directory();
     ndcl_status status = add_directory(cache, &directory);
     for (const char *rest = settings->cache_path; rest && *rest && !status;) {
-        const size_t length = strcspn(rest, ":");
+        const size_t length = strcspn(rest, os_path_separator);
         directory = os_path("%.*s", (int)length, rest);
         if (length) status = add_directory(cache, &directory);
         rest += length ? length : 1;
@@ -86,7 +83,8 @@ static ndcl_status check_trust(const char *path)
 ndcl_status make_writable_directory(const store *cache)
 {
     const char *directory = cache->directories[WRITABLE_DIR].text;
-    if (!*directory) return FAIL(NDCL_ERROR_FILE, "neither NDCL_CACHE_DIR nor HOME is usable");
+    if (!*directory)
+        return FAIL(NDCL_ERROR_FILE, "neither NDCL_CACHE_DIR nor %s is usable", os_home_variable);
     const int error = os_make_directory(directory, cache->is_default);
     if (error) return FAIL(NDCL_ERROR_FILE, "cannot create %s: %s", directory, strerror(error));
     if (!os_may_write(directory)) return FAIL(NDCL_ERROR_FILE, "%s is read-only", directory);
@@ -108,8 +106,7 @@ ndcl_status read_entry(const store *cache, int directory, const char *file_name,
     os_examine(path.text, &facts);
     TRY(check_entry_size((uint64_t)facts.size));
     const int error = os_read_file(path.text, file);
-    // A network file system answers ESTALE for a file that was pruned while it was open.
-    if (error == ENOENT || error == ENOTDIR || error == ESTALE) return NDCL_OK;
+    if (error == ENOENT || error == ENOTDIR) return NDCL_OK;
     if (error) return FAIL(NDCL_ERROR_FILE, "it cannot be read: %s", strerror(error));
 
     TRY(check_trust(cache->directories[directory].text));

@@ -1,9 +1,9 @@
 set(cli ${PROJECT_SOURCE_DIR}/tools/cli)
 add_library(doctor_parts STATIC findings.c ${cli}/command.c ${cli}/doctor/caches.c
-                                ${cli}/doctor/gpus.c ${cli}/doctor/kernels.c
-                                ${cli}/doctor/registry.c ${cli}/doctor/report.c)
-target_include_directories(doctor_parts PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(doctor_parts PUBLIC test_support)
+                                ${cli}/doctor/kernels.c ${cli}/doctor/linux/gpus.c
+                                ${cli}/doctor/linux/registry.c ${cli}/doctor/report.c
+                                ${cli}/doctor/setup.c)
+target_link_libraries(doctor_parts PUBLIC test_support ndcl_system)
 # cmocka has that name too.
 set_source_files_properties(${cli}/command.c PROPERTIES COMPILE_DEFINITIONS print_error=note_error)
 

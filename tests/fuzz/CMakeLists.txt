@@ -19,5 +19,5 @@ endforeach()
 set(files ${PROJECT_SOURCE_DIR}/tools/cli/files)
 target_sources(fuzz.npy PRIVATE ${files}/host.c ${files}/npy.c ${files}/npy_header.c
                                 ${files}/writing.c)
-target_include_directories(fuzz.npy PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(fuzz.npy PRIVATE ndcl_system)
 target_compile_definitions(fuzz.npy PRIVATE print_error=note_error) # cmocka has that name too.

@@ -1,12 +1,15 @@
 """A C and a C++ application, built in each way that the manual gives, and run."""
 
+import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import BUILD, SOURCE, library_path, pkg_config, run
 
 CONSUMER = Path(__file__).with_name("consumer.c")
+NO_DEVICE = 6
 
 
 def expect_working(program, is_static, **variables):
@@ -96,3 +99,13 @@ def test_the_deb_and_the_tarball_hold_a_working_installation(prefix):
         shutil.rmtree("out", ignore_errors=True)
         finding = "find_package(ndcl REQUIRED COMPONENTS static)"
         build_with_cmake(finding, ["C", "CXX"], f"-DCMAKE_PREFIX_PATH={root}")
+
+
+def test_an_application_starts_without_opencl(prefix):
+    finding = "find_package(ndcl REQUIRED COMPONENTS static)"
+    build_with_cmake(finding, ["C"], f"-DCMAKE_PREFIX_PATH={prefix}")
+    Path("libOpenCL.so.1").touch()  # It hides the real one, and does not load.
+    hidden = os.environ | {"LD_LIBRARY_PATH": f"{Path.cwd()}:{library_path(prefix)}"}
+    for program in ["out/C_ndcl", "out/C_static"]:
+        done = subprocess.run(program, env=hidden, capture_output=True, text=True, check=False)
+        assert done.returncode == NO_DEVICE and "OpenCL is not installed" in done.stdout

@@ -43,12 +43,12 @@ void need_elements(int64_t count);
 
 // A case's story is printed if it fails.
 void clear_story(void);
-__attribute__((format(printf, 1, 2))) void tell(const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 1, 2))) void tell(const char *format, ...);
 void tell_shape(ndcl_shape shape);
 void tell_axes(ndcl_axes axes);
 
-__attribute__((format(printf, 3, 4))) _Noreturn void fail_at(const char *file, int line,
-                                                             const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 3, 4))) _Noreturn void fail_at(const char *file, int line,
+                                                                   const char *format, ...);
 #define fail_case(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
 
 void expect_status_at(const char *file, int line, ndcl_status status, ndcl_status expected,

@@ -3,14 +3,13 @@
 
 #include "support/harness.h"
 
-#include <fcntl.h>
-#include <fnmatch.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum { OPEN_DIRECTORIES = 16 };
 
@@ -20,9 +19,9 @@ int enter_scratch(void **state)
 {
     (void)state;
     home = os_absolute_path(".");
-    scratch = os_path("%s/scratch-XXXXXX", home.text);
+    scratch = os_path("%s/scratch-%d-%.0f", home.text, (int)getpid(), os_now_ms() * 1e3);
     umask(022);
-    return mkdtemp(scratch.text) ? chdir(scratch.text) : -1;
+    return os_make_directory(scratch.text, true) ? -1 : chdir(scratch.text);
 }
 
 static int unlock(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -33,8 +32,8 @@ static int unlock(const char *path, const struct stat *status, int kind, struct 
 
 static int discard(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+    (void)status, (void)place;
+    return kind == FTW_DP ? rmdir(path) : remove(path);
 }
 
 int leave_scratch(void **state)
@@ -64,8 +63,8 @@ bool file_exists(const char *path)
 
 void set_age(const char *path, int seconds)
 {
-    const struct timespec then = {(time_t)os_date() - seconds, 0};
-    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){then, then}, 0), 0);
+    const time_t then = (time_t)os_date() - seconds;
+    assert_int_equal(utime(path, &(struct utimbuf){then, then}), 0);
 }
 
 // nftw passes no context.
@@ -75,7 +74,7 @@ static int counted;
 static int count_file(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)status;
-    counted += kind == FTW_F && fnmatch(counted_pattern, path + place->base, 0) == 0;
+    counted += kind == FTW_F && os_name_matches(path + place->base, counted_pattern);
     return 0;
 }
 
@@ -85,24 +84,4 @@ int count_files(const char *directory, const char *pattern)
     counted = 0;
     nftw(directory, count_file, OPEN_DIRECTORIES, FTW_PHYS);
     return counted;
-}
-
-int start_child(int (*body)(void *argument), void *argument)
-{
-    fflush(NULL);
-    const pid_t child = fork();
-    assert_true(child >= 0);
-    if (child > 0) return child;
-    // A failed assertion must end the child, not return it to the list of tests.
-    setenv("CMOCKA_TEST_ABORT", "1", true);
-    const int status = body(argument);
-    fflush(NULL);
-    _exit(status);
-}
-
-int finish_child(int child)
-{
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }

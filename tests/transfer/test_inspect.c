@@ -1,4 +1,5 @@
 // Reading one element, and printing. tests/cli/test_printing.py compares the text with NumPy's.
+#include "base/os.h"
 #include "support/arrays/guarded.h"
 #include "support/arrays/literals.h"
 #include "support/devices/variants.h"
@@ -109,12 +110,15 @@ TEST(text_is_cut_to_the_room_given_and_a_failed_write_is_reported)
     assert_string_equal(text, "[1.5");
     assert_int_equal(length, 9);
 
-    FILE *file = fmemopen(text, sizeof text, "w");
+    blob printed;
+    FILE *file = os_open_text(&printed);
     expect_ok(ndcl_print(s, file, host));
-    fclose(file);
-    assert_string_equal(text, "[1.5 2. ]\n");
+    assert_true(os_close_text(file, &printed));
+    assert_string_equal(printed.data, "[1.5 2. ]\n");
+    free(printed.data);
 
-    file = fmemopen(text, sizeof text, "r");
+    file = fopen(__FILE__, "r");
+    assert_non_null(file);
     expect_error(ndcl_print(s, file, host), NDCL_ERROR_FILE, "cannot write");
     fclose(file);
 }

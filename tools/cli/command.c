@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
 enum { MAX_OPTIONS = 16, OPERAND = 1, FIRST_LONG_OPTION = UCHAR_MAX + 1 };
 
@@ -150,9 +150,8 @@ void print_json_string(FILE *file, const char *text)
     fputc('"', file);
 }
 
-double now_ms(void)
+char *copy_text(char *to, const char *text)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    const size_t length = strlen(text);
+    return (char *)memcpy(to, text, length + 1) + length;
 }

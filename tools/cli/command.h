@@ -1,5 +1,7 @@
-// What the commands share: exit statuses, options, the error line, JSON strings and a clock.
+// What the commands share: exit statuses, options, the error line, and JSON strings.
 #pragma once
+
+#include "cli/system/process.h"
 
 #include <ndcl.h>
 #include <stdio.h>
@@ -45,7 +47,7 @@ exit_status parse_command_line(int argc, char **argv, const command_option *opti
                                command_line *line);
 
 // Prints "ndcl COMMAND: message" to standard error, as one line whatever the arguments hold.
-__attribute__((format(printf, 1, 2))) void print_error(const char *format, ...);
+__attribute__((format(PRINTF_STYLE, 1, 2))) void print_error(const char *format, ...);
 
 // Prints the message and yields the status. A macro, so that analysers see which status it is.
 #define FAIL(status, ...) (print_error(__VA_ARGS__), (status))
@@ -64,5 +66,5 @@ void print_json_string(FILE *file, const char *text);
 // Adds a member to an object that has one already. JSON has no infinity or NaN, so those are null.
 void print_json_number(FILE *file, const char *key, double value);
 
-// Milliseconds on a monotonic clock.
-double now_ms(void);
+// As stpcpy, which Windows lacks: returns the end of the copy.
+char *copy_text(char *to, const char *text);

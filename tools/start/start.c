@@ -2,8 +2,8 @@
 // can still explain itself where the OpenCL loader or another library is missing.
 #include "cli/doctor/setup.h"
 #include "cli/entry.h"
+#include "cli/system/process.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 static int diagnose(const char *reason)
@@ -20,12 +20,12 @@ static int diagnose(const char *reason)
 
 int main(int argc, char **argv)
 {
-    command_entry *run = NULL;
-    void *module = dlopen(COMMANDS_MODULE, RTLD_NOW);
-    if (module) *(void **)&run = dlsym(module, "ndcl_run_command");
+    prepare_terminal();
+    command_entry *run;
+    const char *reason;
+    *(void **)&run = load_function(COMMANDS_MODULE, "ndcl_run_command", &reason);
     if (run) return run(argc, argv);
 
-    const char *reason = dlerror();
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "doctor") == 0) return diagnose(reason);
     }

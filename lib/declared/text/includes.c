@@ -90,7 +90,7 @@ static ndcl_status follow_literal(survey *all, const found_text *from, const cha
         return NDCL_OK;
     }
     const file_path name = os_path("%.*s", length, operand + 1);
-    if (*name.text == '/') return visit_file(all, name);
+    if (os_is_absolute(name.text)) return visit_file(all, name);
     TRY(visit_file(all, os_path("%s/%s", from->directory.text, name.text)));
     TRY(visit_file(all, name));
     return visit_in_option_paths(all, name.text);

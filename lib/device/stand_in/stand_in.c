@@ -1,5 +1,6 @@
 #include "device/stand_in/stand_in.h"
 
+#include "device/loader.h"
 #include "device/stand_in/refusal.h"
 
 #include <stdatomic.h>
@@ -306,7 +307,7 @@ bool accepts_stand_ins(cl_device_id device)
         clGetPlatformInfo(platform, CL_PLATFORM_ICD_SUFFIX_KHR, sizeof suffix, suffix, NULL))
         return false;
     // A driver that is fit for a loader may still be called without one, as Oclgrind is.
-    return (*(const cl_icd_dispatch **)device)->clGetDeviceInfo != clGetDeviceInfo;
+    return !receives_device_queries((*(const cl_icd_dispatch **)device)->clGetDeviceInfo);
 }
 
 void *stand_in_for(cl_device_id device)

@@ -18,7 +18,7 @@ typedef struct {
     bool is_imaginary; // Then it shows its sign.
 } real;
 
-__attribute__((format(printf, 1, 2))) static element_text text_of(const char *format, ...)
+__attribute__((format(PRINTF_STYLE, 1, 2))) static element_text text_of(const char *format, ...)
 {
     element_text result;
     va_list arguments;

@@ -19,8 +19,8 @@ typedef struct {
 typedef void planner(launch_plan *plan, const ndcl_array *target, const ndcl_array *source,
                      const device_traits *traits);
 
-static bool gets(planner *plan_row, const table_row *row, const paper_device *device,
-                 const char *expected)
+static bool is_given(planner *plan_row, const table_row *row, const paper_device *device,
+                     const char *expected)
 {
     const ndcl_array target = row->target.kind ? row->target : paper_like(row->source);
     expect_ok(ndcl_check(target));
@@ -44,8 +44,8 @@ static void check_table(planner *plan_row, const table_row *table, int count)
     for (const table_row *row = table; row < table + count; row++) {
         bool gpus_agree = true;
         for (int gpu = 0; gpu < PAPER_GPUS && gpus_agree; gpu++)
-            gpus_agree = gets(plan_row, row, &paper_gpus[gpu], row->on_gpu);
-        holds &= gets(plan_row, row, &paper_cpu, row->on_cpu) && gpus_agree;
+            gpus_agree = is_given(plan_row, row, &paper_gpus[gpu], row->on_gpu);
+        holds &= is_given(plan_row, row, &paper_cpu, row->on_cpu) && gpus_agree;
     }
     if (!holds) fail_case("the layouts above get other strategies");
 }

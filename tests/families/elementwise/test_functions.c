@@ -1,4 +1,5 @@
 // The values of the elementwise functions, against the host's.
+#include "base/os.h"
 #include "families/elementwise/maps.h"
 #include "families/table.h"
 #include "support/devices/variants.h"
@@ -7,6 +8,7 @@
 #include "support/harness.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool has_own_program(int function, int type)
@@ -24,7 +26,8 @@ static void compose_every_function(ndcl_kernel *kernel, char *text, size_t size,
                                           [FORM_CLIP] = "T",
                                           [FORM_PART] = "T_real",
                                           [FORM_TEST] = "int"};
-    FILE *out = fmemopen(text, size, "w");
+    blob written;
+    FILE *out = os_open_text(&written);
     fputs("static __attribute__((noinline)) T choose(int function, T x, T y, T low, T high)\n{\n"
           "switch (function) {\n",
           out);
@@ -36,7 +39,9 @@ static void compose_every_function(ndcl_kernel *kernel, char *text, size_t size,
                 info->body, lacks_part ? ", 0" : "");
     }
     fputs("}\nreturn x;\n}", out);
-    assert_int_equal(fclose(out), 0);
+    assert_true(os_close_text(out, &written) && written.size < size);
+    memcpy(text, written.data, written.size + 1);
+    free(written.data);
 
     const kernel_texts texts = {
         &map_family,

@@ -18,7 +18,7 @@ static cl_int answer(const void *value, size_t size, void *out, size_t *size_out
     return CL_SUCCESS;
 }
 
-#define TEXT(text) answer(text, strlen(text) + 1, out, size)
+#define AS_TEXT(text) answer(text, strlen(text) + 1, out, size)
 #define VALUE(type, ...) answer((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}), out, size)
 
 static cl_int describe(cl_device_id id, cl_device_info name, size_t room, void *out, size_t *size)
@@ -26,11 +26,11 @@ static cl_int describe(cl_device_id id, cl_device_info name, size_t room, void *
     (void)room;
     switch (name) {
     case CL_DEVICE_NAME:
-        return TEXT("Intel(R) UHD Graphics 620");
+        return AS_TEXT("Intel(R) UHD Graphics 620");
     case CL_DEVICE_VENDOR:
-        return TEXT("Intel(R) Corporation");
+        return AS_TEXT("Intel(R) Corporation");
     case CL_DEVICE_EXTENSIONS:
-        return TEXT(((described_gpu *)id)->extensions);
+        return AS_TEXT(((described_gpu *)id)->extensions);
     case CL_DEVICE_TYPE:
         return VALUE(cl_device_type, CL_DEVICE_TYPE_GPU);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:

@@ -285,8 +285,9 @@ TEST(signed_and_unsigned_integers_are_compared_exactly)
     // The last three are NaN, infinity and zero, if they are taken for f64.
     const int64_t big = INT64_C(1) << 53, infinite = INT64_C(0x7ff) << 52;
     const int64_t signeds[] = {big + 1, big, -1, INT64_MAX, infinite + 1, infinite, INT64_MIN};
-    const uint64_t unsigneds[] = {big,          big + 1,  UINT64_MAX, UINT64_C(1) << 63,
-                                  infinite + 1, infinite, 0};
+    const uint64_t unsigneds[] = {
+        (uint64_t)big,          (uint64_t)big + 1,  UINT64_MAX, UINT64_C(1) << 63,
+        (uint64_t)infinite + 1, (uint64_t)infinite, 0};
     const ndcl_array x = ndcl_host(signeds, NDCL_I64, NDCL_SHAPE(7));
     const ndcl_array y = ndcl_host(unsigneds, NDCL_U64, NDCL_SHAPE(7));
     for (EACH_VARIANT(variant)) {

@@ -19,8 +19,8 @@ typedef struct {
 // Gives the launch that reads the source, and returns whether lines are cut into chunks.
 typedef bool planner(launch_plan *plan, const table_row *row, const device_traits *traits);
 
-static bool gets(planner *plan_row, const table_row *row, const paper_device *device,
-                 const char *expected)
+static bool is_given(planner *plan_row, const table_row *row, const paper_device *device,
+                     const char *expected)
 {
     launch_plan plan;
     expect_ok(ndcl_check(row->source));
@@ -39,8 +39,8 @@ static void check_table(planner *plan_row, const table_row *table, int count)
 {
     bool holds = true;
     for (const table_row *row = table; row < table + count; row++) {
-        holds &= gets(plan_row, row, &paper_gpus[0], row->on_gpu);
-        holds &= gets(plan_row, row, &paper_cpu, row->on_cpu);
+        holds &= is_given(plan_row, row, &paper_gpus[0], row->on_gpu);
+        holds &= is_given(plan_row, row, &paper_cpu, row->on_cpu);
     }
     if (!holds) fail_case("the layouts above get other strategies");
 }

@@ -1,19 +1,14 @@
-#define _GNU_SOURCE // For nftw and ST_NOEXEC.
 #include "bench/suites/first_call.h"
 
 #include "bench/names.h"
+#include "cli/system/workers.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <ndcl_blas.h>
 #include <ndcl_cache.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // Small, so that the figure is the call's and not the kernel's.
 enum { ROWS = 100, COLUMNS = 1000, MOST_RUNS = 7 };
@@ -43,30 +38,26 @@ typedef struct {
     char device[256];
 } sample;
 
+// What the measuring process is to do.
 typedef struct {
-    char path[PATH_MAX];
-} scratch_directory;
+    first_operation operation;
+    char cache[PATH_BYTES], driver_cache[PATH_BYTES];
+} errand;
 
-static exit_status make_scratch(bool on_disk, scratch_directory *made)
+static exit_status make_scratch(bool on_disk, char path[PATH_BYTES])
 {
-    // PoCL runs code from its cache, which a container's /dev/shm may forbid.
-    struct statvfs memory;
-    if (statvfs("/dev/shm", &memory) || memory.f_flag & (ST_NOEXEC | ST_RDONLY)) on_disk = true;
-    const char *disk = getenv("TMPDIR") ? getenv("TMPDIR") : "/var/tmp";
-    snprintf(made->path, sizeof made->path, "%s/ndcl-XXXXXX", on_disk ? disk : "/dev/shm");
-    if (mkdtemp(made->path)) return SUCCEEDED;
-    return FAIL(FAILED, "cannot create %s: %s", made->path, strerror(errno));
+    if (make_scratch_directory(!on_disk, path)) return SUCCEEDED;
+    return FAIL(FAILED, "cannot create %s: %s", path, strerror(errno));
 }
 
-static int remove_visited(const char *path, const struct stat *status, int kind, struct FTW *place)
+static ndcl_open_options isolate(const command_line *line, const char *cache)
 {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-static void remove_scratch(const scratch_directory *directory)
-{
-    nftw(directory->path, remove_visited, 16, FTW_DEPTH | FTW_PHYS);
+    ndcl_open_options isolated = line->open;
+    isolated.cache_dir = cache;
+    isolated.cache_path = isolated.record = "";
+    isolated.cache_max = "1G";
+    isolated.cache_only = -1;
+    return isolated;
 }
 
 static exit_status time_reverse(ndcl_device *device, sample *taken)
@@ -133,38 +124,45 @@ static exit_status time_operation(first_operation operation, ndcl_device *device
     return checked(ndcl_get_counters(device, &taken->counters));
 }
 
-static exit_status run_child(const ndcl_open_options *options, first_operation operation,
-                             const char *driver_cache, int channel)
+static void run_errand(void *shared, const void *line)
 {
+    const errand *asked = shared;
     const char *const variables[] = {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"};
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        setenv(variables[i], driver_cache, true);
+        set_variable(variables[i], asked->driver_cache);
 
+    const ndcl_open_options options = isolate(line, asked->cache);
     ndcl_device *device;
     sample taken = {0};
-    TRY(checked(ndcl_open(options, &device)));
-    const exit_status status = time_operation(operation, device, &taken);
+    if (checked(ndcl_open(&options, &device))) return;
+    const exit_status status = time_operation(asked->operation, device, &taken);
     ndcl_close(device);
-    return status || write(channel, &taken, sizeof taken) != sizeof taken ? FAILED : SUCCEEDED;
+    if (!status) send_report(&taken, sizeof taken);
 }
 
-static exit_status take_sample(const ndcl_open_options *options, const scenario *kind,
+static void note_report(const void *report, void *is_reported)
+{
+    (void)report;
+    *(bool *)is_reported = true;
+}
+
+static exit_status take_sample(errand *asked, const command_line *line, const scenario *kind,
                                sample *taken)
 {
-    scratch_directory driver_cache;
-    int channel[2];
-    if (pipe(channel)) return FAIL(FAILED, "cannot make a pipe: %s", strerror(errno));
-    TRY(make_scratch(kind->driver_on_disk, &driver_cache));
-    fflush(stdout);
-    const pid_t child = fork();
-    if (child == 0) exit((int)run_child(options, kind->operation, driver_cache.path, channel[1]));
-
-    close(channel[1]);
-    const bool reported = read(channel[0], taken, sizeof *taken) == sizeof *taken;
-    close(channel[0]);
-    if (child > 0) waitpid(child, NULL, 0);
-    remove_scratch(&driver_cache);
-    if (!reported) return FAIL(FAILED, "%s: the measuring process failed", kind->name);
+    bool is_reported = false;
+    const crew child = {.count = 1,
+                        .work = run_errand,
+                        .context = line,
+                        .shared = asked,
+                        .shared_bytes = sizeof *asked,
+                        .report = taken,
+                        .report_bytes = sizeof *taken,
+                        .receive = note_report,
+                        .receiver = &is_reported};
+    TRY(make_scratch(kind->driver_on_disk, asked->driver_cache));
+    run_workers(&child);
+    remove_tree(asked->driver_cache);
+    if (!is_reported) return FAIL(FAILED, "%s: the measuring process failed", kind->name);
     if (kind->is_warm != (taken->counters.compiled == 0))
         return FAIL(FAILED, "%s: %" PRIu64 " programs were compiled", kind->name,
                     taken->counters.compiled);
@@ -198,18 +196,17 @@ static void print_median(const scenario *kind, sample *samples, bool as_json)
 }
 
 // Warm runs use what a cold one saved, so that runs once even if it is not named.
-static exit_status measure_scenarios(const ndcl_open_options *options, const command_line *line,
-                                     first_operation operation, bool as_json)
+static exit_status measure_scenarios(errand *asked, const command_line *line, bool as_json)
 {
-    ndcl_open_options emptying = *options;
+    ndcl_open_options emptying = isolate(line, asked->cache);
     emptying.cache_max = "0";
     for (const scenario *kind = scenarios; kind < scenarios + COUNT_OF(scenarios); kind++) {
-        if (kind->operation != operation) continue;
+        if (kind->operation != asked->operation) continue;
         const bool is_wanted = is_named(kind->name, line);
         sample samples[MOST_RUNS];
         for (int run = 0; run < (is_wanted ? kind->runs : !kind->is_warm); run++) {
             if (!kind->is_warm) TRY(checked(ndcl_prune_cache(&emptying, NULL)));
-            TRY(take_sample(options, kind, &samples[run]));
+            TRY(take_sample(asked, line, kind, &samples[run]));
         }
         if (is_wanted) print_median(kind, samples, as_json);
     }
@@ -224,16 +221,10 @@ static exit_status measure_if_named(const command_line *line, first_operation op
         is_wanted |= scenarios[i].operation == operation && is_named(scenarios[i].name, line);
     if (!is_wanted) return SUCCEEDED;
 
-    scratch_directory cache;
-    TRY(make_scratch(true, &cache));
-    ndcl_open_options isolated = line->open;
-    isolated.cache_dir = cache.path;
-    isolated.cache_path = isolated.record = "";
-    isolated.cache_max = "1G";
-    isolated.cache_only = -1;
-
-    const exit_status status = measure_scenarios(&isolated, line, operation, as_json);
-    remove_scratch(&cache);
+    errand asked = {.operation = operation};
+    TRY(make_scratch(true, asked.cache));
+    const exit_status status = measure_scenarios(&asked, line, as_json);
+    remove_tree(asked.cache);
     return status;
 }
 
@@ -246,6 +237,7 @@ bool names_a_first_call(const char *prefix)
 
 exit_status measure_first_calls(const command_line *line, bool as_json)
 {
+    join_workers(run_errand, line);
     TRY(measure_if_named(line, FIRST_REVERSE, as_json));
     return measure_if_named(line, FIRST_MATMUL, as_json);
 }

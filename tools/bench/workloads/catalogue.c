@@ -121,7 +121,7 @@ static const workload standard[] = {
 
 exit_status add_workload(workload_list *list, const workload *work)
 {
-    workload *items = reallocarray(list->items, (size_t)list->count + 1, sizeof *items);
+    workload *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
     if (!items) return FAIL(FAILED, "out of memory for the list of workloads");
     list->items = items;
     list->items[list->count++] = *work;

@@ -9,6 +9,8 @@
 static const group transposes = {"transposes", "transposes.median", "transposes.worst"};
 static const char blanks[] = " \t\r\n";
 
+enum { LONGEST_LINE = 4096 };
+
 // Reads numbers joined by commas, and the blanks after them. Returns how many, or 0 for a bad list.
 static int parse_list(char **text, int64_t numbers[NDCL_MAX_RANK])
 {
@@ -44,12 +46,21 @@ static const char *parse_transpose(char *text, workload *work)
     return NULL;
 }
 
-static exit_status read_transposes(workload_list *list, FILE *file, const char *path, char **line)
+// Whatever does not fit is dropped. That is a comment, or leaves a line that is refused.
+static bool read_line(FILE *file, char line[LONGEST_LINE])
 {
-    size_t capacity = 0;
+    if (!fgets(line, LONGEST_LINE, file)) return false;
+    for (int next = strchr(line, '\n') ? '\n' : 0; next != '\n' && next != EOF;)
+        next = fgetc(file);
+    return true;
+}
+
+static exit_status read_transposes(workload_list *list, FILE *file, const char *path)
+{
+    char line[LONGEST_LINE];
     int cases = 0;
-    for (int number = 1; getline(line, &capacity, file) >= 0; number++) {
-        char *text = *line + strspn(*line, blanks);
+    for (int number = 1; read_line(file, line); number++) {
+        char *text = line + strspn(line, blanks);
         if (!*text || *text == '#') continue;
 
         workload work = {.job = &copy_job, .type = NDCL_F32, .group = &transposes};
@@ -66,9 +77,7 @@ exit_status add_transposes(workload_list *list, const char *path)
 {
     FILE *file = fopen(path, "r");
     if (!file) return FAIL(FAILED, "cannot open %s: %s", path, strerror(errno));
-    char *line = NULL;
-    const exit_status status = read_transposes(list, file, path, &line);
-    free(line);
+    const exit_status status = read_transposes(list, file, path);
     fclose(file);
     return status;
 }

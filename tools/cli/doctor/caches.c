@@ -1,38 +1,12 @@
 #include "cli/doctor/caches.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
+#include "cli/system/process.h"
+
 #include <ndcl_cache.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 // What the library asks for before it lets PoCL compile.
 enum { LEAST_ROOM = 4 << 20 };
-
-// Null if files can be written there. A directory that is missing will be made in its parent.
-static const char *why_unwritable(const char *directory)
-{
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", directory);
-    char *nearest = copy;
-    struct stat facts;
-    while (stat(nearest, &facts)) {
-        if (errno != ENOENT || strcmp(nearest, ".") == 0) return strerror(errno);
-        nearest = dirname(nearest);
-    }
-    if (!S_ISDIR(facts.st_mode)) return strerror(ENOTDIR);
-    if (faccessat(AT_FDCWD, nearest, W_OK | X_OK, AT_EACCESS)) return strerror(errno);
-
-    struct statvfs disk;
-    const bool is_full =
-        !statvfs(nearest, &disk) && disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_ROOM;
-    return is_full ? strerror(ENOSPC) : NULL;
-}
 
 static void examine_entry(const ndcl_cache_entry *entry, void *to)
 {
@@ -47,18 +21,19 @@ void examine_our_cache(report *to, const ndcl_open_options *options)
         add_line(to, PROBLEM, "%s", ndcl_last_error());
         return;
     }
-    struct stat facts;
     const char *fix = "set NDCL_CACHE_DIR to a directory of your own, or every run will compile";
-    const char *reason = why_unwritable(cache.directory);
+    const char *reason = why_unwritable(cache.directory, LEAST_ROOM);
+    const char *protection = how_to_protect(cache.directory);
     if (!*cache.directory) {
-        add_line(to, PROBLEM, "ndcl has no cache, since neither NDCL_CACHE_DIR nor HOME is usable");
+        add_line(to, PROBLEM, "ndcl has no cache, since neither NDCL_CACHE_DIR nor %s is usable",
+                 home_variable);
         add_line(to, FIX, "%s", fix);
     } else if (reason) {
         add_line(to, PROBLEM, "ndcl cannot write to %s: %s", cache.directory, reason);
         add_line(to, FIX, "%s", fix);
-    } else if (!stat(cache.directory, &facts) && facts.st_mode & S_IWOTH) {
+    } else if (protection) {
         add_line(to, PROBLEM, "%s is not trusted, since anyone may write to it", cache.directory);
-        add_line(to, FIX, "chmod o-w that directory, or set NDCL_CACHE_DIR to another");
+        add_line(to, FIX, "%s, or set NDCL_CACHE_DIR to another", protection);
     } else {
         add_line(to, FINE, "ndcl's is %s", cache.directory);
         if (ndcl_list_cache(options, examine_entry, to))
@@ -68,17 +43,10 @@ void examine_our_cache(report *to, const ndcl_open_options *options)
 
 void examine_pocl_cache(report *to, finding severity)
 {
-    static const char *const places[][2] = {{"POCL_CACHE_DIR", ""},
-                                            {"XDG_CACHE_HOME", "/pocl/kcache"},
-                                            {"HOME", "/.cache/pocl/kcache"}};
-    char directory[PATH_MAX] = "/tmp/pocl/kcache";
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        const char *start = getenv(places[i][0]);
-        if (!start || !*start) continue;
-        snprintf(directory, sizeof directory, "%s%s", start, places[i][1]);
-        break;
-    }
-    const char *reason = why_unwritable(directory);
+    char usual[PATH_BYTES];
+    find_pocl_cache(usual);
+    const char *named = getenv("POCL_CACHE_DIR"), *directory = named && *named ? named : usual;
+    const char *reason = why_unwritable(directory, LEAST_ROOM);
     if (!reason) {
         add_line(to, FINE, "PoCL's is %s", directory);
         return;

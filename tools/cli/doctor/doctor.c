@@ -60,7 +60,7 @@ static exit_status doctor(int argc, char **argv)
 
     add_heading(&findings, "Caches");
     examine_our_cache(&findings, &line.open);
-    if (is_registered(&machine, "libpocl"))
+    if (is_registered(&machine, "libpocl") || is_registered(&machine, "pocl"))
         examine_pocl_cache(&findings, shows_gpu(&machine, "") ? NOTE : PROBLEM);
 
     if (machine.device_count) {

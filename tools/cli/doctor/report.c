@@ -2,42 +2,38 @@
 
 #include "cli/command.h"
 
-#include <fnmatch.h>
 #include <stdarg.h>
-#include <sys/utsname.h>
-
-extern char **environ;
+#include <string.h>
 
 static bool is_relevant(const char *variable)
 {
-    static const char *const patterns[] = {"NDCL_*",
-                                           "OCL_ICD_*",
-                                           "OPENCL_*",
-                                           "POCL_*",
-                                           "RUSTICL_*",
-                                           "AMD_OCL_*",
-                                           "IGC_*",
-                                           "CL_CONFIG_*",
-                                           "CUDA_CACHE_*",
-                                           "HSA_OVERRIDE_*",
-                                           "GPU_DEVICE_ORDINAL=*",
-                                           "CUDA_VISIBLE_DEVICES=*",
-                                           "ROCR_VISIBLE_DEVICES=*",
-                                           "LD_LIBRARY_PATH=*",
-                                           "LD_PRELOAD=*"};
-    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (fnmatch(patterns[i], variable, 0) == 0) return true;
+    static const char *const starts[] = {"NDCL_",
+                                         "OCL_ICD_",
+                                         "OPENCL_",
+                                         "POCL_",
+                                         "RUSTICL_",
+                                         "AMD_OCL_",
+                                         "IGC_",
+                                         "CL_CONFIG_",
+                                         "CUDA_CACHE_",
+                                         "HSA_OVERRIDE_",
+                                         "GPU_DEVICE_ORDINAL=",
+                                         "CUDA_VISIBLE_DEVICES=",
+                                         "ROCR_VISIBLE_DEVICES=",
+                                         "LD_LIBRARY_PATH=",
+                                         "LD_PRELOAD="};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (strncmp(variable, starts[i], strlen(starts[i])) == 0) return true;
     }
     return false;
 }
 
 report start_report(FILE *out)
 {
-    struct utsname system = {0};
-    uname(&system);
-    fprintf(out, "ndcl %s on %s %s, %s\n", NDCL_VERSION, system.sysname, system.release,
-            system.machine);
-    for (char **variable = environ; *variable; variable++) {
+    char system[1024];
+    describe_system(system, sizeof system);
+    fprintf(out, "ndcl %s on %s\n", NDCL_VERSION, system);
+    for (char **variable = list_environment(); *variable; variable++) {
         if (is_relevant(*variable)) fprintf(out, "  %s\n", *variable);
     }
     return (report){out, 0};

@@ -16,8 +16,8 @@ report start_report(FILE *out);
 
 void add_heading(report *to, const char *heading);
 
-__attribute__((format(printf, 3, 4))) void add_line(report *to, finding kind, const char *format,
-                                                    ...);
+__attribute__((format(PRINTF_STYLE, 3, 4))) void add_line(report *to, finding kind,
+                                                          const char *format, ...);
 
 // Writes the verdict, and returns the exit status.
 int finish_report(report *to);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "cli/doctor/report.h"
+#include "cli/system/files.h"
 
-#include <limits.h>
 #include <ndcl.h>
 
 enum { MAX_REGISTERED = 32 };
@@ -15,17 +15,23 @@ typedef struct {
     int device_count;
 
     // What examine_drivers finds.
-    char directory[PATH_MAX]; // Of the ICD files.
-    bool is_overridden;       // A variable chooses the drivers.
+    char directory[PATH_BYTES]; // Of the ICD files.
+    bool is_overridden;         // A variable chooses the drivers.
     int registered_count;
-    char registered[MAX_REGISTERED][NAME_MAX + 1]; // The libraries that load, without directory.
+    char registered[MAX_REGISTERED][256]; // The libraries that load, without directory.
 } setup;
 
 // Whether a device is a GPU whose vendor's name contains `vendor`.
 bool shows_gpu(const setup *machine, const char *vendor);
 
+// A driver that is left over from another installation does no harm while some device works.
+finding severity(const setup *machine);
+
+void add_registered(setup *machine, const char *library);
+
+// Each system has its own.
 void examine_drivers(report *to, setup *machine);
 
-// These two need what that finds, and it ends with the second.
+// These two need what that finds, and on Linux it ends with the second.
 bool is_registered(const setup *machine, const char *library_start);
 void examine_gpus(report *to, const setup *machine);

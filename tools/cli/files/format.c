@@ -3,7 +3,6 @@
 #include "cli/files/npy_header.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -11,10 +10,10 @@
 #include <unistd.h>
 
 // Both halves of FILE:VARIABLE may hold colons, so the file is the longest prefix that exists.
-const char *split_input(const char *argument, char path[PATH_MAX])
+const char *split_input(const char *argument, char path[PATH_BYTES])
 {
     const char *variable = NULL;
-    snprintf(path, PATH_MAX, "%s", argument);
+    snprintf(path, PATH_BYTES, "%s", argument);
     for (char *colon; access(path, F_OK) && (colon = strrchr(path, ':'));) {
         *colon = '\0';
         variable = argument + (colon - path) + 1;
@@ -30,8 +29,7 @@ exit_status open_input(input *in, const char *argument, bool raw)
     in->variable = split_input(argument, in->path);
 
     struct stat file;
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    in->descriptor = open(in->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    in->descriptor = open_for_reading(in->path);
     if (in->descriptor < 0 || fstat(in->descriptor, &file))
         return FAIL(FAILED, "cannot open %s: %s", argument, strerror(errno));
     if (!S_ISREG(file.st_mode)) return FAIL(FAILED, "%s is not a regular file", in->path);
@@ -39,7 +37,7 @@ exit_status open_input(input *in, const char *argument, bool raw)
     in->file_size = file.st_size;
 
     char magic[sizeof NPY_MAGIC] = "";
-    if (pread(in->descriptor, magic, sizeof magic - 1, 0) < 0)
+    if (read_at(in->descriptor, magic, sizeof magic - 1, 0) < 0)
         return FAIL(FAILED, "cannot read %s: %s", in->path, strerror(errno));
     in->format = strcmp(magic, NPY_MAGIC) ? &netcdf_format : &npy_format;
     return in->format->open(in);

@@ -4,6 +4,7 @@
 #include "cli/files/host.h"
 #include "cli/files/missing.h"
 #include "cli/files/trace.h"
+#include "cli/system/files.h"
 
 #include <limits.h>
 
@@ -13,7 +14,7 @@ typedef struct file_format file_format;
 
 // An array in a file, described but not yet read.
 typedef struct {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     const char *variable; // Null if none was named.
     bool raw;
     int descriptor;
@@ -62,7 +63,7 @@ struct file_format {
 extern const file_format npy_format, netcdf_format;
 
 // Gives the file of FILE[:VARIABLE], and returns the variable or null.
-const char *split_input(const char *argument, char path[PATH_MAX]);
+const char *split_input(const char *argument, char path[PATH_BYTES]);
 
 // Opens FILE[:VARIABLE] in the format that its content shows. Close it even after a failure.
 exit_status open_input(input *in, const char *argument, bool raw);

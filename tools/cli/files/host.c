@@ -2,22 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { HUGE_PAGE = 2 << 20 };
 
 exit_status reserve_host_buffer(host_buffer *buffer, size_t bytes)
 {
     if (buffer->data && bytes <= buffer->capacity) return SUCCEEDED;
     free(buffer->data);
-    *buffer = (host_buffer){0};
-    if (posix_memalign(&buffer->data, HUGE_PAGE, bytes ? bytes : 1))
-        return FAIL(FAILED, "the host has no memory for %zu bytes", bytes);
-    buffer->capacity = bytes;
-#ifdef MADV_HUGEPAGE
-    // Faulting in small pages takes longer than reading the file into them.
-    madvise(buffer->data, bytes, MADV_HUGEPAGE);
-#endif
+    *buffer = (host_buffer){allocate_large(bytes ? bytes : 1), bytes};
+    if (!buffer->data) return FAIL(FAILED, "the host has no memory for %zu bytes", bytes);
     return SUCCEEDED;
 }
 

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     unsigned char *mapping;
@@ -23,9 +23,11 @@ static exit_status open_npy(input *in)
     if (!file) return OUT_OF_MEMORY();
 
     const size_t size = (size_t)in->file_size;
-    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, in->descriptor, 0);
-    if (mapping == MAP_FAILED) return FAIL(FAILED, "cannot read %s: %s", in->path, strerror(errno));
-    file->mapping = mapping;
+    file->mapping = map_file(in->descriptor, size);
+    if (!file->mapping) return FAIL(FAILED, "cannot read %s: %s", in->path, strerror(errno));
+    // Windows would not replace a file that is open.
+    close(in->descriptor);
+    in->descriptor = -1;
 
     TRY(parse_npy_header(in->path, file->mapping, size, &file->header));
     in->type = file->header.type;
@@ -75,7 +77,7 @@ static exit_status read_npy(const input *in, const region *part, host_buffer *bu
 static void close_npy(input *in)
 {
     npy_file *file = in->state;
-    if (file && file->mapping) munmap(file->mapping, (size_t)in->file_size);
+    if (file && file->mapping) unmap_file(file->mapping, (size_t)in->file_size);
     free(file);
 }
 

@@ -17,7 +17,7 @@ bool is_same_file(const char *first, const char *second);
 
 // A name beside the file that `name` stands for, which is neither taken nor `spared`, if that is
 // not null: NAME.orig, or else NAME.orig.1 and so on.
-exit_status name_backup(const char *name, const char *spared, char backup[PATH_MAX]);
+exit_status name_backup(const char *name, const char *spared, char backup[PATH_BYTES]);
 
 // Has the format write a draft, which then takes the place of `out.name`, or of the file that it
 // links to. A file that is replaced passes on its permissions, and lives on as `backup`, unless

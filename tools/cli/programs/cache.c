@@ -40,9 +40,8 @@ static void print_entry(const ndcl_cache_entry *entry, void *unused)
 {
     (void)unused;
     char date[32] = "";
-    struct tm local;
-    if (localtime_r(&(time_t){(time_t)entry->last_use}, &local))
-        strftime(date, sizeof date, "%Y-%m-%d %H:%M", &local);
+    const struct tm *local = localtime(&(time_t){(time_t)entry->last_use});
+    if (local) strftime(date, sizeof date, "%Y-%m-%d %H:%M", local);
     printf("%-28s %6" PRIu64 " KiB  %s  ", entry->signature, (entry->bytes + 1023) / 1024, date);
     if (entry->state == NDCL_ENTRY_SOUND)
         printf("%s, driver %s%s\n", entry->device, entry->driver,

@@ -2,6 +2,7 @@
 // Processes rather than threads, since drivers compile one program at a time.
 #include "cli/commands.h"
 #include "cli/programs/selection.h"
+#include "cli/system/workers.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -9,10 +10,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 // Each worker holds a context, which takes hundreds of megabytes of a GPU's memory.
 enum { MOST_DEFAULT_JOBS = 16, MOST_JOBS = 256 };
@@ -35,6 +32,7 @@ typedef struct {
     report opening;
     int compiled, present, failed, lacking_native;
     uint64_t bytes;
+    const char *erase_line; // Empty unless progress is shown.
 } tally;
 
 typedef struct {
@@ -43,32 +41,34 @@ typedef struct {
     int jobs;
 } task;
 
-static bool send_report(int channel, report message, const char *text)
+static bool send_with_text(report message, const char *text)
 {
     snprintf(message.text, sizeof message.text, "%s", text);
-    return write(channel, &message, sizeof message) == sizeof message;
+    return send_report(&message, sizeof message);
 }
 
-static void work(const task *job, work_queue *queue, int channel)
+static void work(void *shared, const void *context)
 {
+    work_queue *queue = shared;
+    const task *job = context;
     ndcl_device *device = NULL;
     ndcl_device_info info = {.size = sizeof info};
     if (ndcl_open(&job->open, &device) || ndcl_get_device_info(device, &info) ||
         ndcl_complete_manifest(job->manifest, device)) {
-        send_report(channel, (report){.event = NOT_OPENED}, ndcl_last_error());
+        send_with_text((report){.event = NOT_OPENED}, ndcl_last_error());
         ndcl_close(device);
         return;
     }
     const int total = ndcl_count_signatures(job->manifest);
-    bool heard = send_report(channel, (report){.event = OPENED, .total = total}, info.name);
+    bool heard = send_with_text((report){.event = OPENED, .total = total}, info.name);
     for (int index; heard && !queue->abandoned && (index = queue->next++) < total;) {
         report done = {STORED, .outcome.size = sizeof done.outcome};
         const ndcl_status status = ndcl_precompile(device, job->manifest, index, &done.outcome);
         if (status) done.event = NOT_STORED;
         // What stops one program from being saved would stop the rest.
         if (status == NDCL_ERROR_FILE) queue->abandoned = true;
-        heard = send_report(channel, done,
-                            status ? ndcl_last_error() : ndcl_signature_at(job->manifest, index));
+        heard = send_with_text(done, status ? ndcl_last_error()
+                                            : ndcl_signature_at(job->manifest, index));
     }
     ndcl_close(device);
 }
@@ -86,53 +86,44 @@ static void count_report(const report *message, tally *sum)
     sum->bytes += message->outcome.bytes;
 }
 
-static void collect_reports(int channel, tally *sum)
+static void take_report(const void *received, void *receiver)
 {
-    const char *erase_line = isatty(STDERR_FILENO) ? "\r\033[K" : "";
-    report message;
-    while (read(channel, &message, sizeof message) == sizeof message) {
-        count_report(&message, sum);
-        fputs(erase_line, stderr);
-        if (message.event == NOT_STORED) print_error("%s", message.text);
-        if (*erase_line)
-            fprintf(stderr, "[%d/%d] %s", sum->compiled + sum->present + sum->failed,
-                    sum->opening.total, message.event == STORED ? message.text : "");
-    }
-    fputs(erase_line, stderr);
+    const report *message = received;
+    tally *sum = receiver;
+    count_report(message, sum);
+    fputs(sum->erase_line, stderr);
+    if (message->event == NOT_STORED) print_error("%s", message->text);
+    if (*sum->erase_line)
+        fprintf(stderr, "[%d/%d] %s", sum->compiled + sum->present + sum->failed,
+                sum->opening.total, message->event == STORED ? message->text : "");
 }
 
-// A context does not survive fork, so this process never opens the device itself.
-static exit_status run_workers(const task *job, tally *sum)
+static exit_status share_out(const task *job, tally *sum)
 {
-    int channel[2];
-    work_queue *queue =
-        mmap(NULL, sizeof *queue, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (queue == MAP_FAILED || pipe(channel))
-        return FAIL(FAILED, "cannot start workers: %s", strerror(errno));
-
-    sum->opening = (report){NOT_OPENED, .text = "no worker process got as far as the device"};
-    for (int i = 0; i < job->jobs; i++) {
-        if (fork() != 0) continue;
-        close(channel[0]);
-        work(job, queue, channel[1]);
-        exit(SUCCEEDED);
-    }
-    close(channel[1]);
-    collect_reports(channel[0], sum);
-    close(channel[0]);
-    while (wait(NULL) > 0)
-        continue;
-    munmap(queue, sizeof *queue);
+    *sum = (tally){.opening = {NOT_OPENED, .text = "no worker process got as far as the device"},
+                   .erase_line = is_error_stream_a_terminal() ? "\r\033[K" : ""};
+    const crew workers = {.count = job->jobs,
+                          .work = work,
+                          .context = job,
+                          .shared = &(work_queue){0},
+                          .shared_bytes = sizeof(work_queue),
+                          .report = &(report){0},
+                          .report_bytes = sizeof(report),
+                          .receive = take_report,
+                          .receiver = sum};
+    if (!run_workers(&workers)) return FAIL(FAILED, "cannot start workers: %s", strerror(errno));
+    fputs(sum->erase_line, stderr);
     return sum->opening.event == OPENED ? SUCCEEDED : FAIL(FAILED, "%s", sum->opening.text);
 }
 
 static exit_status precompile_all(const task *job)
 {
+    join_workers(work, job);
     const double start = now_ms();
     ndcl_cache_info cache = {.size = sizeof cache};
     TRY(checked(ndcl_describe_cache(&job->open, &cache)));
-    tally sum = {0};
-    TRY(run_workers(job, &sum));
+    tally sum;
+    TRY(share_out(job, &sum));
 
     const int total = sum.opening.total, missing = total - sum.compiled - sum.present;
     const double mib = (double)sum.bytes / (1 << 20);
@@ -157,7 +148,7 @@ static exit_status precompile_all(const task *job)
 static exit_status parse_jobs(const char *text, int *jobs)
 {
     char *end = "";
-    long count = text ? strtol(text, &end, 10) : sysconf(_SC_NPROCESSORS_ONLN);
+    long count = text ? strtol(text, &end, 10) : count_processors();
     if (!text && count > MOST_DEFAULT_JOBS) count = MOST_DEFAULT_JOBS;
     if (text && (*end || count < 1 || count > MOST_JOBS))
         return FAIL(WRONG_CALL, "--jobs is \"%s\", not a number from 1 to %d", text, MOST_JOBS);
@@ -183,7 +174,7 @@ static exit_status precompile(int argc, char **argv)
     job.open.cache_only = only_checks ? 1 : -1;
     // The directory is for shipping: it must stand alone, and be readable by all.
     if (!only_checks) job.open.cache_path = "";
-    umask((umask(0) & S_IWGRP) | S_IWOTH);
+    share_new_files();
 
     TRY(checked(ndcl_create_manifest(&job.manifest)));
     exit_status status = select_programs(&wanted, &line, job.manifest);

@@ -17,7 +17,7 @@ static exit_status check_text_file(run_files files, const char *option, const ch
     for (int i = 0; i <= files.step_count; i++) {
         const char *argument = i ? file_of_step(&files.steps[i - 1]) : files.input;
         if (!argument) continue;
-        char path[PATH_MAX];
+        char path[PATH_BYTES];
         split_input(argument, path);
         TRY(check_apart(option, name, "input", path));
     }

@@ -28,8 +28,8 @@ typedef struct {
 
     input source;
     output result;
-    int64_t marked;        // How many of its integers stand for missing values.
-    char backup[PATH_MAX]; // Where the file that it replaces is kept, if it is.
+    int64_t marked;          // How many of its integers stand for missing values.
+    char backup[PATH_BYTES]; // Where the file that it replaces is kept, if it is.
 } job;
 
 static run_files files_of(const job *j)

@@ -74,7 +74,7 @@ static exit_status refuse_type(const step *s)
 {
     char names[256], *end = names;
     for (ndcl_type type = NDCL_BOOL; ndcl_type_name(type); type++)
-        end = stpcpy(stpcpy(end, " "), ndcl_type_name(type));
+        end = copy_text(copy_text(end, " "), ndcl_type_name(type));
     return REFUSE(s, "unknown type; the types are%s", names);
 }
 
@@ -143,7 +143,7 @@ static exit_status refuse_name(item name)
 {
     char names[1024], *end = names;
     for (size_t i = 0; kind_at(i).name; i++)
-        end = stpcpy(stpcpy(end, " "), kind_at(i).name);
+        end = copy_text(copy_text(end, " "), kind_at(i).name);
     return FAIL(WRONG_CALL, "unknown step \"%.*s\"; the steps are%s", name.length, name.text,
                 names);
 }

@@ -12,8 +12,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#define LIBRARY "libclblast.so.1"
-
 #define EACH_FUNCTION(DO)                                                                          \
     DO(Sgemm)                                                                                      \
     DO(Dgemm)                                                                                      \
@@ -59,7 +57,7 @@ static setup *setups;
 // Guards all above, the stand-ins and CLBlast's caches. It is never held during a compile.
 static pthread_mutex_t calling = PTHREAD_MUTEX_INITIALIZER;
 
-#define BIND(name) TRY(bind_function(LIBRARY, "CLBlast" #name, &clblast.name));
+#define BIND(name) TRY(bind_function(os_clblast_library, "CLBlast" #name, &clblast.name));
 
 static ndcl_status bind_functions(void)
 {

@@ -126,13 +126,13 @@ typedef struct {
 static shape_text describe_shape(const workpiece *work)
 {
     shape_text shape;
-    char *end = stpcpy(shape.text, "(");
+    char *end = copy_text(shape.text, "(");
     for (int axis = 0; axis < work->view.rank; axis++) {
         const char *name = axis_name(work, axis);
         end += sprintf(end, "%s%s%s%" PRId64, axis ? ", " : "", name, *name ? "=" : "",
                        work->view.shape[axis]);
     }
-    stpcpy(end, ")");
+    copy_text(end, ")");
     return shape;
 }
 

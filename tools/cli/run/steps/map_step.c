@@ -15,7 +15,7 @@ static exit_status define(const step *s, const ndcl_kernel **kernel)
 {
     char *body = malloc(sizeof BEFORE + strlen(s->argument) + sizeof AFTER);
     if (!body) return OUT_OF_MEMORY();
-    stpcpy(stpcpy(stpcpy(body, BEFORE), s->argument), AFTER);
+    copy_text(copy_text(copy_text(body, BEFORE), s->argument), AFTER);
     const ndcl_status status = ndcl_define_map(kernel, "step(out T mapped, in T x)", body, NULL);
     free(body);
     return status ? FAIL(FAILED, "map: %s", library_reason()) : SUCCEEDED;

@@ -4,9 +4,9 @@
 #include "cli/files/netcdf/reading/classic_size.h"
 
 #include "cli/files/netcdf/variable.h"
+#include "cli/system/files.h"
 
 #include <math.h>
-#include <unistd.h>
 
 enum { TAG = 4 }; // Bytes in the magic number, a list's tag or a type.
 
@@ -25,8 +25,8 @@ static double padded(double bytes)
 static double next_number(header *h, int width)
 {
     unsigned char bytes[8] = {0};
-    const bool is_read = h->position < 0x1p62 &&
-                         pread(h->descriptor, bytes, (size_t)width, (off_t)h->position) == width;
+    const bool is_read = h->position < 0x1p62 && read_at(h->descriptor, bytes, (size_t)width,
+                                                         (int64_t)h->position) == width;
     h->position += width;
     double value = 0;
     for (int i = 0; is_read && i < width; i++)

@@ -15,39 +15,30 @@ static exit_status reading(const input *in, int status)
     return status ? FAIL(FAILED, "cannot read %s: %s", in->path, nc_strerror(status)) : SUCCEEDED;
 }
 
-static void print_path(FILE *text, variable_id id)
+enum { LIST_BYTES = 8192 }; // An error line holds no more.
+
+static void append_path(char list[LIST_BYTES], variable_id id)
 {
     size_t length = 0;
     nc_inq_grpname_len(id.group, &length);
     char name[NC_MAX_NAME + 1] = "", *group = calloc(length + 1, 1);
-    if (group && length > 1 && !nc_inq_grpname_full(id.group, NULL, group))
-        fprintf(text, "%s/", group + 1);
+    const bool has_group = group && length > 1 && !nc_inq_grpname_full(id.group, NULL, group);
     nc_inq_varname(id.group, id.id, name);
-    fputs(name, text);
+    const size_t used = strlen(list);
+    snprintf(list + used, LIST_BYTES - used, "%s%s%s%s", used ? ", " : "",
+             has_group ? group + 1 : "", has_group ? "/" : "", name);
     free(group);
 }
 
 static exit_status refuse_choice(const input *in, const variable_list *choices)
 {
-    char *names = NULL;
-    size_t length;
-    FILE *text = open_memstream(&names, &length);
-    if (!text) return OUT_OF_MEMORY();
-    for (size_t i = 0; i < choices->count; i++) {
-        if (i) fputs(", ", text);
-        print_path(text, choices->items[i]);
-    }
-    if (!choices->count) fputs("no data variable", text);
-    const bool is_cut_short = ferror(text);
-
-    if (fclose(text) || is_cut_short || !names)
-        print_error("out of memory");
-    else if (in->variable)
-        print_error("%s has no variable \"%s\"; it has %s", in->path, in->variable, names);
-    else
-        print_error("name a variable as in %s:NAME; it has %s", in->path, names);
-    free(names);
-    return FAILED;
+    char list[LIST_BYTES] = "";
+    for (size_t i = 0; i < choices->count; i++)
+        append_path(list, choices->items[i]);
+    const char *names = *list ? list : "no data variable";
+    if (in->variable)
+        return FAIL(FAILED, "%s has no variable \"%s\"; it has %s", in->path, in->variable, names);
+    return FAIL(FAILED, "name a variable as in %s:NAME; it has %s", in->path, names);
 }
 
 static exit_status choose_variable(const input *in, int file, variable_id *chosen)
@@ -66,8 +57,8 @@ static exit_status choose_variable(const input *in, int file, variable_id *chose
 static exit_status open_file(const input *in, int *file)
 {
     // netCDF-C would fetch a name that looks like a URL. A resolved path never does.
-    char path[PATH_MAX];
-    if (!realpath(in->path, path)) return reading(in, errno);
+    char path[PATH_BYTES];
+    if (!resolve_path(in->path, path)) return reading(in, errno);
     const int status = nc_open(path, NC_NOWRITE, file);
     if (status) *file = -1;
     if (status == NC_ENOTNC)

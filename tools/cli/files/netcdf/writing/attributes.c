@@ -179,7 +179,7 @@ static int copy_references(const attribute_copy *copy, const char *name, const c
         if (next.is_found && !list_holds(copy->carried, next.id))
             is_whole = false;
         else
-            end = stpcpy(stpcpy(end, end == kept ? "" : " "), slash ? slash + 1 : next.word);
+            end = copy_text(copy_text(end, end == kept ? "" : " "), slash ? slash + 1 : next.word);
     }
     const bool is_useful = is_whole || (*kept && !strcmp(name, "coordinates"));
     const int status = is_useful ? put_text(copy->to, name, kept) : NC_NOERR;

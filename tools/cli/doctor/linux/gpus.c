@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <grp.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,7 +35,7 @@ static const gpu_vendor vendors[] = {
 };
 
 typedef struct {
-    char text[PATH_MAX];
+    char text[PATH_BYTES];
 } path_text;
 
 static path_text under_root(const setup *machine, const char *path, const char *rest)
@@ -42,15 +43,6 @@ static path_text under_root(const setup *machine, const char *path, const char *
     path_text joined;
     snprintf(joined.text, sizeof joined.text, "%s%s%s", machine->root, path, rest);
     return joined;
-}
-
-bool shows_gpu(const setup *machine, const char *vendor)
-{
-    for (int i = 0; i < machine->device_count; i++) {
-        const ndcl_device_info *device = &machine->devices[i];
-        if (device->kind == NDCL_DEVICE_GPU && strstr(device->vendor, vendor)) return true;
-    }
-    return false;
 }
 
 static long read_id(const char *path)

@@ -1,5 +1,5 @@
-#define _GNU_SOURCE // For fopencookie.
-#include "base/os.h"
+// What Linux and macOS do alike.
+#include "base/os/posix.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -10,17 +10,16 @@
 #include <libgen.h>
 #include <locale.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
+
+const char os_path_separator[] = ":";
 
 static int outcome(int result)
 {
@@ -98,55 +97,29 @@ int os_processor_count(void)
     return count;
 }
 
-#ifdef __GLIBC__
-int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
-extern void *__dso_handle;
-
-static void (*exit_handler)(void);
-
-static void run_exit_handler(void *unused)
+void *os_allocate_aligned(size_t alignment, size_t bytes)
 {
-    (void)unused;
-    exit_handler();
+    void *data;
+    return posix_memalign(&data, alignment, bytes) ? NULL : data;
 }
-#endif
 
-// atexit alone comes too late for the static objects that a compiler creates after this call. A
-// thread's own destructors run before all of those.
-void os_before_exit(void (*handler)(void))
+void os_free_aligned(void *data)
 {
-    atexit(handler);
-#ifdef __GLIBC__
-    if (syscall(SYS_gettid) != getpid()) return;
-    exit_handler = handler;
-    __cxa_thread_atexit_impl(run_exit_handler, NULL, &__dso_handle);
-#endif
+    free(data);
 }
 
 void *os_allocate_huge_pages(size_t bytes)
 {
-    void *pages;
-    if (posix_memalign(&pages, HUGE_PAGE_BYTES, bytes)) return NULL;
-    madvise(pages, bytes, MADV_HUGEPAGE);
+    void *pages = os_allocate_aligned(HUGE_PAGE_BYTES, bytes);
+    if (pages) advise_huge_pages(pages, bytes);
     return pages;
 }
 
-static ssize_t append_text(void *cookie, const char *bytes, size_t count)
+bool os_close_text(FILE *stream, blob *text)
 {
-    blob *text = cookie;
-    char *grown = realloc(text->data, text->size + count + 1);
-    if (!grown) return 0;
-    memcpy(grown + text->size, bytes, count);
-    *text = (blob){grown, text->size + count};
-    grown[text->size] = '\0';
-    return (ssize_t)count;
-}
-
-FILE *os_open_text(blob *text)
-{
-    *text = (blob){calloc(1, 1), 0};
-    if (!text->data) return NULL;
-    return fopencookie(text, "w", (cookie_io_functions_t){.write = append_text});
+    (void)text;
+    const bool failed = ferror(stream);
+    return fclose(stream) == 0 && !failed;
 }
 
 void *os_find_function(const char *library, const char *name)
@@ -172,23 +145,6 @@ const char *os_variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-const char *const *os_environment(void)
-{
-    static const char *const cleared[] = {NULL};
-    return environ ? (const char *const *)environ : cleared;
-}
-
-file_path os_path(const char *format, ...)
-{
-    file_path path;
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vsnprintf(path.text, sizeof path.text, format, arguments);
-    va_end(arguments);
-    if (length < 0 || length >= (int)sizeof path.text) path.text[0] = '\0';
-    return path;
-}
-
 static file_path follow_links(const char *start)
 {
     enum { MOST_LINKS = 40 };
@@ -211,10 +167,22 @@ file_path os_absolute_path(const char *path)
     return os_path("%s/%s", here.text, end.text);
 }
 
+bool os_is_absolute(const char *path)
+{
+    return *path == '/';
+}
+
 file_path os_parent_of(const char *path)
 {
     file_path copy = os_path("%s", path);
     return os_path("%s", dirname(copy.text));
+}
+
+file_path os_pocl_cache(void)
+{
+    const char *caches = os_variable("XDG_CACHE_HOME"), *home = os_variable(os_home_variable);
+    if (caches) return os_path("%s/pocl/kcache", caches);
+    return home ? os_path("%s/.cache/pocl/kcache", home) : os_path("/tmp/pocl/kcache");
 }
 
 bool os_name_matches(const char *name, const char *pattern)
@@ -228,7 +196,7 @@ int os_examine(const char *path, file_facts *facts)
     const int error = outcome(stat(path, &status));
     *facts = (file_facts){
         .size = status.st_size,
-        .modified = seconds_of(status.st_mtim),
+        .modified = seconds_of(time_of_modification(&status)),
         .is_regular = S_ISREG(status.st_mode),
         .owner_may_read = status.st_mode & S_IRUSR,
         .anyone_may_write = status.st_mode & S_IWOTH,
@@ -251,7 +219,7 @@ int os_try_room(const char *directory, int64_t bytes)
     const int file = mkstemp(trial.text);
     if (file < 0) return errno;
     unlink(trial.text);
-    const int error = posix_fallocate(file, 0, bytes);
+    const int error = reserve_room(file, bytes);
     close(file);
     return error == ENOSPC || error == EDQUOT ? error : 0;
 }
@@ -288,7 +256,8 @@ int os_read_file(const char *path, blob *contents)
         free(contents->data);
         *contents = (blob){0};
     }
-    return error;
+    // A network file system answers ESTALE for a file that was removed while it was open.
+    return error == ESTALE ? ENOENT : error;
 }
 
 enum { USUAL_MODE = 0664 };
@@ -315,13 +284,7 @@ static int write_file(const char *path, int flags, blob contents)
 // Some file systems keep none of this, which is no reason to fail.
 static void copy_permissions(int file, const char *old_path, const struct stat *old)
 {
-    static const char access_list[] = "system.posix_acl_access";
-    char entries[4096];
-    const ssize_t size = getxattr(old_path, access_list, entries, sizeof entries);
-    if (size > 0)
-        fsetxattr(file, access_list, entries, (size_t)size, 0);
-    else
-        fremovexattr(file, access_list);
+    copy_access_list(file, old_path);
 
     // Another group gets no more than everybody had.
     mode_t mode = old->st_mode & 0777;

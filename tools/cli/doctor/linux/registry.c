@@ -1,20 +1,21 @@
 // The loader, and the ICD files that name drivers to it.
 #include "cli/doctor/setup.h"
+#include "cli/system/process.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-// Null if the library loads and has the function. It stays loaded, as few drivers survive
-// unloading.
+// Null if the library loads and has the function.
 static const char *why_unusable(const char *library, const char *function)
 {
-    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
-    return handle && dlsym(handle, function) ? NULL : dlerror();
+    const char *reason;
+    load_function(library, function, &reason);
+    return reason;
 }
 
 static void examine_loader(report *to)
@@ -27,12 +28,6 @@ static void examine_loader(report *to)
     }
     add_line(to, PROBLEM, "there is no OpenCL loader: %s", reason);
     add_line(to, FIX, "install ocl-icd-libopencl1 (Debian, Ubuntu) or ocl-icd (Fedora, Arch)");
-}
-
-// A driver that is left over from another installation does no harm while some device works.
-static finding severity(const setup *machine)
-{
-    return machine->device_count ? NOTE : PROBLEM;
 }
 
 // A process has one copy of each library, and ours may have loaded the system's before the driver.
@@ -54,9 +49,7 @@ static void examine_library(report *to, setup *machine, const char *named_by, co
     }
     add_line(to, FINE, "%s names %s", named_by, library);
     const char *slash = strrchr(library, '/');
-    if (machine->registered_count < MAX_REGISTERED)
-        snprintf(machine->registered[machine->registered_count++], NAME_MAX + 1, "%.255s",
-                 slash ? slash + 1 : library);
+    add_registered(machine, slash ? slash + 1 : library);
 }
 
 static void examine_file(report *to, setup *machine, const char *path)
@@ -67,7 +60,7 @@ static void examine_file(report *to, setup *machine, const char *path)
         add_line(to, FIX, "make it a file that all may read");
         return;
     }
-    char library[PATH_MAX];
+    char library[PATH_BYTES];
     if (!fgets(library, sizeof library, file)) *library = '\0';
     fclose(file);
 
@@ -92,7 +85,7 @@ static int examine_directory(report *to, setup *machine)
     const int count = scandir(machine->directory, &names, NULL, alphasort);
     int found = 0;
     for (int i = 0; i < count; i++) {
-        char path[PATH_MAX + NAME_MAX + 1];
+        char path[PATH_BYTES + NAME_MAX + 1];
         snprintf(path, sizeof path, "%s/%s", machine->directory, names[i]->d_name);
         if (is_icd_name(names[i]->d_name)) {
             examine_file(to, machine, path);
@@ -107,7 +100,7 @@ static int examine_directory(report *to, setup *machine)
 // ocl-icd also takes one ICD file, or one library, in place of a directory.
 static void examine_chosen(report *to, setup *machine, const char *chosen)
 {
-    char path[2 * PATH_MAX];
+    char path[2 * PATH_BYTES];
     struct stat facts;
     snprintf(path, sizeof path, "%s/%s", machine->directory, chosen);
     if (!is_icd_name(chosen))
@@ -154,12 +147,4 @@ void examine_drivers(report *to, setup *machine)
     examine_loader(to);
     examine_registry(to, machine);
     examine_gpus(to, machine);
-}
-
-bool is_registered(const setup *machine, const char *library_start)
-{
-    for (int i = 0; i < machine->registered_count; i++) {
-        if (strncmp(machine->registered[i], library_start, strlen(library_start)) == 0) return true;
-    }
-    return false;
 }
