@@ -18,15 +18,19 @@ static const char *find_loop(const ndcl_kernel *kernel)
     return loop && !strstr(loop + 1, "for") ? loop : NULL;
 }
 
-// This only guesses from the text, since the copies compute the same whichever array is chosen.
+// The array up to whose length the loop counts, from a small number. A loop of any other form might
+// be long, and take minutes to unroll.
 static int find_looped_array(const ndcl_kernel *kernel, const device_traits *traits)
 {
     const char *loop = traits->shape == SHAPE_CPU ? find_loop(kernel) : NULL;
-    for (int n = 0; loop && n < kernel->declared.count; n++) {
+    char name[256], end = 0;
+    if (!loop ||
+        sscanf(loop, "for (%*[^=;]= %*1[0-9] ;%*[^<;]< len ( %255[^ )] ) %c", name, &end) != 2 ||
+        end != ';')
+        return NONE;
+    for (int n = 0; n < kernel->declared.count; n++) {
         const parameter *array = &kernel->declared.parameters[n];
-        char bound[MAX_NAME + 16];
-        snprintf(bound, sizeof bound, "len(%s)", array->name.text);
-        if (array->whole_axes && strstr(loop, bound)) return n;
+        if (array->whole_axes && strcmp(array->name.text, name) == 0) return n;
     }
     return NONE;
 }

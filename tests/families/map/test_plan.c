@@ -5,6 +5,7 @@
 #include "support/devices/paper.h"
 #include "support/harness.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { Z = 1, X = 2, Y = 4 };
@@ -113,6 +114,27 @@ TEST(only_past_its_cache_does_a_cpu_stream_and_copy_a_transposed_input)
     assert_int_equal(PARAMETERS(map_parameters, &plan.launch)->head.streamed, Z);
 }
 
+static bool is_unrolled(const char *body)
+{
+    const ndcl_kernel *kernel;
+    char *text;
+    expect_ok(ndcl_define_map(&kernel, "out T z, in T a[:]", body, NULL));
+    expect_ok(
+        map_family.assemble(kernel_signature(kernel, (int[]){NDCL_F32}), &paper_cpu.traits, &text));
+    const bool has_hint = strstr(text, "#define for ");
+    free(text);
+    return has_hint;
+}
+
+TEST(a_cpu_unrolls_only_a_loop_that_a_short_array_bounds)
+{
+    assert_true(is_unrolled("for (long i = 0; i < len(a); i++) z += at(a, i);"));
+    assert_true(is_unrolled("for(int n=1;n<len(a);++n) z += at(a, n);"));
+    assert_false(is_unrolled("for (int i = 0; i < 99999; i++) z += at(a, i % len(a));"));
+    assert_false(is_unrolled("for (int i = 0; i < len(a) * 9999; i++) z += 1;"));
+    assert_false(is_unrolled("for (int i = -99999; i < len(a); i++) z += 1;"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +143,7 @@ int main(void)
         cmocka_unit_test(the_width_of_indices_follows_the_offsets),
         cmocka_unit_test(only_past_its_cache_does_a_cpu_stream_and_copy_a_transposed_input),
         cmocka_unit_test(a_contiguous_output_moves_in_vectors_whatever_is_broadcast),
+        cmocka_unit_test(a_cpu_unrolls_only_a_loop_that_a_short_array_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
