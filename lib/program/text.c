@@ -31,7 +31,8 @@ static void write_file(FILE *out, const char *name)
 {
     for (const embedded_file *file = embedded_files; file->name; file++) {
         if (strcmp(file->name, name) != 0) continue;
-        fprintf(out, "#line 1 \"%s\"\n%s", name, file->text);
+        fprintf(out, "#line 1 \"%s\"\n", name);
+        fputs(file->text, out); // MinGW's fprintf writes one character at a time.
         return;
     }
     fprintf(out, "#error ndcl has no file cl/%s\n", name);
