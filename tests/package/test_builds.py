@@ -9,7 +9,6 @@ from conftest import SOURCE, library_path, pkg_config, run
 
 CONSUMER = Path(__file__).with_name("consumer.c")
 JOBS = ["--parallel", os.cpu_count()]
-ONLY_IN_FULL = pytest.mark.skipif(os.environ.get("NDCL_TEST_FULL") != "1", reason="one more build")
 
 
 @pytest.fixture(autouse=True)
@@ -40,16 +39,12 @@ def test_on_its_own(options):
     expect_usable(Path("prefix").resolve())
 
 
+@pytest.mark.skipif(os.environ.get("NDCL_TEST_FULL") != "1", reason="test_consumers.py has one such")
 @pytest.mark.parametrize(
     ("options", "config", "directory"),
     [
-        pytest.param(
-            ["-GUnix Makefiles", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Release"],
-            [],
-            "out",
-            marks=ONLY_IN_FULL,
-        ),
-        pytest.param(["-GUnix Makefiles", "-DCMAKE_C_COMPILER=gcc"], [], "out", marks=ONLY_IN_FULL),
+        (["-GUnix Makefiles", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Release"], [], "out"),
+        (["-GUnix Makefiles", "-DCMAKE_C_COMPILER=gcc"], [], "out"),
         (
             ["-GNinja Multi-Config", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"],
             ["--config", "Release"],
