@@ -67,7 +67,7 @@ void *__wrap_os_find_function(const char *library, const char *name);
 
 void *__wrap_os_find_function(const char *library, const char *name)
 {
-    if (!strstr(library, "clblast")) return __real_os_find_function(library, name);
+    if (!library || !strstr(library, "clblast")) return __real_os_find_function(library, name);
     fake.look_ups++;
     if (fake.lacks && strstr(name, fake.lacks) == name) return NULL;
     void *found;
