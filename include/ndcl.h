@@ -370,6 +370,8 @@ typedef struct ndcl_open_options {
     /** Receives the log instead of standard error, with `log_context`, until ndcl_close ends. */
     ndcl_log_callback *log_callback;
     void *log_context;
+    /** NDCL_SIZES: kernels' sizes in place of a profile's. "usual" ignores any profile. */
+    const char *sizes;
 } ndcl_open_options;
 
 /** Opens the selected device: by default the best GPU, else a CPU. `options` may be null. */

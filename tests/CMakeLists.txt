@@ -24,6 +24,9 @@ foreach(source IN LISTS programs)
     endif()
 endforeach()
 
+target_sources(tune.verdict PRIVATE ${PROJECT_SOURCE_DIR}/tools/tune/verdict.c)
+target_include_directories(tune.verdict PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+
 if(WIN32)
     include(windows/tests.cmake)
     return()

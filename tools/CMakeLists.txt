@@ -6,12 +6,12 @@ set_target_properties(ndcl_system PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISI
 target_include_directories(ndcl_system PUBLIC .)
 target_link_libraries(ndcl_system PRIVATE ${CMAKE_DL_LIBS})
 
-ndcl_list_sources(sources cli/*.c bench/*.c)
+ndcl_list_sources(sources cli/*.c bench/*.c tune/*.c)
 list(REMOVE_ITEM sources ${system})
 add_library(ndcl_commands MODULE)
 set_target_properties(ndcl_commands PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
 ndcl_export_marked(ndcl_commands ${CMAKE_CURRENT_SOURCE_DIR}/cli/entry.h)
-# The benchmark times a bare OpenCL launch.
+# The benchmark times a bare OpenCL launch, and the tuner shares a context among devices.
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET ${NDCL_OPENCL_PACKAGE})
 target_compile_definitions(ndcl_commands PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ndcl_commands PRIVATE ndcl::ndcl ndcl_system PkgConfig::OPENCL m

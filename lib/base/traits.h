@@ -22,5 +22,6 @@ typedef struct {
     int compute_units;      // Each runs whole work-groups, and has local memory of its own.
     int64_t max_items;      // In one launch, past which a grid is split. Zero for no limit.
     int64_t local_bytes;
-    int64_t cache_bytes; // Of the last level.
+    int64_t cache_bytes;             // Of the last level.
+    const struct tuned_sizes *tuned; // Null if all sizes are the usual ones: program/tuning.h.
 } device_traits;

@@ -46,6 +46,7 @@ struct program_family {
     const struct declared_rules *declared;  // A declaration and a body: declared/family.h.
     const struct library_programs *library; // Another library: runtime/programs/library.h.
 
+    const struct family_tuning *tuning; // Null if no size can be tuned: program/tuning.h.
     const user_programs *users;
     bool is_transient; // A process may make any number of its programs, and so unloads some.
 };

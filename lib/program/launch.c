@@ -7,8 +7,6 @@
 enum {
     // Less than this is not worth waking another thread for.
     MIN_SHARE_BYTES = 1 << 16,
-    // Enough work-items that threads of unequal speed finish together.
-    ITEMS_PER_THREAD = 32,
 };
 
 void begin_plan(launch_plan *plan, signature program, bool wide, const device_traits *traits)
@@ -30,7 +28,12 @@ flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all)
 
 int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits)
 {
-    const int64_t items = smaller((int64_t)traits->compute_units * ITEMS_PER_THREAD, SMALL_GRID);
+    return share_among(plan, jobs, job_bytes, (int64_t)traits->compute_units * USUAL_THREAD_ITEMS);
+}
+
+int64_t share_among(launch_plan *plan, int64_t jobs, int64_t job_bytes, int64_t most_items)
+{
+    const int64_t items = smaller(most_items, SMALL_GRID);
     const int64_t least = divide_up(MIN_SHARE_BYTES, larger(job_bytes, 1));
     const int64_t share = round_up(divide_up(jobs, items), least);
     plan->groups = divide_up(jobs, share);

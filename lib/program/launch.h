@@ -23,5 +23,9 @@ void begin_plan(launch_plan *plan, signature program, bool wide, const device_tr
 // Begins the parameters of a kernel that visits the elements in one order.
 flat_parameters *begin_flat(launch_plan *plan, int kernel, const layout *all);
 
+// Enough work-items for each of a CPU's threads that those of unequal speed finish together.
+enum { USUAL_THREAD_ITEMS = 32 };
+
 // Deals `jobs` jobs of about `job_bytes` each to a CPU's work-items. Returns each one's share.
 int64_t share_jobs(launch_plan *plan, int64_t jobs, int64_t job_bytes, const device_traits *traits);
+int64_t share_among(launch_plan *plan, int64_t jobs, int64_t job_bytes, int64_t most_items);

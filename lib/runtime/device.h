@@ -4,10 +4,12 @@
 #include "runtime/handles.h"
 #include "runtime/memory/transfer.h"
 #include "runtime/programs/programs.h"
+#include "runtime/programs/sizes.h"
 
 struct device_state {
     ndcl_device *handle;
     physical_device physical;
+    device_sizes sizes;
     device_context context;
     buffer_pool pool;
     pinned_memory pinned;

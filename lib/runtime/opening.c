@@ -49,6 +49,7 @@ static ndcl_status start_device(device_state *device, const ndcl_open_options *o
 
     device->pool = empty_pool(&device->context);
     TRY(open_programs(physical, device->context.id, &settings, &device->programs));
+    TRY(choose_sizes(physical, &settings, device->programs, &device->sizes));
     return create_stream(device, &device->default_stream);
 }
 

@@ -56,6 +56,7 @@ ndcl_status resolve_settings(const ndcl_open_options *given, ndcl_open_options *
     fill_text(&settings->device, "NDCL_DEVICE");
     fill_text(&settings->cache_dir, "NDCL_CACHE_DIR");
     fill_text(&settings->cache_max, "NDCL_CACHE_MAX");
+    fill_text(&settings->sizes, "NDCL_SIZES");
     fill_optional_text(&settings->cache_path, "NDCL_CACHE_PATH");
     fill_optional_text(&settings->record, "NDCL_RECORD");
     TRY(fill_cache_only(&settings->cache_only));

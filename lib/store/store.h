@@ -6,7 +6,7 @@
 
 enum { WRITABLE_DIR = 0 };
 
-typedef struct {
+typedef struct store {
     // In the order of lookup. The writable one is empty if there is no place for it.
     file_path *directories;
     int count;

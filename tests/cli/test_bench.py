@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,8 +32,15 @@ def test_named_workloads_are_shares_of_the_copy(ndcl):
 
 def test_reductions_searches_and_scans_pass_their_checks(ndcl):
     names = ["argmax.columns", "var.rows", "nanmean.rows", "find.short", "scan.columns"]
-    lines = bench(ndcl, *names)
+    lines = bench(ndcl, *names, "--report", "page.html")
     assert list(lines) == ["copy", *names]
+    page = Path("page.html").read_text()
+    assert lines["copy"]["device"] in page and "No problems found" in page
+    assert not re.search("src=|href=|url\\(", page)
+    bars = re.findall(r"<th>([\w.]+)<td>[\d.]+<td>([\d.]+)<td><svg", page)
+    shares = {name: line["share"] for name, line in lines.items()}
+    assert {name: float(share) for name, share in bars} == pytest.approx(shares, abs=0.01)
+    assert "cannot write" in ndcl.refusal(1, "bench", "--report", "nowhere/page.html")
     assert lines["find.short"]["threshold"] == 0.5
     assert lines["find.short"]["bytes"] == (4 * 3 + 8) * lines["find.short"]["shape"][0]
 

@@ -29,7 +29,8 @@ int case_count(int all)
 
 bool runs_every_case(void)
 {
-    return !quick_test() && case_count(100) >= 100 && most_elements() == INT64_MAX;
+    return !quick_test() && case_count(100) >= 100 && most_elements() == INT64_MAX &&
+           !test_setting("NDCL_TEST_SIZES", 0);
 }
 
 void begin_case(int seed)

@@ -1,6 +1,7 @@
 // ndcl bench: chooses workloads, and measures each against a plain copy.
 #include "bench/measuring/measure.h"
 #include "bench/names.h"
+#include "bench/page.h"
 #include "bench/report.h"
 #include "bench/suites/algorithms.h"
 #include "bench/suites/first_call.h"
@@ -8,7 +9,10 @@
 #include "bench/workloads/catalogue.h"
 #include "cli/commands.h"
 
+#include <errno.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool names_any(const char *prefix, const workload_list *list)
 {
@@ -80,6 +84,7 @@ static exit_status measure_all(const pool *memory, const workload_list *list, fi
         if (work->group != list->items[first_of_group].group) first_of_group = i;
 
         if (measure_figure(memory, work, copy, &figures[i])) {
+            note_figure(work->name, NAN, NAN);
             if (i == 0) return FAILED;
             status = FAILED;
             last_failure = i;
@@ -121,27 +126,51 @@ static exit_status measure_workloads(const command_line *line, const workload_li
     return status;
 }
 
+static exit_status measure_suites(const command_line *line, const workload_list *list, bool as_json)
+{
+    TRY(measure_first_calls(line, as_json));
+    TRY(measure_products(line, as_json));
+    TRY(measure_workloads(line, list, as_json));
+    return measure_algorithms(line, as_json);
+}
+
+// The file is tried first, since the figures take minutes. It keeps its contents until they are in.
+static exit_status measure_for_page(const command_line *line, const workload_list *list,
+                                    bool as_json, const char *path)
+{
+    FILE *page = fopen(path, "a");
+    if (!page || fclose(page)) return FAIL(FAILED, "cannot write %s: %s", path, strerror(errno));
+    const exit_status measured = measure_suites(line, list, as_json);
+    page = fopen(path, "w");
+    const exit_status written = page ? write_page(page, line->open, measured) : FAILED;
+    const bool is_whole = page && !ferror(page);
+    if (!page || fclose(page) || !is_whole)
+        return FAIL(FAILED, "cannot write %s: %s", path, strerror(errno));
+    return measured ? measured : written;
+}
+
 static exit_status bench(int argc, char **argv)
 {
     bool as_json = false;
-    const char *transposes = NULL;
-    const command_option options[] = {
-        {"json", .flag = &as_json}, {"transposes", .value = &transposes}, {0}};
+    const char *transposes = NULL, *page = NULL;
+    const command_option options[] = {{"json", .flag = &as_json},
+                                      {"transposes", .value = &transposes},
+                                      {"report", .value = &page},
+                                      {0}};
     command_line line;
     TRY(parse_command_line(argc, argv, options, &line));
     workload_list list = {0};
     exit_status status = choose_workloads(&line, transposes, &list);
-    if (!status) status = measure_first_calls(&line, as_json);
-    if (!status) status = measure_products(&line, as_json);
-    if (!status) status = measure_workloads(&line, &list, as_json);
-    if (!status) status = measure_algorithms(&line, as_json);
+    if (!status)
+        status = page ? measure_for_page(&line, &list, as_json, page)
+                      : measure_suites(&line, &list, as_json);
     free(list.items);
     return status;
 }
 
 const command bench_command = {
     .name = "bench",
-    .synopsis = "[--json] [--transposes FILE] [NAME...]",
+    .synopsis = "[--json] [--report FILE] [--transposes FILE] [NAME...]",
     .summary = "Measure operations as shares of a plain copy's speed",
     .details =
         "A NAME selects the workloads whose names begin so.\n"
@@ -155,6 +184,7 @@ const command bench_command = {
         "  algorithms        time sorts, selections, indexing, counting and small programs\n"
         "\n"
         "  --json            print one JSON object a line\n"
+        "  --report FILE     also write a web page with the device, its checks and a chart\n"
         "  --transposes FILE measure f32 transpositions, one a line, such as 384,64,2144 1,0,2\n",
     .run = bench,
 };

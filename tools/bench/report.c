@@ -1,5 +1,7 @@
 #include "bench/report.h"
 
+#include "bench/page.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -34,6 +36,7 @@ static void print_layout(const workload *work, bool as_json)
 
 static void begin_line(const char *name, const figure *measured, bool as_json)
 {
+    note_figure(name, measured->ms, measured->share);
     if (!as_json) {
         printf("%-22s %9.4f %8.1f %6.3f  ", name, measured->ms, measured->gbps, measured->share);
         return;

@@ -10,3 +10,4 @@ extern const command precompile_command;
 extern const command cache_command;
 extern const command source_command;
 extern const command bench_command;
+extern const command tune_command;

@@ -7,7 +7,7 @@
 
 static const command *const commands[] = {
     &run_command,   &devices_command, &doctor_command, &precompile_command,
-    &cache_command, &source_command,  &bench_command,
+    &cache_command, &source_command,  &bench_command,  &tune_command,
 };
 
 static void print_usage(FILE *file)

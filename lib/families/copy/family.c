@@ -1,5 +1,6 @@
 #include "families/copy/family.h"
 
+#include "families/copy/tuning.h"
 #include "program/files.h"
 
 static void write_types(FILE *out, signature id)
@@ -89,5 +90,6 @@ const program_family copy_family = {
     .list_needed = list_needs,
     .needs_fp64 = names_fp64,
     .size_kernel = size_copy,
+    .tuning = &copy_tuning,
     FROM_FILES(&files),
 };

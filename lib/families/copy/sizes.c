@@ -1,45 +1,27 @@
 // The sizes of the copy's kernels.
 #include "base/integers.h"
 #include "families/copy/family.h"
+#include "families/copy/tuning.h"
 
-typedef struct {
-    int pack, read_side, write_side;
-} tile;
-
-// What suits each element width. A tile or box takes at most 24 KiB of the 32 KiB of local memory
-// that OpenCL promises.
-static const struct {
-    tile elements, packs;
-    int box_pack, box_depth;
-} by_width[] = {
-    [1] = {.elements = {1, 64, 64}, .packs = {8, 128, 128}, .box_pack = 4, .box_depth = 8},
-    [2] = {.elements = {1, 64, 64}, .packs = {4, 64, 128}, .box_pack = 2, .box_depth = 8},
-    [4] = {.elements = {1, 64, 64}, .packs = {4, 64, 64}, .box_depth = 8},
-    [8] = {.elements = {1, 32, 64}, .packs = {2, 32, 64}, .box_depth = 8},
-    [16] = {.elements = {1, 32, 32}, .box_depth = 4},
-};
-
-enum { BOX_BYTES_PER_ITEM = 64 };
-
-static kernel_sizes size_tile(tile size)
+static kernel_sizes size_tile(int pack, int first_side, int width, const device_traits *traits)
 {
-    return (kernel_sizes){.pack = size.pack,
-                          .side = {[SOURCE] = size.read_side, [TARGET] = size.write_side}};
+    return (kernel_sizes){.pack = pack,
+                          .side = {[SOURCE] = tuned(&copy_tuning, first_side, width, traits),
+                                   [TARGET] = tuned(&copy_tuning, first_side + 1, width, traits)}};
 }
 
 // A work-item has 32 bytes in flight.
 static kernel_sizes size_ragged_tile(int width)
 {
-    kernel_sizes sizes = size_tile((tile){4 / width, 128 / width, 128});
-    sizes.depth = 2 * width;
-    return sizes;
+    return (kernel_sizes){
+        .pack = 4 / width, .depth = 2 * width, .side = {[SOURCE] = 128 / width, [TARGET] = 128}};
 }
 
 static kernel_sizes size_box(int pack, int width, const device_traits *traits)
 {
-    const int volume = BOX_BYTES_PER_ITEM * traits->group_size / width;
-    return (kernel_sizes){
-        .pack = pack, .depth = pack > 1 ? 4 : by_width[width].box_depth, .volume = volume};
+    const int volume =
+        tuned(&copy_tuning, COPY_BOX_BYTES, width, traits) * traits->group_size / width;
+    return (kernel_sizes){.pack = pack, .depth = pack > 1 || width > 8 ? 4 : 8, .volume = volume};
 }
 
 static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
@@ -50,13 +32,13 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     case COPY_ROWS:
         return moves ? (kernel_sizes){.pack = VECTOR_BYTES / width} : NO_KERNEL;
     case COPY_TILED:
-        return size_tile(by_width[width].elements);
+        return size_tile(1, COPY_ODD_TILE_READS, width, traits);
     case COPY_TILED_PACKS:
-        return moves ? size_tile(by_width[width].packs) : NO_KERNEL;
+        return moves ? size_tile(tile_pack(width), COPY_TILE_READS, width, traits) : NO_KERNEL;
     case COPY_PACKED:
         return size_box(1, moves ? width : describe_type(id.target)->width, traits);
     case COPY_PACKED_PACKS:
-        return moves ? size_box(by_width[width].box_pack, width, traits) : NO_KERNEL;
+        return moves && width < 4 ? size_box(4 / width, width, traits) : NO_KERNEL;
     case COPY_CHANNELS:
         return moves && width < 4 ? (kernel_sizes){.pack = VECTOR_BYTES / width} : NO_KERNEL;
     case COPY_RAGGED:
@@ -68,17 +50,12 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     }
 }
 
-// A copy's two stages, and the boxes being fetched, stay in the second-level cache.
-enum { MAX_STAGE_BYTES = 80 << 10 };
-
-// So does the one stage of a copy by strips.
-enum { STRIP_STAGE_BYTES = 256 << 10 };
-
 // The five lists of 16-byte places take as much local memory as a third stage.
 static kernel_sizes size_stage(signature id, const device_traits *traits)
 {
-    const int bytes = (int)smaller(traits->local_bytes / 1024 * 320, MAX_STAGE_BYTES);
     const int width = id.width ? id.width : describe_type(id.target)->width;
+    const int most = tuned(&copy_tuning, COPY_STAGE_KIB, width, traits) << 10;
+    const int bytes = (int)smaller(traits->local_bytes / 1024 * 320, most);
     const int places = bytes / (5 * 16);
     return (kernel_sizes){.pack = 1, .side = {places, places}, .volume = bytes / width};
 }
@@ -86,7 +63,8 @@ static kernel_sizes size_stage(signature id, const device_traits *traits)
 // The other half of local memory is for the cache lines that are carried from box to box.
 static kernel_sizes size_strips(int width, const device_traits *traits)
 {
-    const int bytes = (int)smaller(traits->local_bytes / 2, STRIP_STAGE_BYTES);
+    const int most = tuned(&copy_tuning, COPY_STRIP_KIB, width, traits) << 10;
+    const int bytes = (int)smaller(traits->local_bytes / 2, most);
     return (kernel_sizes){.pack = 1, .volume = bytes / width};
 }
 
@@ -98,7 +76,8 @@ kernel_sizes size_copy(signature id, int kernel, const device_traits *traits)
         return (kernel_sizes){.pack = 1};
     }
     kernel_sizes sizes = size_on_gpu(id, kernel, traits);
-    sizes.group =
-        kernel == COPY_ROWS || kernel == COPY_CHANNELS ? small_group(traits) : traits->group_size;
+    sizes.group = kernel == COPY_ROWS || kernel == COPY_CHANNELS
+                      ? tuned(&copy_tuning, COPY_ROW_GROUP, input_width(id), traits)
+                      : traits->group_size;
     return sizes;
 }

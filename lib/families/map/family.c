@@ -4,6 +4,7 @@
 #include "base/types.h"
 #include "declared/family.h"
 #include "families/map/promoted.h"
+#include "families/map/tuning.h"
 #include "families/map/usual.h"
 
 static const struct {
@@ -31,13 +32,13 @@ map_widths measure_map(signature id)
 
 // Several rows outweigh the work of finding them, as far as registers allow. A built-in function of
 // two arrays needs the most, since its inputs may be narrow or broadcast.
-static int count_flat_rows(signature id, int pack)
+static int count_flat_rows(signature id, int pack, int rows)
 {
     enum { MOST_ELEMENTS = 16, FEW_COLUMNS = 4 };
     const ndcl_kernel *kernel = id.kernel;
     if (kernel->columns > FEW_COLUMNS) return 1;
     const bool is_binary = kernel->takes_promoted && kernel->columns > 2 && !kernel->is_power;
-    return (int)smaller(is_binary ? 4 : 2, MOST_ELEMENTS / pack);
+    return (int)smaller(is_binary ? 2 * rows : rows, MOST_ELEMENTS / pack);
 }
 
 // A work-item takes `depth` packs. Work-items of a tile lie in a rectangle, `side` of them each
@@ -48,35 +49,38 @@ static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *t
     if (kernel == MAP_SMALL) return (kernel_sizes){1, small_group(traits), .depth = 1};
     const map_widths widths = measure_map(id);
     int pack = VECTOR_BYTES / widths.widest;
-    // Intel's GPUs, whose waves are the narrowest, have too few registers for many packs of bytes.
-    if (traits->wave_size <= 16 && pack > 8 && pack * widths.total > REGISTER_BYTES) pack = 8;
+    if (widths.widest == 1 && pack * widths.total > REGISTER_BYTES)
+        pack = tuned(&map_tuning, MAP_CROWDED_PACK, 1, traits);
     if (kernel == MAP_STACKS) pack = is_fused(id.kernel) ? 4 : 0;
-    if (kernel == MAP_FLAT)
-        return (kernel_sizes){pack, small_group(traits), .depth = count_flat_rows(id, pack)};
-    if (kernel != MAP_TILES) return (kernel_sizes){pack, small_group(traits), .depth = 1};
+    const int group = tuned(&map_tuning, MAP_GROUP, widths.widest, traits);
+    if (kernel == MAP_FLAT) {
+        const int rows = tuned(&map_tuning, MAP_FLAT_ROWS, widths.widest, traits);
+        return (kernel_sizes){pack, group, .depth = count_flat_rows(id, pack, rows)};
+    }
+    if (kernel != MAP_TILES) return (kernel_sizes){pack, group, .depth = 1};
 
     while (pack > 4 || (pack > 1 && pack * pack * widths.total > REGISTER_BYTES))
         pack /= 2;
-    const int across = traits->group_size > 64 ? 16 : 8;
+    const int across = tuned(&map_tuning, MAP_TILE_ITEMS, widths.widest, traits);
     return (kernel_sizes){pack, traits->group_size, .depth = pack,
                           .side = {across, traits->group_size / across}};
 }
 
-// A patch of every operand stays in the first-level cache. Along a row it is only `pack` elements,
-// so that reading, computing and writing overlap.
-static kernel_sizes size_on_cpu(signature id)
+// A patch has `volume` elements, and along a row only `pack`.
+static kernel_sizes size_on_cpu(signature id, const device_traits *traits)
 {
-    enum { PATCH_BYTES = 16384, RUN_BYTES = 1024 };
     const map_widths widths = measure_map(id);
-    const int volume = (int)power_of_two_below(PATCH_BYTES / larger(widths.total, 1));
-    return (kernel_sizes){.pack = (int)smaller(RUN_BYTES / widths.widest, volume),
+    const int patch_bytes = tuned(&map_tuning, MAP_PATCH_KIB, widths.widest, traits) << 10;
+    const int run_bytes = tuned(&map_tuning, MAP_RUN_BYTES, widths.widest, traits);
+    const int volume = (int)power_of_two_below(patch_bytes / larger(widths.total, 1));
+    return (kernel_sizes){.pack = (int)smaller(run_bytes / widths.widest, volume),
                           .volume = volume};
 }
 
 kernel_sizes size_map(signature id, int kernel, const device_traits *traits)
 {
     if (traits->shape == SHAPE_GPU) return size_on_gpu(id, kernel, traits);
-    return kernel == MAP_ROWS ? size_on_cpu(id) : NO_KERNEL;
+    return kernel == MAP_ROWS ? size_on_cpu(id, traits) : NO_KERNEL;
 }
 
 kernel_list list_map_kernels(signature id, const device_traits *traits)
@@ -174,6 +178,7 @@ static const declared_rules rules = {
 const program_family map_family = {
     .name = "map",
     .size_kernel = size_map,
+    .tuning = &map_tuning,
     .list_kernels = list_map_kernels,
     FROM_DECLARATIONS(&rules),
 };

@@ -2,54 +2,41 @@
 
 #include "base/integers.h"
 #include "families/copy/family.h"
+#include "families/matmul/tuning.h"
 #include "program/files.h"
-
-// A CPU's two staged slabs and their totals stay in the second-level cache.
-enum { MAX_SLABS_BYTES = 320 << 10 };
 
 // With a cache line in each, these rows take 12 of the 16 registers that AVX2 has.
 enum { STRIP_ROWS = 6 };
-
-// A work-item needs many totals to outweigh its reads of local memory, unless a product takes
-// several instructions. Intel's GPUs, whose waves are the narrowest, have too few registers for so
-// many, and only Hopper's are known to have enough for complex ones.
-static bool keeps_many_totals(int type, const device_traits *traits)
-{
-    if (traits->wave_size <= 16 || traits->group_size < 256) return false;
-    if (type == NDCL_U32) return !traits->lacks_integer_mad;
-    return type == NDCL_C64 ? traits->is_hopper : describe_type(type)->class == CLASS_FLOAT;
-}
 
 static kernel_sizes size_for_gpu(int type, int kernel, const device_traits *traits)
 {
     if (kernel == MATMUL_SUMS || kernel == MATMUL_MERGE)
         return (kernel_sizes){.pack = 1, .group = traits->group_size, .depth = 8};
-    const bool is_medium = kernel == MATMUL_MEDIUM_TILES,
-               has_many = keeps_many_totals(type, traits);
-    if (is_medium && (!has_many || type == NDCL_U32)) return NO_KERNEL;
+    const bool is_medium = kernel == MATMUL_MEDIUM_TILES;
+    const int outputs =
+        kernel == MATMUL_SMALL_TILES ? 4 : tuned(&matmul_tuning, MATMUL_TOTALS, type, traits);
+    if (is_medium && (outputs == 4 || accumulator_type(type) == NDCL_U32)) return NO_KERNEL;
 
     const int across = kernel == MATMUL_TILED && traits->group_size >= 256 ? 16 : 8;
-    const int outputs = has_many && kernel != MATMUL_SMALL_TILES ? 8 : 4;
-    // Beside 64 totals of f64, AMD's 256 registers hold only half as much of the next slab. So do
-    // Intel's, beside 16 totals of that width.
-    const bool is_cramped = outputs == 8 ? !traits->is_hopper : traits->wave_size <= 16;
+    const int terms = outputs == 8 ? MATMUL_SLAB_TERMS : MATMUL_SMALL_SLAB_TERMS;
     return (kernel_sizes){.pack = 1,
                           .group = across * (is_medium ? 2 * across : across),
-                          .depth = is_cramped && describe_type(type)->width >= 8 ? 4 : 8,
+                          .depth = tuned(&matmul_tuning, terms, type, traits),
                           .side = {across * outputs, across * outputs},
                           .outputs = outputs};
 }
 
 static kernel_sizes size_for_cpu(int type, int kernel, const device_traits *traits)
 {
-    const int width = describe_type(type)->width;
+    const int sum = accumulator_type(type), width = describe_type(sum)->width;
     if (kernel == MATMUL_MEDIUM_TILES || kernel == MATMUL_SMALL_TILES) return NO_KERNEL;
     if (kernel != MATMUL_TILED) return (kernel_sizes){.pack = 1, .volume = (8 << 10) / width};
 
     // Three squares of real numbers, whose side is whole strips each way.
-    const int real_width = describe_type(real_part_type(type))->width;
+    const int real_width = describe_type(real_part_type(sum))->width;
     const int pack = LINE_BYTES / real_width, unit = pack * STRIP_ROWS / 2;
-    const int64_t room = smaller(traits->local_bytes, MAX_SLABS_BYTES);
+    const int64_t room =
+        smaller(traits->local_bytes, tuned(&matmul_tuning, MATMUL_SLABS_KIB, type, traits) << 10);
     int reals = unit;
     while (INT64_C(3) * (reals + unit) * (reals + unit) * real_width <= room)
         reals += unit;
@@ -65,8 +52,8 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
             .pack = 2, .group = 256, .depth = 32, .side = {128, 128}, .outputs = 8};
         return uses_tensor_cores(id.type, kernel, traits) ? tile : NO_KERNEL;
     }
-    if (traits->shape == SHAPE_CPU) return size_for_cpu(accumulator_type(id.type), kernel, traits);
-    kernel_sizes sizes = size_for_gpu(accumulator_type(id.type), kernel, traits);
+    if (traits->shape == SHAPE_CPU) return size_for_cpu(id.type, kernel, traits);
+    kernel_sizes sizes = size_for_gpu(id.type, kernel, traits);
     if (sizes.outputs) sizes.pack = (int)smaller(VECTOR_BYTES / input_width(id), 4);
     return sizes;
 }
@@ -75,7 +62,9 @@ bool uses_tensor_cores(int type, int kernel, const device_traits *traits)
 {
     if (traits->shape != SHAPE_GPU) return false;
     if (kernel == MATMUL_HALVES) return traits->multiplies_halves && type == NDCL_F16;
-    return traits->is_hopper && type == NDCL_F64 && size_for_gpu(type, kernel, traits).outputs == 8;
+    if (!traits->is_hopper || type != NDCL_F64) return false;
+    const kernel_sizes sizes = size_for_gpu(type, kernel, traits);
+    return sizes.outputs == 8 && sizes.depth == 8;
 }
 
 static void write_types(FILE *out, signature id)
@@ -97,8 +86,9 @@ static void write_settings(FILE *out, signature id, int kernel, const device_tra
     const kernel_sizes sizes = size(id, kernel, traits);
     const int side = sizes.side[TARGET];
     define_number(out, "TILE_SIDE", side);
-    define_number(out, "SLABS",
-                  traits->is_hopper && is_inexact(id.type) && kernel != MATMUL_SMALL_TILES ? 2 : 1);
+    define_number(
+        out, "SLABS",
+        kernel == MATMUL_SMALL_TILES ? 1 : tuned(&matmul_tuning, MATMUL_SLABS, id.type, traits));
     if (sizes.group && side)
         define_number(out, "ITEM_ROWS", side * side / sizes.group / sizes.outputs);
     define_number(out, "MERGES", kernel == MATMUL_MERGE);
@@ -173,5 +163,6 @@ const program_family matmul_family = {
     .list_needed = list_needs,
     .needs_fp64 = names_fp64,
     .size_kernel = size,
+    .tuning = &matmul_tuning,
     FROM_FILES(&files),
 };

@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "base/types.h"
+#include "families/matmul/tuning.h"
 
 // A tile that is thinner than this is mostly padding.
 enum { MIN_TILED_SIDE = 8, MIN_TILED_OUTPUTS = 128 };
@@ -154,8 +155,8 @@ static void plan_gpu_sums(launch_plan *plan, const product_form *job, const devi
     const int64_t apart = magnitude(job->columns.stride[RIGHT]);
     const bool goes_across =
         job->columns.length >= MIN_TILED_SIDE && apart < magnitude(job->terms.stride[RIGHT]);
-    const int64_t items =
-        goes_across ? 1 : power_of_two_below(clamp(p->depth / 4, 1, traits->wave_size));
+    const int most = tuned(&matmul_tuning, MATMUL_SUM_ITEMS, job->type, traits);
+    const int64_t items = goes_across ? 1 : power_of_two_below(clamp(p->depth / 4, 1, most));
     cut_sums(p, p->outputs.count, (int64_t)traits->compute_units * ITEMS_PER_UNIT / items,
              items * MIN_ITEM_TERMS);
     deal_items(plan, items, traits);

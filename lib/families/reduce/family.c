@@ -2,9 +2,10 @@
 
 #include "base/integers.h"
 #include "families/copy/family.h"
+#include "families/reduce/tuning.h"
 #include "program/files.h"
 
-static kernel_sizes size_on_gpu(int kernel, int width)
+static kernel_sizes size_on_gpu(int kernel, int width, const device_traits *traits)
 {
     const int per_vector = VECTOR_BYTES / width;
     const int outputs = (int)clamp(per_vector, 2, 4);
@@ -13,12 +14,16 @@ static kernel_sizes size_on_gpu(int kernel, int width)
         return (kernel_sizes){.pack = 1, .depth = 2 * outputs, .outputs = 1};
     case REDUCE_ALONG_PACKS:
         if (per_vector == 1) return NO_KERNEL;
-        return (kernel_sizes){.pack = per_vector, .depth = per_vector > 4 ? 2 : 4, .outputs = 1};
+        return (kernel_sizes){.pack = per_vector,
+                              .depth = tuned(&reduce_tuning, REDUCE_ROW_DEPTH, width, traits),
+                              .outputs = 1};
     case REDUCE_ACROSS:
         return (kernel_sizes){.pack = 1, .depth = 4, .outputs = outputs};
     case REDUCE_ACROSS_PACKS:
         if (per_vector == 1) return NO_KERNEL;
-        return (kernel_sizes){.pack = outputs, .depth = 4, .outputs = outputs};
+        return (kernel_sizes){.pack = outputs,
+                              .depth = tuned(&reduce_tuning, REDUCE_COLUMN_DEPTH, width, traits),
+                              .outputs = outputs};
     case REDUCE_SHORT:
         return (kernel_sizes){.pack = 1, .depth = 16, .outputs = outputs};
     case REDUCE_MERGE:
@@ -28,23 +33,29 @@ static kernel_sizes size_on_gpu(int kernel, int width)
     }
 }
 
-// The totals of a CPU's lanes stay in the first-level cache.
-enum { LANE_BYTES = 16384 };
-
-static int count_lanes(signature id)
+static int count_lanes(signature id, int width, const device_traits *traits)
 {
-    return (int)power_of_two_below(LANE_BYTES / larger(state_bytes(id.operation, id.type), 4));
+    const int bytes = tuned(&reduce_tuning, REDUCE_LANE_KIB, width, traits) << 10;
+    return (int)power_of_two_below(bytes / larger(state_bytes(id.operation, id.type), 4));
+}
+
+// A merge has few groups. Large states, and interleaved ones, leave no room for a large group.
+static int size_group(signature id, int kernel, int width, const device_traits *traits)
+{
+    if (kernel == REDUCE_MERGE) return traits->group_size;
+    if (kernel == REDUCE_INTERLEAVED || state_bytes(id.operation, id.type) > 16)
+        return small_group(traits);
+    return tuned(&reduce_tuning, REDUCE_GROUP, width, traits);
 }
 
 kernel_sizes size_reduction(signature id, int kernel, int width, const device_traits *traits)
 {
     if (traits->shape == SHAPE_CPU) {
         if (kernel != REDUCE_ALONG && kernel != REDUCE_MERGE) return NO_KERNEL;
-        return (kernel_sizes){.pack = 1, .depth = 8, .volume = count_lanes(id)};
+        return (kernel_sizes){.pack = 1, .depth = 8, .volume = count_lanes(id, width, traits)};
     }
-    kernel_sizes sizes = size_on_gpu(kernel, width);
-    // A merge has few groups.
-    sizes.group = kernel == REDUCE_MERGE ? traits->group_size : small_group(traits);
+    kernel_sizes sizes = size_on_gpu(kernel, width, traits);
+    sizes.group = size_group(id, kernel, width, traits);
     return sizes;
 }
 
@@ -82,7 +93,7 @@ static kernel_sizes size(signature id, int kernel, const device_traits *traits)
     if (kernel == REDUCE_ACROSS) sizes.depth = 8;
     if (kernel == REDUCE_ACROSS_PACKS) sizes.pack = sizes.outputs = ACROSS_BYTES / width;
     if (kernel == REDUCE_ALONG_PACKS && (width == 2 || sums_by_words(id, kernel, traits)))
-        sizes.depth = 4;
+        sizes.depth *= 2;
     return sizes;
 }
 
@@ -204,5 +215,6 @@ const program_family reduce_family = {
     .list_needed = list_reduction_needs,
     .needs_fp64 = reduces_in_fp64,
     .size_kernel = size,
+    .tuning = &reduce_tuning,
     FROM_FILES(&files),
 };

@@ -1,10 +1,9 @@
 // The strategies for a reduction on a CPU.
 #include "base/integers.h"
 #include "families/reduce/problem.h"
+#include "families/reduce/tuning.h"
 
 enum {
-    // Lanes along a reduced axis. More would skip about in memory, and each is a total to combine.
-    REDUCED_LANES = 32,
     // Lanes where an axis is short, such as a pixel's channels.
     PIXEL_LANES = 128,
     VECTOR_LANES = 8,
@@ -25,8 +24,9 @@ static work_split choose_split(const reduce_parameters *p, const reduce_problem 
 
     const int64_t short_row = problem->program.kernel ? SHORT_COMPUTED_ROW : SHORT_ROW;
     if (p->reduced_is_inner && (reduced.length >= short_row || kept.length < reduced.length)) {
-        const int64_t lanes = clamp(power_of_two_below(larger(problem->reduced.count / 8, 1)),
-                                    SHORT_ROW, REDUCED_LANES);
+        const int64_t lanes =
+            clamp(power_of_two_below(larger(problem->reduced.count / 8, 1)), SHORT_ROW,
+                  tuned(&reduce_tuning, REDUCE_ROW_LANES, problem->width, problem->traits));
         return (work_split){"rows", REDUCE_ALONG, 1, clamp(reduced.length, 1, lanes)};
     }
     if (kept.length < FEW_OUTPUTS && problem->rows_adjoin) {

@@ -1,10 +1,9 @@
 // The strategies for a reduction on a GPU.
 #include "base/integers.h"
 #include "families/reduce/problem.h"
+#include "families/reduce/tuning.h"
 
 enum {
-    // Several times the work-groups that a unit holds, so that the last ones matter little.
-    GROUPS_PER_UNIT = 32,
     // Chunks of rows leave few states to merge, so there may be more, down to about this size.
     GROUP_BYTES = 32 << 10,
     // A shorter run of channels would not repay sorting its totals out.
@@ -91,7 +90,8 @@ static work_split choose_for_columns(reduce_parameters *p, const reduce_problem 
 // Enough work-items along a row that a wave reads whole sectors, and more if rows are long.
 static work_split choose_for_rows(reduce_parameters *p, const reduce_problem *problem)
 {
-    const int64_t count = larger(p->reduced.count, 1), wave = problem->traits->wave_size;
+    const int64_t count = larger(p->reduced.count, 1);
+    const int64_t wave = tuned(&reduce_tuning, REDUCE_ROW_ITEMS, problem->width, problem->traits);
     const int64_t most = problem->request->operation == OPERATOR_FIND ? wave : INT32_MAX;
     // Computing an element takes several loads, so there packs pay on shorter rows.
     if (count >= (problem->program.kernel ? 16 : 32) &&
@@ -143,7 +143,9 @@ static work_split choose_split(reduce_parameters *p, const reduce_problem *probl
 
 static int64_t wanted_chunks(int64_t blocks, const reduce_problem *problem, bool along_rows)
 {
-    const int64_t units = problem->traits->compute_units, usual = units * GROUPS_PER_UNIT;
+    const int64_t units = problem->traits->compute_units;
+    const int64_t usual =
+        units * tuned(&reduce_tuning, REDUCE_UNIT_GROUPS, problem->width, problem->traits);
     const int64_t bytes = problem->kept.count * problem->reduced.count * problem->width;
     if (blocks >= units * ENOUGH_PER_UNIT) return 1;
     return (along_rows ? clamp(bytes / GROUP_BYTES, usual, 2 * usual) : usual) / blocks;

@@ -2,17 +2,21 @@
 
 #include "base/integers.h"
 #include "cl/common/parameters.h"
+#include "families/reverse/tuning.h"
 #include "program/files.h"
 
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
     if (traits->shape == SHAPE_CPU)
         return kernel == REVERSE_ELEMENTS ? (kernel_sizes){.pack = 1} : NO_KERNEL;
-    const int per_vector = VECTOR_BYTES / id.width, group = small_group(traits);
+    const int per_vector = VECTOR_BYTES / id.width;
+    const int group = tuned(&reverse_tuning, REVERSE_GROUP, id.width, traits);
     if (kernel == REVERSE_ELEMENTS)
         return (kernel_sizes){1, group, .depth = (int)smaller(per_vector, 8)};
-    if (kernel == REVERSE_PACKS)
-        return per_vector > 1 ? (kernel_sizes){per_vector, group, .depth = 1} : NO_KERNEL;
+    if (kernel == REVERSE_PACKS) {
+        const int depth = tuned(&reverse_tuning, REVERSE_DEPTH, id.width, traits);
+        return per_vector > 1 ? (kernel_sizes){per_vector, group, .depth = depth} : NO_KERNEL;
+    }
     // Wider elements are as fast one at a time.
     return id.width < 8 ? (kernel_sizes){.pack = per_vector, .group = group} : NO_KERNEL;
 }
@@ -55,5 +59,6 @@ const program_family reverse_family = {
     .spell = spell_by_width,
     .list_needed = list_in_place_needs,
     .size_kernel = size,
+    .tuning = &reverse_tuning,
     FROM_FILES(&files),
 };

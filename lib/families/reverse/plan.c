@@ -1,6 +1,7 @@
 #include "families/reverse/plan.h"
 
 #include "base/integers.h"
+#include "families/reverse/tuning.h"
 #include "view/array.h"
 
 bool is_mirror_image(const ndcl_array *array, const ndcl_array *mirror)
@@ -87,7 +88,9 @@ void plan_reverse(launch_plan *plan, const ndcl_array *array, const ndcl_array *
 
     if (traits->shape == SHAPE_CPU) {
         plan->strategy = "rows";
-        p->share = share_jobs(plan, p->all.count, element_width(array), traits);
+        const int width = plan->program.width;
+        const int64_t items = tuned(&reverse_tuning, REVERSE_THREAD_ITEMS, width, traits);
+        p->share = share_among(plan, p->all.count, width, items * traits->compute_units);
     } else {
         const kernel_sizes sizes = size_kernel(plan->program, plan->kernel, traits);
         plan->strategy = packs ? "vectors" : "elements";

@@ -2,21 +2,20 @@
 
 #include "base/integers.h"
 #include "base/types.h"
+#include "families/scan/tuning.h"
 #include "program/files.h"
 
-enum {
-    SCAN_ITEM_ELEMENTS = 16, // A work-item's share of a tile,
-    SCAN_ITEM_BYTES = 64,    // unless their states would take more local memory than this.
-    SCAN_STRIP_BYTES = 128,  // The narrowest strip of columns.
-    SCAN_SCALAR_LOADS = 8,   // Each needs a register for its place in the tile as well.
-};
+// Each needs a register for its place in the tile as well.
+enum { SCAN_SCALAR_LOADS = 8 };
 
-static kernel_sizes size_on_gpu(signature id, int kernel)
+static kernel_sizes size_on_gpu(signature id, int kernel, const device_traits *traits)
 {
-    const int bytes = state_bytes(id.operation, id.type);
-    const int elements = (int)smaller(SCAN_ITEM_ELEMENTS, SCAN_ITEM_BYTES / bytes);
+    const int width = input_width(id), bytes = state_bytes(id.operation, id.type);
+    const int elements =
+        tuned(&scan_tuning, SCAN_ITEM_ELEMENTS, width, traits) * 4 / (int)larger(bytes, 4);
     const int pack = (int)smaller(VECTOR_BYTES / bytes, 4);
-    const int strip = SCAN_STRIP_BYTES / describe_type(result_type(id.operation, id.type))->width;
+    const int strip = tuned(&scan_tuning, SCAN_STRIP_BYTES, width, traits) /
+                      describe_type(result_type(id.operation, id.type))->width;
     switch (kernel) {
     case SCAN_TILED:
         return (kernel_sizes){
@@ -31,16 +30,14 @@ static kernel_sizes size_on_gpu(signature id, int kernel)
     }
 }
 
-// A CPU's tile stays in the first-level cache, with two carries for each line.
-enum { SCAN_TILE_BYTES = 4096 };
-
 static kernel_sizes size(signature id, int kernel, const device_traits *traits)
 {
-    if (traits->shape == SHAPE_CPU)
-        return (kernel_sizes){.pack = 1,
-                              .volume = SCAN_TILE_BYTES / state_bytes(id.operation, id.type)};
-    kernel_sizes sizes = size_on_gpu(id, kernel);
-    sizes.group = small_group(traits);
+    if (traits->shape == SHAPE_CPU) {
+        const int bytes = tuned(&scan_tuning, SCAN_TILE_KIB, input_width(id), traits) << 10;
+        return (kernel_sizes){.pack = 1, .volume = bytes / state_bytes(id.operation, id.type)};
+    }
+    kernel_sizes sizes = size_on_gpu(id, kernel, traits);
+    sizes.group = tuned(&scan_tuning, SCAN_GROUP, input_width(id), traits);
     return sizes;
 }
 
@@ -93,5 +90,6 @@ const program_family scan_family = {
     .list_needed = list_reduction_needs,
     .needs_fp64 = reduces_in_fp64,
     .size_kernel = size,
+    .tuning = &scan_tuning,
     FROM_FILES(&files),
 };

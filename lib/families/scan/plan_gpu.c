@@ -1,6 +1,7 @@
 // The strategies for a scan on a GPU.
 #include "base/integers.h"
 #include "families/scan/problem.h"
+#include "families/scan/tuning.h"
 
 enum {
     // A work-item that has a line to itself adds all its elements in a row.
@@ -8,7 +9,6 @@ enum {
     MIN_SEGMENT = 4,
     // With fewer bundles than this for each compute unit, it pays to read the source twice.
     MIN_BUNDLES_PER_UNIT = 2,
-    CHUNKS_PER_UNIT = 8,
     // A carry takes one addition for each tile, so longer chunks would lose accuracy.
     CHUNK_TILES = 256,
 };
@@ -136,7 +136,9 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
     const int64_t units = traits->compute_units;
     const bool too_few = bundles < units * MIN_BUNDLES_PER_UNIT;
     const int64_t needed = p->side[ALONG].length / (tile.size[ALONG] * CHUNK_TILES);
-    const int64_t chunks = too_few ? larger(units * CHUNKS_PER_UNIT / bundles, needed) : 1;
+    const int per_unit =
+        tuned(&scan_tuning, SCAN_UNIT_CHUNKS, input_width(problem->program), traits);
+    const int64_t chunks = too_few ? larger(units * per_unit / bundles, needed) : 1;
     p->jobs = bundles * cut_lines(p, chunks);
     plan->groups = p->jobs;
     plan->strategy = tile.name;
@@ -147,8 +149,10 @@ static void plan_tiles(launch_plan *plan, const scan_problem *problem)
 static bool suits_an_item_each(const scan_parameters *p, const scan_problem *problem, int group)
 {
     const int64_t length = p->side[ALONG].length, columns = p->side[INNER].length;
-    return length <= MAX_OWN_LINE && (columns >= problem->traits->wave_size ||
-                                      columns * length * p->side[OUTER].length < group);
+    const int enough =
+        tuned(&scan_tuning, SCAN_OWN_COLUMNS, input_width(problem->program), problem->traits);
+    return length <= MAX_OWN_LINE &&
+           (columns >= enough || columns * length * p->side[OUTER].length < group);
 }
 
 void plan_gpu_scan(launch_plan *plan, const scan_problem *problem)

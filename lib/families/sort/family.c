@@ -4,6 +4,7 @@
 #include "families/copy/family.h"
 #include "families/elementwise/maps.h"
 #include "families/sort/order.h"
+#include "families/sort/tuning.h"
 #include "program/files.h"
 
 enum {
@@ -23,7 +24,8 @@ static int local_share(const device_traits *traits)
 static int tile_depth(signature id, const device_traits *traits)
 {
     const int bytes = id.width > 4 ? id.width + 2 : id.width < 4 || has_compact_keys(id) ? 4 : 8;
-    return (int)power_of_two_below(clamp((local_share(traits) - 5) / bytes - 1, 1, MAX_DEPTH));
+    const int most = tuned(&sort_tuning, SORT_TILE_DEPTH, id.width, traits);
+    return (int)power_of_two_below(clamp((local_share(traits) - 5) / bytes - 1, 1, most));
 }
 
 // See scatter_memory in cl/sort/scatter_gpu.cl. Each run may begin and end with a part of a pack.
@@ -31,13 +33,13 @@ static kernel_sizes size_scatter(signature id, const device_traits *traits)
 {
     const int index_bytes = id.wide ? 8 : 4, group = traits->group_size;
     const int bytes = (int)larger(id.width, gives_indices(id) ? index_bytes : 1);
-    // A GPU with narrow waves has fewer registers for each work-item.
-    const int cramping = traits->wave_size < TEAM ? 2 : 1;
+    const int parts = SECTOR_BYTES / tuned(&sort_tuning, SORT_INDEX_PACK_BYTES, id.width, traits);
     const int sector = (int)smaller(SECTOR_BYTES / bytes, MAX_HELD_OVER);
-    const int pack = (int)larger(gives_indices(id) ? sector / cramping : sector, 2);
+    const int pack = (int)larger(gives_indices(id) ? sector / parts : sector, 2);
     const int padding = 2 * (pack - 1), tables = 2 * index_bytes + 2 * group / TEAM + 5;
     const int slots = (local_share(traits) - tables) * pack / (bytes * pack + 1);
-    const int64_t most = smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes) / cramping;
+    const int64_t most = smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes) *
+                         tuned(&sort_tuning, SORT_PASS_DEPTH, id.width, traits) / MAX_DEPTH;
     const int depth = (int)clamp(slots - padding, 1, most);
     return (kernel_sizes){pack, group, depth, .volume = group * (depth + padding)};
 }
@@ -147,5 +149,6 @@ const program_family sort_family = {
     .spell = spell,
     .list_needed = list_needs,
     .size_kernel = size,
+    .tuning = &sort_tuning,
     FROM_FILES(&files),
 };

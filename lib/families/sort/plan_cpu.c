@@ -1,11 +1,11 @@
 // The strategies for a sort on a CPU.
 #include "base/integers.h"
 #include "families/sort/plan.h"
+#include "families/sort/tuning.h"
 
 enum {
     // A run stays in the second-level cache.
     MAX_RUN_BYTES = 1 << 18,
-    BUCKET_ELEMENTS = 1 << 13,
     BIN_ELEMENTS = 64,
     MAX_BINS = 1 << 16,
 
@@ -13,8 +13,6 @@ enum {
     MAX_COMPACT_NETWORK = 4096,
     MAX_NETWORK = 2048,
 
-    // Each has a workspace, so there are only enough that threads finish together.
-    ITEMS_PER_THREAD = 4,
     MIN_SHARE_ELEMENTS = 1 << 12,
 };
 
@@ -23,15 +21,16 @@ int64_t longest_whole_line_on_cpu(signature program)
     return smaller(1 << POSITION_BITS, MAX_RUN_BYTES / program.width);
 }
 
-static int64_t most_items(const device_traits *traits)
+static int64_t most_items(signature program, const device_traits *traits)
 {
-    return smaller((int64_t)traits->compute_units * ITEMS_PER_THREAD, SMALL_GRID);
+    const int64_t per_thread = tuned(&sort_tuning, SORT_THREAD_ITEMS, program.width, traits);
+    return smaller(per_thread * traits->compute_units, SMALL_GRID);
 }
 
-static sort_launch deal(int kernel, int64_t jobs, int64_t job_elements, const device_traits *traits)
+static sort_launch deal(int kernel, int64_t jobs, int64_t job_elements, int64_t items)
 {
     const int64_t share =
-        larger(divide_up(jobs, most_items(traits)), divide_up(MIN_SHARE_ELEMENTS, job_elements));
+        larger(divide_up(jobs, items), divide_up(MIN_SHARE_ELEMENTS, job_elements));
     return (sort_launch){kernel, divide_up(jobs, share), jobs, share};
 }
 
@@ -44,33 +43,36 @@ static void plan_lanes(sort_plan *plan, const layout *lines, const device_traits
         p->room * (has_compact_keys(program) ? 4 : BENCH_BYTES(program.width));
     p->work_bytes = NETWORK_LANES * (4 * rows + line_bytes);
     plan->common.strategy = "networks";
-    plan->launches[0] =
-        deal(SORT_LANES, divide_up(lines->count, NETWORK_LANES), NETWORK_LANES * p->length, traits);
+    plan->launches[0] = deal(SORT_LANES, divide_up(lines->count, NETWORK_LANES),
+                             NETWORK_LANES * p->length, most_items(program, traits));
 }
 
 static void plan_buckets(sort_plan *plan, const layout *lines, const device_traits *traits)
 {
     sort_parameters *p = PARAMETERS(sort_parameters, &plan->common);
     sort_splitting *splitting = &p->splitting;
-    const int64_t buckets = smaller(divide_up(p->length, BUCKET_ELEMENTS), MAX_BUCKETS);
+    const signature program = plan->common.program;
+    const int64_t items = most_items(program, traits);
+    const int64_t bucket = tuned(&sort_tuning, SORT_BUCKET_ELEMENTS, program.width, traits);
+    const int64_t buckets = smaller(divide_up(p->length, bucket), MAX_BUCKETS);
     const int64_t bins = power_of_two_below(smaller(p->length / BIN_ELEMENTS, MAX_BINS));
-    const int64_t chunks = smaller(divide_up(most_items(traits), lines->count), buckets);
+    const int64_t chunks = smaller(divide_up(items, lines->count), buckets);
     splitting->buckets = (int32_t)buckets;
     splitting->bin_bits = __builtin_ctzll((uint64_t)bins);
     splitting->chunks = make_divisor(chunks);
     splitting->chunk_length = divide_up(p->length, chunks);
     splitting->table_length = round_up(SPAN_WORDS + (chunks + 1) * buckets + bins / 4, SPAN_WORDS);
     plan->table_bytes = lines->count * splitting->table_length * 8;
-    p->work_bytes = p->room * (BENCH_BYTES(plan->common.program.width) + (p->index_width ? 8 : 0));
+    p->work_bytes = p->room * (BENCH_BYTES(program.width) + (p->index_width ? 8 : 0));
     p->work_bytes = larger(p->work_bytes, buckets * (LINE_BYTES + 8)); // The scatter's stage.
 
     plan->common.strategy = "buckets";
     plan->launch_count = 5;
-    plan->launches[0] = deal(SORT_SAMPLE, lines->count, bins, traits);
-    plan->launches[1] = deal(SORT_COUNT, lines->count * chunks, splitting->chunk_length, traits);
-    plan->launches[2] = deal(SORT_SCAN, lines->count, chunks * buckets, traits);
-    plan->launches[3] = deal(SORT_SCATTER, lines->count * chunks, splitting->chunk_length, traits);
-    plan->launches[4] = deal(SORT_BUCKETS, lines->count * buckets, BUCKET_ELEMENTS, traits);
+    plan->launches[0] = deal(SORT_SAMPLE, lines->count, bins, items);
+    plan->launches[1] = deal(SORT_COUNT, lines->count * chunks, splitting->chunk_length, items);
+    plan->launches[2] = deal(SORT_SCAN, lines->count, chunks * buckets, items);
+    plan->launches[3] = deal(SORT_SCATTER, lines->count * chunks, splitting->chunk_length, items);
+    plan->launches[4] = deal(SORT_BUCKETS, lines->count * buckets, bucket, items);
 }
 
 void plan_cpu_sort(sort_plan *plan, const layout *lines, const device_traits *traits)
@@ -86,7 +88,7 @@ void plan_cpu_sort(sort_plan *plan, const layout *lines, const device_traits *tr
     } else {
         p->work_bytes = p->room * BENCH_BYTES(program.width);
         plan->common.strategy = "a line each";
-        plan->launches[0] = deal(SORT_LINES, lines->count, p->length, traits);
+        plan->launches[0] = deal(SORT_LINES, lines->count, p->length, most_items(program, traits));
     }
     p->work_bytes = round_up(p->work_bytes, LINE_BYTES);
     for (int launch = 0; launch < plan->launch_count; launch++)

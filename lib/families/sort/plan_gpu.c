@@ -1,12 +1,11 @@
 // The strategies for a sort on a GPU.
 #include "base/integers.h"
 #include "families/sort/plan.h"
+#include "families/sort/tuning.h"
 
 #include <string.h>
 
 enum {
-    // Enough that the last groups to finish leave little of the device idle.
-    CHUNKS_PER_UNIT = 12,
     // A work-item of the scan adds at least this many counts.
     MIN_SCAN_ROWS = 8,
     MIN_STRIP = 4,
@@ -85,8 +84,9 @@ static void plan_radix(sort_plan *plan, const layout *lines, int bits, const dev
     sort_splitting *splitting = &p->splitting;
     const int64_t radix = traits->group_size;
     const int64_t tile = tile_volume(plan->common.program, SORT_SCATTER, traits);
-    const int64_t wanted =
-        divide_up((int64_t)traits->compute_units * CHUNKS_PER_UNIT, lines->count);
+    const int64_t per_unit =
+        tuned(&sort_tuning, SORT_UNIT_CHUNKS, plan->common.program.width, traits);
+    const int64_t wanted = divide_up(per_unit * traits->compute_units, lines->count);
     splitting->chunk_length = round_up(divide_up(p->length, wanted), tile);
     const int64_t chunks = divide_up(p->length, splitting->chunk_length);
     splitting->chunks = make_divisor(chunks);

@@ -114,6 +114,8 @@ static ndcl_status save_built(loader *self, const request *job)
 {
     // On PoCL, asking for the binary costs another compile of each kernel.
     TRY(make_writable_directory(&self->cache));
+    if (!self->cache.limit && !job->must_save)
+        return FAIL(NDCL_ERROR_FILE, "the cache's limit is 0");
     blob binary;
     ndcl_status status = extract_binary(&job->built, &binary);
     if (!status) status = save(self, &job->wanted, binary);

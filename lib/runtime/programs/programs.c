@@ -188,6 +188,11 @@ logger log_of(const program_set *set)
     return set->loader.log;
 }
 
+const store *cache_of(const program_set *set)
+{
+    return &set->loader.cache;
+}
+
 void foresee_program(program_set *set, signature id)
 {
     if (!*set->record.text) return;

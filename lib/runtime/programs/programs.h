@@ -37,6 +37,7 @@ ndcl_status get_program(program_set *set, signature id, program **found);
 void forget_program(program_set *set, signature id);
 
 logger log_of(const program_set *set);
+const struct store *cache_of(const program_set *set);
 
 // Logs the latest error as the reason why our kernels replace a library's, and puts `earlier` back.
 void excuse_library(program_set *set, signature id, const saved_message *earlier);

@@ -1,6 +1,7 @@
 #include "support/devices/variants.h"
 
 #include "support/arrays/numbers.h"
+#include "support/devices/any_sizes.h"
 #include "support/harness.h"
 
 #include <stdio.h>
@@ -55,8 +56,15 @@ bool computes_in(kernel_variant variant, ndcl_type type)
 
 ndcl_device *variant_device(kernel_variant variant)
 {
-    if (!variants[variant].device)
-        expect_ok(ndcl_open(options_of(variant), &variants[variant].device));
+    if (variants[variant].device) return variants[variant].device;
+    ndcl_open_options options = *options_of(variant);
+    char sizes[SIZES_TEXT];
+    const long seed = test_setting("NDCL_TEST_SIZES", 0);
+    if (seed) {
+        draw_sizes(options, (uint64_t)(seed + test_setting("NDCL_TEST_SEED", 0)), sizes);
+        options.sizes = sizes;
+    }
+    expect_ok(ndcl_open(&options, &variants[variant].device));
     return variants[variant].device;
 }
 

@@ -3,6 +3,7 @@
 #include "bench/algorithms/typed.h"
 #include "bench/measuring/timing.h"
 #include "bench/names.h"
+#include "bench/page.h"
 #include "bench/report.h"
 #include "bench/trials/outcome.h"
 #include "bench/workloads/catalogue.h"
@@ -177,6 +178,7 @@ static exit_status measure_pattern(suite *all, const algorithm *work, pattern ar
     if (!status) status = work->check(&run.trial);
     if (!status) status = time_beside_copy(all, &run, measured);
     if (!status) print_outcome(&run.trial, measured, all->as_json);
+    if (status) note_figure(run.trial.name, NAN, NAN);
     end_trial(&run.trial);
     return status;
 }

@@ -1,10 +1,12 @@
 #include "bench/suites/first_call.h"
 
 #include "bench/names.h"
+#include "bench/page.h"
 #include "cli/system/workers.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <ndcl_blas.h>
 #include <ndcl_cache.h>
 #include <stdlib.h>
@@ -180,6 +182,7 @@ static void print_median(const scenario *kind, sample *samples, bool as_json)
     qsort(samples, (size_t)kind->runs, sizeof *samples, by_time);
     const sample *median = &samples[kind->runs / 2];
     const double fastest = samples[0].ms, slowest = samples[kind->runs - 1].ms;
+    note_figure(kind->name, median->ms, NAN);
     if (!as_json) {
         printf("%-22s %9.2f ms (%.2f to %.2f in %d processes) on %s\n", kind->name, median->ms,
                fastest, slowest, kind->runs, median->device);

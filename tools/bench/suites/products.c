@@ -3,6 +3,7 @@
 #include "bench/half.h"
 #include "bench/measuring/timing.h"
 #include "bench/names.h"
+#include "bench/page.h"
 #include "bench/random.h"
 #include "cli/clblast.h"
 
@@ -183,6 +184,7 @@ static void print_product(const product *job, const double *ms, const char *devi
     const double gbps = (double)count_bytes(job) / *ms / 1e6;
     const double gflops = count_operations(job) / *ms / 1e6;
     const bool has_both = ms[NDCL_MATMUL_OWN] > 0;
+    note_figure(job->name, *ms, NAN);
     if (as_json) {
         printf("{\"name\": \"%s\"", job->name);
         print_json_number(stdout, "ms", *ms);

@@ -1,6 +1,7 @@
 #include "bench/trials/outcome.h"
 
 #include "bench/algorithms/typed.h"
+#include "bench/page.h"
 #include "bench/trials/inputs.h"
 
 static void print_lengths(const ndcl_array *array)
@@ -29,6 +30,7 @@ void print_outcome(const trial *t, const outcome *measured, bool as_json)
 {
     const double gbps = measured->gbps, share = gbps / measured->copy_gbps;
     const double ratio = measured->random_ms > 0 ? measured->ms / measured->random_ms : 0;
+    note_figure(t->name, measured->ms, share);
     if (as_json) {
         printf("{\"name\": \"%s\", \"algorithm\": \"%s\"", t->name, measured->algorithm);
         print_json_number(stdout, "ms", measured->ms);

@@ -2,6 +2,7 @@
 // Processes rather than threads, since drivers compile one program at a time.
 #include "cli/commands.h"
 #include "cli/programs/selection.h"
+#include "cli/programs/sizes.h"
 #include "cli/system/workers.h"
 
 #include <errno.h>
@@ -53,8 +54,9 @@ static void work(void *shared, const void *context)
     const task *job = context;
     ndcl_device *device = NULL;
     ndcl_device_info info = {.size = sizeof info};
-    if (ndcl_open(&job->open, &device) || ndcl_get_device_info(device, &info) ||
-        ndcl_complete_manifest(job->manifest, device)) {
+    const bool only_checks = job->open.cache_only > 0;
+    if ((!only_checks && ship_profile(&job->open)) || ndcl_open(&job->open, &device) ||
+        ndcl_get_device_info(device, &info) || ndcl_complete_manifest(job->manifest, device)) {
         send_with_text((report){.event = NOT_OPENED}, ndcl_last_error());
         ndcl_close(device);
         return;
