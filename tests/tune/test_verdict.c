@@ -20,10 +20,11 @@ TEST(a_gain_counts_only_beyond_the_noise_and_two_percent)
     assert_false(challenger_wins((match[]){times_of(1, 0)}, 1));
 }
 
-TEST(a_loss_on_one_layout_needs_a_far_greater_gain_on_another)
+TEST(a_loss_must_be_small_and_far_outweighed)
 {
-    assert_false(challenger_wins((match[]){times_of(0.9, 0), times_of(1.05, 0)}, 2));
-    assert_true(challenger_wins((match[]){times_of(0.6, 0), times_of(1.05, 0)}, 2));
+    assert_false(challenger_wins((match[]){times_of(0.95, 0), times_of(1.02, 0)}, 2));
+    assert_true(challenger_wins((match[]){times_of(0.8, 0), times_of(1.02, 0)}, 2));
+    assert_false(challenger_wins((match[]){times_of(0.5, 0), times_of(1.05, 0)}, 2));
 }
 
 TEST(one_disturbed_round_decides_nothing)
@@ -40,7 +41,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_gain_counts_only_beyond_the_noise_and_two_percent),
-        cmocka_unit_test(a_loss_on_one_layout_needs_a_far_greater_gain_on_another),
+        cmocka_unit_test(a_loss_must_be_small_and_far_outweighed),
         cmocka_unit_test(one_disturbed_round_decides_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

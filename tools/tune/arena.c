@@ -81,7 +81,7 @@ static exit_status add_probe(arena *place, const probe *model, bool on_cpu)
 
 exit_status open_arena(arena *place, const probed_family *family, ndcl_type type)
 {
-    *place = (arena){place->judge, place->entry, .family = family};
+    *place = (arena){place->judge, place->entry, place->reloads, .family = family};
     ndcl_stream *stream = ndcl_default_stream(place->judge);
     ndcl_device_info info = {.size = sizeof info};
     TRY(checked(ndcl_get_device_info(place->judge, &info)));
@@ -157,7 +157,7 @@ static exit_status check_probe(const arena *place, const contestant *player, int
     return status;
 }
 
-exit_status enter(const arena *place, const char *sizes, contestant *player)
+static exit_status open_checked(const arena *place, const char *sizes, contestant *player)
 {
     *player = (contestant){0};
     ndcl_open_options options = place->entry;
@@ -172,6 +172,14 @@ exit_status enter(const arena *place, const char *sizes, contestant *player)
         TRY(check_probe(place, player, i));
     }
     return SUCCEEDED;
+}
+
+exit_status enter(const arena *place, const char *sizes, contestant *player)
+{
+    TRY(open_checked(place, sizes, player));
+    if (!place->reloads) return SUCCEEDED;
+    withdraw(player);
+    return open_checked(place, sizes, player);
 }
 
 void withdraw(contestant *player)

@@ -8,6 +8,7 @@
 typedef struct {
     ndcl_device *judge;      // It has the usual sizes, and gives the right results.
     ndcl_open_options entry; // For the contestants.
+    bool reloads; // Whether their programs are loaded from `entry`'s cache before they are timed.
     const probed_family *family;
     int count;
     probe probes[MOST_PROBES];
@@ -20,7 +21,7 @@ typedef struct {
     ndcl_array source[MOST_PROBES], result[MOST_PROBES];
 } contestant;
 
-// `judge` and `entry` must be set. Both kinds are to be closed after a failure too.
+// The first three members must be set. Both kinds are to be closed after a failure too.
 exit_status open_arena(arena *place, const probed_family *family, ndcl_type type);
 void close_arena(arena *place);
 

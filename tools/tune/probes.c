@@ -56,6 +56,17 @@ PROBE(reduce)
     return ndcl_reduce(stream, result, p->reduction, source, NDCL_AXES(p->axis), NULL);
 }
 
+// The data has zeros, and no hundreds.
+PROBE(find_zero)
+{
+    return ndcl_find(stream, result, source, NDCL_EQ, ndcl_integer(0), NDCL_AXES(p->axis), NULL);
+}
+
+PROBE(find_nothing)
+{
+    return ndcl_find(stream, result, source, NDCL_EQ, ndcl_integer(100), NDCL_AXES(p->axis), NULL);
+}
+
 static const probe reductions[] = {
     {"sum.all", reduce, SHAPE(REST), 0, NDCL_SUM},
     {"sum.rows", reduce, SHAPE(REST, 7168), 1, NDCL_SUM},
@@ -65,6 +76,8 @@ static const probe reductions[] = {
     {"sum.columns.odd", reduce, SHAPE(REST, 301, 37), 1, NDCL_SUM},
     {"argmax.rows", reduce, SHAPE(REST, 5003), 1, NDCL_ARGMAX},
     {"argmax.columns", reduce, SHAPE(REST, 2560), 0, NDCL_ARGMAX},
+    {"find.rows", find_nothing, SHAPE(REST, 12288), .axis = 1},
+    {"find.rows.early", find_zero, SHAPE(REST, 2560), .axis = 1},
     {"var.rows", reduce, SHAPE(REST, 7168), 1, NDCL_VAR, .rounds = true},
     {"var.columns", reduce, SHAPE(REST, 7168), 0, NDCL_VAR, .rounds = true},
     {0},
@@ -80,6 +93,8 @@ static const probe scans[] = {
     {"rows", running_sum, SHAPE(REST, 7168), .axis = 1},
     {"rows.short", running_sum, SHAPE(REST, 7), .axis = 1},
     {"columns", running_sum, SHAPE(REST, 12288)},
+    {"columns.fewer", running_sum, SHAPE(REST, 5003)},
+    {"columns.more", running_sum, SHAPE(REST, 20480)},
     {"columns.few", running_sum, SHAPE(REST, 5)},
     {"columns.short", running_sum, SHAPE(REST, 12, 24), .axis = 1},
     {"columns.short.wider", running_sum, SHAPE(REST, 12, 48), .axis = 1},
@@ -160,8 +175,9 @@ PROBE(multiply)
 }
 
 static const probe products[] = {
-    {"square", multiply, SHAPE(1, 3072, 2560, 2816)},
-    {"batch", multiply, SHAPE(200, 320, 300, 192)},
+    {"square", multiply, SHAPE(1, 3300, 2900, 3700)},
+    {"batch", multiply, SHAPE(90, 640, 400, 384)},
+    {"batch.ragged", multiply, SHAPE(200, 317, 301, 190)},
     {"tall", multiply, SHAPE(1, 200000, 96, 60)},
     {"small", multiply, SHAPE(10000, 30, 40, 28)},
     {"vector", multiply, SHAPE(1, 5000, 6000, 1)},

@@ -103,6 +103,21 @@ static exit_status tune_all(search *state, const wishes *wanted, bool *is_done)
     return SUCCEEDED;
 }
 
+// Candidates' programs stay out of the user's cache. On a GPU they pass through one of their own,
+// since the machine code that a cache keeps may run at another speed than a new build.
+static exit_status set_up_arena(search *state, const char *scratch)
+{
+    arena *place = &state->place;
+    ndcl_device_info info = {.size = sizeof info};
+    TRY(checked(ndcl_get_device_info(place->judge, &info)));
+    place->reloads = info.kind != NDCL_DEVICE_CPU;
+    place->entry = state->saving;
+    place->entry.cache_dir = scratch;
+    place->entry.cache_path = "";
+    place->entry.cache_max = place->reloads ? "1G" : "0";
+    return SUCCEEDED;
+}
+
 static exit_status run_search(search *state, ndcl_device *device, const wishes *wanted)
 {
     ndcl_profile_info profile = {.size = sizeof profile};
@@ -110,17 +125,13 @@ static exit_status run_search(search *state, ndcl_device *device, const wishes *
     TRY(open_journal(&state->notes, profile.destination));
     TRY(begin_search(state, device));
 
-    // Candidates' programs are compiled alike, and none is kept. The profiles' folder holds none.
-    char folder[sizeof profile.destination];
-    copy_text(folder, profile.destination);
-    *strrchr(folder, '/') = '\0';
-    state->place.entry = state->saving;
-    state->place.entry.cache_dir = folder;
-    state->place.entry.cache_path = "";
-    state->place.entry.cache_max = "0";
+    char scratch[sizeof profile.destination + 16];
+    snprintf(scratch, sizeof scratch, "%s.programs", profile.destination);
     bool is_done;
-    const exit_status status = tune_all(state, wanted, &is_done);
+    exit_status status = set_up_arena(state, scratch);
+    if (!status) status = tune_all(state, wanted, &is_done);
     state->place.entry.cache_dir = NULL;
+    remove_tree(scratch);
     TRY(status);
 
     if (next_note(&state->notes, "row", NULL)) print_table(&state->notes);

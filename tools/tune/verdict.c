@@ -5,7 +5,7 @@
 #include <math.h>
 
 // A gain on the probes may be a loss on other layouts, so gains must be the clearer.
-static const double least_gain = 0.02, least_loss = 0.01, gain_for_loss = 4;
+static const double least_gain = 0.02, least_loss = 0.01, most_loss = 0.025, gain_for_loss = 4;
 
 // The logarithm of the holder's time over the challenger's, or zero if that is within the noise.
 static double clear_gain(const match *times)
@@ -26,6 +26,7 @@ bool challenger_wins(const match *matches, int count)
     double gained = 0, lost = 0;
     for (int i = 0; i < count; i++) {
         const double gain = clear_gain(&matches[i]);
+        if (-gain > most_loss) return false;
         *(gain > 0 ? &gained : &lost) += fabs(gain);
     }
     return gained > gain_for_loss * lost;

@@ -10,5 +10,5 @@ typedef struct {
     double holder_ms[ROUNDS], challenger_ms[ROUNDS];
 } match;
 
-// Whether the challenger is clearly faster on some probes, and loses far less on the others.
+// Whether the challenger is clearly faster on some probes, and loses next to nothing on any.
 bool challenger_wins(const match *matches, int count);

@@ -38,8 +38,9 @@ static kernel_sizes size_scatter(signature id, const device_traits *traits)
     const int pack = (int)larger(gives_indices(id) ? sector / parts : sector, 2);
     const int padding = 2 * (pack - 1), tables = 2 * index_bytes + 2 * group / TEAM + 5;
     const int slots = (local_share(traits) - tables) * pack / (bytes * pack + 1);
+    const int which = gives_indices(id) ? SORT_INDEX_PASS_DEPTH : SORT_PASS_DEPTH;
     const int64_t most = smaller(MAX_DEPTH, 3 * ITEM_BYTES / 2 / bytes) *
-                         tuned(&sort_tuning, SORT_PASS_DEPTH, id.width, traits) / MAX_DEPTH;
+                         tuned(&sort_tuning, which, id.width, traits) / MAX_DEPTH;
     const int depth = (int)clamp(slots - padding, 1, most);
     return (kernel_sizes){pack, group, depth, .volume = group * (depth + padding)};
 }

@@ -10,6 +10,7 @@ static int usual(int which, int width, const device_traits *traits)
     const int cramping = traits->wave_size < TEAM ? 2 : 1;
     switch (which) {
     case SORT_PASS_DEPTH:
+    case SORT_INDEX_PASS_DEPTH:
         return 16 / cramping;
     case SORT_TILE_DEPTH:
         return 16;
@@ -28,6 +29,7 @@ const family_tuning sort_tuning = {
     .sizes =
         {
             [SORT_PASS_DEPTH] = {"pass_depth", SHAPE_GPU, {8, 12, 16}},
+            [SORT_INDEX_PASS_DEPTH] = {"index_pass_depth", SHAPE_GPU, {8, 12, 16}},
             [SORT_TILE_DEPTH] = {"tile_depth", SHAPE_GPU, {8, 16}},
             [SORT_INDEX_PACK_BYTES] = {"index_pack_bytes", SHAPE_GPU, {16, 32}},
             [SORT_UNIT_CHUNKS] = {"unit_chunks", SHAPE_GPU, {4, 12, 24}},

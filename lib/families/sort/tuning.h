@@ -5,6 +5,7 @@
 
 enum {
     SORT_PASS_DEPTH,       // The most elements that a work-item holds in a radix pass,
+    SORT_INDEX_PASS_DEPTH, // in one with indices,
     SORT_TILE_DEPTH,       // and when a group sorts whole lines.
     SORT_INDEX_PACK_BYTES, // That a radix pass with indices writes at once.
     SORT_UNIT_CHUNKS,      // That each compute unit gets of long lines.

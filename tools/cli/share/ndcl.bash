@@ -11,7 +11,7 @@ _ndcl() {
     local word=$2 before=$3 command='' each
     COMPREPLY=()
     for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-        case $each in run | devices | doctor | precompile | cache | source | bench) command=$each && break ;; esac
+        case $each in run | devices | doctor | precompile | cache | source | bench | tune) command=$each && break ;; esac
     done
     # Within "--types=f32" or "cast=f32", what comes before is "--types" or "cast=".
     if [[ ${COMP_LINE:0:COMP_POINT} =~ \ ((--[^\ =]+)=|([^\ =]+=))[^\ ]*$ ]]; then
@@ -31,13 +31,15 @@ _ndcl() {
     *:--jobs:*) compopt +o default ;;
     *:--max:*) compopt +o default ;;
     *:--vendor:*) _ndcl_offer 'amd intel nvidia' ;;
+    *:--report:*) ;;
     *:--transposes:*) ;;
+    *:--minutes:*) compopt +o default ;;
     *:cast=:*) _ndcl_offer 'bool i8 i16 i32 i64 u8 u16 u32 u64 f16 f32 f64 c64 c128' ;;
     *:mask=:*) ;;
     *:matmul=:*) ;;
     *:*=:*) compopt +o default ;;
     :*:-*) _ndcl_offer '--device --cache-dir --help --version' ;;
-    :*) _ndcl_offer 'run devices doctor precompile cache source bench' ;;
+    :*) _ndcl_offer 'run devices doctor precompile cache source bench tune' ;;
     run:*:-*) _ndcl_offer '-o --output --stats --raw --device --cache-dir --help' ;;
     run:run:*) ;;
     run:*) _ndcl_offer 'slice= permute= transpose reshape= flip reverse rot90= roll= take= mask= argwhere sort= argsort= top= unique cast= map= matmul= sum prod min max mean var std any all count-nonzero argmin argmax nansum nanmin nanmax nanmean nanvar nanstd nanargmin nanargmax median nanmedian quantile= nanquantile= histogram= cumsum= cumprod= cummin= cummax= find-first= find-last=' ;;
@@ -51,8 +53,10 @@ _ndcl() {
     cache:*) _ndcl_offer 'path list verify prune clear' ;;
     source:*:-*) _ndcl_offer '--vendor --no-fp64 --manifest --list --types --ops --device --cache-dir --help' ;;
     source:*) compopt +o default ;;
-    bench:*:-*) _ndcl_offer '--json --transposes --device --cache-dir --help' ;;
+    bench:*:-*) _ndcl_offer '--json --report --transposes --device --cache-dir --help' ;;
     bench:*) _ndcl_offer 'reverse permute rot90 turn read sum argmax var nanmean nanvar average find scan map dot search transfer random.permute random.sum random.map random.reduce apply reduce first-call first-matmul matmul algorithms' ;;
+    tune:*:-*) _ndcl_offer '--ops --types --minutes --device --cache-dir --help' ;;
+    tune:*) compopt +o default ;;
     esac
 }
 
