@@ -55,6 +55,13 @@ static void let_go(op_call *call, int kept)
     call->held_count = kept;
 }
 
+ndcl_status add_idle_step(op_call *call, signature id)
+{
+    launch_plan plan;
+    begin_plan(&plan, id, false, traits_of(call->stream));
+    return add_step(call, &plan, (buffer_list){0});
+}
+
 ndcl_status run_and_let_go(op_call *call, int kept)
 {
     TRY(run_steps(call));
@@ -263,6 +270,13 @@ ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const
         }
     }
     return NDCL_OK;
+}
+
+ndcl_status take_table(op_call *call, const table_recipe *recipe, buffer **table)
+{
+    device_state *device = call->stream->device;
+    TRY(find_table(&device->tables, &device->pool, recipe, table));
+    return hold(call, *table);
 }
 
 ndcl_status take_stray_report(op_call *call, const buffer **report)

@@ -85,6 +85,9 @@ ndcl_status take_temporary(op_call *call, int type, ndcl_shape shape, operand *t
 ndcl_status take_temporary_like(op_call *call, int type, ndcl_shape shape, const int64_t *model,
                                 operand *temporary);
 
+// A constant table, from the device's cache of those.
+ndcl_status take_table(op_call *call, const table_recipe *recipe, buffer **table);
+
 // For a kernel that checks indices: see runtime/streams/strays.h.
 ndcl_status take_stray_report(op_call *call, const buffer **report);
 
@@ -100,6 +103,9 @@ static inline ndcl_status add_step(op_call *call, const launch_plan *plan, buffe
 {
     return add_planned_step(&call->steps, call->stream, plan, &buffers);
 }
+
+// Only loads the program, so that no later call of another shape has to.
+ndcl_status add_idle_step(op_call *call, signature id);
 
 // Launches the steps so far. It must come before a transfer, an event or a wait within the call.
 static inline ndcl_status run_steps(op_call *call)

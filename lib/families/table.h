@@ -26,7 +26,9 @@
     DO(select)                                                                                     \
     DO(count)                                                                                      \
     DO(sets)                                                                                       \
-    DO(arrange)
+    DO(arrange)                                                                                    \
+    DO(fft)                                                                                        \
+    DO(convolve)
 
 #define DECLARE_FAMILY(name) extern const program_family name##_family;
 EACH_FAMILY(DECLARE_FAMILY)

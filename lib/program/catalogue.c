@@ -47,6 +47,9 @@ bool parse_signature(const char *name, signature *id)
 {
     const program_family *family = find_users_family(name);
     if (family && family->users->parse(family, name, id)) return true;
+    for (const program_family *const *each = all_families; *each; each++) {
+        if ((*each)->parse_unlisted && (*each)->parse_unlisted(name, id)) return true;
+    }
 
     catalogue_row row;
     for (int index = 0; read_catalogue(index, &row); index++) {

@@ -28,6 +28,9 @@ struct program_family {
     // A signature's name, less any ".wide".
     signature_name (*spell)(signature id);
 
+    // Its inverse, for the names that the catalogue does not list. May be null.
+    bool (*parse_unlisted)(const char *name, signature *id);
+
     // Adds the other programs that calls served by `id` may load, whatever their shapes, strides
     // and overlap.
     void (*list_needed)(signature id, signature_list *needed);

@@ -17,7 +17,8 @@ typedef struct {
     uint8_t type;                // The input's ndcl_type, for the others.
     uint8_t target;              // The ndcl_type of the output, if that is part of the name.
     bool wide; // Indices have 64 bits. CPU-shaped kernels always do, and leave this clear.
-    uint8_t padding[7];
+    uint8_t padding[3];
+    uint32_t length; // Only where an application asks for a program for one length.
 } signature;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/handles.h"
+#include "runtime/memory/tables.h"
 #include "runtime/memory/transfer.h"
 #include "runtime/programs/programs.h"
 #include "runtime/programs/sizes.h"
@@ -12,6 +13,7 @@ struct device_state {
     device_sizes sizes;
     device_context context;
     buffer_pool pool;
+    table_cache tables;
     pinned_memory pinned;
     transfer_gear transfers;
     program_set *programs;

@@ -60,6 +60,7 @@ static void close_device(device_state *device)
     if (device->scopes) scopes.close_device(device);
     close_crew(&device->transfers.helpers);
     drop_owners_of(&device->pool);
+    drop_tables(&device->tables);
     trim_pool(&device->pool, 0);
     free_all_pinned(&device->pinned);
     close_programs(device->programs);

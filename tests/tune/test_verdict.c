@@ -25,6 +25,7 @@ TEST(a_loss_must_be_small_and_far_outweighed)
     assert_false(challenger_wins((match[]){times_of(0.95, 0), times_of(1.02, 0)}, 2));
     assert_true(challenger_wins((match[]){times_of(0.8, 0), times_of(1.02, 0)}, 2));
     assert_false(challenger_wins((match[]){times_of(0.5, 0), times_of(1.05, 0)}, 2));
+    assert_false(challenger_wins((match[]){times_of(0.5, 0), times_of(1.1, 0.5)}, 2));
 }
 
 TEST(one_disturbed_round_decides_nothing)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import os
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
@@ -21,6 +22,7 @@ UNEVEN_EDGES = np.linspace(LOW, HIGH, BINS + 1, dtype="f4") ** 3 / HIGH**2
 MINIATURE = 101
 SAME_CALL = {"top.flat": "top.rows", "median.tiny": "median.rows", "median.long": "median.rows"}
 TYPED = ("apply.", "reduce.")  # These have inputs of any type.
+FFTS = ("fft.", "rfft.")
 PERIOD = 65521
 SPECIAL_FUNCTIONS = {
     "numpy": "scipy.special",
@@ -52,6 +54,8 @@ def host_inputs(line: Line, pool_size: int) -> list[Array]:
         shape = recipe["shape"]
         if line["algorithm"].startswith(TYPED):
             values = periodic(recipe["type"], shape)
+        elif recipe["type"] == "c64":
+            values = normal_pool(pool_size)[: 2 * math.prod(shape)].view("c8").reshape(shape)
         elif "below" in recipe:
             values = generator.integers(recipe["below"], size=shape)
         elif "density" in recipe:
@@ -69,7 +73,8 @@ def host_inputs(line: Line, pool_size: int) -> list[Array]:
 
 def largest_normal_input(lines: list[Line]) -> int:
     recipes = [recipe for line in lines for recipe in line.get("inputs", ())]
-    return max((math.prod(r["shape"]) for r in recipes if r["type"] == "f32"), default=0)
+    parts = {"f32": 1, "c64": 2}
+    return max((parts.get(r["type"], 0) * math.prod(r["shape"]) for r in recipes), default=0)
 
 
 def miniature(line: Line) -> Line:
@@ -140,6 +145,21 @@ def typed_calls(xp: Any) -> Calls:
         "reduce.shorts": lambda x: xp.amax(x, 1),
         "reduce.pixels": lambda x: x.mean(1, dtype=xp.float64),
         "reduce.planes": lambda x: x.sum((0, 2)),
+    }
+
+
+def fft_calls(library: NumPy) -> Calls:
+    """On the host, that is SciPy's, with a worker for each core."""
+    on_host = library.module == "numpy"
+    if on_host and not find_spec("scipy"):
+        raise NotComparable
+    fft = import_module("scipy.fft") if on_host else library.xp.fft
+    options = {"workers": len(os.sched_getaffinity(0))} if on_host else {}
+    rows = ("fft.4096", "fft.1000", "fft.1000.fixed", "fft.32768", "fft.prime")
+    return dict.fromkeys(rows, functools.partial(fft.fft, **options)) | {
+        "fft.columns": lambda x: fft.fft(x, None, 0, **options),
+        "fft.plane": functools.partial(fft.fft2, **options),
+        "rfft.cube": functools.partial(fft.rfftn, **options),
     }
 
 
@@ -215,6 +235,8 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     special = SPECIAL_FUNCTIONS[library.module]
     calls = numpy_calls(library.xp, rows) | typed_calls(library.xp)
     calls |= program_calls(library.xp, lambda x: import_module(special).erf(x))
+    if name.startswith(FFTS):
+        calls |= fft_calls(library)
     if name == "program.prices" and library.module == "numpy" and not find_spec("scipy"):
         raise NotComparable  # NumPy has no erf.
     if name not in calls:
@@ -249,4 +271,5 @@ def agrees_with_numpy(library: NumPy, line: Line) -> bool:
         inputs[1] = np.arange(MINIATURE)[::-1].copy()
     found, expected = last_result(library), last_result(NumPy(on_gpu=False))
     relative = 2e-3 if line["algorithm"].startswith(TYPED) else 0  # f16 has 11 bits.
-    return found.shape == expected.shape and bool(np.allclose(found, expected, relative, 1e-4))
+    absolute = 1e-2 if line["algorithm"].startswith(FFTS) else 1e-4  # Those sum up to 10^6 terms.
+    return found.shape == expected.shape and bool(np.allclose(found, expected, relative, absolute))

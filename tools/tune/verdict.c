@@ -7,8 +7,12 @@
 // A gain on the probes may be a loss on other layouts, so gains must be the clearer.
 static const double least_gain = 0.02, least_loss = 0.01, most_loss = 0.025, gain_for_loss = 4;
 
-// The logarithm of the holder's time over the challenger's, or zero if that is within the noise.
-static double clear_gain(const match *times)
+// Of the logarithm of the holder's time over the challenger's.
+typedef struct {
+    double gain, error;
+} estimate;
+
+static estimate estimate_gain(const match *times)
 {
     double gains[ROUNDS], distances[ROUNDS];
     for (int i = 0; i < ROUNDS; i++)
@@ -17,17 +21,17 @@ static double clear_gain(const match *times)
     for (int i = 0; i < ROUNDS; i++)
         distances[i] = fabs(gains[i] - gain);
     // The standard error of a median of normal values, which outliers do not disturb.
-    const double error = 1.86 * median(distances, ROUNDS) / sqrt(ROUNDS);
-    return gain > fmax(least_gain, 3 * error) || -gain > fmax(least_loss, 2 * error) ? gain : 0;
+    return (estimate){gain, 1.86 * median(distances, ROUNDS) / sqrt(ROUNDS)};
 }
 
 bool challenger_wins(const match *matches, int count)
 {
     double gained = 0, lost = 0;
     for (int i = 0; i < count; i++) {
-        const double gain = clear_gain(&matches[i]);
-        if (-gain > most_loss) return false;
-        *(gain > 0 ? &gained : &lost) += fabs(gain);
+        const estimate found = estimate_gain(&matches[i]);
+        if (-found.gain > most_loss + fmin(found.error, most_loss)) return false;
+        if (found.gain > fmax(least_gain, 3 * found.error)) gained += found.gain;
+        if (-found.gain > fmax(least_loss, 2 * found.error)) lost -= found.gain;
     }
     return gained > gain_for_loss * lost;
 }

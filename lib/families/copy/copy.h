@@ -26,3 +26,7 @@ ndcl_status convert_operand(op_call *call, operand *array, int type);
 // The whole of ndcl_concatenate. The sources' buffers must be the first that the call takes.
 ndcl_status concatenate_views(op_call *call, const ndcl_array *destination, int count,
                               const ndcl_array *views, int axis);
+
+// The whole of ndcl_roll.
+ndcl_status roll_views(op_call *call, const ndcl_array *destination, const ndcl_array *view,
+                       ndcl_axes axes, const int64_t *shifts);

@@ -54,8 +54,8 @@ static ndcl_status copy_box(op_call *call, operand target, operand source, const
     return copy_operand(call, &target, &source);
 }
 
-static ndcl_status roll(op_call *call, const ndcl_array *destination, const ndcl_array *view,
-                        ndcl_axes axes, const int64_t *shifts)
+ndcl_status roll_views(op_call *call, const ndcl_array *destination, const ndcl_array *view,
+                       ndcl_axes axes, const int64_t *shifts)
 {
     operand source, target;
     int64_t shift[NDCL_MAX_RANK] = {0};
@@ -80,5 +80,5 @@ ndcl_status ndcl_roll(ndcl_stream *stream, ndcl_array destination, ndcl_array so
                       ndcl_axes axes, const int64_t *shifts)
 {
     op_call call;
-    return RUN_CALL(&call, stream, roll(&call, &destination, &source, axes, shifts));
+    return RUN_CALL(&call, stream, roll_views(&call, &destination, &source, axes, shifts));
 }

@@ -56,6 +56,8 @@ static const map_source others[MAP_COUNT] = {
                              "z = 0;\n"
                              "for (long n = 0; n < len(w); n++) z += multiply(at(w, n), at(x, n));",
                          "elementwise/number.cl common/arithmetic.cl", BY_INTEGER_WIDTH},
+    [MAP_FREQUENCY] = {"frequency", "out T z, index i, i64 positive, i64 period, T step",
+                       .body = "z = (T)(i < positive ? i : i - period) * step;", ""},
 };
 
 static map_source source_of(int map)

@@ -16,6 +16,7 @@ enum {
     MAP_INTEGERS,
     MAP_WEIGHTED_SUM,
     MAP_STACKED_SUM,
+    MAP_FREQUENCY,
     MAP_COUNT
 };
 

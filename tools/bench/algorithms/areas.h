@@ -21,6 +21,9 @@ AREA(count)
 // Arranging
 AREA(arrange)
 
+// Fourier transforms
+AREA(fft)
+
 // Programs
 AREA(program)
 

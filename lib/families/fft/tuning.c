@@ -1,0 +1,31 @@
+#include "families/fft/tuning.h"
+
+static int usual(int which, int width, const device_traits *traits)
+{
+    (void)traits;
+    if (width < 8) return 0;
+    switch (which) {
+    case FFT_POWER_GROUP:
+    case FFT_MIXED_GROUP:
+        return 128;
+    case FFT_MIXED_DEPTH:
+        return width > 8 ? 8 : 16;
+    case FFT_TILE_KIB:
+        return 256; // It stays in the second-level cache.
+    default:
+        return 8;
+    }
+}
+
+// Groups and tiles are cut down to what the device has, so any values suit it.
+const family_tuning fft_tuning = {
+    .sizes =
+        {
+            [FFT_POWER_GROUP] = {"power_group", SHAPE_GPU, {64, 128, 256}},
+            [FFT_MIXED_GROUP] = {"mixed_group", SHAPE_GPU, {64, 128, 256}},
+            [FFT_MIXED_DEPTH] = {"mixed_depth", SHAPE_GPU, {8, 16}},
+            [FFT_TILE_KIB] = {"tile_kib", SHAPE_CPU, {128, 256, 512}},
+            [FFT_BUNDLES] = {"bundles", SHAPE_CPU, {2, 4, 8}},
+        },
+    .usual = usual,
+};
