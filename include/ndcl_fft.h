@@ -1,5 +1,6 @@
 /*
- * Fourier transforms of any length, and convolutions. docs/fft.md is the manual.
+ * Fourier transforms of any length, and convolutions. docs/fft.md is the manual. The inputs of
+ * both may be host arrays.
  *
  *     ndcl_array spectra;
  *     ndcl_status status = ndcl_rfft(stream, ndcl_new(&spectra), frames, NDCL_AXES(-1), NULL);

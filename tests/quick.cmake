@@ -20,7 +20,7 @@ foreach(source IN LISTS programs)
         set_tests_properties(sample.${test} PROPERTIES LABELS quick COST 3
                                                        ENVIRONMENT NDCL_TEST_QUICK=${test})
         # A family whose sizes can be tuned runs it again, on a seeded choice of their candidates.
-        if(program MATCHES "\\.(copy|reverse|reduce|scan|map|sort|matmul)$")
+        if(program MATCHES "\\.(copy|reverse|reduce|scan|map|sort|matmul|fft)$")
             add_test(NAME tuned.${test} COMMAND ${program})
             set_tests_properties(tuned.${test} PROPERTIES
                                  ENVIRONMENT "NDCL_TEST_QUICK=${test};NDCL_TEST_SIZES=1")

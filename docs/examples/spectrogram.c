@@ -1,7 +1,9 @@
-// Finds a pulsar's pulses in a radio spectrogram, and prints the times and heights of the ten
-// highest peaks. The spectrogram has a row of power for each frequency, or channel. The lower the
-// frequency, the later a pulse arrives, so the rows must be lined up before they are added. Build
-// it with: cc spectrogram.c -lndcl
+// Finds a pulsar's pulses in the samples of a radio receiver, and prints the times of the ten
+// strongest. It first makes a spectrogram, which has a row of power for each frequency, or channel.
+// The lower the frequency, the later a pulse arrives, so the rows must be lined up before they are
+// added. Build it with: cc spectrogram.c -lndcl -lm
+#include <math.h>
+#include <ndcl_fft.h>
 #include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_sort.h>
@@ -14,15 +16,16 @@
     } while (0)
 
 enum { CHANNELS = 16, TIMES = 500, PERIOD = 50, PEAKS = 10 };
+enum { FRAME = 2 * CHANNELS + 2 }; // Samples for each time.
 
 static int delay_of(int channel)
 {
     return channel * channel / 4;
 }
 
-// Noise, a pulse at times 7, 57, 107 and so on that is no stronger than the noise, and a few bursts
-// of interference. Each channel has its own gain.
-static void observe(float power[CHANNELS][TIMES])
+// A tone for each channel. Its power is noise, a pulse at times 7, 57, 107 and so on that is no
+// stronger than the noise, and a few bursts of interference. Each channel has its own gain.
+static void observe(float samples[TIMES * FRAME])
 {
     uint32_t dice = 1;
     for (int channel = 0; channel < CHANNELS; channel++) {
@@ -31,9 +34,24 @@ static void observe(float power[CHANNELS][TIMES])
             const int noise = 13 + (int)(dice >> 16) % 7;
             const int pulse = time % PERIOD == (7 + delay_of(channel)) % PERIOD ? 3 : 0;
             const int burst = dice >> 24 == 0 ? 400 : 0;
-            power[channel][time] = (float)((noise + pulse + burst) << channel % 4);
+            const double amplitude = sqrt((noise + pulse + burst) << channel % 4);
+            for (int n = 0; n < FRAME; n++)
+                samples[time * FRAME + n] +=
+                    (float)(amplitude * cos(6.283185307179586 * (channel + 1) * n / FRAME));
         }
     }
+}
+
+// power = abs(np.fft.rfft(samples.reshape(TIMES, FRAME))[:, 1:-1].T) ** 2
+static ndcl_status make_spectrogram(ndcl_stream *s, ndcl_array *power, ndcl_array samples)
+{
+    ndcl_array spectra = {0};
+    TRY(ndcl_rfft(s, ndcl_new(&spectra), ndcl_reshape(samples, NDCL_SHAPE(TIMES, FRAME)),
+                  NDCL_AXES(1), NULL));
+    const ndcl_array channels = ndcl_transpose(ndcl_slice(spectra, 1, 1, -1, 1));
+    TRY(ndcl_apply(s, ndcl_new(power), NDCL_ABSOLUTE, NDCL_ARGS(channels), NULL));
+    TRY(ndcl_apply(s, *power, NDCL_MULTIPLY, NDCL_ARGS(*power, *power), NULL));
+    return ndcl_release(&spectra);
 }
 
 // power /= np.median(power, axis=1, keepdims=True)
@@ -75,12 +93,10 @@ static ndcl_status remove_delays(ndcl_stream *s, ndcl_array power)
 
 static ndcl_status run_job(ndcl_stream *s)
 {
-    static float observed[CHANNELS][TIMES];
-    observe(observed);
+    static float samples[TIMES * FRAME];
+    observe(samples);
     ndcl_array power = {0};
-    TRY(ndcl_upload(s, ndcl_new(&power),
-                    ndcl_host(observed, NDCL_F32, NDCL_SHAPE(CHANNELS, TIMES))));
-
+    TRY(make_spectrogram(s, &power, ndcl_host(samples, NDCL_F32, NDCL_SHAPE(TIMES * FRAME))));
     TRY(remove_gains(s, power));
     TRY(mask_outliers(s, power));
     TRY(remove_delays(s, power));
@@ -88,8 +104,8 @@ static ndcl_status run_job(ndcl_stream *s)
     ndcl_array total = {0}, heights = {0}, times = {0};
     TRY(ndcl_reduce(s, ndcl_new(&total), NDCL_SUM, power, NDCL_AXES(0), NULL));
     TRY(ndcl_top_k(s, ndcl_new(&heights), ndcl_new(&times), total, PEAKS, 0, NULL));
-    TRY(ndcl_print(s, stdout, times));
-    return ndcl_print(s, stdout, heights);
+    TRY(ndcl_sort(s, times, times, 0, NULL));
+    return ndcl_print(s, stdout, times);
 }
 
 int main(void)

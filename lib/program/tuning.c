@@ -44,8 +44,7 @@ static bool next_family(tunable_place *place)
         family++;
     if (!*family) return false;
     const family_tuning *tuning = (*family)->tuning;
-    *place =
-        (tunable_place){(*family)->name, tuning, .variety = tuning->is_by_type ? FIRST_TYPE : 1};
+    *place = (tunable_place){(*family)->name, tuning, .variety = tuning->type_of ? FIRST_TYPE : 1};
     return true;
 }
 
@@ -55,9 +54,8 @@ static bool next_place(tunable_place *place)
     if (!tuning) return next_family(place);
     if (++place->which < MAX_TUNABLES && tuning->sizes[place->which].name) return true;
     place->which = 0;
-    place->variety += tuning->is_by_type ? 1 : place->variety;
-    return place->variety <= (tuning->is_by_type ? LAST_TYPE : WIDEST_ELEMENT) ||
-           next_family(place);
+    place->variety += tuning->type_of ? 1 : place->variety;
+    return place->variety <= (tuning->type_of ? LAST_TYPE : WIDEST_ELEMENT) || next_family(place);
 }
 
 bool next_tunable(tunable_place *place, const device_traits *traits)
@@ -67,7 +65,7 @@ bool next_tunable(tunable_place *place, const device_traits *traits)
     } while (place->tuning->sizes[place->which].shape != traits->shape || !usual_at(place, traits));
 
     const char *size = place->tuning->sizes[place->which].name;
-    if (place->tuning->is_by_type)
+    if (place->tuning->type_of)
         snprintf(place->name, sizeof place->name, "%s.%s.%s", place->family,
                  describe_type(place->variety)->name, size);
     else

@@ -17,7 +17,7 @@ typedef struct {
 // A family has one set of values for each *variety* of its programs: each element width, or each
 // type.
 typedef struct family_tuning {
-    bool is_by_type;
+    int (*type_of)(int type); // The variety that serves a type, or zero. Null if they are widths.
     tunable sizes[MAX_TUNABLES]; // In the order in which to tune them.
     // Zero if the variety has no such size.
     int (*usual)(int which, int variety, const device_traits *traits);

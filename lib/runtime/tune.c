@@ -18,8 +18,9 @@ static ndcl_status list_tunables(ndcl_device *handle, ndcl_type type, ndcl_tunab
 
     const device_traits *traits = &device->physical.traits;
     for (tunable_place place = {0}; next_tunable(&place, traits);) {
-        const int variety = place.tuning->is_by_type ? (int)type : (int)ndcl_type_size(type);
-        if (type && place.variety != variety) continue;
+        int (*const type_of)(int) = place.tuning->type_of;
+        if (type && place.variety != (type_of ? type_of((int)type) : (int)ndcl_type_size(type)))
+            continue;
         int32_t candidates[MAX_CANDIDATES];
         const ndcl_tunable size = {
             .size = sizeof size,

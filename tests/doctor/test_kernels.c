@@ -6,7 +6,7 @@
 #include "support/devices/opening.h"
 #include "support/harness.h"
 
-enum { CHECKS = 22, SMALL_LIMIT = 512 };
+enum { CHECKS = 23, SMALL_LIMIT = 512 };
 
 static bool spoils_results;
 static int later_parts;  // Launches that have continued a grid,

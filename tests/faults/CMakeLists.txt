@@ -5,7 +5,7 @@ list(TRANSFORM wrappers REPLACE "^[A-Z]+\\(([A-Za-z_]+).*" "LINKER:--wrap=\\1")
 add_library(fault_sweep OBJECT injector.c ledger.c scene.c sweep.c)
 target_link_libraries(fault_sweep PUBLIC test_support)
 target_link_options(fault_sweep INTERFACE ${wrappers})
-foreach(name arrange count index masks opening operations products scopes select sharing sort)
+foreach(name arrange count fft index masks opening operations products scopes select sharing sort)
     target_link_libraries(faults.${name} PRIVATE fault_sweep)
 endforeach()
 

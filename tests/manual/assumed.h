@@ -2,6 +2,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <ndcl_blas.h>
 #include <ndcl_dlpack.h>
+#include <ndcl_fft.h>
 #include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>

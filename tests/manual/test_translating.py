@@ -9,7 +9,7 @@ from pages import run_c, snippets_in
 PAGE = SOURCE / "docs/translating.md"
 ROWS = re.findall(r"^\|(?: `(.*?)`)? \|.*\| `(ndcl_\w+\(.*?)`.*\|$", PAGE.read_text(), re.MULTILINE)
 SHAPES = {"a": (3, 4), "b": (3, 4), "c": (2, 3, 4), "v": (4,)}
-TYPES = {"bool": "?", "i16": "i2", "i64": "i8", "f32": "f4"}
+TYPES = {"bool": "?", "i16": "i2", "i64": "i8", "f32": "f4", "c64": "c8"}
 
 PROGRAM = r"""
 #include "assumed.h"

@@ -33,7 +33,8 @@ add_example(stencil "[[ 0. 16. 32. 64.  0.]\n [ 0.  6. 13. 18.  0.]\n [ 0.  1.  
 add_example(gather "[[20. 21.]\n [10. 11.]\n [30. 31.]\n [20. 21.]]")
 add_example(histogram "[1429 2857 2857    0 2857    0    0    0]")
 add_example(kmeans "[[1.25  1.375]\n [8.25  2.25 ]\n [4.5   8.5  ]]\n[0 0 2 1 0 1 0 0 1 0 2 0 1 0]")
-add_example(spectrogram "[  7 207 107 257 457 307 157 407 357  57]\n[19.8125 19.75   19.625  19.375  19.1875 19.125  19.0625 19.0625 18.625\n 18.0625]")
+add_example(spectrogram "[  7  57 107 157 207 257 307 357 407 457]")
+target_link_libraries(example.spectrogram PRIVATE m)
 
 pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
 add_user_program(example.opencl ${PROJECT_SOURCE_DIR}/docs/examples/opencl.c)

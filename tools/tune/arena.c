@@ -1,9 +1,8 @@
 #include "tune/arena.h"
 
-#include <math.h>
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
-#include <stdlib.h>
+#include <ndcl_scope.h>
 
 #define MIB ((int64_t)1 << 20)
 
@@ -105,35 +104,31 @@ void close_arena(arena *place)
 
 // ---- Checking -----------------------------------------------------------------------------------
 
-static exit_status compare_exactly(ndcl_stream *stream, ndcl_array found, ndcl_array expected,
-                                   bool *differs)
+// The calls are made in a scope that only owns their arrays, since fusing them would not repay a
+// compile. The tolerance allows for two roundings of an f16.
+static exit_status compare(ndcl_stream *stream, ndcl_array found, ndcl_array expected, bool rounds,
+                           bool *differs)
 {
-    ndcl_array each = {0}, any = {0};
-    const bool failed =
-        ndcl_apply(stream, ndcl_new(&each), NDCL_NOT_EQUAL, NDCL_ARGS(found, expected), NULL) ||
-        ndcl_reduce(stream, ndcl_new(&any), NDCL_ANY, each, NDCL_ALL_AXES, NULL) ||
-        ndcl_download(stream, ndcl_host(differs, NDCL_BOOL, NDCL_RANK_0), any);
-    const exit_status status = failed ? FAIL(FAILED, "%s", ndcl_last_error()) : SUCCEEDED;
-    ndcl_release(&each);
-    ndcl_release(&any);
-    return status;
-}
-
-// The tolerance allows for two roundings of an f16.
-static exit_status compare_nearly(ndcl_stream *stream, ndcl_array found, ndcl_array expected,
-                                  bool *differs)
-{
-    const int64_t count = ndcl_count(found);
-    float *ours = malloc(2 * (size_t)count * sizeof *ours), *theirs = ours + count;
-    if (!ours) return OUT_OF_MEMORY();
-    const ndcl_shape shape = ndcl_shape_of(found);
-    exit_status status = checked(ndcl_download(stream, ndcl_host(ours, NDCL_F32, shape), found));
-    if (!status)
-        status = checked(ndcl_download(stream, ndcl_host(theirs, NDCL_F32, shape), expected));
-    for (int64_t i = 0; i < count && !status; i++)
-        *differs |= !(fabsf(ours[i] - theirs[i]) <= 0.002F * fabsf(theirs[i]));
-    free(ours);
-    return status;
+    ndcl_stream *s;
+    TRY(checked(ndcl_begin_scope(stream, &s,
+                                 &(ndcl_scope_options){sizeof(ndcl_scope_options), .unfused = 1})));
+    ndcl_array wrong;
+    if (rounds) {
+        const ndcl_array error =
+            ndcl_applied(s, NDCL_ABSOLUTE, NDCL_ARGS(ndcl_subtract(s, found, expected)));
+        const ndcl_array size = ndcl_applied(s, NDCL_ABSOLUTE, NDCL_ARGS(expected));
+        const ndcl_array bound = ndcl_multiply(
+            s, ndcl_reduced(s, NDCL_MAX, size, NDCL_ALL_AXES, NULL), ndcl_real(0.002));
+        const ndcl_array worst = ndcl_reduced(s, NDCL_MAX, error, NDCL_ALL_AXES, NULL);
+        wrong =
+            ndcl_applied(s, NDCL_NOT_EQUAL,
+                         NDCL_ARGS(ndcl_applied(s, NDCL_MAXIMUM, NDCL_ARGS(worst, bound)), bound));
+    } else {
+        wrong = ndcl_applied(s, NDCL_NOT_EQUAL, NDCL_ARGS(found, expected));
+    }
+    ndcl_download(s, ndcl_host(differs, NDCL_BOOL, NDCL_RANK_0),
+                  ndcl_reduced(s, NDCL_ANY, wrong, NDCL_ALL_AXES, NULL));
+    return checked(ndcl_end_scope(s, 0, NULL));
 }
 
 static exit_status check_probe(const arena *place, const contestant *player, int index)
@@ -150,8 +145,7 @@ static exit_status check_probe(const arena *place, const contestant *player, int
     ndcl_array expected = {0};
     bool differs = false;
     exit_status status = make_expected(place, index, &expected);
-    if (!status)
-        status = (p->rounds ? compare_nearly : compare_exactly)(stream, result, expected, &differs);
+    if (!status) status = compare(stream, result, expected, p->rounds, &differs);
     ndcl_release(&expected);
     if (differs) return FAIL(FAILED, "%s.%s gave a wrong result", place->family->name, p->name);
     return status;

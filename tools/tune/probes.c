@@ -1,6 +1,7 @@
 #include "tune/probes.h"
 
 #include <ndcl_blas.h>
+#include <ndcl_fft.h>
 #include <ndcl_kernel.h>
 #include <ndcl_math.h>
 #include <ndcl_sort.h>
@@ -162,6 +163,22 @@ static const probe sorts[] = {
     {0},
 };
 
+PROBE(transform)
+{
+    return ndcl_fft(stream, result, source, NDCL_AXES(p->axis), NULL);
+}
+
+static const probe transforms[] = {
+    {"rows", transform, SHAPE(REST, 512), .axis = 1, .rounds = true},
+    {"rows.long", transform, SHAPE(REST, 65536), .axis = 1, .rounds = true},
+    {"rows.mixed", transform, SHAPE(REST, 720), .axis = 1, .rounds = true},
+    {"rows.mixed.long", transform, SHAPE(REST, 1800), .axis = 1, .rounds = true},
+    {"rows.mixed.short", transform, SHAPE(REST, 60), .axis = 1, .rounds = true},
+    {"columns", transform, SHAPE(256, REST), .rounds = true},
+    {"columns.mixed", transform, SHAPE(180, REST), .rounds = true},
+    {0},
+};
+
 enum { BATCH, ROWS, TERMS, COLUMNS };
 
 PROBE(multiply)
@@ -192,6 +209,7 @@ const probed_family probed_families[PROBED_FAMILIES] = {
     {"scan", scans, .adds = true, .cpu_divisor = 2},
     {"matmul", products, .adds = true, .multiplies = true, .cpu_divisor = 16},
     {"sort", sorts, .cpu_divisor = 8},
+    {"fft", transforms, .adds = true, .cpu_divisor = 8},
 };
 
 // Halves the longest axis until the factors and the result each fit. Returns the factors' elements.

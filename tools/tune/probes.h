@@ -26,7 +26,7 @@ typedef struct {
     int cpu_divisor; // A CPU takes only this fraction of the data, since it is slow.
 } probed_family;
 
-enum { PROBED_FAMILIES = 7, MOST_PROBES = 12 };
+enum { PROBED_FAMILIES = 8, MOST_PROBES = 12 };
 
 extern const probed_family probed_families[PROBED_FAMILIES];
 

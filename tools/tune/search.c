@@ -160,7 +160,7 @@ exit_status tune_family(search *state, const probed_family *family, ndcl_type ty
     snprintf(name, sizeof name, "%s %s.", ndcl_type_name(type), family->name);
     family_sizes list;
     TRY(list_family(state->place.judge, family, type, &list));
-    *is_done = has_note(&state->notes, "done", name);
+    *is_done = !list.count || has_note(&state->notes, "done", name);
     if (*is_done) state->tried += list.count;
     if (*is_done) return SUCCEEDED;
 

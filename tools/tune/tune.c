@@ -36,7 +36,8 @@ static exit_status parse_families(const char *list, wishes *wanted)
             i++;
         if (i == PROBED_FAMILIES)
             return FAIL(WRONG_CALL,
-                        "\"%s\" is not copy, reverse, reduce, scan, map, sort or matmul", word);
+                        "\"%s\" is not copy, reverse, reduce, scan, map, sort, matmul or fft",
+                        word);
         wanted->families[i] = true;
     }
     return SUCCEEDED;
@@ -186,10 +187,11 @@ const command tune_command = {
     .name = "tune",
     .synopsis = "[--ops LIST] [--types LIST] [--minutes N]",
     .summary = "Find the fastest sizes of kernels on a device, and keep them in the cache",
-    .details = "It may be interrupted. Run it again to go on.\n"
-               "\n"
-               "  --ops LIST        of copy,reverse,reduce,scan,map,sort,matmul; by default all\n"
-               "  --types LIST      in this order; by default f32,u8,f64,f16\n"
-               "  --minutes N       stop after about this long; by default 5\n",
+    .details =
+        "It may be interrupted. Run it again to go on.\n"
+        "\n"
+        "  --ops LIST        of copy,reverse,reduce,scan,map,sort,matmul,fft; by default all\n"
+        "  --types LIST      in this order; by default f32,u8,f64,f16\n"
+        "  --minutes N       stop after about this long; by default 5\n",
     .run = tune,
 };

@@ -4,6 +4,7 @@
 #include "families/convolve/problem.h"
 #include "families/copy/copy.h"
 #include "families/fft/family.h"
+#include "transfer/host_input.h"
 
 #include <inttypes.h>
 #include <ndcl_fft.h>
@@ -26,7 +27,7 @@ static ndcl_status read_options(const ndcl_convolve_options *given, ndcl_convolv
 static ndcl_status take_inputs(op_call *call, const ndcl_array *const views[2], convolution *job)
 {
     for (int input = 0; input < 2; input++)
-        TRY(take_input(call, input_names[input], views[input], &job->input[input]));
+        TRY(take_any_input(call, input_names[input], views[input], &job->input[input]));
     for (int input = 0; input < 2; input++) {
         ndcl_array *view = &job->input[input].view;
         while (view->rank < views[!input]->rank)
@@ -119,6 +120,7 @@ static ndcl_status compute(op_call *call, convolution *job, int method)
     const int type = job->target.view.type;
     TRY(load_methods(call, method, type));
     for (int input = 0; input < 2; input++) {
+        TRY(bring_to_device(call, &job->input[input]));
         TRY(convert_operand(call, &job->input[input], type));
         if (operands_overlap(&job->target, &job->input[input]))
             TRY(set_aside(call, &job->input[input], type));

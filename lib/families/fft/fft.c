@@ -3,6 +3,7 @@
 #include "base/sized.h"
 #include "families/copy/copy.h"
 #include "families/fft/lines.h"
+#include "transfer/host_input.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -169,7 +170,7 @@ static ndcl_status transform(op_call *call, request asked, const ndcl_array *des
     operand source, target, computed;
     axis_set ignored;
     TRY(read_sized("options", &asked.options, sizeof asked.options, given));
-    TRY(take_input(call, "source", view, &source));
+    TRY(take_any_input(call, "source", view, &source));
     TRY(resolve_axes(asked.axes, view, &ignored));
     normalise_axes(&asked.axes, view->rank);
     TRY(check_options(&asked));
@@ -185,6 +186,7 @@ static ndcl_status transform(op_call *call, request asked, const ndcl_array *des
     const result_spec result = {.type = gives_reals && view->type == NDCL_F16 ? NDCL_F16 : type,
                                 .shape = asked.is_inverse ? asked.whole : spectrum_shape(&asked)};
     TRY(take_output(call, "destination", destination, &result, &target));
+    TRY(bring_to_device(call, &source));
     if (!asked.axes.count) return copy_operand(call, &target, &source);
 
     computed = target;

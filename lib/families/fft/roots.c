@@ -15,7 +15,8 @@ typedef struct {
 static void find_root(int steps, int length, double root[2])
 {
     const int quarters = (8 * steps + length) / (2 * length);
-    const double angle = M_PI_2 * (4 * steps - quarters * length) / length;
+    const double quarter_turn = 1.5707963267948966;
+    const double angle = quarter_turn * (4 * steps - quarters * length) / length;
     const double cosine = cos(angle), sine = sin(angle), sign = quarters & 2 ? -1 : 1;
     root[0] = sign * (quarters & 1 ? -sine : cosine);
     root[1] = sign * (quarters & 1 ? -cosine : -sine);

@@ -25,7 +25,7 @@ static int pair_bytes(int type)
 
 static int choose(int which, int type, const device_traits *traits)
 {
-    return tuned(&fft_tuning, which, pair_bytes(type), traits);
+    return tuned(&fft_tuning, which, type, traits);
 }
 
 // See the tile of cl/fft/power_gpu.cl.

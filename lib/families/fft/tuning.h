@@ -1,4 +1,4 @@
-// The sizes of a Fourier transform that can be tuned. Its varieties are its complex widths.
+// The sizes of a Fourier transform that can be tuned.
 #pragma once
 
 #include "program/tuning.h"

@@ -47,8 +47,13 @@ static bool fits(int type, const device_traits *traits)
     return tuned(&matmul_tuning, MATMUL_SLABS, type, traits) * slab_bytes <= traits->local_bytes;
 }
 
+static int same_type(int type)
+{
+    return type;
+}
+
 const family_tuning matmul_tuning = {
-    .is_by_type = true,
+    .type_of = same_type,
     .sizes =
         {
             [MATMUL_TOTALS] = {"totals", SHAPE_GPU, {4, 8}},

@@ -139,7 +139,7 @@ static void expect_filtered(bool correlates, int mode, value_list values)
 {
     ndcl_stream *stream = variant_stream(NATIVE_KERNELS);
     ndcl_array a = array_counting(stream, NDCL_F32, NDCL_SHAPE(1, 5), 1), result;
-    ndcl_array b = array_of(stream, NDCL_F32, NDCL_SHAPE(4), VALUES(1, 0, 0, 10));
+    const ndcl_array b = ndcl_host((float[]){1, 0, 0, 10}, NDCL_F32, NDCL_SHAPE(4));
     const ndcl_convolve_options options = {sizeof options, .mode = mode};
     expect_ok((correlates ? ndcl_correlate : ndcl_convolve)(stream, ndcl_new(&result), a, b,
                                                             NDCL_AXES(1), &options));
@@ -148,7 +148,7 @@ static void expect_filtered(bool correlates, int mode, value_list values)
         expect_ok(ndcl_convolve(stream, a, a, b, NDCL_AXES(-1), &options));
         expect_values(stream, a, values);
     }
-    expect_ok(ndcl_release(&a) || ndcl_release(&b) || ndcl_release(&result));
+    expect_ok(ndcl_release(&a) || ndcl_release(&result));
 }
 
 TEST(each_mode_keeps_the_outputs_that_scipy_keeps)

@@ -9,13 +9,14 @@
 #include <math.h>
 #include <ndcl_blas.h>
 #include <ndcl_cache.h>
+#include <ndcl_fft.h>
 #include <stdlib.h>
 #include <string.h>
 
 // Small, so that the figure is the call's and not the kernel's.
 enum { ROWS = 100, COLUMNS = 1000, MOST_RUNS = 7 };
 
-typedef enum { FIRST_REVERSE, FIRST_MATMUL } first_operation;
+typedef enum { FIRST_REVERSE, FIRST_MATMUL, FIRST_FFT, FIRST_OF_LENGTH } first_operation;
 
 typedef struct {
     first_operation operation;
@@ -32,6 +33,9 @@ static const scenario scenarios[] = {
     {FIRST_MATMUL, "first-matmul.cold", .runs = 1},
     {FIRST_MATMUL, "first-matmul.warm", .is_warm = true, .runs = MOST_RUNS},
     {FIRST_MATMUL, "first-matmul.warm.disk", .is_warm = true, .driver_on_disk = true, .runs = 3},
+    {FIRST_FFT, "first-fft.cold", .runs = 1},
+    {FIRST_FFT, "first-fft.warm", .is_warm = true, .runs = 3},
+    {FIRST_OF_LENGTH, "first-fft.new-length", .is_warm = true, .runs = 3},
 };
 
 typedef struct {
@@ -116,9 +120,35 @@ static exit_status time_matmul(ndcl_device *device, sample *taken)
     return SUCCEEDED;
 }
 
+// The first point of a constant line's spectrum is its sum.
+static exit_status time_fft(ndcl_device *device, int length, sample *taken)
+{
+    static float data[COLUMNS * 4];
+    for (int i = 0; i < length; i++)
+        data[i] = 1;
+    ndcl_stream *stream = ndcl_default_stream(device);
+    ndcl_array line = {0}, spectrum = {0};
+    TRY(checked(
+        ndcl_upload(stream, ndcl_new(&line), ndcl_host(data, NDCL_F32, NDCL_SHAPE(length)))));
+    TRY(checked(ndcl_wait(stream)));
+
+    const double start = now_ms();
+    TRY(checked(ndcl_fft(stream, ndcl_new(&spectrum), line, NDCL_ALL_AXES, NULL)));
+    TRY(checked(ndcl_wait(stream)));
+    taken->ms = now_ms() - start;
+
+    TRY(checked(ndcl_download(stream, ndcl_host(data, NDCL_C64, NDCL_RANK_0),
+                              ndcl_select(spectrum, 0, 0))));
+    if (fabsf(data[0] - (float)length) > 0.01F) return FAIL(FAILED, "first-fft: the sum is wrong");
+    return SUCCEEDED;
+}
+
 static exit_status time_operation(first_operation operation, ndcl_device *device, sample *taken)
 {
-    TRY((operation == FIRST_MATMUL ? time_matmul : time_reverse)(device, taken));
+    if (operation == FIRST_REVERSE) TRY(time_reverse(device, taken));
+    if (operation == FIRST_MATMUL) TRY(time_matmul(device, taken));
+    if (operation >= FIRST_FFT) TRY(time_fft(device, COLUMNS, taken));
+    if (operation == FIRST_OF_LENGTH) TRY(time_fft(device, 3 * COLUMNS + 3, taken));
     ndcl_device_info info = {.size = sizeof info};
     TRY(checked(ndcl_get_device_info(device, &info)));
     memcpy(taken->device, info.name, sizeof taken->device);
@@ -241,6 +271,7 @@ bool names_a_first_call(const char *prefix)
 exit_status measure_first_calls(const command_line *line, bool as_json)
 {
     join_workers(run_errand, line);
-    TRY(measure_if_named(line, FIRST_REVERSE, as_json));
-    return measure_if_named(line, FIRST_MATMUL, as_json);
+    for (first_operation operation = FIRST_REVERSE; operation <= FIRST_OF_LENGTH; operation++)
+        TRY(measure_if_named(line, operation, as_json));
+    return SUCCEEDED;
 }

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 
 #include <ndcl_blas.h>
+#include <ndcl_fft.h>
 #include <ndcl_index.h>
 #include <ndcl_math.h>
 #include <ndcl_sort.h>
@@ -302,6 +303,24 @@ static int padded(int i, int j)
     return input(i, j ? j - 1 : SIDE - 2);
 }
 
+// Two forward transforms reverse a line, all but its first element. Rounding makes that exact.
+static ndcl_status transform_twice(ndcl_stream *s, ndcl_array *result, ndcl_array x)
+{
+    const ndcl_fft_options options = {sizeof options, .norm = NDCL_NORM_ORTHO};
+    ndcl_array z = {0};
+    ndcl_status status = ndcl_fft(s, ndcl_new(&z), x, NDCL_AXES(1), &options);
+    if (!status) status = ndcl_fft(s, z, z, NDCL_AXES(1), &options);
+    if (!status) status = ndcl_copy(s, x, z);
+    if (!status) status = ndcl_apply(s, ndcl_new(result), NDCL_RINT, NDCL_ARGS(x), NULL);
+    ndcl_release(&z);
+    return status;
+}
+
+static int reversed_round(int i, int j)
+{
+    return input(i, (SIDE - j) % SIDE);
+}
+
 static const check checks[] = {
     {"upload and download", keep, input},
     {"transpose", transpose, transposed},
@@ -319,6 +338,7 @@ static const check checks[] = {
     {"unique and searchsorted", rank_among_distinct, input},
     {"histogram", histogram, occurrences},
     {"pad", pad, padded},
+    {"Fourier transform", transform_twice, reversed_round},
     {"elementwise add", add, symmetric},
     {"a user's map", map, symmetric},
     {"a user's reduction", reduction, diagonal_of_product},

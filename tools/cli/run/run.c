@@ -252,6 +252,7 @@ const command run_command = {
         "  quantile=Q[,AXES] np.quantile, for Q from 0 to 1; likewise nanquantile\n"
         "  histogram=BINS,LOW,HIGH\n"
         "                    np.histogram(a, BINS, (LOW, HIGH))[0]\n"
+        "  fft[=AXES]        np.fft.fftn; likewise ifft rfft irfft\n"
         "  cumsum=AXIS       np.cumsum; likewise cumprod cummin cummax\n"
         "  find-first=AXIS,gt,0.5\n"
         "                    the first index where the test (gt ge lt le eq ne) holds, or -1;\n"

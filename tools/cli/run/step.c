@@ -3,6 +3,7 @@
 #include "cli/run/missing/gaps.h"
 #include "cli/run/missing/mask.h"
 #include "cli/run/steps/arguments.h"
+#include "cli/run/steps/fft_steps.h"
 #include "cli/run/steps/index_steps.h"
 #include "cli/run/steps/map_step.h"
 #include "cli/run/steps/matmul_step.h"
@@ -119,6 +120,10 @@ static const step_kind kinds[] = {
     {"quantile", "=Q[,AXES]", .apply = apply_quantile},
     {"nanquantile", "=Q[,AXES]", .apply = apply_nanquantile},
     {"histogram", "=BINS,LOW,HIGH", .apply = apply_histogram},
+    {"fft", "[=AXES]", .apply = apply_fft},
+    {"ifft", "[=AXES]", .apply = apply_ifft},
+    {"rfft", "[=AXES]", .apply = apply_rfft},
+    {"irfft", "[=AXES]", .apply = apply_irfft},
     {"cast", "=TYPE", apply_cast, .effect = CASTS},
     {"map", "=EXPRESSION", .apply = apply_map},
     {"matmul", "=FILE", .apply = apply_matmul},
