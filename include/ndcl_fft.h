@@ -3,7 +3,7 @@
  * both may be host arrays.
  *
  *     ndcl_array spectra;
- *     ndcl_status status = ndcl_rfft(stream, ndcl_new(&spectra), frames, NDCL_AXES(-1), NULL);
+ *     ndcl_status status = ndcl_rfft(stream, ndcl_new(&spectra), x, NDCL_AXES(-1), NULL);
  */
 #ifndef NDCL_FFT_H
 #define NDCL_FFT_H

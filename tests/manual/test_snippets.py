@@ -105,7 +105,7 @@ def call_ndcl(arguments):
         del arguments[place : place + 2]
     if arguments[0] == "precompile":
         expect_understood(*arguments)
-    elif arguments[0] in ("bench", "doctor"):
+    elif arguments[0] in ("bench", "doctor", "tune"):
         run(NDCL, *arguments, "--help")
     else:
         run(NDCL, *arguments, *(["--cache-dir=empty"] if arguments[0] == "cache" else []))

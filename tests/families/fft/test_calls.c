@@ -50,7 +50,7 @@ TEST(a_transform_that_has_no_meaning_is_refused)
     expect_error(ndcl_rfft(s, to, real, NDCL_NO_AXES, NULL), NDCL_ERROR_ARGUMENT,
                  "at least one axis");
     expect_error(ndcl_fft(s, real, a, NDCL_AXES(1), NULL), NDCL_ERROR_TYPE, "the result is c64");
-    expect_error(ndcl_fft(s, to, a, NDCL_AXES(1, -1), NULL), NDCL_ERROR_SHAPE, "repeated");
+    expect_error(ndcl_fft(s, to, a, NDCL_AXES(1, -1), NULL), NDCL_ERROR_AXIS, "repeated");
     options.lengths = NDCL_SHAPE(INT64_MAX);
     assert_int_not_equal(ndcl_rfft(s, to, real, NDCL_AXES(1), &options), NDCL_OK);
     assert_int_not_equal(ndcl_irfft(s, to, a, NDCL_AXES(1), &options), NDCL_OK);

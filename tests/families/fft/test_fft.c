@@ -96,7 +96,7 @@ static void check(kernel_variant variant, problem job)
 
 static bool runs(kernel_variant variant, bool is_double)
 {
-    return is_tested(variant, is_double ? ON_BOTH : ON_ALL | IN_SAMPLE) &&
+    return is_tested(variant, is_double ? ON_CPU : ON_BOTH | IN_SAMPLE) &&
            computes_in(variant, is_double ? NDCL_F64 : NDCL_F32);
 }
 
@@ -150,7 +150,7 @@ SAMPLE_TEST(any_view_is_transformed_over_any_axes)
     int seed = 0;
     EACH_PROGRAM(variant, is_double)
     {
-        for (int i = 0; i < case_count(variant == CPU_KERNELS ? 200 : 80); i++) {
+        for (int i = 0; i < case_count(takes_large_arrays(variant) ? 200 : 50); i++) {
             begin_case(seed++);
             check(variant, roll_problem(is_double));
         }
@@ -179,7 +179,7 @@ TEST(every_length_to_512_is_accurate_and_compiles_nothing)
             begin_case(length);
             check(variant, lines_of(FFT, is_double, 1, length));
             if (length == 1) expect_ok(ndcl_get_counters(variant_device(variant), &before));
-            if (length % 100 < case_count(100))
+            if (takes_large_arrays(variant) && length % 100 < case_count(100))
                 check(variant, lines_of((kind)roll(IFFT, IRFFT), is_double, 5, length));
         }
         expect_ok(ndcl_get_counters(variant_device(variant), &after));

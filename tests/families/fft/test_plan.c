@@ -76,11 +76,11 @@ static void expect_sweeps(ndcl_shape shape, int axis, const char *first_strategy
 
 TEST(a_gpu_sweeps_as_seldom_as_whole_sectors_allow)
 {
-    expect_sweeps(NDCL_SHAPE(100, 4096), 1, "power of two", 1);
+    expect_sweeps(NDCL_SHAPE(100, 4096), 1, "long power of two", 1);
     expect_sweeps(NDCL_SHAPE(100, 1000), 1, "mixed radices", 1);
     expect_sweeps(NDCL_SHAPE(1000, 100), 0, "mixed radices", 2);
     expect_sweeps(NDCL_SHAPE(100, 32768), 1, "power of two", 2);
-    expect_sweeps(NDCL_SHAPE(1 << 20, 4096), 1, "power of two", 1);
+    expect_sweeps(NDCL_SHAPE(1 << 20, 2048), 1, "power of two", 1);
     expect_sweeps(NDCL_SHAPE(1 << 24), 0, "power of two", 3);
 }
 
