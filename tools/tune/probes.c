@@ -78,7 +78,7 @@ static const probe reductions[] = {
     {"argmax.rows", reduce, SHAPE(REST, 5003), 1, NDCL_ARGMAX},
     {"argmax.columns", reduce, SHAPE(REST, 2560), 0, NDCL_ARGMAX},
     {"find.rows", find_nothing, SHAPE(REST, 12288), .axis = 1},
-    {"find.rows.early", find_zero, SHAPE(REST, 2560), .axis = 1},
+    {"find.rows.early", find_zero, SHAPE(REST, 12288), .axis = 1},
     {"var.rows", reduce, SHAPE(REST, 7168), 1, NDCL_VAR, .rounds = true},
     {"var.columns", reduce, SHAPE(REST, 7168), 0, NDCL_VAR, .rounds = true},
     {0},

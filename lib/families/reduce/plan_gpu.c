@@ -16,6 +16,9 @@ enum {
     SHORT_RUN_BYTES = 64,
     // With fewer along a row, one load of a wave touches too many cache lines.
     MIN_ROW_ITEMS = 4,
+    // More along a row would read far past an early match, and fewer search a whole row more
+    // slowly.
+    SEARCH_ITEMS = 32,
     // The most that a work-item reduces alone: in all, and along a contiguous row.
     OWN_ELEMENTS = 12,
     OWN_ROW_BYTES = 32,
@@ -92,7 +95,7 @@ static work_split choose_for_rows(reduce_parameters *p, const reduce_problem *pr
 {
     const int64_t count = larger(p->reduced.count, 1);
     const int64_t wave = tuned(&reduce_tuning, REDUCE_ROW_ITEMS, problem->width, problem->traits);
-    const int64_t most = problem->request->operation == OPERATOR_FIND ? wave : INT32_MAX;
+    const int64_t most = problem->request->operation == OPERATOR_FIND ? SEARCH_ITEMS : INT32_MAX;
     // Computing an element takes several loads, so there packs pay on shorter rows.
     if (count >= (problem->program.kernel ? 16 : 32) &&
         take_packs(p, problem, REDUCE_ALONG_PACKS)) {
@@ -101,8 +104,9 @@ static work_split choose_for_rows(reduce_parameters *p, const reduce_problem *pr
         return split_group("rows", REDUCE_ALONG_PACKS, power_of_two_below(wanted), p, problem);
     }
     if (p->kept.count < FEW_OUTPUTS)
-        return split_group("rows", REDUCE_ALONG, power_of_two_below(clamp(count / 32, wave, most)),
-                           p, problem);
+        return split_group("rows", REDUCE_ALONG,
+                           power_of_two_below(clamp(count / 32, smaller(wave, most), most)), p,
+                           problem);
 
     // Where a short row is followed by a gap, the next outputs' rows fill it.
     const int64_t row = problem->reduced.axis[0].length;

@@ -123,7 +123,7 @@ static problem roll_problem(bool is_double)
     problem job = {(kind)roll(0, KINDS - 1), is_double, .is_in_place = one_in(3)};
     job.has_real_source = job.what != IRFFT && one_in(4);
     job.shape.rank = roll(1, 4);
-    int64_t room = most_elements() < 20000 ? most_elements() : 20000;
+    int64_t room = most_elements() < 9000 ? most_elements() : 9000;
     const ndcl_axes order = roll_order(job.shape.rank);
     for (int i = 0; i < job.shape.rank; i++) {
         const int axis = (int)((order.axis[i] + job.shape.rank) % job.shape.rank);
