@@ -95,7 +95,9 @@ static void list_rows(void)
         if (!is_among(type, FLOATS)) continue;
         catalogue_row *row =
             add_row("fft", "fftfreq", type, builtin_signature(MAP_FREQUENCY, real));
-        if (type != real) row->cast = copy_signature(real, type);
+        if (type == real) continue;
+        row->cast = copy_signature(real, type);
+        add_row("fft", "irfft", type, row->cast);
     }
 }
 
