@@ -16,7 +16,7 @@
     } while (0)
 
 enum { CHANNELS = 16, TIMES = 500, PERIOD = 50, PEAKS = 10 };
-enum { FRAME = 2 * CHANNELS + 2 }; // Samples for each time.
+enum { FRAME = 2 * CHANNELS + 2, SAMPLES = TIMES * FRAME }; // Each time has a frame of samples.
 
 static int delay_of(int channel)
 {
@@ -25,7 +25,7 @@ static int delay_of(int channel)
 
 // A tone for each channel. Its power is noise, a pulse at times 7, 57, 107 and so on that is no
 // stronger than the noise, and a few bursts of interference. Each channel has its own gain.
-static void observe(float samples[TIMES * FRAME])
+static void observe(float samples[SAMPLES])
 {
     uint32_t dice = 1;
     for (int channel = 0; channel < CHANNELS; channel++) {
@@ -93,10 +93,10 @@ static ndcl_status remove_delays(ndcl_stream *s, ndcl_array power)
 
 static ndcl_status run_job(ndcl_stream *s)
 {
-    static float samples[TIMES * FRAME];
+    static float samples[SAMPLES];
     observe(samples);
     ndcl_array power = {0};
-    TRY(make_spectrogram(s, &power, ndcl_host(samples, NDCL_F32, NDCL_SHAPE(TIMES * FRAME))));
+    TRY(make_spectrogram(s, &power, ndcl_host(samples, NDCL_F32, NDCL_SHAPE(SAMPLES))));
     TRY(remove_gains(s, power));
     TRY(mask_outliers(s, power));
     TRY(remove_delays(s, power));

@@ -58,7 +58,7 @@ static int choose_row(const column_views *views, axis_set convolved, const devic
             innermost = axis;
         if (longest < 0 || target->shape[axis] > target->shape[longest]) longest = axis;
     }
-    if (innermost < 0) return target->rank - 1;
+    if (innermost < 0) return target->rank > 0 ? target->rank - 1 : -1;
     return traits->shape == SHAPE_CPU && target->shape[innermost] < SHORT_ROW ? longest : innermost;
 }
 

@@ -41,12 +41,12 @@ double cost_by_transforms(const convolution *job)
 {
     // For each point and each bit of the length, and for all launches together.
     static const double bit_cost = 2, launch_cost = 1 << 22;
-    const operand *const transformed[] = {&job->input[0], &job->input[1], &job->target};
+    const operand transformed[] = {job->input[0], job->input[1], job->target};
     double line = 1, lines = 0;
     for (int i = 0; i < COUNT_OF(transformed); i++) {
         double own = 1;
         for (int axis = 0; axis < job->target.view.rank; axis++)
-            own *= has_axis(job->axes, axis) ? 1 : (double)transformed[i]->view.shape[axis];
+            own *= has_axis(job->axes, axis) ? 1 : (double)transformed[i].view.shape[axis];
         lines += own;
     }
     for (int axis = 0; axis < job->target.view.rank; axis++)

@@ -1,7 +1,6 @@
 #include "families/fft/factors.h"
 
 #include "base/integers.h"
-#include "cl/fft/parameters.h"
 
 enum { LARGEST_BUTTERFLY_PRIME = 7, MOST_PASSES = 64 / RADIX_BITS };
 
@@ -42,8 +41,8 @@ typedef struct {
 } pass_list;
 
 // The fewest passes, and among those the most alike.
-static void search_passes(int rest, const int *allowed, pass_list so_far,
-                          pass_list *best) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void search_passes(int rest, const int *allowed, pass_list so_far, pass_list *best)
 {
     if (rest == 1 && (so_far.count < best->count || so_far.sum < best->sum)) *best = so_far;
     for (; rest > 1 && so_far.count < best->count && *allowed; allowed++) {

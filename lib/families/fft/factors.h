@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/traits.h"
+#include "cl/fft/parameters.h"
 
 // A prime factor up to this is summed directly. A length with a larger one needs Bluestein's
 // method.
@@ -18,5 +19,10 @@ int64_t swept_length(int64_t length);
 
 // The passes of a sweep of a smooth length, as in fft_parameters.
 uint64_t choose_radices(int length, kernel_shape shape);
+
+static inline int first_radix(uint64_t radices)
+{
+    return (int)(radices % (1 << RADIX_BITS));
+}
 
 int count_passes(uint64_t radices);

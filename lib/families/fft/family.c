@@ -1,7 +1,7 @@
 #include "families/copy/family.h"
 #include "families/elementwise/maps.h"
 #include "families/fft/factors.h"
-#include "families/fft/tiles.h"
+#include "families/fft/split.h"
 #include "families/fft/tuning.h"
 #include "program/files.h"
 

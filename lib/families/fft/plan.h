@@ -1,7 +1,7 @@
 // The sweeps of a transform along one axis, whose length is smooth.
 #pragma once
 
-#include "families/fft/tiles.h"
+#include "families/fft/split.h"
 #include "program/launch.h"
 
 // A forward transform, with what happens to the points before and after it. A view may be shorter

@@ -1,6 +1,5 @@
 #include "families/fft/roots.h"
 
-#include "cl/fft/parameters.h"
 #include "families/fft/factors.h"
 
 #include <math.h>
@@ -28,7 +27,7 @@ static void fill_order(uint16_t *order, int length)
     int known = 1, span = length;
     order[0] = 0;
     for (uint64_t radices = choose_radices(length, SHAPE_CPU); radices; radices >>= RADIX_BITS) {
-        const int radix = radices % (1 << RADIX_BITS);
+        const int radix = first_radix(radices);
         span /= radix;
         for (int k = known; k < known * radix; k++)
             order[k] = (uint16_t)(order[k - known] + span);

@@ -100,9 +100,9 @@ static bool runs(kernel_variant variant, bool is_double)
            computes_in(variant, is_double ? NDCL_F64 : NDCL_F32);
 }
 
-#define EACH_PROGRAM(variant, is_double)                                                           \
+#define EACH_PROGRAM(variant)                                                                      \
     for (EACH_VARIANT(variant))                                                                    \
-        for (int is_double = 0; (is_double) < 2; (is_double)++)                                    \
+        for (int is_double = 0; is_double < 2; is_double++)                                        \
             if (runs(variant, is_double))
 
 static int64_t roll_length(int64_t most)
@@ -148,7 +148,7 @@ static problem roll_problem(bool is_double)
 SAMPLE_TEST(any_view_is_transformed_over_any_axes)
 {
     int seed = 0;
-    EACH_PROGRAM(variant, is_double)
+    EACH_PROGRAM(variant)
     {
         for (int i = 0; i < case_count(takes_large_arrays(variant) ? 200 : 50); i++) {
             begin_case(seed++);
@@ -171,7 +171,7 @@ static problem lines_of(kind what, bool is_double, int64_t lines, int64_t length
 TEST(every_length_to_512_is_accurate_and_compiles_nothing)
 {
     need_elements(1 << 18);
-    EACH_PROGRAM(variant, is_double)
+    EACH_PROGRAM(variant)
     {
         if (variant == WIDE_GPU_KERNELS) continue;
         ndcl_counters before = {.size = sizeof before}, after = before;
@@ -191,10 +191,10 @@ TEST(every_length_to_512_is_accurate_and_compiles_nothing)
 // prime times a little.
 TEST(long_lines_of_each_kind_are_accurate)
 {
-    static const int64_t lengths[] = {1024, 2048,  4096,  8192, 32768, 1 << 17, 1000, 2187,    3000,
-                                      6561, 44100, 59049, 3721, 2431,  1031,    4099, 2 * 1543};
+    static const int64_t lengths[] = {1024, 2048,  4096,  8192, 32768, 1 << 17, 1000, 2187, 3000,
+                                      6561, 44100, 59049, 3721, 2431,  1031,    4099, 3086};
     need_elements(1 << 18);
-    EACH_PROGRAM(variant, is_double)
+    EACH_PROGRAM(variant)
     {
         for (int i = 0; i < LENGTH_OF(lengths) + case_count(4); i++) {
             begin_case(i);

@@ -23,7 +23,7 @@ static void check_split(int type, int64_t length, int64_t lines, crossing across
         int64_t of_radices = 1;
         for (uint64_t radices = choose_radices(factor, traits->shape); radices;
              radices >>= RADIX_BITS)
-            of_radices *= (int64_t)(radices % (1 << RADIX_BITS));
+            of_radices *= first_radix(radices);
         assert_int_equal(of_radices, factor);
     }
     assert_int_equal(product, length);
@@ -55,7 +55,7 @@ TEST(any_smooth_length_splits_into_sweeps_that_fit_any_device_and_sizes)
 
 TEST(a_length_with_a_large_prime_becomes_a_fast_one_of_at_least_twice_its_size)
 {
-    assert_int_equal(swept_length(61 * 59 * 1024), 61 * 59 * 1024);
+    assert_int_equal(swept_length(61 * 59 << 10), 61 * 59 << 10);
     assert_int_equal(swept_length(67), 144);
     assert_int_equal(swept_length(4099), 9216);
     for (int64_t least = 1; least < 5000; least++)

@@ -93,7 +93,8 @@ static exit_status check_point(trial *t, int sample)
         turns[axis] = host_memory(t, length, sizeof(phasor));
         if (!turns[axis]) return FAILED;
         for (int64_t n = 0; n < length; n++) {
-            const double angle = -2 * acos(-1) * (double)(n * point[axis] % length) / (double)length;
+            const double angle =
+                -2 * acos(-1) * (double)(n * point[axis] % length) / (double)length;
             turns[axis][n] = (phasor){cos(angle), sin(angle)};
         }
         terms *= length;
