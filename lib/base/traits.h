@@ -17,6 +17,7 @@ typedef struct {
     bool lacks_integer_mad; // A 32-bit product and its sum take an instruction each.
     bool is_hopper;         // NVIDIA's compute capability 9, whose tensor cores multiply f64.
     bool multiplies_halves; // It has the tensor cores and copies of NVIDIA's capability 8.
+    bool has_byte_dots;     // One instruction of its PTX, dp4a, sums four products of bytes.
     int group_size;         // Work-items per group of a GPU-shaped kernel: 64, 128 or 256.
     int wave_size;          // Work-items that run in step.
     int compute_units;      // Each runs whole work-groups, and has local memory of its own.

@@ -224,6 +224,7 @@ static device_traits query_traits(cl_device_id id, const ndcl_device_info *info)
                         strtoul(info->driver, NULL, 10) < (unsigned)quirks->needs_copies_before,
         .is_hopper = capability == 9,
         .multiplies_halves = capability >= 8,
+        .has_byte_dots = capability >= 8,
         .group_size = (int)power_of_two_below(clamp((int64_t)largest_group, 64, 256)),
         .wave_size = (int)clamp(wave_size, 16, 64),
         .compute_units = count_cores(id, info, quirks),

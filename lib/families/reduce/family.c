@@ -74,7 +74,7 @@ bool takes_ragged_rows(signature id)
 
 static bool sums_by_words(signature id, int kernel, const device_traits *traits)
 {
-    return kernel == REDUCE_ALONG_PACKS && traits->multiplies_halves && sums_in_ints(id) &&
+    return kernel == REDUCE_ALONG_PACKS && traits->has_byte_dots && sums_in_ints(id) &&
            (id.type == NDCL_U8 || id.type == NDCL_I8);
 }
 

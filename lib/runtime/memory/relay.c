@@ -30,8 +30,9 @@ static ndcl_status relay_from_mapping(relay_end to, relay_end from, int64_t byte
 static ndcl_status relay_in_pieces(relay_end to, relay_end from, int64_t bytes)
 {
     const size_t room = (size_t)smaller(bytes, RELAY_PIECE_BYTES);
-    void *piece = room < HUGE_PAGE_BYTES ? os_allocate_aligned(sizeof(void *), room)
-                                         : os_allocate_huge_pages(room);
+    void *piece = !os_has_huge_pages || room < HUGE_PAGE_BYTES
+                      ? os_allocate_aligned(sizeof(void *), room)
+                      : os_allocate_huge_pages(room);
     if (!piece) return OUT_OF_HOST_MEMORY();
 
     ndcl_status status = NDCL_OK;
