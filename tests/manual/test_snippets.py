@@ -26,7 +26,7 @@ def each(language, holding=""):
 
 
 def test_no_snippet_escapes():
-    known = {"c", "sh", "cmake", "dockerfile", "text", ""}
+    known = {"c", "sh", "cmake", "dockerfile", "python", "text", ""}  # tests/python runs Python.
     assert {snippet.language for snippet in SNIPPETS} <= known
     unmarked = [snippet for snippet in SNIPPETS if snippet.language in ("", "text")]
     assert [str(s) for s in unmarked if re.search(r"\bndcl_\w+\(.*\);", s.text)] == []

@@ -1,0 +1,142 @@
+#include "python/extension/binding.h"
+
+#include <ndcl_blas.h>
+#include <ndcl_fft.h>
+#include <ndcl_math.h>
+
+FUNCTION(function_name)
+{
+    int function;
+    PARSE("i", &function);
+    return Py_BuildValue("z", ndcl_function_name((ndcl_function)function));
+}
+
+static PyObject *apply(target *to, int function, PyObject *tuple, const ndcl_apply_options *options)
+{
+    operand_list inputs;
+    if (!read_operands(tuple, &inputs)) return NULL;
+    PyObject *result = RUN(to, ndcl_apply(to->stream, to->array, (ndcl_function)function,
+                                          inputs.count, inputs.at, options));
+    end_operands(&inputs);
+    return result;
+}
+
+FUNCTION(apply)
+{
+    target to;
+    int function;
+    PyObject *inputs;
+    ndcl_apply_options options = {.size = sizeof options};
+    PARSE("O&iO!i", to_target, &to, &function, &PyTuple_Type, &inputs, &options.type);
+    return apply(&to, function, inputs, &options);
+}
+
+// The device of the first array, if all are arrays or Python's own numbers.
+static PyObject *find_device(PyObject *inputs)
+{
+    PyObject *device = NULL;
+    for (Py_ssize_t i = PyTuple_Size(inputs); i-- > 0;) {
+        PyObject *input = PyTuple_GetItem(inputs, i);
+        if (PyObject_TypeCheck(input, array_class))
+            device = &((array_object *)input)->device->head;
+        else if (!PyFloat_CheckExact(input) && !PyLong_CheckExact(input))
+            return NULL;
+    }
+    return device;
+}
+
+// The usual call, with nothing for the package to convert first. For any other it gives None.
+FUNCTION(apply_directly)
+{
+    int function;
+    PyObject *inputs;
+    PARSE("iO!", &function, &PyTuple_Type, &inputs);
+    PyObject *device = find_device(inputs);
+    if (!device) Py_RETURN_NONE;
+    target to;
+    return to_target(device, &to) ? apply(&to, function, inputs, NULL) : NULL;
+}
+
+FUNCTION(reduction_name)
+{
+    int reduction;
+    PARSE("i", &reduction);
+    return Py_BuildValue("z", ndcl_reduction_name((ndcl_reduction)reduction));
+}
+
+FUNCTION(reduce)
+{
+    target to;
+    int reduction;
+    ndcl_array source;
+    ndcl_axes axes;
+    ndcl_reduce_options options = {.size = sizeof options};
+    PARSE("O&iO&O&pid", to_target, &to, &reduction, to_operand, &source, to_axes, &axes,
+          &options.keep_axes, &options.type, &options.ddof);
+    return RUN(&to,
+               ndcl_reduce(to.stream, to.array, (ndcl_reduction)reduction, source, axes, &options));
+}
+
+FUNCTION(scan)
+{
+    target to;
+    int reduction, axis;
+    ndcl_array source;
+    ndcl_scan_options options = {.size = sizeof options};
+    PARSE("O&iO&ii", to_target, &to, &reduction, to_operand, &source, &axis, &options.type);
+    return RUN(&to,
+               ndcl_scan(to.stream, to.array, (ndcl_reduction)reduction, source, axis, &options));
+}
+
+FUNCTION(matmul)
+{
+    target to;
+    ndcl_array a, b;
+    ndcl_matmul_options options = {.size = sizeof options};
+    PARSE("O&O&O&|p", to_target, &to, to_operand, &a, to_operand, &b, &options.conjugate_a);
+    return RUN(&to, ndcl_matmul(to.stream, to.array, a, b, &options));
+}
+
+#define TRANSFORM(name)                                                                            \
+    FUNCTION(name)                                                                                 \
+    {                                                                                              \
+        target to;                                                                                 \
+        ndcl_array source;                                                                         \
+        ndcl_axes axes;                                                                            \
+        ndcl_fft_options options = {.size = sizeof options};                                       \
+        PARSE("O&O&O&O&i", to_target, &to, to_operand, &source, to_axes, &axes, to_shape,          \
+              &options.lengths, &options.norm);                                                    \
+        return RUN(&to, ndcl_##name(to.stream, to.array, source, axes, &options));                 \
+    }
+
+TRANSFORM(fft)
+TRANSFORM(ifft)
+TRANSFORM(rfft)
+TRANSFORM(irfft)
+
+FUNCTION(fftshift)
+{
+    target to;
+    ndcl_array source;
+    ndcl_axes axes;
+    int is_inverse;
+    PARSE("O&O&O&p", to_target, &to, to_operand, &source, to_axes, &axes, &is_inverse);
+    return RUN(&to,
+               (is_inverse ? ndcl_ifftshift : ndcl_fftshift)(to.stream, to.array, source, axes));
+}
+
+PyMethodDef math_functions[] = {
+    LIST(function_name),
+    LIST(apply),
+    LIST(apply_directly),
+    LIST(reduction_name),
+    LIST(reduce),
+    LIST(scan),
+    LIST(matmul),
+    LIST(fft),
+    LIST(ifft),
+    LIST(rfft),
+    LIST(irfft),
+    LIST(fftshift),
+    {0},
+};

@@ -1,0 +1,214 @@
+"""Elementwise functions."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+
+from . import _core
+from ._device import device_of
+from ._exchange import array, operand, output
+from ._indexing import assign, nonzero
+from ._types import result_type, type_code
+
+if TYPE_CHECKING:
+    from ._array import ndarray
+    from ._types import DType
+
+    class Unary(Protocol):
+        def __call__(
+            self, x: Any, /, out: ndarray | None = None, *, dtype: DType = None
+        ) -> ndarray: ...
+
+    class Binary(Protocol):
+        def __call__(
+            self, x1: Any, x2: Any, /, out: ndarray | None = None, *, dtype: DType = None
+        ) -> ndarray: ...
+
+
+def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int]:
+    values = itertools.takewhile(name_of, itertools.count(first))
+    return {str(name_of(value)): value for value in values}
+
+
+FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
+_COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
+
+
+def apply(
+    function: int, inputs: tuple[Any, ...], out: ndarray | None = None, dtype: DType = None
+) -> ndarray:
+    try:
+        is_usual = out is None and dtype is None
+        result = _core.apply_directly(function, inputs) if is_usual else None
+        return _convert_and_apply(function, inputs, out, dtype) if result is None else result
+    except OverflowError:  # The library's untyped integers have only 64 bits.
+        return _convert_and_apply(function, _type_integers(function, inputs), out, dtype)
+    except TypeError:
+        _type_integers(function, inputs)
+        raise
+
+
+def _convert_and_apply(
+    function: int, inputs: tuple[Any, ...], out: ndarray | None, dtype: DType
+) -> ndarray:
+    target = output(out, device_of(*inputs, out))
+    return _core.apply(target, function, tuple(map(operand, inputs)), type_code(dtype))
+
+
+def _type_integers(function: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Gives Python's integers the common type. NumPy raises OverflowError if one does not fit."""
+    common = result_type(*map(operand, inputs))
+
+    def typed(value: int) -> Any:
+        if function in _COMPARISONS and common.kind in "iu":
+            limits = np.iinfo(common)
+            if not limits.min <= value <= limits.max:
+                return np.float32(np.inf if value > 0 else -np.inf)
+        return np.asarray(value, common)
+
+    return tuple(typed(x) if type(x) is int else x for x in inputs)
+
+
+def _name(function: Any, name: str) -> None:
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"NumPy's {name}, for each element."
+
+
+def _unary(name: str) -> Unary:
+    code = FUNCTIONS[name]
+
+    def function(x: Any, /, out: ndarray | None = None, *, dtype: DType = None) -> ndarray:
+        return apply(code, (x,), out, dtype)
+
+    _name(function, name)
+    return function
+
+
+def _binary(name: str) -> Binary:
+    code = FUNCTIONS[name]
+
+    def function(
+        x1: Any, x2: Any, /, out: ndarray | None = None, *, dtype: DType = None
+    ) -> ndarray:
+        return apply(code, (x1, x2), out, dtype)
+
+    _name(function, name)
+    return function
+
+
+add = _binary("add")
+subtract = _binary("subtract")
+multiply = _binary("multiply")
+divide = true_divide = _binary("divide")
+floor_divide = _binary("floor_divide")
+remainder = mod = _binary("remainder")
+fmod = _binary("fmod")
+power = pow = _binary("power")
+equal = _binary("equal")
+not_equal = _binary("not_equal")
+less = _binary("less")
+less_equal = _binary("less_equal")
+greater = _binary("greater")
+greater_equal = _binary("greater_equal")
+logical_and = _binary("logical_and")
+logical_or = _binary("logical_or")
+logical_xor = _binary("logical_xor")
+bitwise_and = _binary("bitwise_and")
+bitwise_or = _binary("bitwise_or")
+bitwise_xor = _binary("bitwise_xor")
+left_shift = bitwise_left_shift = _binary("left_shift")
+right_shift = bitwise_right_shift = _binary("right_shift")
+minimum = _binary("minimum")
+maximum = _binary("maximum")
+fmin = _binary("fmin")
+fmax = _binary("fmax")
+copysign = _binary("copysign")
+hypot = _binary("hypot")
+arctan2 = atan2 = _binary("arctan2")
+nextafter = _binary("nextafter")
+logaddexp = _binary("logaddexp")
+
+positive = _unary("positive")
+negative = _unary("negative")
+absolute = abs = _unary("absolute")
+sign = _unary("sign")
+square = _unary("square")
+reciprocal = _unary("reciprocal")
+logical_not = _unary("logical_not")
+invert = bitwise_invert = _unary("invert")
+isnan = _unary("isnan")
+isinf = _unary("isinf")
+isfinite = _unary("isfinite")
+signbit = _unary("signbit")
+floor = _unary("floor")
+ceil = _unary("ceil")
+trunc = _unary("trunc")
+rint = _unary("rint")
+sqrt = _unary("sqrt")
+cbrt = _unary("cbrt")
+exp = _unary("exp")
+exp2 = _unary("exp2")
+expm1 = _unary("expm1")
+log = _unary("log")
+log2 = _unary("log2")
+log10 = _unary("log10")
+log1p = _unary("log1p")
+sin = _unary("sin")
+cos = _unary("cos")
+tan = _unary("tan")
+arcsin = asin = _unary("arcsin")
+arccos = acos = _unary("arccos")
+arctan = atan = _unary("arctan")
+sinh = _unary("sinh")
+cosh = _unary("cosh")
+tanh = _unary("tanh")
+arcsinh = asinh = _unary("arcsinh")
+arccosh = acosh = _unary("arccosh")
+arctanh = atanh = _unary("arctanh")
+conj = conjugate = _unary("conj")
+
+
+def real(x: ndarray, /) -> ndarray:
+    """The real parts. For complex numbers they are a copy, and so cannot be written."""
+    x = array(x)
+    return _core.make_read_only(apply(FUNCTIONS["real"], (x,))) if x.dtype.kind == "c" else x
+
+
+def imag(x: ndarray, /) -> ndarray:
+    """The imaginary parts. They are a copy, and so cannot be written."""
+    return _core.make_read_only(apply(FUNCTIONS["imag"], (x,)))
+
+
+def angle(x: ndarray, /) -> ndarray:
+    """The arguments of complex numbers, in radians."""
+    return apply(FUNCTIONS["angle"], (x,))
+
+
+def round(x: ndarray, /, *, out: ndarray | None = None) -> ndarray:
+    """Rounds to whole numbers, and halves to even ones."""
+    return apply(FUNCTIONS["round"], (x,), out)
+
+
+def clip(x: ndarray, /, min: Any = None, max: Any = None, out: ndarray | None = None) -> ndarray:
+    """Brings the elements within bounds, either of which may be None."""
+    x = array(x)
+    if x.dtype.kind in "iu":  # As in NumPy, a bound beyond the type's range bounds nothing.
+        limits = np.iinfo(x.dtype)
+        min = None if type(min) is int and min <= limits.min else min
+        max = None if type(max) is int and max >= limits.max else max
+    if min is None and max is None:
+        return x.copy() if out is None else assign(out, x)
+    if min is None or max is None:
+        return minimum(x, max, out) if min is None else maximum(x, min, out)
+    return apply(FUNCTIONS["clip"], (x, min, max), out)
+
+
+def where(condition: ndarray, x1: Any = None, x2: Any = None, /) -> Any:
+    """x1 where the condition holds, and x2 elsewhere. Without those two, it is nonzero."""
+    if x1 is None and x2 is None:
+        return nonzero(condition)
+    return apply(FUNCTIONS["where"], (condition, x1, x2))

@@ -1,0 +1,108 @@
+"""Arrays on their way between Python's objects, the host and devices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._device import Device, as_device, device_of
+from ._types import DTYPES, DeviceLike, default_type, type_code
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ._array import ndarray
+    from ._types import DType
+
+# The extension reads these as they are. Their subclasses may mean something else.
+PYTHON_NUMBERS = (bool, int, float, complex)
+
+
+def host_array(value: Any, dtype: DType = None) -> NDArray[Any]:
+    """A NumPy array that the library can read: aligned, and in the machine's byte order."""
+    if type(value) is not np.ndarray and isinstance(value, np.ndarray) and np.ma.is_masked(value):
+        raise TypeError("ndcl has no masked arrays: use filled() to choose what the gaps become")
+    host = np.asarray(value, dtype)
+    native = DTYPES[type_code(host.dtype)]
+    has_whole_strides = not any(stride % host.itemsize for stride in host.strides)
+    if host.dtype == native and host.flags.aligned and has_whole_strides:
+        return host.view(native)  # An explicit byte order would show in the buffer's format.
+    return np.array(host, native)
+
+
+def operand(value: Any) -> Any:
+    """An input of a call that takes arrays on the host and numbers too."""
+    if isinstance(value, _core.Array) or type(value) in PYTHON_NUMBERS:
+        return value
+    return host_array(value)
+
+
+def output(out: ndarray | None, device: Device) -> ndarray | Device:
+    """Where a call's result goes."""
+    if out is None:
+        return device
+    if not isinstance(out, _core.Array):
+        raise TypeError(f"out must be an ndcl array, not {type(out).__name__}")
+    return out
+
+
+def array(value: Any, device: Device | None = None) -> ndarray:
+    """An input of a call that takes only arrays on a device."""
+    return value if isinstance(value, _core.Array) else asarray(value, device=device)  # type: ignore[return-value]
+
+
+def arrays(*values: Any) -> tuple[ndarray, ...]:
+    device = device_of(*values)
+    return tuple(array(value, device) for value in values)
+
+
+def asarray(
+    obj: Any, /, dtype: DType = None, *, device: DeviceLike = None, copy: bool | None = None
+) -> ndarray:
+    """An array on a device, from one of ndcl's or from anything that NumPy's asarray takes."""
+    device = as_device(device, obj)
+    if isinstance(obj, _core.Array):
+        code = type_code(dtype) or obj._type
+        if not copy and device is obj.device and code == obj._type:
+            return array(obj)
+        if copy is not False:
+            move = _core.copy if device is obj.device else _core.copy_between
+            return move((device, code), obj)
+    if copy is False:
+        raise ValueError("this array cannot be made without a copy")
+    host = host_array(obj, dtype)
+    if (
+        dtype is None
+        and host.dtype.kind in "fc"
+        and not hasattr(obj, "dtype")
+        and not device.has_fp64
+    ):
+        host = host.astype(default_type(host.dtype.kind, device))
+    return _core.upload(device, host)
+
+
+def astype(x: ndarray, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> ndarray:
+    """Converts the elements. A float saturates at an integer type's limits, and NaN becomes 0."""
+    return asarray(x, np.dtype(dtype), device=device, copy=copy or None)
+
+
+def copy(x: ndarray, /) -> ndarray:
+    """A new row-major array with the same elements."""
+    return asarray(x, copy=True)
+
+
+def to_numpy(x: ndarray) -> NDArray[Any]:
+    host = np.empty(x.shape, x.dtype)
+    _core.download(host, x)
+    return host
+
+
+def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> ndarray:
+    """An array from another library's. Unless it is ndcl's own, it is copied through the host."""
+    if not isinstance(x, _core.Array):
+        if copy is False:
+            raise BufferError("another library's array cannot reach the device without a copy")
+        x = np.from_dlpack(x, device="cpu")
+    return asarray(x, device=device, copy=copy)

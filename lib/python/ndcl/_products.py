@@ -1,0 +1,44 @@
+"""Products of matrices, vectors and tensors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from numpy.lib.array_utils import normalize_axis_tuple
+
+from . import _core
+from ._exchange import arrays, output
+from ._types import Shape
+
+if TYPE_CHECKING:
+    from ._array import ndarray
+
+
+def matmul(x1: Any, x2: Any, /, out: ndarray | None = None) -> ndarray:
+    """x1 @ x2: the products of the matrices in the last two axes."""
+    a, b = arrays(x1, x2)
+    return _core.matmul(output(out, a.device), a, b)
+
+
+def vecdot(x1: ndarray, x2: ndarray, /, *, axis: int = -1) -> ndarray:
+    """The dot products of the vectors along an axis, with the first conjugated."""
+    a, b = (_core.moveaxis(x, axis, -1) for x in arrays(x1, x2))
+    return _core.matmul(a.device, a[..., None, :], b[..., None], True)[..., 0, 0]
+
+
+def tensordot(x1: ndarray, x2: ndarray, /, axes: int | Sequence[Shape] = 2) -> ndarray:
+    """Sums products over two lists of axes, or over the last n of x1 and the first n of x2."""
+    a, b = arrays(x1, x2)
+    pair = axes if isinstance(axes, Sequence) else (range(-axes, 0), range(axes))
+    of_a, of_b = normalize_axis_tuple(pair[0], a.ndim), normalize_axis_tuple(pair[1], b.ndim)
+    inner = [a.shape[axis] for axis in of_a]
+    if inner != [b.shape[axis] for axis in of_b]:
+        raise ValueError(f"axes {of_a} of shape {a.shape} do not match {of_b} of {b.shape}")
+    a = _core.moveaxis(a, of_a, range(-len(inner), 0))
+    b = _core.moveaxis(b, of_b, range(len(inner)))
+    rows, columns = a.shape[: a.ndim - len(inner)], b.shape[len(inner) :]
+    left = a.reshape(math.prod(rows), math.prod(inner))
+    right = b.reshape(math.prod(inner), math.prod(columns))
+    return matmul(left, right).reshape(rows + columns)

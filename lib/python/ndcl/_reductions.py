@@ -1,0 +1,263 @@
+"""Reductions, running totals and differences."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+
+from . import _core
+from ._creation import full_like
+from ._elementwise import list_enum
+from ._exchange import array, host_array, output
+from ._shapes import along, broadcast_to, choose, concat
+from ._types import Axes, type_code
+
+if TYPE_CHECKING:
+    from ._array import ndarray
+    from ._types import DType
+
+    class Plain(Protocol):
+        def __call__(
+            self, x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
+        ) -> ndarray: ...
+
+    class Typed(Protocol):
+        def __call__(
+            self,
+            x: Any,
+            /,
+            axis: Axes = None,
+            dtype: DType = None,
+            out: ndarray | None = None,
+            keepdims: bool = False,
+        ) -> ndarray: ...
+
+    class Spread(Protocol):
+        def __call__(
+            self,
+            x: Any,
+            /,
+            axis: Axes = None,
+            dtype: DType = None,
+            out: ndarray | None = None,
+            ddof: float = 0,
+            keepdims: bool = False,
+            *,
+            correction: float = 0,
+        ) -> ndarray: ...
+
+
+_REDUCTIONS = list_enum(_core.reduction_name, _core.FIRST_REDUCTION)
+_QUANTILE_METHODS = ("linear", "lower", "higher", "midpoint", "nearest")
+
+
+def _reduce(
+    name: str,
+    x: Any,
+    axis: Axes,
+    out: ndarray | None,
+    keep: bool,
+    dtype: DType = None,
+    ddof: float = 0,
+) -> ndarray:
+    x = array(x)
+    target = output(out, x.device)
+    return _core.reduce(target, _REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
+
+
+def _name(function: Any, name: str) -> None:
+    function.__name__ = function.__qualname__ = name.replace("-", "_")
+    function.__doc__ = f"NumPy's {function.__name__}, over some axes or by default all."
+
+
+def _plain(name: str) -> Plain:
+    def function(
+        x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
+    ) -> ndarray:
+        return _reduce(name, x, axis, out, keepdims)
+
+    _name(function, name)
+    return function
+
+
+def _typed(name: str) -> Typed:
+    def function(
+        x: Any,
+        /,
+        axis: Axes = None,
+        dtype: DType = None,
+        out: ndarray | None = None,
+        keepdims: bool = False,
+    ) -> ndarray:
+        return _reduce(name, x, axis, out, keepdims, dtype)
+
+    _name(function, name)
+    return function
+
+
+def _spread(name: str) -> Spread:
+    def function(
+        x: Any,
+        /,
+        axis: Axes = None,
+        dtype: DType = None,
+        out: ndarray | None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        correction: float = 0,
+    ) -> ndarray:
+        if ddof and correction:
+            raise ValueError("ddof and correction are the same thing: give only one")
+        return _reduce(name, x, axis, out, keepdims, dtype, ddof or correction)
+
+    _name(function, name)
+    return function
+
+
+sum, prod, mean, nansum, nanmean = map(_typed, ("sum", "prod", "mean", "nansum", "nanmean"))
+min, max, nanmin, nanmax = map(_plain, ("min", "max", "nanmin", "nanmax"))
+argmin, argmax = map(_plain, ("argmin", "argmax"))
+any, all, count_nonzero = map(_plain, ("any", "all", "count-nonzero"))
+var, std, nanvar, nanstd = map(_spread, ("var", "std", "nanvar", "nanstd"))
+
+
+def _index_of_number(name: str, x: Any, axis: Axes, out: ndarray | None, keep: bool) -> ndarray:
+    indices = _reduce(name, x, axis, out, keep)
+    if indices.size and indices.min().item() < 0:
+        raise ValueError(f"{name} met a line that is all NaN")
+    return indices
+
+
+def nanargmin(
+    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The index of the lowest element that is not NaN. It waits, to check that there is one."""
+    return _index_of_number("nanargmin", x, axis, out, keepdims)
+
+
+def nanargmax(
+    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The index of the highest element that is not NaN. It waits, to check that there is one."""
+    return _index_of_number("nanargmax", x, axis, out, keepdims)
+
+
+def _quantile(
+    x: Any, q: Any, axis: Axes, out: ndarray | None, keep: bool, method: str, skip_nan: bool
+) -> ndarray:
+    x = array(x)
+    q = q if q is None or type(q) in (int, float) else host_array(q)
+    code = choose("method", method, _QUANTILE_METHODS)
+    return _core.quantile(output(out, x.device), x, q, axis, keep, skip_nan, code)
+
+
+def median(
+    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The middle element, or the mean of the middle two."""
+    return _quantile(x, None, axis, out, keepdims, "linear", skip_nan=False)
+
+
+def nanmedian(
+    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
+) -> ndarray:
+    """The median of the elements that are not NaN."""
+    return _quantile(x, None, axis, out, keepdims, "linear", skip_nan=True)
+
+
+def quantile(
+    x: ndarray,
+    /,
+    q: Any,
+    axis: Axes = None,
+    out: ndarray | None = None,
+    *,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> ndarray:
+    """The value below which the share q of the elements lie. Several q make a first axis."""
+    return _quantile(x, q, axis, out, keepdims, method, skip_nan=False)
+
+
+def nanquantile(
+    x: ndarray,
+    /,
+    q: Any,
+    axis: Axes = None,
+    out: ndarray | None = None,
+    *,
+    method: str = "linear",
+    keepdims: bool = False,
+) -> ndarray:
+    """The quantiles of the elements that are not NaN."""
+    return _quantile(x, q, axis, out, keepdims, method, skip_nan=True)
+
+
+def _scan(name: str, x: Any, axis: int | None, dtype: DType, out: ndarray | None) -> ndarray:
+    x, axis = along(x, axis)
+    return _core.scan(output(out, x.device), _REDUCTIONS[name], x, axis, type_code(dtype))
+
+
+def cumsum(
+    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
+) -> ndarray:
+    """The running sum along an axis, or without one, of the flattened array."""
+    return _scan("sum", x, axis, dtype, out)
+
+
+def cumprod(
+    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
+) -> ndarray:
+    """The running product along an axis, or without one, of the flattened array."""
+    return _scan("prod", x, axis, dtype, out)
+
+
+def _one_thick(x: ndarray, axis: int) -> list[int]:
+    shape = list(x.shape)
+    shape[axis] = 1
+    return shape
+
+
+def _cumulative(name: str, x: Any, axis: int | None, dtype: DType, first: int | None) -> ndarray:
+    if axis is None and array(x).ndim > 1:
+        raise ValueError("an array with several axes needs an axis")
+    totals = _scan(name, x, axis, dtype, None)
+    if first is None:
+        return totals
+    return concat(
+        [full_like(totals, first, shape=_one_thick(totals, axis or 0)), totals], axis or 0
+    )
+
+
+def cumulative_sum(
+    x: ndarray, /, *, axis: int | None = None, dtype: DType = None, include_initial: bool = False
+) -> ndarray:
+    """The running sum along an axis, if asked with a 0 before it."""
+    return _cumulative("sum", x, axis, dtype, 0 if include_initial else None)
+
+
+def cumulative_prod(
+    x: ndarray, /, *, axis: int | None = None, dtype: DType = None, include_initial: bool = False
+) -> ndarray:
+    """The running product along an axis, if asked with a 1 before it."""
+    return _cumulative("prod", x, axis, dtype, 1 if include_initial else None)
+
+
+def diff(
+    x: ndarray, /, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None
+) -> ndarray:
+    """The differences of neighbours along an axis, taken n times."""
+    if n < 0:
+        raise ValueError(f"n must not be negative, but is {n}")
+    x = array(x)
+    axis = np.lib.array_utils.normalize_axis_index(axis, x.ndim)
+    if n and (prepend is not None or append is not None):
+        parts = [array(part, x.device) for part in (prepend, x, append) if part is not None]
+        x = concat([p if p.ndim else broadcast_to(p, _one_thick(x, axis)) for p in parts], axis)
+    before = (slice(None),) * axis
+    for _ in range(n):
+        later, earlier = x[*before, 1:], x[*before, :-1]
+        x = later != earlier if x.dtype == bool else later - earlier
+    return x

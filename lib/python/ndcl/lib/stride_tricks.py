@@ -1,0 +1,5 @@
+"""Views whose elements overlap."""
+
+from .._shapes import sliding_window_view
+
+__all__ = ["sliding_window_view"]

@@ -1,0 +1,16 @@
+"""These tests run on the installed package, through tools/check-python."""
+
+import os
+
+from hypothesis import HealthCheck, settings
+
+# A first call compiles, so no deadline can hold.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    max_examples=2000 if os.environ.get("NDCL_TEST_FULL") == "1" else 150,
+)
+settings.load_profile("seeded")

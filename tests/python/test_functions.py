@@ -1,0 +1,93 @@
+import inspect
+import os
+
+import ndcl
+import numpy as np
+import pytest
+from comparing import compare, counting
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+
+FULL = os.environ.get("NDCL_TEST_FULL") == "1"
+SAMPLE = np.random.default_rng(1).integers(-5, 6, (2, 3, 4)).astype(np.float32)
+
+# Each is run on SAMPLE. These need few programs, so a quick run has them all.
+QUICK = """
+xp.reshape(x, (4, -1)); x.T.reshape(6, 4); x.reshape(5, -1); xp.reshape(x.T, -1, copy=False)
+x.mT; x.transpose(1, 0, 2); xp.transpose(x); xp.moveaxis(x, 0, -1); xp.moveaxis(x, 3, 0)
+xp.swapaxes(x, 0, -1); xp.flip(x); xp.flip(x, (0, -1)); xp.rot90(x, -3, (1, 2)); x.flatten()
+xp.expand_dims(x, (0, -1)); xp.expand_dims(x, 5); x[:1].squeeze(); xp.squeeze(x, 1)
+x.diagonal(1, 1, 2); xp.broadcast_to(x, (5, 2, 3, 4)); xp.broadcast_arrays(x, x[0, 0])
+xp.unstack(x, axis=1); xp.concat([x, x[:1]]); xp.concat([x, x], axis=None); xp.concat([])
+xp.stack([x] * 5, -1); xp.stack([x, x[0]]); xp.roll(x, 5); xp.roll(x, (1, -2), (0, 2))
+xp.tile(x, (2, 1)); xp.repeat(x, 2); xp.repeat(x, [3], 1); xp.pad(x, 2, constant_values=7)
+xp.pad(x, ((0, 1), (2, 0), (1, 1)), "reflect"); xp.meshgrid(x[0, 0], x[0, :, 0], x[:, 0, 0])
+xp.take(x, [3, -1]); xp.take(x, 1, 1); xp.take(x, [9], 1); xp.full((2, 3), 1.5, xp.float32)
+xp.zeros_like(x); xp.ones_like(x, shape=5); xp.zeros(-1); xp.zeros((1,) * 3, xp.float32)
+xp.asarray(x, copy=False); xp.asarray(x, xp.int8, copy=False); xp.asarray([[1, 2.5]])
+x + 1; 1 + x; x + x[0, 0]; x + [1, 2, 3]; x + 2**70; x + np.float32(1); SAMPLE + x; x + None
+xp.add(x, x, out=x[::-1]); xp.add(x, x, out=x[0]); xp.diff(x, 2, 1, prepend=x[:, :1]); ~x
+x.sum(); x.sum((0, -1), keepdims=True); x.sum(3); x.sum((1, 1)); xp.sum(x, 0, out=x[0])
+x[:0].max(); xp.sort(x); xp.sort(x, None); xp.sort(x, 4); x @ x.mT; x @ x
+xp.tensordot(x, x.T, 1); xp.tensordot(x, x, ([0, 2], [0, 2])); xp.vecdot(x, x[0], axis=-2)
+xp.einsum("ijk,lmk", x, x); xp.einsum("...j,...j->...", x, x[0]); xp.einsum("iij->ji", x[:, 1:])
+xp.einsum("ijk->j", x); xp.einsum("ij,kj,kl", x[0], x[1], x[0]); xp.einsum("ij,ij->j", x[0], x[1, :1])
+xp.einsum("ij", x); xp.einsum("iij", x); xp.einsum("...k->k", x); xp.einsum("ijk,k->kk", x, x[0, 0])
+xp.fft.fftshift(x); xp.fft.ifftshift(x, 1); xp.fft.fft(x, 0); xp.fft.fft(x, norm="none")
+xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
+"""
+SLOW = """
+x - 1; 1 - x; x * x; x / 2; 7 // x; x % 3; x**2; -x; +x; abs(x); x < 1; x >= x[0]; x == 2; 2 != x
+x + np.float64(1); xp.add(x, 1, dtype=xp.float64); x.astype(int) << 2; 5 ^ x.astype(xp.int8)
+xp.asarray(np.uint64([1])) + 2**63; xp.asarray(np.uint8([1])) < 300; xp.asarray([1]) < 2**70
+xp.where(x > 0, x, 0.5); xp.where(x); x.clip(-1, 2); x.clip(None, 2); xp.clip(x, min=x[0]); x.clip()
+(x / 2).round(); (x * 1j).imag; (x + 1j).real; (x + 1j).conj(); xp.angle(x + 1j); x.real
+x.prod(0); x.mean(1); x.var(ddof=1); xp.std(x, correction=1); x.min(1); x.argmax(); x.argmin(0)
+x.any(0); x.all(); xp.count_nonzero(x, 1); xp.nanmean(x / x, 2); xp.nansum(x / x); xp.nanvar(x)
+xp.nanargmax(x / x, 1); xp.nanargmin(x * xp.nan); xp.einsum("i,j", x[0, 0], x[1, 1].astype(int))
+xp.median(x, 1); xp.quantile(x, 0.3); xp.quantile(x, [0.1, 0.9], 2, method="lower")
+x.cumsum(); x.cumprod(1); xp.cumulative_sum(x, axis=1, include_initial=True); xp.cumulative_sum(x)
+x.argsort(stable=True); xp.take_along_axis(x, xp.argsort(x, stable=True), -1); xp.nonzero(x)
+xp.unique(x); xp.unique_all(x); xp.unique_counts(x); xp.isin(x, [1, 2], invert=True)
+xp.searchsorted(xp.sort(x, None), x, "right"); xp.tril(x, 1); xp.triu(x); xp.repeat(x, [1, 0, 2], 1)
+xp.arange(5); xp.arange(1, 2, 0.25); xp.arange(9, 0, -2, xp.int8); xp.linspace(0, 1, 5, False)
+xp.linspace(0, 1j, 3); xp.eye(2, 3, k=1); xp.full(2, True); xp.ones(3); xp.full_like(x, 2, int)
+xp.fft.fft(x, 5); xp.fft.ifft(x, axis=0, norm="ortho"); xp.fft.rfftn(x); xp.fft.irfft(x, 7)
+xp.fft.fftn(x, (2, 5), (0, 2)); xp.fft.irfftn(x); xp.fft.hfft(x); xp.fft.ihfft(x, norm="forward")
+xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6)
+"""
+CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
+UFUNCS = sorted(n for n in ndcl.__all__ if isinstance(getattr(np, n, None), np.ufunc))
+
+
+@pytest.mark.parametrize("text", [case for case in CASES if case])
+def test_an_expression_gives_or_raises_what_numpy_does(text):
+    compare(eval(f"lambda xp, x: {text}"), SAMPLE, rtol=1e-5)
+
+
+@pytest.mark.parametrize("name", UFUNCS if FULL else UFUNCS[::25])
+def test_a_ufunc_of_numpys_runs_ours(name):
+    ufunc = getattr(np, name)
+    is_bitwise = "f" not in "".join(ufunc.types)
+    x = counting((3, 3), np.int32) if is_bitwise else counting((3, 3)) / 4 - 1
+    compare(lambda xp, x: ufunc(*[x, x.T][: ufunc.nin]), x, rtol=1e-5)
+
+
+@given(hnp.mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=5), st.data())
+def test_operators_broadcast_and_take_any_finite_or_special_value(shapes, data):
+    x, y = (data.draw(hnp.arrays(np.float32, shape)) for shape in shapes.input_shapes)
+    compare(lambda xp, x, y: x + y, x, y)
+
+
+@given(hnp.array_shapes(min_dims=0, max_dims=4, min_side=0), st.booleans(), st.data())
+def test_reductions_take_any_axes(shape, keepdims, data):
+    axes = data.draw(st.none() | hnp.valid_tuple_axes(len(shape)))
+    compare(lambda xp, x: x.sum(axes, keepdims=keepdims), counting(shape))
+
+
+def test_every_public_function_has_a_docstring():
+    public = [getattr(module, name) for module in (ndcl, ndcl.fft) for name in module.__all__]
+    functions = [function for function in public if inspect.isfunction(function)]
+    assert len(functions) > 100
+    assert [function.__name__ for function in functions if not function.__doc__] == []
