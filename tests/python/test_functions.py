@@ -34,6 +34,9 @@ xp.tensordot(x, x.T, 1); xp.tensordot(x, x, ([0, 2], [0, 2])); xp.vecdot(x, x[0]
 xp.einsum("ijk,lmk", x, x); xp.einsum("...j,...j->...", x, x[0]); xp.einsum("iij->ji", x[:, 1:])
 xp.einsum("ijk->j", x); xp.einsum("ij,kj,kl", x[0], x[1], x[0]); xp.einsum("ij,ij->j", x[0], x[1, :1])
 xp.einsum("ij", x); xp.einsum("iij", x); xp.einsum("...k->k", x); xp.einsum("ijk,k->kk", x, x[0, 0])
+xp.hstack([x, x]); xp.hstack([x[0, 0], x[0, 0, 0]]); xp.vstack([x[0, 0], x[1]]); x.dot(x[0].T)
+xp.dot(x, x[0, 0]); xp.asarray([np.ndim(x), np.size(x), np.size(x, 1), *np.shape(x)])
+x[np.zeros(0, bool)]; x[:, np.zeros((3, 0), bool)]; x[np.zeros((1, 0), bool)]; x[False]
 xp.fft.fftshift(x); xp.fft.ifftshift(x, 1); xp.fft.fft(x, 0); xp.fft.fft(x, norm="none")
 xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
 """
@@ -46,6 +49,10 @@ xp.where(x > 0, x, 0.5); xp.where(x); x.clip(-1, 2); x.clip(None, 2); xp.clip(x,
 x.prod(0); x.mean(1); x.var(ddof=1); xp.std(x, correction=1); x.min(1); x.argmax(); x.argmin(0)
 x.any(0); x.all(); xp.count_nonzero(x, 1); xp.nanmean(x / x, 2); xp.nansum(x / x); xp.nanvar(x)
 xp.nanargmax(x / x, 1); xp.nanargmin(x * xp.nan); xp.einsum("i,j", x[0, 0], x[1, 1].astype(int))
+divmod(x, 2); (x / 3).round(1); (x * 7).astype(int).round(-1); x.astype(int) / 2**70; np.amax(x)
+xp.isclose(x / x, 1 + x * 3e-6, equal_nan=True); xp.isclose(1 / x, 1 / x); xp.isclose(x, 1, 0.5)
+xp.asarray([np.allclose(x, x + 1e-9), np.allclose(x, 2), np.array_equal(x, x), np.array_equal(x, 1)])
+xp.eye(2, k=2**63); xp.full(2, 2**63); xp.linspace(-1, 5, 5, dtype=int); xp.linspace(np.float32(0), 1, 3)
 xp.median(x, 1); xp.quantile(x, 0.3); xp.quantile(x, [0.1, 0.9], 2, method="lower")
 x.cumsum(); x.cumprod(1); xp.cumulative_sum(x, axis=1, include_initial=True); xp.cumulative_sum(x)
 x.argsort(stable=True); xp.take_along_axis(x, xp.argsort(x, stable=True), -1); xp.nonzero(x)

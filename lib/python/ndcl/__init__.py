@@ -9,6 +9,7 @@ from numpy import (
 
 from . import _core, fft, lib, random
 from ._array import ndarray
+from ._comparing import allclose, array_equal, isclose, ndim, shape, size
 from ._creation import (
     arange, empty, empty_like, eye, full, full_like, linspace, meshgrid, ones, ones_like, zeros,
     zeros_like,
@@ -28,16 +29,16 @@ from ._elementwise import (
 )
 from ._exchange import asarray, astype, copy, from_dlpack
 from ._indexing import nonzero, take, take_along_axis
-from ._products import matmul, tensordot, vecdot
+from ._products import dot, matmul, tensordot, vecdot
 from ._reductions import (
-    all, any, argmax, argmin, count_nonzero, cumprod, cumsum, cumulative_prod, cumulative_sum, diff,
-    max, mean, median, min, nanargmax, nanargmin, nanmax, nanmean, nanmedian, nanmin, nanquantile,
-    nanstd, nansum, nanvar, prod, quantile, std, sum, var,
+    all, amax, amin, any, argmax, argmin, count_nonzero, cumprod, cumsum, cumulative_prod,
+    cumulative_sum, diff, max, mean, median, min, nanargmax, nanargmin, nanmax, nanmean, nanmedian,
+    nanmin, nanquantile, nanstd, nansum, nanvar, prod, quantile, std, sum, var,
 )
 from ._shapes import (
-    broadcast_arrays, broadcast_to, concat, concatenate, diagonal, expand_dims, flip,
+    broadcast_arrays, broadcast_to, concat, concatenate, diagonal, expand_dims, flip, hstack,
     matrix_transpose, moveaxis, pad, permute_dims, ravel, repeat, reshape, roll, rot90, squeeze,
-    stack, swapaxes, tile, transpose, tril, triu, unstack,
+    stack, swapaxes, tile, transpose, tril, triu, unstack, vstack,
 )
 from ._sorting import (
     argsort, isin, searchsorted, sort, unique, unique_all, unique_counts, unique_inverse,
@@ -46,31 +47,33 @@ from ._sorting import (
 from ._types import __array_namespace_info__, can_cast, finfo, iinfo, result_type
 
 __all__ = [
-    "Device", "__array_namespace_info__", "abs", "absolute", "acos", "acosh", "add", "all", "angle",
-    "any", "arange", "arccos", "arccosh", "arcsin", "arcsinh", "arctan", "arctan2", "arctanh",
-    "argmax", "argmin", "argsort", "asarray", "asin", "asinh", "astype", "atan", "atan2", "atanh",
-    "bitwise_and", "bitwise_invert", "bitwise_left_shift", "bitwise_or", "bitwise_right_shift",
-    "bitwise_xor", "bool", "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast",
-    "cbrt", "ceil", "clip", "complex128", "complex64", "concat", "concatenate", "conj", "conjugate",
-    "copy", "copysign", "cos", "cosh", "count_nonzero", "cumprod", "cumsum", "cumulative_prod",
-    "cumulative_sum", "diagonal", "diff", "divide", "e", "einsum", "empty", "empty_like", "equal",
-    "exp", "exp2", "expand_dims", "expm1", "eye", "fft", "finfo", "flip", "float16", "float32",
-    "float64", "floor", "floor_divide", "fmax", "fmin", "fmod", "from_dlpack", "full", "full_like",
-    "fuse", "greater", "greater_equal", "hypot", "iinfo", "imag", "inf", "int16", "int32", "int64",
-    "int8", "invert", "isdtype", "isfinite", "isin", "isinf", "isnan", "left_shift", "less",
-    "less_equal", "lib", "linspace", "log", "log10", "log1p", "log2", "logaddexp", "logical_and",
-    "logical_not", "logical_or", "logical_xor", "matmul", "matrix_transpose", "max", "maximum",
-    "mean", "median", "meshgrid", "min", "minimum", "mod", "moveaxis", "multiply", "nan",
-    "nanargmax", "nanargmin", "nanmax", "nanmean", "nanmedian", "nanmin", "nanquantile", "nanstd",
-    "nansum", "nanvar", "ndarray", "negative", "newaxis", "nextafter", "nonzero", "not_equal",
-    "ones", "ones_like", "pad", "permute_dims", "pi", "positive", "pow", "power", "prod",
-    "quantile", "random", "ravel", "real", "reciprocal", "remainder", "repeat", "reshape",
-    "result_type", "right_shift", "rint", "roll", "rot90", "round", "searchsorted", "sign",
-    "signbit", "sin", "sinh", "sort", "sqrt", "square", "squeeze", "stack", "std", "subtract",
-    "sum", "swapaxes", "take", "take_along_axis", "tan", "tanh", "tensordot", "tile", "transpose",
-    "tril", "triu", "true_divide", "trunc", "uint16", "uint32", "uint64", "uint8", "unique",
-    "unique_all", "unique_counts", "unique_inverse", "unique_values", "unstack", "var", "vecdot",
-    "where", "zeros", "zeros_like",
+    "Device", "__array_namespace_info__", "abs", "absolute", "acos", "acosh", "add", "all",
+    "allclose", "amax", "amin", "angle", "any", "arange", "arccos", "arccosh", "arcsin", "arcsinh",
+    "arctan", "arctan2", "arctanh", "argmax", "argmin", "argsort", "array_equal", "asarray", "asin",
+    "asinh", "astype", "atan", "atan2", "atanh", "bitwise_and", "bitwise_invert",
+    "bitwise_left_shift", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bool",
+    "broadcast_arrays", "broadcast_shapes", "broadcast_to", "can_cast", "cbrt", "ceil", "clip",
+    "complex128", "complex64", "concat", "concatenate", "conj", "conjugate", "copy", "copysign",
+    "cos", "cosh", "count_nonzero", "cumprod", "cumsum", "cumulative_prod", "cumulative_sum",
+    "diagonal", "diff", "divide", "dot", "e", "einsum", "empty", "empty_like", "equal", "exp",
+    "exp2", "expand_dims", "expm1", "eye", "fft", "finfo", "flip", "float16", "float32", "float64",
+    "floor", "floor_divide", "fmax", "fmin", "fmod", "from_dlpack", "full", "full_like", "fuse",
+    "greater", "greater_equal", "hstack", "hypot", "iinfo", "imag", "inf", "int16", "int32",
+    "int64", "int8", "invert", "isclose", "isdtype", "isfinite", "isin", "isinf", "isnan",
+    "left_shift", "less", "less_equal", "lib", "linspace", "log", "log10", "log1p", "log2",
+    "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "matmul",
+    "matrix_transpose", "max", "maximum", "mean", "median", "meshgrid", "min", "minimum", "mod",
+    "moveaxis", "multiply", "nan", "nanargmax", "nanargmin", "nanmax", "nanmean", "nanmedian",
+    "nanmin", "nanquantile", "nanstd", "nansum", "nanvar", "ndarray", "ndim", "negative", "newaxis",
+    "nextafter", "nonzero", "not_equal", "ones", "ones_like", "pad", "permute_dims", "pi",
+    "positive", "pow", "power", "prod", "quantile", "random", "ravel", "real", "reciprocal",
+    "remainder", "repeat", "reshape", "result_type", "right_shift", "rint", "roll", "rot90",
+    "round", "searchsorted", "shape", "sign", "signbit", "sin", "sinh", "size", "sort", "sqrt",
+    "square", "squeeze", "stack", "std", "subtract", "sum", "swapaxes", "take", "take_along_axis",
+    "tan", "tanh", "tensordot", "tile", "transpose", "tril", "triu", "true_divide", "trunc",
+    "uint16", "uint32", "uint64", "uint8", "unique", "unique_all", "unique_counts",
+    "unique_inverse", "unique_values", "unstack", "var", "vecdot", "vstack", "where", "zeros",
+    "zeros_like",
 ]
 # fmt: on
 

@@ -135,6 +135,9 @@ class ndarray(_core.Array):
     __pos__, __neg__ = _unary("positive"), _unary("negative")
     __abs__, __invert__ = _unary("absolute"), _unary("invert")
 
+    def __divmod__(self, other: Any, /) -> Any:
+        return (self // other, self % other) if isinstance(other, _OPERANDS) else NotImplemented
+
     def __matmul__(self, other: Any, /) -> Any:
         return _products.matmul(self, other) if isinstance(other, _OPERANDS) else NotImplemented
 
@@ -164,7 +167,7 @@ class ndarray(_core.Array):
     clip, round = _elementwise.clip, _elementwise.round
     take, nonzero, argsort = _indexing.take, _indexing.nonzero, _sorting.argsort
     ravel, squeeze, swapaxes = _shapes.ravel, _shapes.squeeze, _shapes.swapaxes
-    diagonal, repeat = _shapes.diagonal, _shapes.repeat
+    diagonal, repeat, dot = _shapes.diagonal, _shapes.repeat, _products.dot
     cumsum, cumprod = _reductions.cumsum, _reductions.cumprod
     sum: Callable[..., ndarray] = _reductions.sum
     prod: Callable[..., ndarray] = _reductions.prod

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _core
 from ._device import Device, as_device
+from ._elementwise import floor
 from ._exchange import PYTHON_NUMBERS, array, arrays, copy, host_array
 from ._indexing import assign
 from ._types import DeviceLike, Shape, default_type, result_type, type_code
@@ -34,7 +35,7 @@ def full(
     """An array with one value in every element."""
     device = as_device(device, fill_value)
     if dtype is None and type(fill_value) in PYTHON_NUMBERS:
-        dtype = default_type(np.dtype(type(fill_value)).kind, device)
+        dtype = default_type(host_array(fill_value).dtype.kind, device)
     elif dtype is None:
         dtype = fill_value.dtype if hasattr(fill_value, "dtype") else np.asarray(fill_value).dtype
     return assign(empty(shape, dtype, device=device), fill_value)
@@ -113,7 +114,12 @@ def linspace(
     device: DeviceLike = None,
 ) -> ndarray:
     """num evenly spaced values from start to stop."""
-    if result_type(start, stop).kind != "c":
+    if dtype is not None and np.dtype(dtype).kind in "iu":
+        return floor(linspace(start, stop, num, endpoint, device=device)).astype(dtype)
+    common = result_type(start, stop, 1.0)
+    if dtype is None and common.name in ("float16", "float32", "complex64"):
+        dtype = common
+    if common.kind != "c":
         ends = float(start), float(stop)  # type: ignore[arg-type]
         return _core.linspace(new(dtype, device), *ends, num, not endpoint)
     target = new(dtype, device, "c")
@@ -132,7 +138,8 @@ def eye(
     device: DeviceLike = None,
 ) -> ndarray:
     """A matrix of zeros, with ones on the diagonal that is k above the main one."""
-    return _core.eye(new(dtype, device), n_rows, n_rows if n_cols is None else n_cols, k)
+    n_cols = n_rows if n_cols is None else n_cols
+    return _core.eye(new(dtype, device), n_rows, n_cols, max(-n_rows, min(k, n_cols)))
 
 
 def meshgrid(*vectors: ndarray, indexing: str = "xy") -> tuple[ndarray, ...]:

@@ -35,6 +35,7 @@ def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int
 
 
 FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
+_DIVIDE = FUNCTIONS["divide"]
 _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 
 
@@ -68,7 +69,7 @@ def _type_integers(function: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
             limits = np.iinfo(common)
             if not limits.min <= value <= limits.max:
                 return np.float32(np.inf if value > 0 else -np.inf)
-        return np.asarray(value, common)
+        return np.asarray(value, result_type(common, 1.0) if function == _DIVIDE else common)
 
     return tuple(typed(x) if type(x) is int else x for x in inputs)
 
@@ -188,9 +189,14 @@ def angle(x: ndarray, /) -> ndarray:
     return apply(FUNCTIONS["angle"], (x,))
 
 
-def round(x: ndarray, /, *, out: ndarray | None = None) -> ndarray:
-    """Rounds to whole numbers, and halves to even ones."""
-    return apply(FUNCTIONS["round"], (x,), out)
+def round(x: ndarray, /, decimals: int = 0, out: ndarray | None = None) -> ndarray:
+    """Rounds to some decimal places, and halves to even digits."""
+    x = array(x)
+    if decimals == 0 or (decimals > 0 and x.dtype.kind in "biu"):
+        return apply(FUNCTIONS["round"], (x,), out)
+    scale = 10.0 ** int(np.abs(decimals))
+    rounded = rint(x * scale) / scale if decimals > 0 else rint(x / scale) * scale
+    return positive(rounded.astype(x.dtype, copy=False), out)
 
 
 def clip(x: ndarray, /, min: Any = None, max: Any = None, out: ndarray | None = None) -> ndarray:

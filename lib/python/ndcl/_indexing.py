@@ -67,6 +67,11 @@ def _check_bounds(indices: Any, length: int) -> None:
                 raise IndexError(f"index {extreme} is out of range for an axis of length {length}")
 
 
+def _mask_fits(mask: tuple[int, ...], covered: tuple[int, ...]) -> bool:
+    """An axis of length 0 fits any other."""
+    return all(own in (0, length) for own, length in zip(mask, covered, strict=True))
+
+
 def _select(x: ndarray, key: list[Any]) -> Selection:
     skipped = x.ndim - sum(map(_axes_taken, key))
     basic: list[Any] = []
@@ -87,9 +92,9 @@ def _select(x: ndarray, key: list[Any]) -> Selection:
 
     for _, axis, item in found:
         covered = view.shape[axis : axis + item.ndim]
-        if item.dtype == bool and item.shape != covered:
+        if item.dtype == bool and not _mask_fits(item.shape, covered):
             raise IndexError(f"a mask of shape {item.shape} cannot index axes of shape {covered}")
-    if len(found) == 1 and found[0][2].dtype == bool:
+    if len(found) == 1 and found[0][2].dtype == bool and found[0][2].size:
         return Selection(view, (found[0][2],), [found[0][1]])
 
     indices: list[Any] = []

@@ -42,3 +42,9 @@ def tensordot(x1: ndarray, x2: ndarray, /, axes: int | Sequence[Shape] = 2) -> n
     left = a.reshape(math.prod(rows), math.prod(inner))
     right = b.reshape(math.prod(inner), math.prod(columns))
     return matmul(left, right).reshape(rows + columns)
+
+
+def dot(x1: Any, x2: Any, /) -> ndarray:
+    """Sums products over the last axis of x1, and the last but one of x2 or its only one."""
+    a, b = arrays(x1, x2)
+    return tensordot(a, b, (-1, max(b.ndim - 2, 0))) if a.ndim and b.ndim else a * b

@@ -116,11 +116,25 @@ def _spread(name: str) -> Spread:
     return function
 
 
-sum, prod, mean, nansum, nanmean = map(_typed, ("sum", "prod", "mean", "nansum", "nanmean"))
-min, max, nanmin, nanmax = map(_plain, ("min", "max", "nanmin", "nanmax"))
-argmin, argmax = map(_plain, ("argmin", "argmax"))
-any, all, count_nonzero = map(_plain, ("any", "all", "count-nonzero"))
-var, std, nanvar, nanstd = map(_spread, ("var", "std", "nanvar", "nanstd"))
+sum: Typed = _typed("sum")
+prod: Typed = _typed("prod")
+mean: Typed = _typed("mean")
+nansum: Typed = _typed("nansum")
+nanmean: Typed = _typed("nanmean")
+min: Plain = _plain("min")
+max: Plain = _plain("max")
+nanmin: Plain = _plain("nanmin")
+nanmax: Plain = _plain("nanmax")
+argmin: Plain = _plain("argmin")
+argmax: Plain = _plain("argmax")
+any: Plain = _plain("any")
+all: Plain = _plain("all")
+count_nonzero: Plain = _plain("count-nonzero")
+var: Spread = _spread("var")
+std: Spread = _spread("std")
+nanvar: Spread = _spread("nanvar")
+nanstd: Spread = _spread("nanstd")
+amin, amax = min, max
 
 
 def _index_of_number(name: str, x: Any, axis: Axes, out: ndarray | None, keep: bool) -> ndarray:

@@ -135,6 +135,17 @@ def stack(parts: Sequence[ndarray], /, axis: int = 0, out: ndarray | None = None
     return _join(parts, axis, out, on_new_axis=True)
 
 
+def hstack(parts: Sequence[ndarray], /) -> ndarray:
+    """Joins arrays along their second axis, or vectors along their only one."""
+    parts = [x if x.ndim else x[None] for x in arrays(*parts)]
+    return concat(parts, 1 if parts and parts[0].ndim > 1 else 0)
+
+
+def vstack(parts: Sequence[ndarray], /) -> ndarray:
+    """Joins arrays along their first axis. A vector counts as a row."""
+    return concat([x[(None,) * (2 - x.ndim)] for x in arrays(*parts)])
+
+
 def roll(x: ndarray, /, shift: Shape, axis: Axes = None) -> ndarray:
     """Moves the elements forwards along some axes. Those that pass the end come round."""
     x = array(x)

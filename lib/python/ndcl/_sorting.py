@@ -15,15 +15,27 @@ if TYPE_CHECKING:
 
 
 def sort(
-    x: ndarray, /, axis: int | None = -1, *, descending: bool = False, stable: bool = True
+    x: ndarray,
+    /,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    descending: bool = False,
+    stable: bool = True,
 ) -> ndarray:
-    """Sorts along an axis. It is always stable, and NaN comes last in either direction."""
+    """Sorts along an axis. Whatever the kind, it is stable, and NaN comes last either way."""
     x, axis = along(x, axis)
     return _core.sort(x.device, x, axis, descending, False)
 
 
 def argsort(
-    x: ndarray, /, axis: int | None = -1, *, descending: bool = False, stable: bool = True
+    x: ndarray,
+    /,
+    axis: int | None = -1,
+    kind: str | None = None,
+    *,
+    descending: bool = False,
+    stable: bool = True,
 ) -> ndarray:
     """The indices along an axis that would sort the array."""
     x, axis = along(x, axis)
