@@ -15,7 +15,7 @@ def test_the_readme_lists_every_page():
 
 def test_each_example_is_linked_from_a_page():
     text = "".join(page.read_text() for page in PAGES)
-    examples = [f"examples/{file.name}" for file in SOURCE.glob("docs/examples/*")]
+    examples = [str(file.relative_to(SOURCE / "docs")) for file in SOURCE.glob("docs/examples/**/*.*")]
     assert [name for name in examples if name not in text] == []
 
 

@@ -68,6 +68,13 @@ class Device(_core.Device):
         _core.trim_memory(self)
 
 
+def make_default(selector: str) -> Device:
+    """Selects anew, since a selector such as "rank" depends on the environment."""
+    _by_selector.pop(selector, None)
+    _by_selector[None] = Device(selector)
+    return Device()
+
+
 def device_of(*operands: object) -> Device:
     """The device of the first that is an array, or else the default one."""
     for operand in operands:

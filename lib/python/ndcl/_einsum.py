@@ -13,6 +13,7 @@ from ._types import can_cast, result_type
 
 if TYPE_CHECKING:
     from ._array import ndarray
+    from ._types import DType
 
 # A letter, or for an axis under an ellipsis, its negative place from the ellipsis's end.
 Label: TypeAlias = str | int
@@ -100,7 +101,12 @@ def _contract(a: Term, b: Term, wanted: set[Label]) -> Term:
 
 
 def einsum(
-    subscripts: str, /, *operands: ndarray, out: ndarray | None = None, optimize: Any = False
+    subscripts: str,
+    /,
+    *operands: ndarray,
+    out: ndarray | None = None,
+    dtype: DType = None,
+    optimize: Any = False,
 ) -> ndarray:
     """NumPy's einsum, such as "ij,jk->ik". It contracts from left to right, whatever optimize is."""
     if not isinstance(subscripts, str):
@@ -109,7 +115,9 @@ def einsum(
     if inputs.count(",") + 1 != len(operands):
         raise ValueError(f"the subscripts {subscripts!r} do not fit {len(operands)} operands")
     operands = arrays(*operands)
-    common = result_type(*operands)
+    common = result_type(*operands) if dtype is None else result_type(dtype)
+    if not all(can_cast(x, common) for x in operands):
+        raise TypeError(f"the operands cannot safely be converted to {common}")
     terms = list(
         map(_read_term, inputs.split(","), (x.astype(common, copy=False) for x in operands))
     )
