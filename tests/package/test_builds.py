@@ -27,7 +27,15 @@ def expect_usable(prefix):
 
 @pytest.mark.parametrize(
     "options",
-    [[], ["-GNinja", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS=-Werror"]],
+    [
+        [],
+        pytest.param(
+            ["-GNinja", "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_C_FLAGS=-Werror"],
+            marks=pytest.mark.skipif(
+                os.environ.get("NDCL_TEST_FULL") != "1", reason="tools/check-macos runs clang too"
+            ),
+        ),
+    ],
     ids=["as-it-comes", "ninja-clang-debug"],
 )
 def test_on_its_own(options):
