@@ -1,6 +1,5 @@
 // ndcl._core: the C library's calls, one for one. The package beside it gives them NumPy's form.
-#ifndef NDCL_PYTHON_BINDING_H
-#define NDCL_PYTHON_BINDING_H
+#pragma once
 
 #include <Python.h>
 
@@ -91,7 +90,7 @@ PyObject *finish_call(target *to, ndcl_status status);
 #define FUNCTION(name) static PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *arguments)
 #define LIST(name)                                                                                 \
     {                                                                                              \
-#name, py_##name, METH_VARARGS, NULL                                                       \
+        .ml_name = #name, .ml_meth = py_##name, .ml_flags = METH_VARARGS                           \
     }
 #define PARSE(...)                                                                                 \
     if (!PyArg_ParseTuple(arguments, __VA_ARGS__)) return NULL
@@ -99,5 +98,3 @@ PyObject *finish_call(target *to, ndcl_status status);
 extern PyMethodDef error_functions[], device_functions[], array_functions[], view_functions[],
     creation_functions[], move_functions[], math_functions[], index_functions[], sort_functions[],
     random_functions[], dlpack_functions[];
-
-#endif

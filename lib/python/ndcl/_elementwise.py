@@ -74,9 +74,10 @@ def _type_integers(function: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(typed(x) if type(x) is int else x for x in inputs)
 
 
-def _name(function: Any, name: str) -> None:
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"NumPy's {name}, for each element."
+def describe(function: Any, name: str, reach: str) -> None:
+    """Names a function that was made from one of the library's enums."""
+    function.__name__ = function.__qualname__ = name.replace("-", "_")
+    function.__doc__ = f"NumPy's {function.__name__}, {reach}."
 
 
 def _unary(name: str) -> Unary:
@@ -85,7 +86,7 @@ def _unary(name: str) -> Unary:
     def function(x: Any, /, out: ndarray | None = None, *, dtype: DType = None) -> ndarray:
         return apply(code, (x,), out, dtype)
 
-    _name(function, name)
+    describe(function, name, "for each element")
     return function
 
 
@@ -97,7 +98,7 @@ def _binary(name: str) -> Binary:
     ) -> ndarray:
         return apply(code, (x1, x2), out, dtype)
 
-    _name(function, name)
+    describe(function, name, "for each element")
     return function
 
 

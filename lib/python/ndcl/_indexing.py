@@ -10,6 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from . import _core
 from ._exchange import array, host_array, operand, output
+from ._shapes import along
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -100,16 +101,16 @@ def _select(x: ndarray, key: list[Any]) -> Selection:
     indices: list[Any] = []
     axes: list[int] = []
     for _, axis, item in found:
-        for offset, along in enumerate(item.nonzero() if item.dtype == bool else [item]):
-            indices.append(along)
+        for offset, positions in enumerate(item.nonzero() if item.dtype == bool else [item]):
+            indices.append(positions)
             axes.append(axis + offset)
     try:
-        shape = np.broadcast_shapes(*(along.shape for along in indices))
+        shape = np.broadcast_shapes(*(positions.shape for positions in indices))
     except ValueError as error:
         raise IndexError(f"the arrays of indices do not broadcast together: {error}") from None
-    for axis, along in zip(axes, indices, strict=True):
-        if 0 not in shape or along.ndim == 0:
-            _check_bounds(along, view.shape[axis])
+    for axis, positions in zip(axes, indices, strict=True):
+        if 0 not in shape or positions.ndim == 0:
+            _check_bounds(positions, view.shape[axis])
 
     # An ellipsis that stands for no axes still separates arrays, whose shape then comes first.
     if found[-1][0] - found[0][0] >= len(found):
@@ -164,7 +165,7 @@ def take(
     x: ndarray, indices: Any, /, axis: int | None = None, out: ndarray | None = None
 ) -> ndarray:
     """The elements at some indices along an axis, or without one, of the flattened array."""
-    x, axis = (array(x).ravel(), 0) if axis is None else (array(x), axis)
+    x, axis = along(x, axis)
     indices = _read_item(np.asarray(indices) if np.isscalar(indices) else indices)
     _check_bounds(indices, x.shape[normalize_axis_index(axis, x.ndim)])
     return _core.gather(output(out, x.device), x, (indices,), axis)

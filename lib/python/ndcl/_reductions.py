@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._creation import full_like
-from ._elementwise import list_enum
+from ._elementwise import describe, list_enum
 from ._exchange import array, host_array, output
 from ._shapes import along, broadcast_to, choose, concat
 from ._types import Axes, type_code
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
 
 
 _REDUCTIONS = list_enum(_core.reduction_name, _core.FIRST_REDUCTION)
+_REACH = "over some axes or by default all"
 _QUANTILE_METHODS = ("linear", "lower", "higher", "midpoint", "nearest")
 
 
@@ -66,18 +67,13 @@ def _reduce(
     return _core.reduce(target, _REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
 
 
-def _name(function: Any, name: str) -> None:
-    function.__name__ = function.__qualname__ = name.replace("-", "_")
-    function.__doc__ = f"NumPy's {function.__name__}, over some axes or by default all."
-
-
 def _plain(name: str) -> Plain:
     def function(
         x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
     ) -> ndarray:
         return _reduce(name, x, axis, out, keepdims)
 
-    _name(function, name)
+    describe(function, name, _REACH)
     return function
 
 
@@ -92,7 +88,7 @@ def _typed(name: str) -> Typed:
     ) -> ndarray:
         return _reduce(name, x, axis, out, keepdims, dtype)
 
-    _name(function, name)
+    describe(function, name, _REACH)
     return function
 
 
@@ -112,7 +108,7 @@ def _spread(name: str) -> Spread:
             raise ValueError("ddof and correction are the same thing: give only one")
         return _reduce(name, x, axis, out, keepdims, dtype, ddof or correction)
 
-    _name(function, name)
+    describe(function, name, _REACH)
     return function
 
 
@@ -235,7 +231,8 @@ def _one_thick(x: ndarray, axis: int) -> list[int]:
 
 
 def _cumulative(name: str, x: Any, axis: int | None, dtype: DType, first: int | None) -> ndarray:
-    if axis is None and array(x).ndim > 1:
+    x = array(x)
+    if axis is None and x.ndim > 1:
         raise ValueError("an array with several axes needs an axis")
     totals = _scan(name, x, axis, dtype, None)
     if first is None:
