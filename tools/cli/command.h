@@ -16,6 +16,11 @@ typedef enum { SUCCEEDED = 0, FAILED = 1, WRONG_CALL = 2 } exit_status;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+static inline int64_t lesser(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
 typedef struct {
     const char *name;
     const char *synopsis; // What follows the name in a usage line.

@@ -1,5 +1,6 @@
 #include "tune/arena.h"
 
+#include "cli/files/host.h"
 #include <ndcl_math.h>
 #include <ndcl_opencl.h>
 #include <ndcl_scope.h>
@@ -8,11 +9,6 @@
 
 // A result may be this many times as large as its source, as the indices of f32 keys are.
 enum { MOST_GROWTH = 2 };
-
-static int64_t lesser(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
 
 // Far more than a cache holds, and with room for results and temporaries beside it.
 static int64_t count_bytes(const ndcl_device_info *info)
@@ -68,9 +64,7 @@ static exit_status add_probe(arena *place, const probe *model, bool on_cpu)
                                           ndcl_slice(place->data, 0, 0, count, 1), on_cpu);
         ndcl_array expected = {0};
         exit_status status = make_expected(place, index, &expected);
-        const bool fits =
-            status || ndcl_count(expected) * (int64_t)ndcl_type_size((ndcl_type)expected.type) <=
-                          ndcl_count(place->room);
+        const bool fits = status || bytes_of(expected) <= bytes_of(place->room);
         if (!status && fits)
             status = borrow(place->judge, &place->result[index], place->room, expected);
         ndcl_release(&expected);

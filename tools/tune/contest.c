@@ -1,6 +1,7 @@
 #include "tune/contest.h"
 
 #include "bench/measuring/timing.h"
+#include "cli/files/host.h"
 #include "tune/verdict.h"
 
 // Gives the time of one call, from the first batch that is long enough.
@@ -47,11 +48,6 @@ exit_status challenge(const arena *place, const contestant *holder, const contes
     return SUCCEEDED;
 }
 
-static double bytes_of(ndcl_array array)
-{
-    return (double)ndcl_count(array) * (double)ndcl_type_size((ndcl_type)array.type);
-}
-
 // In bytes read and written per millisecond.
 static exit_status measure_copy(const arena *place, double *speed)
 {
@@ -69,7 +65,7 @@ static exit_status measure_copy(const arena *place, double *speed)
     }
     const exit_status outcome = checked(status);
     ndcl_release(&copy);
-    *speed = 2 * bytes_of(place->data) / median(ms, COUNT_OF(ms));
+    *speed = 2 * (double)bytes_of(place->data) / median(ms, COUNT_OF(ms));
     return outcome;
 }
 
@@ -84,7 +80,7 @@ exit_status tabulate(const arena *place, const contestant *before, const contest
         const double old_ms = median(times.holder_ms, ROUNDS);
         const double new_ms = before == after ? old_ms : median(times.challenger_ms, ROUNDS);
         const double copy_ms =
-            (bytes_of(place->source[i]) + bytes_of(place->result[i])) / copy_speed;
+            (double)(bytes_of(place->source[i]) + bytes_of(place->result[i])) / copy_speed;
         char row[160];
         snprintf(row, sizeof row, "%-4s %-7s %-20s %9.3f %9.3f %7.3f %7.3f",
                  ndcl_type_name((ndcl_type)place->data.type), place->family->name,

@@ -7,11 +7,6 @@
 
 #define MIB ((int64_t)1 << 20)
 
-static int64_t lesser(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
 static void choose_sizes(const ndcl_device_info *info, pool *memory)
 {
     const int64_t allowed = lesser((int64_t)info->max_allocation, (int64_t)info->memory / 4);
