@@ -457,6 +457,17 @@ NDCL_API void ndcl_destroy_stream(ndcl_stream *stream);
 /** Returns once all work queued on the stream has finished. */
 NDCL_API ndcl_status ndcl_wait(ndcl_stream *stream);
 
+/** Returns true to give up a wait. It runs on the waiting thread, and may call ndcl. */
+typedef bool ndcl_interrupt_test(void *context);
+
+/**
+ * Waits for the work that is queued on the stream, and runs the test about 20 times a second
+ * meanwhile. Giving up is no failure, and the work goes on. Unlike ndcl_wait, this leaves alone the
+ * calls that a scope holds back, and the report of an index that was out of range.
+ */
+NDCL_API ndcl_status ndcl_wait_interruptibly(ndcl_stream *stream,
+                                             ndcl_interrupt_test *is_interrupted, void *context);
+
 /**
  * The message of the latest failed call on this stream, whichever thread made it. Never null. It
  * is valid until the calling thread asks again or ends.
@@ -487,6 +498,11 @@ NDCL_API ndcl_status ndcl_query_event(ndcl_event *event, bool *is_done);
 
 /** Returns once the event is done. */
 NDCL_API ndcl_status ndcl_wait_event(ndcl_event *event);
+
+/** The same, unless the test gives up first, as in ndcl_wait_interruptibly. */
+NDCL_API ndcl_status ndcl_wait_event_interruptibly(ndcl_event *event,
+                                                   ndcl_interrupt_test *is_interrupted,
+                                                   void *context);
 
 /** Holds the stream's later work back until the event, of any device, is done. Returns at once. */
 NDCL_API ndcl_status ndcl_continue_after(ndcl_stream *stream, ndcl_event *event);

@@ -38,6 +38,18 @@ typedef struct ndcl_kernel_options {
     int32_t reserved; /**< Zero. */
 } ndcl_kernel_options;
 
+/** What a parameter is declared as. */
+typedef enum ndcl_role {
+    NDCL_NO_ROLE = 0,
+    NDCL_ROLE_SCALAR = 1,
+    NDCL_ROLE_IN = 2,
+    NDCL_ROLE_OUT = 3,
+    NDCL_ROLE_INOUT = 4
+} ndcl_role;
+
+/** The role of a call's argument, counted from 0. Past the last it is NDCL_NO_ROLE. */
+NDCL_API ndcl_role ndcl_argument_role(const ndcl_kernel *kernel, int index);
+
 /* ---- Maps --------------------------------------------------------------------------------- */
 
 /** Defines a kernel whose body runs once for each element. `options` may be null. */

@@ -16,6 +16,12 @@ INLINE T ramp(long i, T start, T step, T start_rest, T step_rest)
     if (step_rest != 0) return (T)i / step_rest * start_rest + start;
     return (T)i * step + start;
 #else
-    return fma((T)i, step, start) + fma((T)i, step_rest, start_rest);
+    // Each rounding's error is kept, and all are added back before the last one.
+    const T count = (T)i, offset = count * step, sum = start + offset;
+    if (!isfinite(sum)) return fma(count, step, start);
+    const T offset_taken = sum - start;
+    const T sum_error = (start - (sum - offset_taken)) + (offset - offset_taken);
+    const T offset_error = fma(count, step, -offset) + (T)(i - (long)count) * step;
+    return sum + (sum_error + offset_error + fma(count, step_rest, start_rest));
 #endif
 }

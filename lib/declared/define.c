@@ -34,6 +34,16 @@ ndcl_status define_users_kernel(const ndcl_kernel **kernel, kernel_texts texts,
     return define_kernel(&texts, kernel);
 }
 
+ndcl_role ndcl_argument_role(const ndcl_kernel *kernel, int index)
+{
+    static const ndcl_role roles[] = {[ROLE_SCALAR] = NDCL_ROLE_SCALAR,
+                                      [ROLE_IN] = NDCL_ROLE_IN,
+                                      [ROLE_OUT] = NDCL_ROLE_OUT,
+                                      [ROLE_INOUT] = NDCL_ROLE_INOUT};
+    if (!kernel || index < 0 || index >= kernel->declared.argument_count) return NDCL_NO_ROLE;
+    return roles[kernel->declared.parameters[index].role];
+}
+
 ndcl_status ndcl_add_kernel(ndcl_manifest *manifest, const ndcl_kernel *kernel, const char *types)
 {
     TRY(blame(__func__, check_pointer("manifest", manifest)));

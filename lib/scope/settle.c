@@ -115,26 +115,28 @@ static bool settle_release_in(backlog *held, buffer *released)
 {
     lock_backlog(held);
     const bool is_promise = is_promised_by(held, released);
-    ndcl_status status = NDCL_OK;
     if (is_promise) {
         let_go_of(held, released);
     } else if (held->open) {
+        // A failure here is the scope's, and not the release's.
+        const saved_message earlier = save_message();
         const held_call *oldest = find_oldest_reader(held, &released->held);
-        status = stop_using_released(held, oldest ? oldest->from.serial : UINT64_MAX, released);
+        const ndcl_status status =
+            stop_using_released(held, oldest ? oldest->from.serial : UINT64_MAX, released);
+        if (status && held->at_fault) fail_scope(held->at_fault, status);
+        restore_message(&earlier);
     }
-    (void)unlock_backlog(held, status);
+    pthread_mutex_unlock(&held->lock);
     return is_promise;
 }
 
 void settle_release(buffer *released)
 {
     device_scopes *all = scopes_around(released);
-    const saved_message earlier = save_message();
     bool is_gone = false;
     pthread_mutex_lock(&all->lock);
     for (backlog *each = all->backlogs; each && !is_gone; each = each->next)
         is_gone = settle_release_in(each, released);
     pthread_mutex_unlock(&all->lock);
     if (!is_gone) release_buffer(released);
-    restore_message(&earlier);
 }

@@ -9,6 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+TEST(the_roles_are_those_of_the_arguments_and_an_index_has_none)
+{
+    const ndcl_kernel *kernel;
+    expect_ok(ndcl_define_map(&kernel, "index i, T a, out T z, in T x[:], inout T u", "", NULL));
+    const ndcl_role roles[] = {NDCL_NO_ROLE, NDCL_ROLE_SCALAR, NDCL_ROLE_OUT,
+                               NDCL_ROLE_IN, NDCL_ROLE_INOUT,  NDCL_NO_ROLE};
+    for (int i = 0; i < LENGTH_OF(roles); i++)
+        assert_int_equal(ndcl_argument_role(kernel, i - 1), roles[i]);
+    assert_int_equal(ndcl_argument_role(NULL, 0), NDCL_NO_ROLE);
+}
+
 TEST(each_form_of_parameter_is_read)
 {
     static const struct {
@@ -202,6 +213,7 @@ TEST(a_total_of_halves_needs_the_cast_from_its_temporary_array)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_roles_are_those_of_the_arguments_and_an_index_has_none),
         cmocka_unit_test(each_form_of_parameter_is_read),
         cmocka_unit_test(indices_take_no_argument_and_generic_types_count_by_first_use),
         cmocka_unit_test(an_error_points_at_its_column),

@@ -9,6 +9,12 @@
 
 static ndcl_device *other;
 
+static bool never_give_up(void *context)
+{
+    (void)context;
+    return false;
+}
+
 static void order_by_events(void)
 {
     ndcl_stream *second;
@@ -25,6 +31,7 @@ static void order_by_events(void)
 
     bool is_done;
     double ms;
+    ATTEMPT(ndcl_wait_interruptibly(second, never_give_up, NULL));
     ATTEMPT(ndcl_wait_event(end));
     ATTEMPT(ndcl_query_event(end, &is_done));
     ATTEMPT(ndcl_elapsed_ms(start, end, &ms));

@@ -97,6 +97,40 @@ TEST(a_stream_waits_for_an_event_of_its_own_device_or_of_another)
     }
 }
 
+static bool give_up_the_second_time(void *asked)
+{
+    return ++*(int *)asked == 2;
+}
+
+static bool open_the_gate(void *gate)
+{
+    cl_event *closed = gate;
+    if (*closed) let_go(*closed);
+    *closed = NULL;
+    return false;
+}
+
+TEST(an_interruptible_wait_ends_with_the_work_or_when_its_test_gives_up)
+{
+    ndcl_stream *stream = new_stream(device);
+    for (int is_for_event = 0; is_for_event < 2; is_for_event++) {
+        cl_event gate = hold_up(stream);
+        ndcl_event *end = record(stream, NULL);
+        int asked = 0;
+        expect_ok(is_for_event ? ndcl_wait_event_interruptibly(end, give_up_the_second_time, &asked)
+                               : ndcl_wait_interruptibly(stream, give_up_the_second_time, &asked));
+        const bool was_done = is_done(end);
+        expect_ok(is_for_event ? ndcl_wait_event_interruptibly(end, open_the_gate, &gate)
+                               : ndcl_wait_interruptibly(stream, open_the_gate, &gate));
+        assert_true(asked == 2 && !was_done && is_done(end));
+        ndcl_destroy_event(end);
+    }
+    expect_error(ndcl_wait_interruptibly(stream, NULL, NULL), NDCL_ERROR_ARGUMENT,
+                 "is_interrupted is null");
+    expect_error(ndcl_wait_event_interruptibly(NULL, open_the_gate, NULL), NDCL_ERROR_ARGUMENT,
+                 "event is null");
+}
+
 TEST(times_are_those_at_which_the_stream_reached_the_events)
 {
     ndcl_stream *stream = new_stream(device);
@@ -157,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_event_is_done_after_the_work_before_it_and_not_the_work_after),
         cmocka_unit_test(a_stream_waits_for_an_event_of_its_own_device_or_of_another),
+        cmocka_unit_test(an_interruptible_wait_ends_with_the_work_or_when_its_test_gives_up),
         cmocka_unit_test(times_are_those_at_which_the_stream_reached_the_events),
         cmocka_unit_test(an_event_outlives_its_device),
         cmocka_unit_test(untimed_null_and_destroyed_events_are_refused),

@@ -12,14 +12,17 @@ enum { START, STEP, START_REST, STEP_REST, END, LAST, RAMP_INPUTS };
 
 typedef struct {
     double start, step;
-    double last;        // The last element is exactly this.
+    double last;        // The last element is about this,
+    bool ends_exactly;  // or exactly.
     double span, steps; // Their quotient is the step. They are set only if that underflows.
 } float_ramp;
 
-static ndcl_status run_ramp(op_call *call, const operand *target, operand inputs[RAMP_INPUTS])
+static ndcl_status run_ramp(op_call *call, const operand *target, operand inputs[RAMP_INPUTS],
+                            bool ends_exactly)
 {
     const int type = generated_type(target->view.type);
-    inputs[END] = scalar_operand(NDCL_I64, &(int64_t){target->view.shape[0] - 1});
+    const int64_t end = ends_exactly ? target->view.shape[0] - 1 : -1;
+    inputs[END] = scalar_operand(NDCL_I64, &end);
     return run_builtin(call, &(builtin_job){MAP_RAMP, type, type, .inputs = inputs}, target);
 }
 
@@ -47,7 +50,7 @@ static ndcl_status write_floats(op_call *call, const operand *target, float_ramp
         inputs[START_REST] = scalar_operand(type, &ramp.span);
         inputs[STEP_REST] = scalar_operand(type, &ramp.steps);
     }
-    return run_ramp(call, target, inputs);
+    return run_ramp(call, target, inputs, ramp.ends_exactly);
 }
 
 // Whatever the step, the arithmetic wraps to the right values if both ends fit.
@@ -70,7 +73,7 @@ static ndcl_status write_integers(op_call *call, const operand *target, scalar_v
     operand inputs[RAMP_INPUTS];
     for (int i = 0; i < RAMP_INPUTS; i++)
         inputs[i] = scalar_operand(type, &values[i]);
-    return run_ramp(call, target, inputs);
+    return run_ramp(call, target, inputs, true);
 }
 
 static ndcl_status read_real(const char *name, const ndcl_array *scalar, bool may_be_infinite,
@@ -135,8 +138,8 @@ static ndcl_status arange(op_call *call, const ndcl_array *destination, const nd
         return write_integers(call, &target, start, step);
 
     const double first = start.real, spacing = count > 1 ? first + step.real - first : 0;
-    return write_floats(
-        call, &target, (float_ramp){first, spacing, .last = first + (double)(count - 1) * spacing});
+    const double last = first + (double)(count - 1) * spacing;
+    return write_floats(call, &target, (float_ramp){first, spacing, last, .ends_exactly = true});
 }
 
 ndcl_status ndcl_arange(ndcl_stream *stream, ndcl_array destination, ndcl_array start,
@@ -161,9 +164,11 @@ static ndcl_status linspace(op_call *call, const ndcl_array *destination, double
         ramp.step = span / steps;
         ramp.last = start + (double)(count - 1) * ramp.step;
         if (ramp.step == 0 && span != 0)
-            ramp = (float_ramp){start, 0, start + (double)(count - 1) / steps * span, span, steps};
+            ramp = (float_ramp){start, 0, start + (double)(count - 1) / steps * span, .span = span,
+                                .steps = steps};
         if (!options.excludes_stop) ramp.last = stop;
     }
+    ramp.ends_exactly = count <= 1 || !options.excludes_stop;
     return write_floats(call, &target, ramp);
 }
 

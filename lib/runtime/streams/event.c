@@ -46,7 +46,7 @@ ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created)
     return NDCL_OK;
 }
 
-static ndcl_status record(stream_state *stream, ndcl_event **event, const ndcl_event_options *given)
+ndcl_status record_event(stream_state *stream, ndcl_event **event, const ndcl_event_options *given)
 {
     ndcl_event_options options;
     TRY(check_pointer("event", event));
@@ -67,7 +67,7 @@ ndcl_status ndcl_record_event(ndcl_stream *stream, ndcl_event **event,
 {
     stream_state *self;
     TRY(conclude(stream, __func__, resolve_for(FOR_EVENT, stream, &self)));
-    return conclude(stream, __func__, record(self, event, options));
+    return conclude(stream, __func__, record_event(self, event, options));
 }
 
 void ndcl_destroy_event(ndcl_event *event)
@@ -79,7 +79,7 @@ void ndcl_destroy_event(ndcl_event *event)
     free(self);
 }
 
-static ndcl_status query(const event_state *event, bool *is_done)
+ndcl_status query_event(const event_state *event, bool *is_done)
 {
     TRY(check_pointer("is_done", is_done));
     cl_int state = CL_QUEUED;
@@ -94,14 +94,14 @@ ndcl_status ndcl_query_event(ndcl_event *event, bool *is_done)
 {
     event_state *self;
     TRY(blame(__func__, resolve_event("event", event, &self)));
-    return blame(__func__, query(self, is_done));
+    return blame(__func__, query_event(self, is_done));
 }
 
 // NVIDIA's wait succeeds even for a user event that failed.
 static ndcl_status await(const event_state *event)
 {
     TRY(check_cl("finish the queued work", clWaitForEvents(1, &event->command)));
-    return query(event, &(bool){0});
+    return query_event(event, &(bool){0});
 }
 
 ndcl_status ndcl_wait_event(ndcl_event *event)
@@ -159,7 +159,7 @@ ndcl_status follow_stream(stream_state *stream, stream_state *earlier)
 {
     if (stream == earlier) return NDCL_OK;
     ndcl_event *event;
-    TRY(record(earlier, &event, NULL));
+    TRY(record_event(earlier, &event, NULL));
     const ndcl_status status = continue_after(stream, event);
     ndcl_destroy_event(event);
     return status;

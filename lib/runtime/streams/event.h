@@ -18,3 +18,8 @@ ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created);
 
 // Holds the later work of `stream` back until what is queued on `earlier` has finished.
 ndcl_status follow_stream(stream_state *stream, stream_state *earlier);
+
+// It marks only what has been queued, and no call that a scope holds back.
+ndcl_status record_event(stream_state *stream, ndcl_event **event, const ndcl_event_options *given);
+
+ndcl_status query_event(const event_state *event, bool *is_done);

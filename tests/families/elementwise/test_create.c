@@ -111,8 +111,22 @@ TEST(a_range_of_floats_has_numpys_length_and_ends)
     assert_true(found[0] == -0.7F && found[COUNT - 1] == 0.1F);
     for (int i = 0; i < COUNT; i++) {
         const double right = -0.7 + i * 0.8 / (COUNT - 1);
-        assert_true(fabs(found[i] - right) <= 0x1p-23 * fabs(right));
+        assert_true(fabs(found[i] - right) <= 0x1.01p-24 * fabs(right));
     }
+
+    // Leaving the end point out changes no other value.
+    for (int count = 2; count < 50; count++) {
+        float without[COUNT] = {0};
+        expect_ok(ndcl_linspace(s, ndcl_new_as(&a, NDCL_F32), -0.7, 0.1, count + 1, NULL));
+        expect_ok(ndcl_download(s, ndcl_host(found, NDCL_F32, NDCL_SHAPE(count + 1)), a));
+        expect_ok(ndcl_linspace(s, ndcl_new_as(&a, NDCL_F32), -0.7, 0.1, count, &open));
+        expect_ok(ndcl_download(s, ndcl_host(without, NDCL_F32, NDCL_SHAPE(count)), a));
+        assert_memory_equal(found, without, (size_t)count * sizeof *found);
+    }
+
+    // The distance from the start overflows, though no value does.
+    expect_ok(ndcl_linspace(s, ndcl_new_as(&a, NDCL_F32), -0x3p126, 0x3p126, 3, &open));
+    expect_values(s, a, VALUES(-0x3p126, -0x1p126, 0x1p126));
 }
 
 TEST(a_wrong_creation_is_named_and_changes_nothing)
