@@ -1,10 +1,19 @@
 """Running the same code on NumPy's arrays and on ours."""
 
 import math
+import subprocess
+import sys
 
 import ndcl
 import numpy as np
 import pytest
+
+
+def python(text, **options):
+    command = [sys.executable, "-c", text]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
 
 
 def counting(shape, dtype=np.float32):

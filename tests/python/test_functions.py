@@ -1,10 +1,12 @@
 import inspect
+import math
+import operator
 import os
 
 import ndcl
 import numpy as np
 import pytest
-from comparing import compare, counting
+from comparing import assert_same, compare, counting
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -38,6 +40,8 @@ xp.hstack([x, x]); xp.hstack([x[0, 0], x[0, 0, 0]]); xp.vstack([x[0, 0], x[1]]);
 xp.dot(x, x[0, 0]); xp.asarray([np.ndim(x), np.size(x), np.size(x, 1), *np.shape(x)])
 x[np.zeros(0, bool)]; x[:, np.zeros((3, 0), bool)]; x[np.zeros((1, 0), bool)]; x[False]
 xp.fft.fftshift(x); xp.fft.ifftshift(x, 1); xp.fft.fft(x, 0); xp.fft.fft(x, norm="none")
+xp.flipud(x); xp.fliplr(x); xp.fliplr(x[0, 0]); xp.array(x); xp.add.reduce(x); np.add.reduce(x, None)
+xp.asarray([2]) ** -1; xp.power(xp.asarray([2]), np.int8(-1)); xp.convolve(x, x); xp.bincount(x)
 xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
 """
 SLOW = """
@@ -62,9 +66,21 @@ xp.arange(5); xp.arange(1, 2, 0.25); xp.arange(9, 0, -2, xp.int8); xp.linspace(0
 xp.linspace(0, 1j, 3); xp.eye(2, 3, k=1); xp.full(2, True); xp.ones(3); xp.full_like(x, 2, int)
 xp.fft.fft(x, 5); xp.fft.ifft(x, axis=0, norm="ortho"); xp.fft.rfftn(x); xp.fft.irfft(x, 7)
 xp.fft.fftn(x, (2, 5), (0, 2)); xp.fft.irfftn(x); xp.fft.hfft(x); xp.fft.ihfft(x, norm="forward")
+x ** -1; 2**x; xp.nan_to_num(x / 0, nan=2); xp.nan_to_num(1j / x, posinf=3); xp.nanprod(x / x * 2, 1)
+xp.nancumsum(x / x); xp.nancumprod(x / x * 2, 2); xp.percentile(x, 30); xp.nanpercentile(x, [5, 50], 1)
+xp.average(x); xp.average(x, 2, x[0, 0] ** 2); xp.average(x, weights=x * x, keepdims=True)
+xp.histogram(x); xp.histogram(x, 3, (-1.1, 4)); xp.histogram(x, [0, 1, 5], weights=x); xp.histogram(x[:0])
+xp.histogram(x, 4, density=True); xp.histogram(x.astype(int), 7); xp.histogram(x / x); xp.histogram(x, 0)
+xp.bincount(abs(x[0, 0]).astype(int), minlength=9); xp.bincount(xp.asarray([1, 3, 1]), x[0, :, 0])
+xp.bincount(xp.asarray([-1])); xp.argwhere(x); xp.argwhere(x[0, 0, 0]); xp.flatnonzero(x); xp.outer(x, x[0])
+xp.take(x, [9, -1], 1, mode="clip"); xp.take(x, [9, -5], 1, mode="wrap"); xp.maximum.accumulate(x, 2)
+np.multiply.reduce(x, 1); xp.minimum.reduce(x, (0, 2), keepdims=True); np.add.accumulate(x)
+[xp.convolve(x.ravel()[:n], x[0, 0], m) for n in (1, 2, 3, 4, 7) for m in ("full", "same", "valid")]
+[xp.correlate(x.ravel()[:n], x[1, 0] + 1j, m) for n in (1, 2, 3, 4, 7) for m in ("full", "same", "valid")]
 xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6)
 """
 CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
+OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift lt le eq ne gt ge"
 UFUNCS = sorted(n for n in ndcl.__all__ if isinstance(getattr(np, n, None), np.ufunc))
 
 
@@ -81,6 +97,48 @@ def test_a_ufunc_of_numpys_runs_ours(name):
     compare(lambda xp, x: ufunc(*[x, x.T][: ufunc.nin]), x, rtol=1e-5)
 
 
+@pytest.mark.parametrize("name", OPERATORS.split() if FULL else ["add", "lt"])
+def test_an_operator_takes_each_kind_of_operand_on_either_side_and_in_place(name):
+    plain = getattr(operator, f"__{name}__")
+    in_place = getattr(operator, f"__i{name}__", plain)
+    host = counting((2, 2), np.float32 if name in ("add", "lt") else np.int32)
+    for other in 3, host.dtype.type(3), host.T, None:
+        compare(lambda xp, x, y=other: plain(x, x[0] if y is None else y), host, rtol=1e-6)
+        compare(lambda xp, x, y=other: plain(x[0] if y is None else y, x), host, rtol=1e-6)
+        compare(lambda xp, x, y=other: (in_place(x[:], x[0] if y is None else y), x), host)
+
+
+def test_what_numpy_lacks_agrees_with_its_definition():
+    x = ndcl.asarray(SAMPLE)
+    hits = SAMPLE > 3
+    assert_same(ndcl.find_first(x, ">", 3, 2), np.where(hits.any(2), hits.argmax(2), -1))
+    assert_same(ndcl.find_last(x), np.flatnonzero(SAMPLE)[-1])
+    if FULL:
+        order = SAMPLE.argsort(1, stable=True)[:, :2]
+        smallest = ndcl.top_k(x, 2, axis=1, mode="smallest")
+        assert_same(smallest, (np.take_along_axis(SAMPLE, order, 1), order))
+        assert_same(ndcl.erf(x), np.vectorize(math.erf, "f")(SAMPLE), rtol=1e-6)
+
+
+@given(hnp.array_shapes(min_dims=2, max_dims=4, min_side=0, max_side=5), st.data())
+def test_moves_in_place_give_what_their_views_show(shape, data):
+    order = data.draw(st.permutations(range(len(shape))))
+    moves = {"flip": [order[:2]], "rot90": [data.draw(st.integers(-4, 4)), order[:2]]}
+    for name, arguments in (moves | {"permute_dims": [order]}).items():
+        x = ndcl.asarray(counting(shape))
+        getattr(ndcl, f"{name}_in_place")(x, *arguments)
+        assert_same(x, getattr(np, name)(counting(shape), *arguments))
+
+
+def test_a_turn_in_place_that_cannot_be_done_changes_nothing():
+    x = ndcl.asarray(counting((3, 4)))
+    with pytest.raises(ValueError, match="gaps"):
+        ndcl.rot90_in_place(x[:, :2])
+    with pytest.raises(TypeError, match="ndcl array"):
+        ndcl.flip_in_place(counting((3,)))
+    assert_same(x, counting((3, 4)))
+
+
 @given(hnp.mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=5), st.data())
 def test_operators_broadcast_and_take_any_finite_or_special_value(shapes, data):
     x, y = (data.draw(hnp.arrays(np.float32, shape)) for shape in shapes.input_shapes)
@@ -94,7 +152,9 @@ def test_reductions_take_any_axes(shape, keepdims, data):
 
 
 def test_every_public_function_has_a_docstring():
-    public = [getattr(module, name) for module in (ndcl, ndcl.fft) for name in module.__all__]
+    public = [
+        getattr(module, name) for module in (ndcl, ndcl.fft, ndcl.cache) for name in module.__all__
+    ]
     functions = [function for function in public if inspect.isfunction(function)]
     assert len(functions) > 100
     assert [function.__name__ for function in functions if not function.__doc__] == []

@@ -95,3 +95,22 @@ def test_parts_of_complex_numbers_refuse_a_write_that_would_be_lost():
     z = ndcl.asarray(np.complex64([1 + 2j]))
     with pytest.raises(ValueError, match="read-only"):
         z.real[:] = 0
+
+
+@given(shapes, st.data(), st.booleans())
+def test_adding_at_a_key_counts_each_repeat(shape, data, on_device):
+    key = data.draw(keys(shape))
+
+    def add_at(xp, x):
+        np.add.at(x, placed(xp, key, on_device), xp.asarray(counting(x[key].shape)))
+        return x
+
+    compare(add_at, counting(shape))
+
+
+def test_put_along_axis_is_numpys():
+    def put(xp, x):
+        xp.put_along_axis(x, np.array([[2], [0]]), -1, 1)
+        return x
+
+    compare(put, counting((2, 3)))

@@ -8,14 +8,7 @@ from pathlib import Path
 import ndcl
 import numpy as np
 import pytest
-from comparing import assert_same, counting
-
-
-def python(text, **options):
-    command = [sys.executable, "-c", text]
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
+from comparing import assert_same, counting, python
 
 
 def distances(x, centre):

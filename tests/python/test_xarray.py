@@ -17,6 +17,8 @@ SLOW = [
     "a.std('time') + a.median('time') + a.max('time')",
     "a.where(a > 0.5).sum('lon')",
     "a.argmax('lon')",
+    "a.cumsum('time') + a.prod('lon')",
+    "a.quantile([0.1, 0.5], 'time')",
 ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import operator
 import os
 from collections.abc import Callable
 from importlib import import_module
@@ -29,6 +30,7 @@ SPECIAL_FUNCTIONS = {
     "cupy": "cupyx.scipy.special",
     "torch": "torch.special",
     "jax": "jax.scipy.special",
+    "ndcl": "ndcl",
 }
 
 Calls = dict[str, Callable[..., Any]]
@@ -134,6 +136,7 @@ def typed_calls(xp: Any) -> Calls:
     return {
         "apply.bytes": xp.multiply,
         "apply.doubles": xp.add,
+        "apply.small": operator.add,
         "apply.outer": xp.add,
         "apply.rows": xp.add,
         "apply.channels": xp.multiply,
@@ -158,7 +161,7 @@ def fft_calls(library: NumPy) -> Calls:
     rows = ("fft.4096", "fft.1000", "fft.1000.fixed", "fft.32768", "fft.prime")
     return dict.fromkeys(rows, functools.partial(fft.fft, **options)) | {
         "fft.columns": lambda x: fft.fft(x, None, 0, **options),
-        "fft.plane": functools.partial(fft.fft2, **options),
+        "fft.plane": functools.partial(fft.fftn, **options),
         "rfft.cube": functools.partial(fft.rfftn, **options),
     }
 
@@ -232,9 +235,9 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
     name, rows = line["algorithm"], line["inputs"][-1].get("below", 0)
     name = "sort" if name in ("sort.flat", "sort.rows", "sort.short", "sort.long") else name
     name = SAME_CALL.get(name, name)
-    special = SPECIAL_FUNCTIONS[library.module]
+    special = functools.cache(lambda: import_module(SPECIAL_FUNCTIONS[library.module]))
     calls = numpy_calls(library.xp, rows) | typed_calls(library.xp)
-    calls |= program_calls(library.xp, lambda x: import_module(special).erf(x))
+    calls |= program_calls(library.xp, lambda x: special().erf(x))
     if name.startswith(FFTS):
         calls |= fft_calls(library)
     if name == "program.prices" and library.module == "numpy" and not find_spec("scipy"):
@@ -243,11 +246,15 @@ def prepare_algorithm(library: NumPy, line: Line) -> Call:
         raise NotComparable
     if library.module == "cupy":
         calls["argsort.flat"] = library.xp.argsort  # It is always stable.
+    if library.module == "ndcl":
+        calls["top.rows"] = lambda x: library.xp.top_k(x, TOP)
     if library.module == "torch":
         if name in ("histogram.edges", "histogram.weights"):
             raise NotComparable  # It has these only for the CPU.
         calls |= torch_calls(library.xp, rows)
     call = calls[name]
+    if library.module == "ndcl" and name.startswith("program."):
+        call = library.xp.fuse(call)
     if library.module == "jax":
         if name.startswith(("unique", "mask.", "nonzero.")):
             raise NotComparable  # A jitted function's shapes cannot depend on the data.

@@ -278,4 +278,25 @@ class Jax(NumPy):
         return jitted
 
 
-LIBRARIES: dict[str, type[NumPy]] = {"CuPy": CuPy, "PyTorch": PyTorch, "JAX": Jax, "NumPy": NumPy}
+class OwnPackage(NumPy):
+    """ndcl's Python package, to show what it adds to the algorithms' calls from C."""
+
+    module = "ndcl"
+
+    def wait(self, result: Array) -> None:
+        self.xp.Device().wait()
+
+    def sample(self, result: Array, indices: Array) -> Array:
+        return np.asarray(super().sample(result, indices))
+
+    def prepare(self, work: Workload, host: Array) -> Call:
+        raise NotComparable
+
+
+LIBRARIES: dict[str, type[NumPy]] = {
+    "CuPy": CuPy,
+    "PyTorch": PyTorch,
+    "JAX": Jax,
+    "NumPy": NumPy,
+    "ndcl-python": OwnPackage,
+}

@@ -23,7 +23,8 @@ int to_target(PyObject *object, void *address)
     } else if (!PyArg_Parse(object, "(O!i)", device_class, &to->device, &type)) {
         return 0;
     }
-    to->stream = current_stream(to->device);
+    if (!(to->queue = current_queue(to->device))) return 0;
+    to->stream = scope_or_stream(to->queue);
     if (to->given)
         to->array = to->given->array;
     else
@@ -31,13 +32,32 @@ int to_target(PyObject *object, void *address)
     return 1;
 }
 
+// The library would wait of itself some thousands of launches ahead, and not hear Ctrl-C.
+bool keep_pace(const target *to)
+{
+    enum { MOST_CALLS_AHEAD = 1024 };
+    return to->queue->queued - to->queue->finished < MOST_CALLS_AHEAD || await_queue(to->queue);
+}
+
 PyObject *finish_call(target *to, ndcl_status status)
 {
-    PyEval_RestoreThread(to->thread);
+    to->queue->queued++;
     if (status) return raise_status(status);
     if (to->given) return Py_NewRef(&to->given->head);
     if (to->made.kind == NDCL_KIND_UNSET) Py_RETURN_NONE;
     return wrap_owner(to->device, &to->made);
+}
+
+PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array *others)
+{
+    PyObject *results = Py_BuildValue("[N]", first);
+    for (ndcl_array *other = others; other < others + count; other++) {
+        if (other->kind == NDCL_KIND_UNSET) continue;
+        PyObject *wrapped = wrap_owner(to->device, other);
+        if (!wrapped || (results && PyList_Append(results, wrapped))) Py_CLEAR(results);
+        Py_XDECREF(wrapped);
+    }
+    return results;
 }
 
 // The struct module's codes. The package has already converted other byte orders and alignments.

@@ -14,7 +14,7 @@ static array_object *make_array(device_object *device, ndcl_array array)
 
 PyObject *wrap_owner(device_object *device, ndcl_array *owner)
 {
-    if (is_in_scope(device)) {
+    if (is_in_any_scope()) {
         // A scope would release the array at its end, but leaves a second owner alone.
         ndcl_array scoped = *owner;
         const ndcl_status status = ndcl_retain(owner, scoped);
@@ -41,7 +41,7 @@ PyObject *wrap_view(array_object *of, ndcl_array view)
 static void release(array_object *owner)
 {
     // In a scope this runs the calls that read the array, and so may compile.
-    PyThreadState *thread = is_in_scope(owner->device) ? PyEval_SaveThread() : NULL;
+    PyThreadState *thread = is_in_any_scope() ? PyEval_SaveThread() : NULL;
     (void)ndcl_release(&owner->array); // It fails only in a forked child, which owns nothing.
     if (thread) PyEval_RestoreThread(thread);
 }

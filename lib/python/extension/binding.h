@@ -22,19 +22,51 @@ PyObject *raise_status(ndcl_status status);
 // The same for a wait or a download, which may report an earlier call's bad index.
 PyObject *raise_after_wait(ndcl_status status);
 
+// None, or else that exception.
+PyObject *none_unless(ndcl_status status);
+
+// Makes a call without the interpreter's lock, since it may compile or wait, and gives its status.
+#define UNLOCKED(thread, call) (*(thread) = PyEval_SaveThread(), relock(thread, call))
+
+static inline ndcl_status relock(PyThreadState *const *thread, ndcl_status status)
+{
+    PyEval_RestoreThread(*thread);
+    return status;
+}
+
 /* ---- device.c ----------------------------------------------------------------------------- */
+
+// A stream, and counts of the calls that were made on it.
+typedef struct {
+    ndcl_stream *handle;
+    uint64_t queued, finished;
+} work_queue;
 
 typedef struct {
     PyObject head;
     ndcl_device *open;
+    work_queue queue; // Of its default stream.
 } device_object;
 
 extern PyType_Spec device_spec;
 extern PyTypeObject *device_class;
 
-// The scope that this thread has open on the device, or else its default stream.
-ndcl_stream *current_stream(const device_object *device);
-bool is_in_scope(const device_object *device);
+/* ---- streams.c ---------------------------------------------------------------------------- */
+
+extern PyType_Spec stream_spec;
+extern PyTypeObject *stream_class;
+
+// Where the device's calls now go. Null after an exception.
+work_queue *current_queue(device_object *device);
+
+// The library's own waits are deaf to Ctrl-C, so this comes before them. False after an exception.
+bool await_queue(work_queue *queue);
+
+/* ---- scopes.c ----------------------------------------------------------------------------- */
+
+// The scope that this thread has open on the queue, or else the queue's stream.
+ndcl_stream *scope_or_stream(const work_queue *queue);
+bool is_in_any_scope(void);
 
 /* ---- array.c ------------------------------------------------------------------------------ */
 
@@ -53,6 +85,11 @@ extern PyTypeObject *array_class;
 PyObject *wrap_owner(device_object *device, ndcl_array *owner);
 PyObject *wrap_view(array_object *of, ndcl_array view);
 
+/* ---- operators.c -------------------------------------------------------------------------- */
+
+// A base of the array's class.
+extern PyType_Spec operators_spec;
+
 /* ---- arguments.c -------------------------------------------------------------------------- */
 
 // Where a call runs and its result goes. Python gives an array to write to, a device for a new
@@ -60,6 +97,7 @@ PyObject *wrap_view(array_object *of, ndcl_array view);
 typedef struct {
     device_object *device;
     array_object *given;
+    work_queue *queue;
     ndcl_stream *stream;
     ndcl_array array, made;
     PyThreadState *thread;
@@ -81,9 +119,19 @@ int to_axes(PyObject *object, void *address); // None is all.
 bool read_operands(PyObject *tuple, operand_list *list);
 void end_operands(operand_list *list);
 
-// Makes a call without the interpreter's lock, since it may compile or wait. Gives its result.
-#define RUN(to, call) ((to)->thread = PyEval_SaveThread(), finish_call(to, call))
+// Makes a call for a target, and gives its result. The second is for a call that waits.
+#define RUN(to, call) (keep_pace(to) ? finish_call(to, UNLOCKED(&(to)->thread, call)) : NULL)
+#define RUN_WAITING(to, call) (await_queue((to)->queue) ? RUN(to, call) : NULL)
+bool keep_pace(const target *to);
 PyObject *finish_call(target *to, ndcl_status status);
+
+// Appends the further new arrays of a call to the list that it starts with `first`, which may be
+// null after a failure. Unset arrays are left out.
+PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array *others);
+
+/* ---- kernels.c ---------------------------------------------------------------------------- */
+
+int to_kernel(PyObject *object, void *address);
 
 /* ---- The module's functions, by file ------------------------------------------------------ */
 
@@ -97,4 +145,5 @@ PyObject *finish_call(target *to, ndcl_status status);
 
 extern PyMethodDef error_functions[], device_functions[], array_functions[], view_functions[],
     creation_functions[], move_functions[], math_functions[], index_functions[], sort_functions[],
-    random_functions[], dlpack_functions[];
+    random_functions[], dlpack_functions[], stream_functions[], scope_functions[],
+    operator_functions[], count_functions[], kernel_functions[], cache_functions[];

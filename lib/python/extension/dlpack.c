@@ -43,12 +43,12 @@ FUNCTION(export_dlpack)
     PARSE("O!p", array_class, &source, &is_versioned);
     struct DLManagedTensor *plain = NULL;
     struct DLManagedTensorVersioned *versioned = NULL;
-    ndcl_stream *stream = current_stream(source->device);
-    PyThreadState *thread = PyEval_SaveThread();
-    const ndcl_status status =
-        is_versioned ? ndcl_export_dlpack_versioned(stream, &versioned, source->array, NULL)
-                     : ndcl_export_dlpack(stream, &plain, source->array, NULL);
-    PyEval_RestoreThread(thread);
+    target on;
+    if (!to_target(&source->device->head, &on) || !await_queue(on.queue)) return NULL;
+    const ndcl_status status = UNLOCKED(
+        &on.thread, is_versioned
+                        ? ndcl_export_dlpack_versioned(on.stream, &versioned, source->array, NULL)
+                        : ndcl_export_dlpack(on.stream, &plain, source->array, NULL));
     if (status) return raise_after_wait(status);
 
     void *tensor = is_versioned ? (void *)versioned : (void *)plain;

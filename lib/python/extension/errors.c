@@ -39,6 +39,11 @@ PyObject *raise_status(ndcl_status status)
                         blames_fork ? ". With multiprocessing, use the 'spawn' start method" : "");
 }
 
+PyObject *none_unless(ndcl_status status)
+{
+    return status ? raise_status(status) : Py_NewRef(Py_None);
+}
+
 PyObject *raise_after_wait(ndcl_status status)
 {
     if (status == NDCL_ERROR_SHAPE) return PyErr_Format(PyExc_IndexError, "%s", ndcl_last_error());

@@ -11,32 +11,49 @@ FUNCTION(take_along_axis)
     return RUN(&to, ndcl_take_along_axis(to.stream, to.array, source, indices, axis, NULL));
 }
 
+FUNCTION(put_along_axis)
+{
+    target to;
+    ndcl_array indices, values;
+    int axis;
+    PARSE("O&O&O&i", to_target, &to, to_operand, &indices, to_operand, &values, &axis);
+    return RUN(&to, ndcl_put_along_axis(to.stream, to.array, indices, values, axis, NULL));
+}
+
 FUNCTION(gather)
 {
     target to;
     ndcl_array source;
     PyObject *tuple;
     ndcl_axes axes;
-    PARSE("O&O&O!O&", to_target, &to, to_operand, &source, &PyTuple_Type, &tuple, to_axes, &axes);
+    ndcl_index_options options = {.size = sizeof options};
+    PARSE("O&O&O!O&|i", to_target, &to, to_operand, &source, &PyTuple_Type, &tuple, to_axes, &axes,
+          &options.mode);
     operand_list indices;
     if (!read_operands(tuple, &indices)) return NULL;
-    PyObject *result =
-        RUN(&to, ndcl_gather(to.stream, to.array, source, indices.count, indices.at, axes, NULL));
+    PyObject *result = RUN(
+        &to, ndcl_gather(to.stream, to.array, source, indices.count, indices.at, axes, &options));
     end_operands(&indices);
     return result;
 }
 
+// With a reduction, it combines the values with the elements.
 FUNCTION(scatter)
 {
     target to;
     ndcl_array values;
     PyObject *tuple;
     ndcl_axes axes;
-    PARSE("O&O&O!O&", to_target, &to, to_operand, &values, &PyTuple_Type, &tuple, to_axes, &axes);
+    int reduction = 0;
+    PARSE("O&O&O!O&|i", to_target, &to, to_operand, &values, &PyTuple_Type, &tuple, to_axes, &axes,
+          &reduction);
     operand_list indices;
     if (!read_operands(tuple, &indices)) return NULL;
     PyObject *result =
-        RUN(&to, ndcl_scatter(to.stream, to.array, indices.count, indices.at, values, axes, NULL));
+        RUN(&to, reduction ? ndcl_reduce_at(to.stream, to.array, (ndcl_reduction)reduction,
+                                            indices.count, indices.at, values, axes, NULL)
+                           : ndcl_scatter(to.stream, to.array, indices.count, indices.at, values,
+                                          axes, NULL));
     end_operands(&indices);
     return result;
 }
@@ -47,7 +64,7 @@ FUNCTION(take_mask)
     ndcl_array source, mask;
     int axis;
     PARSE("O&O&O&i", to_target, &to, to_operand, &source, to_operand, &mask, &axis);
-    return RUN(&to, ndcl_take_mask(to.stream, &to.made, source, mask, axis));
+    return RUN_WAITING(&to, ndcl_take_mask(to.stream, &to.made, source, mask, axis));
 }
 
 FUNCTION(put_mask)
@@ -56,6 +73,7 @@ FUNCTION(put_mask)
     ndcl_array values, mask;
     int axis;
     PARSE("O&O&O&i", to_target, &to, to_operand, &values, to_operand, &mask, &axis);
+    if (ndcl_count(values) > 1 && !await_queue(to.queue)) return NULL;
     return RUN(&to, ndcl_put_mask(to.stream, to.array, mask, values, axis));
 }
 
@@ -63,11 +81,13 @@ FUNCTION(nonzero)
 {
     target to;
     ndcl_array source;
-    PARSE("O&O&", to_target, &to, to_operand, &source);
-    return RUN(&to, ndcl_nonzero(to.stream, &to.made, source));
+    int by_element = false;
+    PARSE("O&O&|p", to_target, &to, to_operand, &source, &by_element);
+    return RUN_WAITING(&to,
+                       (by_element ? ndcl_argwhere : ndcl_nonzero)(to.stream, &to.made, source));
 }
 
 PyMethodDef index_functions[] = {
-    LIST(take_along_axis), LIST(gather),  LIST(scatter), LIST(take_mask),
-    LIST(put_mask),        LIST(nonzero), {0},
+    LIST(take_along_axis), LIST(gather),  LIST(scatter),        LIST(take_mask),
+    LIST(put_mask),        LIST(nonzero), LIST(put_along_axis), {0},
 };

@@ -11,50 +11,19 @@ FUNCTION(function_name)
     return Py_BuildValue("z", ndcl_function_name((ndcl_function)function));
 }
 
-static PyObject *apply(target *to, int function, PyObject *tuple, const ndcl_apply_options *options)
-{
-    operand_list inputs;
-    if (!read_operands(tuple, &inputs)) return NULL;
-    PyObject *result = RUN(to, ndcl_apply(to->stream, to->array, (ndcl_function)function,
-                                          inputs.count, inputs.at, options));
-    end_operands(&inputs);
-    return result;
-}
-
 FUNCTION(apply)
 {
     target to;
     int function;
-    PyObject *inputs;
+    PyObject *tuple;
     ndcl_apply_options options = {.size = sizeof options};
-    PARSE("O&iO!i", to_target, &to, &function, &PyTuple_Type, &inputs, &options.type);
-    return apply(&to, function, inputs, &options);
-}
-
-// The device of the first array, if all are arrays or Python's own numbers.
-static PyObject *find_device(PyObject *inputs)
-{
-    PyObject *device = NULL;
-    for (Py_ssize_t i = PyTuple_Size(inputs); i-- > 0;) {
-        PyObject *input = PyTuple_GetItem(inputs, i);
-        if (PyObject_TypeCheck(input, array_class))
-            device = &((array_object *)input)->device->head;
-        else if (!PyFloat_CheckExact(input) && !PyLong_CheckExact(input))
-            return NULL;
-    }
-    return device;
-}
-
-// The usual call, with nothing for the package to convert first. For any other it gives None.
-FUNCTION(apply_directly)
-{
-    int function;
-    PyObject *inputs;
-    PARSE("iO!", &function, &PyTuple_Type, &inputs);
-    PyObject *device = find_device(inputs);
-    if (!device) Py_RETURN_NONE;
-    target to;
-    return to_target(device, &to) ? apply(&to, function, inputs, NULL) : NULL;
+    PARSE("O&iO!i", to_target, &to, &function, &PyTuple_Type, &tuple, &options.type);
+    operand_list inputs;
+    if (!read_operands(tuple, &inputs)) return NULL;
+    PyObject *result = RUN(&to, ndcl_apply(to.stream, to.array, (ndcl_function)function,
+                                           inputs.count, inputs.at, &options));
+    end_operands(&inputs);
+    return result;
 }
 
 FUNCTION(reduction_name)
@@ -75,6 +44,30 @@ FUNCTION(reduce)
           &options.keep_axes, &options.type, &options.ddof);
     return RUN(&to,
                ndcl_reduce(to.stream, to.array, (ndcl_reduction)reduction, source, axes, &options));
+}
+
+FUNCTION(weighted_mean)
+{
+    target to;
+    ndcl_array source, weights;
+    ndcl_axes axes;
+    ndcl_weighted_mean_options options = {.size = sizeof options};
+    PARSE("O&O&O&O&p", to_target, &to, to_operand, &source, to_operand, &weights, to_axes, &axes,
+          &options.keep_axes);
+    return RUN(&to, ndcl_weighted_mean(to.stream, to.array, source, weights, axes, &options));
+}
+
+FUNCTION(find)
+{
+    target to;
+    ndcl_array source, threshold;
+    int comparison;
+    ndcl_axes axes;
+    ndcl_find_options options = {.size = sizeof options};
+    PARSE("O&O&iO&O&pp", to_target, &to, to_operand, &source, &comparison, to_operand, &threshold,
+          to_axes, &axes, &options.keep_axes, &options.last);
+    return RUN(&to, ndcl_find(to.stream, to.array, source, (ndcl_comparison)comparison, threshold,
+                              axes, &options));
 }
 
 FUNCTION(scan)
@@ -125,18 +118,19 @@ FUNCTION(fftshift)
                (is_inverse ? ndcl_ifftshift : ndcl_fftshift)(to.stream, to.array, source, axes));
 }
 
+FUNCTION(convolve)
+{
+    target to;
+    ndcl_array a, b;
+    ndcl_axes axes;
+    ndcl_convolve_options options = {.size = sizeof options};
+    PARSE("O&O&O&O&i", to_target, &to, to_operand, &a, to_operand, &b, to_axes, &axes,
+          &options.mode);
+    return RUN(&to, ndcl_convolve(to.stream, to.array, a, b, axes, &options));
+}
+
 PyMethodDef math_functions[] = {
-    LIST(function_name),
-    LIST(apply),
-    LIST(apply_directly),
-    LIST(reduction_name),
-    LIST(reduce),
-    LIST(scan),
-    LIST(matmul),
-    LIST(fft),
-    LIST(ifft),
-    LIST(rfft),
-    LIST(irfft),
-    LIST(fftshift),
-    {0},
+    LIST(function_name), LIST(apply),    LIST(reduction_name), LIST(reduce),   LIST(weighted_mean),
+    LIST(find),          LIST(convolve), LIST(scan),           LIST(matmul),   LIST(fft),
+    LIST(ifft),          LIST(rfft),     LIST(irfft),          LIST(fftshift), {0},
 };

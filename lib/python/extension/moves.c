@@ -13,9 +13,9 @@ FUNCTION(download)
     ndcl_array host;
     array_object *source;
     PARSE("O&O!", to_host, &host, array_class, &source);
-    PyThreadState *thread = PyEval_SaveThread();
-    const ndcl_status status = ndcl_download(current_stream(source->device), host, source->array);
-    PyEval_RestoreThread(thread);
+    target on;
+    if (!to_target(&source->device->head, &on) || !await_queue(on.queue)) return NULL;
+    const ndcl_status status = UNLOCKED(&on.thread, ndcl_download(on.stream, host, source->array));
     return status ? raise_after_wait(status) : Py_NewRef(Py_None);
 }
 
@@ -32,8 +32,28 @@ FUNCTION(copy_between)
     target to;
     array_object *source;
     PARSE("O&O!", to_target, &to, array_class, &source);
-    ndcl_stream *from = current_stream(source->device);
-    return RUN(&to, ndcl_copy_between(to.stream, to.array, from, source->array));
+    target from;
+    if (!to_target(&source->device->head, &from) || !await_queue(from.queue)) return NULL;
+    return RUN_WAITING(&to, ndcl_copy_between(to.stream, to.array, from.stream, source->array));
+}
+
+FUNCTION(reverse)
+{
+    target to;
+    ndcl_axes axes;
+    PARSE("O&O&", to_target, &to, to_axes, &axes);
+    return RUN(&to, ndcl_reverse(to.stream, to.array, axes));
+}
+
+// The array takes the view's shape, which other threads must see whole or not at all.
+FUNCTION(rearrange)
+{
+    target to;
+    ndcl_array view;
+    PARSE("O&O&", to_target, &to, to_operand, &view);
+    PyObject *result = RUN(&to, ndcl_rearrange(to.stream, &to.array, view));
+    if (result) to.given->array = to.array;
+    return result;
 }
 
 FUNCTION(roll)
@@ -75,6 +95,7 @@ FUNCTION(repeat)
     ndcl_array source, counts;
     int axis;
     PARSE("O&O&O&i", to_target, &to, to_operand, &source, to_operand, &counts, &axis);
+    if (counts.kind != NDCL_KIND_SCALAR && !await_queue(to.queue)) return NULL;
     return RUN(&to, ndcl_repeat(to.stream, to.array, source, counts, axis));
 }
 
@@ -105,6 +126,7 @@ FUNCTION(triangle)
 }
 
 PyMethodDef move_functions[] = {
-    LIST(upload), LIST(download), LIST(copy), LIST(copy_between), LIST(roll), LIST(join),
-    LIST(tile),   LIST(repeat),   LIST(pad),  LIST(triangle),     {0},
+    LIST(upload),  LIST(download),  LIST(copy),   LIST(copy_between), LIST(roll),
+    LIST(join),    LIST(tile),      LIST(repeat), LIST(pad),          LIST(triangle),
+    LIST(reverse), LIST(rearrange), {0},
 };

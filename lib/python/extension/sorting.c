@@ -33,7 +33,7 @@ FUNCTION(unique)
 {
     enum { EXTRAS = 3 };
     target to;
-    ndcl_array source, extras[EXTRAS];
+    ndcl_array source, extras[EXTRAS] = {0};
     int wants[EXTRAS];
     ndcl_unique_options options = {.size = sizeof options};
     PARSE("O&O&pppp", to_target, &to, to_operand, &source, &wants[0], &wants[1], &wants[2],
@@ -41,17 +41,21 @@ FUNCTION(unique)
     options.first_indices = wants[0] ? &extras[0] : NULL;
     options.inverse = wants[1] ? &extras[1] : NULL;
     options.counts = wants[2] ? &extras[2] : NULL;
-    PyObject *values = RUN(&to, ndcl_unique(to.stream, &to.made, source, &options));
-    if (!values) return NULL;
+    PyObject *values = RUN_WAITING(&to, ndcl_unique(to.stream, &to.made, source, &options));
+    return list_results(&to, values, EXTRAS, extras);
+}
 
-    PyObject *results = Py_BuildValue("[N]", values);
-    for (int i = 0; i < EXTRAS; i++) {
-        if (!wants[i]) continue;
-        PyObject *extra = wrap_owner(to.device, &extras[i]);
-        if (!extra || (results && PyList_Append(results, extra))) Py_CLEAR(results);
-        Py_XDECREF(extra);
-    }
-    return results;
+FUNCTION(top_k)
+{
+    target to;
+    ndcl_array source, indices = {0};
+    long long count;
+    int axis;
+    ndcl_top_options options = {.size = sizeof options};
+    PARSE("O&O&Lip", to_target, &to, to_operand, &source, &count, &axis, &options.smallest);
+    PyObject *values = RUN(
+        &to, ndcl_top_k(to.stream, to.array, ndcl_new(&indices), source, count, axis, &options));
+    return list_results(&to, values, 1, &indices);
 }
 
 FUNCTION(searchsorted)
@@ -72,5 +76,5 @@ FUNCTION(isin)
 }
 
 PyMethodDef sort_functions[] = {
-    LIST(sort), LIST(quantile), LIST(unique), LIST(searchsorted), LIST(isin), {0},
+    LIST(sort), LIST(quantile), LIST(unique), LIST(searchsorted), LIST(isin), LIST(top_k), {0},
 };

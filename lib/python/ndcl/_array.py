@@ -7,7 +7,7 @@ import operator
 import sys
 from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,34 +29,11 @@ if TYPE_CHECKING:
 
     from ._types import DType
 
-    Operator: TypeAlias = Callable[["ndarray", Any], "ndarray"]
-
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 _NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.lib.stride_tricks")
 _DLPACK_HOST, _DLPACK_OPENCL = 1, 4
 # Any other class, such as xarray's or Dask's, gets its turn to handle an operator.
 _OPERANDS = (_core.Array, float, int, complex, np.generic, np.ndarray, list, tuple)
-
-
-def _forward(name: str) -> Operator:
-    code = FUNCTIONS[name]
-
-    def method(self: ndarray, other: Any, /) -> Any:
-        return apply(code, (self, other)) if isinstance(other, _OPERANDS) else NotImplemented
-
-    return method
-
-
-def _operators(name: str) -> tuple[Operator, Operator, Operator]:
-    code = FUNCTIONS[name]
-
-    def reflected(self: ndarray, other: Any, /) -> Any:
-        return apply(code, (other, self)) if isinstance(other, _OPERANDS) else NotImplemented
-
-    def in_place(self: ndarray, other: Any, /) -> Any:
-        return apply(code, (self, other), self) if isinstance(other, _OPERANDS) else NotImplemented
-
-    return _forward(name), reflected, in_place
 
 
 def _unary(name: str) -> Callable[[ndarray], ndarray]:
@@ -81,7 +58,6 @@ class ndarray(_core.Array):
 
     __slots__ = ("__weakref__",)
     __module__ = "ndcl"
-    __hash__ = None  # type: ignore[assignment]
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -116,22 +92,20 @@ class ndarray(_core.Array):
     real = property(_elementwise.real)
     imag = property(_elementwise.imag)
 
-    __add__, __radd__, __iadd__ = _operators("add")
-    __sub__, __rsub__, __isub__ = _operators("subtract")
-    __mul__, __rmul__, __imul__ = _operators("multiply")
-    __truediv__, __rtruediv__, __itruediv__ = _operators("divide")
-    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("floor_divide")
-    __mod__, __rmod__, __imod__ = _operators("remainder")
-    __pow__, __rpow__, __ipow__ = _operators("power")
-    __and__, __rand__, __iand__ = _operators("bitwise_and")
-    __or__, __ror__, __ior__ = _operators("bitwise_or")
-    __xor__, __rxor__, __ixor__ = _operators("bitwise_xor")
-    __lshift__, __rlshift__, __ilshift__ = _operators("left_shift")
-    __rshift__, __rrshift__, __irshift__ = _operators("right_shift")
-    __eq__ = _forward("equal")  # type: ignore[assignment]
-    __ne__ = _forward("not_equal")  # type: ignore[assignment]
-    __lt__, __le__ = _forward("less"), _forward("less_equal")
-    __gt__, __ge__ = _forward("greater"), _forward("greater_equal")
+    def _operate(self, function: int, inputs: tuple[Any, Any], out: ndarray | None = None) -> Any:
+        """The extension has most operators, and calls this for their less usual inputs."""
+        is_ours = isinstance(inputs[0], _OPERANDS) and isinstance(inputs[1], _OPERANDS)
+        return apply(function, inputs, out) if is_ours else NotImplemented
+
+    def __pow__(self, other: Any, /) -> Any:
+        return self._operate(FUNCTIONS["power"], (self, other))
+
+    def __rpow__(self, other: Any, /) -> Any:
+        return self._operate(FUNCTIONS["power"], (other, self))
+
+    def __ipow__(self, other: Any, /) -> Any:
+        return self._operate(FUNCTIONS["power"], (self, other), self)
+
     __pos__, __neg__ = _unary("positive"), _unary("negative")
     __abs__, __invert__ = _unary("absolute"), _unary("invert")
 
@@ -311,8 +285,9 @@ class ndarray(_core.Array):
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         is_numpys = getattr(np, ufunc.__name__, None) is ufunc
-        function = _ours(ufunc.__name__) if is_numpys and method == "__call__" else None
-        if function is None or not all(isinstance(x, _OPERANDS) for x in inputs):
+        function = getattr(_ours(ufunc.__name__), method, None) if is_numpys else None
+        operands = (inputs[0], *inputs[2:]) if method == "at" else inputs
+        if function is None or not all(isinstance(x, _OPERANDS) for x in operands):
             return NotImplemented
         if "out" in options:
             (options["out"],) = options["out"]

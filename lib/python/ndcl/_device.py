@@ -46,8 +46,8 @@ class Device(_core.Device):
         return Device, (self.index,)
 
     def wait(self) -> None:
-        """Returns once all queued work has finished."""
-        _core.wait(self)
+        """Returns once all queued work has finished. In a stream's block, it is that stream's."""
+        _core.wait_for_current(self)
 
     def counters(self) -> dict[str, float]:
         """Totals of launches, and of programs compiled, loaded and rejected, with their times."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import numpy as np
 
@@ -28,6 +28,13 @@ if TYPE_CHECKING:
             self, x1: Any, x2: Any, /, out: ndarray | None = None, *, dtype: DType = None
         ) -> ndarray: ...
 
+    class Combining(Binary, Protocol):
+        """ndcl._ufuncs adds these."""
+
+        reduce: Callable[..., ndarray]
+        accumulate: Callable[..., ndarray]
+        at: Callable[..., None]
+
 
 def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int]:
     values = itertools.takewhile(name_of, itertools.count(first))
@@ -35,22 +42,33 @@ def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int
 
 
 FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
-_DIVIDE = FUNCTIONS["divide"]
+_DIVIDE, _POWER = FUNCTIONS["divide"], FUNCTIONS["power"]
 _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 
 
 def apply(
     function: int, inputs: tuple[Any, ...], out: ndarray | None = None, dtype: DType = None
 ) -> ndarray:
+    if function == _POWER:
+        _check_exponent(inputs[0], inputs[1], dtype)
+    if out is None and dtype is None:
+        result = _core.try_directly(function, *inputs)
+        if result is not NotImplemented:
+            return result
     try:
-        is_usual = out is None and dtype is None
-        result = _core.apply_directly(function, inputs) if is_usual else None
-        return _convert_and_apply(function, inputs, out, dtype) if result is None else result
+        return _convert_and_apply(function, inputs, out, dtype)
     except OverflowError:  # The library's untyped integers have only 64 bits.
         return _convert_and_apply(function, _type_integers(function, inputs), out, dtype)
     except TypeError:
         _type_integers(function, inputs)
         raise
+
+
+def _check_exponent(base: Any, exponent: Any, dtype: DType) -> None:
+    if not (isinstance(exponent, (int, np.integer)) and exponent < 0):
+        return
+    if result_type(operand(base) if dtype is None else dtype, exponent).kind == "i":
+        raise ValueError("an integer cannot be raised to a negative power")
 
 
 def _convert_and_apply(
@@ -102,9 +120,9 @@ def _binary(name: str) -> Binary:
     return function
 
 
-add = _binary("add")
+add = cast("Combining", _binary("add"))
 subtract = _binary("subtract")
-multiply = _binary("multiply")
+multiply = cast("Combining", _binary("multiply"))
 divide = true_divide = _binary("divide")
 floor_divide = _binary("floor_divide")
 remainder = mod = _binary("remainder")
@@ -124,8 +142,8 @@ bitwise_or = _binary("bitwise_or")
 bitwise_xor = _binary("bitwise_xor")
 left_shift = bitwise_left_shift = _binary("left_shift")
 right_shift = bitwise_right_shift = _binary("right_shift")
-minimum = _binary("minimum")
-maximum = _binary("maximum")
+minimum = cast("Combining", _binary("minimum"))
+maximum = cast("Combining", _binary("maximum"))
 fmin = _binary("fmin")
 fmax = _binary("fmax")
 copysign = _binary("copysign")
@@ -171,6 +189,8 @@ tanh = _unary("tanh")
 arcsinh = asinh = _unary("arcsinh")
 arccosh = acosh = _unary("arccosh")
 arctanh = atanh = _unary("arctanh")
+erf, erfc = _unary("erf"), _unary("erfc")
+erf.__doc__, erfc.__doc__ = "The error function.", "1 - erf(x), and accurate for a large x."
 conj = conjugate = _unary("conj")
 
 
@@ -212,6 +232,22 @@ def clip(x: ndarray, /, min: Any = None, max: Any = None, out: ndarray | None = 
     if min is None or max is None:
         return minimum(x, max, out) if min is None else maximum(x, min, out)
     return apply(FUNCTIONS["clip"], (x, min, max), out)
+
+
+def nan_to_num(
+    x: ndarray, /, *, nan: float = 0.0, posinf: float | None = None, neginf: float | None = None
+) -> ndarray:
+    """A copy with NaN and the infinities replaced, the latter by default with the type's limits."""
+    x = array(x)
+    if x.dtype.kind == "c":
+        re, im = (nan_to_num(p, nan=nan, posinf=posinf, neginf=neginf) for p in (x.real, x.imag))
+        return re + 1j * im
+    if x.dtype.kind != "f":
+        return x.copy()
+    highest = np.finfo(x.dtype).max
+    ends = (highest if posinf is None else posinf), (-highest if neginf is None else neginf)
+    for_nan, for_high, for_low = map(x.dtype.type, (nan, *ends))
+    return array(where(isnan(x), for_nan, where(isinf(x), where(x > 0, for_high, for_low), x)))
 
 
 def where(condition: ndarray, x1: Any = None, x2: Any = None, /) -> Any:

@@ -83,6 +83,13 @@ def asarray(
     return _core.upload(device, host)
 
 
+def new_array(
+    obj: Any, /, dtype: DType = None, *, device: DeviceLike = None, copy: bool | None = True
+) -> ndarray:
+    """As asarray, but by default a copy."""
+    return asarray(obj, dtype, device=device, copy=copy)
+
+
 def astype(x: ndarray, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> ndarray:
     """Converts the elements. A float saturates at an integer type's limits, and NaN becomes 0."""
     return asarray(x, np.dtype(dtype), device=device, copy=copy or None)

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_index
 
 from . import _core
 from ._exchange import array, host_array, operand, output
-from ._shapes import along
+from ._shapes import along, choose
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -161,20 +161,54 @@ def set_item(x: ndarray, key: Any, values: Any) -> None:
         _core.scatter(chosen.view, _values_for(x, values), chosen.indices, chosen.axes)
 
 
+def combine_at(x: ndarray, key: Any, values: Any, function: Any, reduction: int) -> None:
+    """A ufunc's `at`. Only arrays of indices can name an element twice."""
+    chosen = _resolve(x, key)
+    if isinstance(chosen, Selection) and not chosen.is_mask:
+        _core.scatter(chosen.view, operand(values), chosen.indices, chosen.axes, reduction)
+    else:
+        set_item(x, key, function(get_item(x, key), values))
+
+
 def take(
-    x: ndarray, indices: Any, /, axis: int | None = None, out: ndarray | None = None
+    x: ndarray,
+    indices: Any,
+    /,
+    axis: int | None = None,
+    out: ndarray | None = None,
+    mode: str = "raise",
 ) -> ndarray:
     """The elements at some indices along an axis, or without one, of the flattened array."""
     x, axis = along(x, axis)
+    code = choose("mode", mode, ("raise", "clip", "wrap"))
     indices = _read_item(np.asarray(indices) if np.isscalar(indices) else indices)
-    _check_bounds(indices, x.shape[normalize_axis_index(axis, x.ndim)])
-    return _core.gather(output(out, x.device), x, (indices,), axis)
+    if mode == "raise":
+        _check_bounds(indices, x.shape[normalize_axis_index(axis, x.ndim)])
+    return _core.gather(output(out, x.device), x, (indices,), axis, code)
 
 
 def take_along_axis(x: ndarray, indices: ndarray, /, axis: int = -1) -> ndarray:
     """The elements of each line along an axis at that line's own indices, such as argsort's."""
     x = array(x)
     return _core.take_along_axis(x.device, x, operand(indices), axis)
+
+
+def put_along_axis(x: ndarray, indices: ndarray, values: Any, /, axis: int) -> None:
+    """Writes the elements that take_along_axis would read."""
+    if not isinstance(x, _core.Array):
+        raise TypeError(f"only an ndcl array can be written, not {type(x).__name__}")
+    _core.put_along_axis(x, operand(indices), _values_for(x, values), axis)
+
+
+def argwhere(x: ndarray, /) -> ndarray:
+    """The indices of the elements that are not zero, in a row for each."""
+    x = array(x)
+    return _core.nonzero(x.device, x, True)
+
+
+def flatnonzero(x: ndarray, /) -> ndarray:
+    """The indices of the elements that are not zero, in the flattened array."""
+    return nonzero(array(x).ravel())[0]
 
 
 def nonzero(x: ndarray, /) -> tuple[ndarray, ...]:

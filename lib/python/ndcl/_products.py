@@ -10,10 +10,13 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from . import _core
 from ._exchange import arrays, output
+from ._shapes import choose
 from ._types import Shape
 
 if TYPE_CHECKING:
     from ._array import ndarray
+
+_MODES = ("full", "same", "valid")
 
 
 def matmul(x1: Any, x2: Any, /, out: ndarray | None = None) -> ndarray:
@@ -48,3 +51,30 @@ def dot(x1: Any, x2: Any, /) -> ndarray:
     """Sums products over the last axis of x1, and the last but one of x2 or its only one."""
     a, b = arrays(x1, x2)
     return tensordot(a, b, (-1, max(b.ndim - 2, 0))) if a.ndim and b.ndim else a * b
+
+
+def outer(x1: Any, x2: Any, /) -> ndarray:
+    """The product of each element of x1 with each of x2, as a matrix."""
+    a, b = arrays(x1, x2)
+    return a.reshape(-1, 1) * b.ravel()
+
+
+def convolve(x1: Any, x2: Any, /, mode: str = "full") -> ndarray:
+    """The convolution of two vectors: all of it, the middle ("same"), or the "valid" part."""
+    longer, shorter = sorted(_vectors(x1, x2), key=len, reverse=True)
+    return _core.convolve(longer.device, longer, shorter, 0, choose("mode", mode, _MODES))
+
+
+def correlate(x1: Any, x2: Any, /, mode: str = "valid") -> ndarray:
+    """The same with x2 flipped and conjugated."""
+    a, b = _vectors(x1, x2)
+    if len(a) < len(b):  # NumPy then takes the other middle of an even length.
+        return correlate(b, a, mode)[::-1].conj()
+    return convolve(a, b[::-1].conj(), mode)
+
+
+def _vectors(*values: Any) -> list[ndarray]:
+    vectors = [x if x.ndim else x[None] for x in arrays(*values)]
+    if any(x.ndim > 1 or x.size == 0 for x in vectors):
+        raise ValueError(f"expected vectors with elements, not shapes {[x.shape for x in vectors]}")
+    return vectors

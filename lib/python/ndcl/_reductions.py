@@ -8,8 +8,9 @@ import numpy as np
 
 from . import _core
 from ._creation import full_like
-from ._elementwise import describe, list_enum
-from ._exchange import array, host_array, output
+from ._device import device_of, fuse
+from ._elementwise import describe, isnan, list_enum, where
+from ._exchange import array, operand, output
 from ._shapes import along, broadcast_to, choose, concat
 from ._types import Axes, type_code
 
@@ -48,12 +49,11 @@ if TYPE_CHECKING:
         ) -> ndarray: ...
 
 
-_REDUCTIONS = list_enum(_core.reduction_name, _core.FIRST_REDUCTION)
+REDUCTIONS = list_enum(_core.reduction_name, _core.FIRST_REDUCTION)
 _REACH = "over some axes or by default all"
-_QUANTILE_METHODS = ("linear", "lower", "higher", "midpoint", "nearest")
 
 
-def _reduce(
+def reduce_by(
     name: str,
     x: Any,
     axis: Axes,
@@ -64,14 +64,14 @@ def _reduce(
 ) -> ndarray:
     x = array(x)
     target = output(out, x.device)
-    return _core.reduce(target, _REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
+    return _core.reduce(target, REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
 
 
 def _plain(name: str) -> Plain:
     def function(
         x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
     ) -> ndarray:
-        return _reduce(name, x, axis, out, keepdims)
+        return reduce_by(name, x, axis, out, keepdims)
 
     describe(function, name, _REACH)
     return function
@@ -86,7 +86,7 @@ def _typed(name: str) -> Typed:
         out: ndarray | None = None,
         keepdims: bool = False,
     ) -> ndarray:
-        return _reduce(name, x, axis, out, keepdims, dtype)
+        return reduce_by(name, x, axis, out, keepdims, dtype)
 
     describe(function, name, _REACH)
     return function
@@ -106,7 +106,7 @@ def _spread(name: str) -> Spread:
     ) -> ndarray:
         if ddof and correction:
             raise ValueError("ddof and correction are the same thing: give only one")
-        return _reduce(name, x, axis, out, keepdims, dtype, ddof or correction)
+        return reduce_by(name, x, axis, out, keepdims, dtype, ddof or correction)
 
     describe(function, name, _REACH)
     return function
@@ -133,8 +133,71 @@ nanstd: Spread = _spread("nanstd")
 amin, amax = min, max
 
 
+def _without_nan(x: Any, neutral: int) -> ndarray:
+    x = array(x)
+    return array(where(isnan(x), neutral, x)) if x.dtype.kind in "fc" else x
+
+
+@fuse
+def nanprod(
+    x: ndarray,
+    /,
+    axis: Axes = None,
+    dtype: DType = None,
+    out: ndarray | None = None,
+    keepdims: bool = False,
+) -> ndarray:
+    """The product of the elements that are not NaN."""
+    return prod(_without_nan(x, 1), axis, dtype, out, keepdims)
+
+
+def average(
+    x: ndarray, /, axis: Axes = None, weights: Any = None, *, keepdims: bool = False
+) -> ndarray:
+    """The mean with weights, which have x's shape or lie along the axes. NaN if they add up to 0."""
+    x = array(x, device_of(x, weights))
+    if weights is None:
+        return mean(x, axis, keepdims=keepdims)
+    return _core.weighted_mean(x.device, x, operand(weights), axis, keepdims)
+
+
+def _find(x: Any, test: str, threshold: Any, axis: Axes, keep: bool, last: bool) -> ndarray:
+    x = array(x, device_of(x, threshold))
+    comparison = 1 + choose("comparison", test, (">", ">=", "<", "<=", "==", "!="))
+    return _core.find(x.device, x, comparison, operand(threshold), axis, keep, last)
+
+
+def find_first(
+    x: ndarray,
+    /,
+    comparison: str = "!=",
+    threshold: Any = 0,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+) -> ndarray:
+    """The first index at which a comparison holds, or -1, as in find_first(x, ">", 3, axis=1).
+
+    It stops reading soon after a match. Over several axes, an index counts through them all.
+    """
+    return _find(x, comparison, threshold, axis, keepdims, last=False)
+
+
+def find_last(
+    x: ndarray,
+    /,
+    comparison: str = "!=",
+    threshold: Any = 0,
+    axis: Axes = None,
+    *,
+    keepdims: bool = False,
+) -> ndarray:
+    """As find_first, from the other end."""
+    return _find(x, comparison, threshold, axis, keepdims, last=True)
+
+
 def _index_of_number(name: str, x: Any, axis: Axes, out: ndarray | None, keep: bool) -> ndarray:
-    indices = _reduce(name, x, axis, out, keep)
+    indices = reduce_by(name, x, axis, out, keep)
     if indices.size and indices.min().item() < 0:
         raise ValueError(f"{name} met a line that is all NaN")
     return indices
@@ -154,74 +217,37 @@ def nanargmax(
     return _index_of_number("nanargmax", x, axis, out, keepdims)
 
 
-def _quantile(
-    x: Any, q: Any, axis: Axes, out: ndarray | None, keep: bool, method: str, skip_nan: bool
-) -> ndarray:
-    x = array(x)
-    q = q if q is None or type(q) in (int, float) else host_array(q)
-    code = choose("method", method, _QUANTILE_METHODS)
-    return _core.quantile(output(out, x.device), x, q, axis, keep, skip_nan, code)
-
-
-def median(
-    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
-) -> ndarray:
-    """The middle element, or the mean of the middle two."""
-    return _quantile(x, None, axis, out, keepdims, "linear", skip_nan=False)
-
-
-def nanmedian(
-    x: ndarray, /, axis: Axes = None, out: ndarray | None = None, *, keepdims: bool = False
-) -> ndarray:
-    """The median of the elements that are not NaN."""
-    return _quantile(x, None, axis, out, keepdims, "linear", skip_nan=True)
-
-
-def quantile(
-    x: ndarray,
-    /,
-    q: Any,
-    axis: Axes = None,
-    out: ndarray | None = None,
-    *,
-    method: str = "linear",
-    keepdims: bool = False,
-) -> ndarray:
-    """The value below which the share q of the elements lie. Several q make a first axis."""
-    return _quantile(x, q, axis, out, keepdims, method, skip_nan=False)
-
-
-def nanquantile(
-    x: ndarray,
-    /,
-    q: Any,
-    axis: Axes = None,
-    out: ndarray | None = None,
-    *,
-    method: str = "linear",
-    keepdims: bool = False,
-) -> ndarray:
-    """The quantiles of the elements that are not NaN."""
-    return _quantile(x, q, axis, out, keepdims, method, skip_nan=True)
-
-
-def _scan(name: str, x: Any, axis: int | None, dtype: DType, out: ndarray | None) -> ndarray:
+def scan_by(name: str, x: Any, axis: int | None, dtype: DType, out: ndarray | None) -> ndarray:
     x, axis = along(x, axis)
-    return _core.scan(output(out, x.device), _REDUCTIONS[name], x, axis, type_code(dtype))
+    return _core.scan(output(out, x.device), REDUCTIONS[name], x, axis, type_code(dtype))
 
 
 def cumsum(
     x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running sum along an axis, or without one, of the flattened array."""
-    return _scan("sum", x, axis, dtype, out)
+    return scan_by("sum", x, axis, dtype, out)
 
 
 def cumprod(
     x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
 ) -> ndarray:
     """The running product along an axis, or without one, of the flattened array."""
-    return _scan("prod", x, axis, dtype, out)
+    return scan_by("prod", x, axis, dtype, out)
+
+
+def nancumsum(
+    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
+) -> ndarray:
+    """As cumsum, with NaN as 0."""
+    return cumsum(_without_nan(x, 0), axis, dtype, out)
+
+
+def nancumprod(
+    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
+) -> ndarray:
+    """As cumprod, with NaN as 1."""
+    return cumprod(_without_nan(x, 1), axis, dtype, out)
 
 
 def _one_thick(x: ndarray, axis: int) -> list[int]:
@@ -234,7 +260,7 @@ def _cumulative(name: str, x: Any, axis: int | None, dtype: DType, first: int | 
     x = array(x)
     if axis is None and x.ndim > 1:
         raise ValueError("an array with several axes needs an axis")
-    totals = _scan(name, x, axis, dtype, None)
+    totals = scan_by(name, x, axis, dtype, None)
     if first is None:
         return totals
     return concat(

@@ -72,6 +72,16 @@ def flip(x: ndarray, /, axis: Axes = None) -> ndarray:
     return _core.flip(array(x), axis)
 
 
+def flipud(x: ndarray, /) -> ndarray:
+    """A view that runs backwards along the first axis."""
+    return flip(x, 0)
+
+
+def fliplr(x: ndarray, /) -> ndarray:
+    """A view that runs backwards along the second axis."""
+    return flip(x, 1)
+
+
 def rot90(x: ndarray, /, k: int = 1, axes: Sequence[int] = (0, 1)) -> ndarray:
     """A view turned by k quarters, from the first of the axes towards the second."""
     return _core.rot90(array(x), k % 4, axes)

@@ -42,6 +42,12 @@ def type_code(dtype: DType) -> int:
     return code
 
 
+def type_name(dtype: DType) -> str:
+    """The library's name for a type, such as "f32"."""
+    known = DTYPES[type_code(np.dtype(dtype))]
+    return "bool" if known.kind == "b" else f"{known.kind}{8 * known.itemsize}"
+
+
 def default_type(kind: str, device: Device) -> np.dtype[Any]:
     """What Python's numbers of a kind become. A device may lack double precision."""
     if kind in "fc" and not device.has_fp64:

@@ -174,6 +174,7 @@ static exit_status check_typed(trial *t)
 const algorithm typed_algorithms[] = {
     {"apply.bytes", TYPED(NDCL_MULTIPLY, .types = {NDCL_U8, NDCL_F32}), SHAPE(1 << 27)},
     {"apply.doubles", TYPED(NDCL_ADD, .types = {NDCL_F32, NDCL_F64}), SHAPE(1 << 26)},
+    {"apply.small", TYPED(NDCL_ADD, .types = {NDCL_F32, NDCL_F32}), SHAPE(1000)},
     {"apply.outer", TYPED(NDCL_ADD, {NDCL_F32, NDCL_F32}, .repeated = {AXIS(1), AXIS(0)}),
      SHAPE(8192, 5001, 3)},
     {"apply.rows", TYPED(NDCL_ADD, {NDCL_F32, NDCL_F32}, .repeated = {0, AXIS(0)}),
