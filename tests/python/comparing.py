@@ -12,7 +12,7 @@ import pytest
 def python(text, **options):
     command = [sys.executable, "-c", text]
     done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
 
 

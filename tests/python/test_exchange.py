@@ -1,4 +1,5 @@
 import copy
+import ctypes
 import pickle
 
 import ndcl
@@ -77,6 +78,21 @@ def test_a_dlpack_capsule_holds_the_buffer_until_it_is_dropped(version):
     assert ('"dltensor_versioned"' if version else '"dltensor"') in repr(capsule)
     assert device.memory_stats()["in_use"] > before
     del capsule
+    assert device.memory_stats()["in_use"] == before
+
+
+@pytest.mark.parametrize("renames", [True, False])
+def test_a_consumer_may_run_the_deleter_whether_or_not_it_renames_the_capsule(renames):
+    device, api = ndcl.Device(), ctypes.PyDLL(None)
+    before = device.memory_stats()["in_use"]
+    capsule = ctypes.py_object(ndcl.asarray(counting((3,))).__dlpack__(max_version=(1, 0)))
+    api.PyCapsule_GetPointer.restype = ctypes.POINTER(ctypes.c_void_p * 3)
+    tensor = api.PyCapsule_GetPointer(capsule, b"dltensor_versioned")
+    if renames:
+        api.PyCapsule_SetName(capsule, b"used_dltensor_versioned")
+        del capsule
+    assert device.memory_stats()["in_use"] > before
+    ctypes.CFUNCTYPE(None, ctypes.c_void_p)(tensor.contents[2])(tensor)
     assert device.memory_stats()["in_use"] == before
 
 

@@ -91,6 +91,8 @@ def test_ctrl_c_interrupts_each_kind_of_wait_and_the_work_goes_on(alarm_is_ctrl_
         lambda x: ndcl.Event().wait(),
         np.asarray,
         ndcl.nonzero,
+        lambda x: x + HOST,
+        lambda x: ndcl.asarray(HOST),
         queue_many,
     ]
     # Devices differ in speed, so the work grows until it outlasts the alarms.

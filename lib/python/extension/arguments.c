@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+// An operand of the call in hand is on the host, so that the call will wait to upload it.
+static _Thread_local bool will_upload;
+
 static int refuse(PyObject *exception, const char *message)
 {
     PyErr_SetString(exception, message);
@@ -36,7 +39,9 @@ int to_target(PyObject *object, void *address)
 bool keep_pace(const target *to)
 {
     enum { MOST_CALLS_AHEAD = 1024 };
-    return to->queue->queued - to->queue->finished < MOST_CALLS_AHEAD || await_queue(to->queue);
+    const bool waits = will_upload || to->queue->queued - to->queue->finished >= MOST_CALLS_AHEAD;
+    will_upload = false;
+    return !waits || await_queue(to->queue);
 }
 
 PyObject *finish_call(target *to, ndcl_status status)
@@ -109,7 +114,7 @@ int to_host(PyObject *object, void *address)
     return succeeded;
 }
 
-int to_operand(PyObject *object, void *address)
+int to_carried(PyObject *object, void *address)
 {
     ndcl_array *operand = address;
     if (PyObject_TypeCheck(object, array_class)) {
@@ -131,6 +136,13 @@ int to_operand(PyObject *object, void *address)
         if (operand->kind == NDCL_KIND_HOST && operand->rank == 0)
             *operand = ndcl_scalar((ndcl_type)operand->type, operand->payload.host);
     }
+    return 1;
+}
+
+int to_operand(PyObject *object, void *address)
+{
+    if (!to_carried(object, address)) return 0;
+    if (((ndcl_array *)address)->kind == NDCL_KIND_HOST) will_upload = true;
     return 1;
 }
 

@@ -111,6 +111,7 @@ typedef struct {
 // Converters for PyArg_ParseTuple's "O&".
 int to_target(PyObject *object, void *address);
 int to_operand(PyObject *object, void *address); // An array, a buffer, a number, or None for unset.
+int to_carried(PyObject *object, void *address); // The same, if a buffer may need no upload.
 int to_host(PyObject *object, void *address);
 int to_shape(PyObject *object, void *address);
 int to_axes(PyObject *object, void *address); // None is all.

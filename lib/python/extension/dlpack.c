@@ -1,12 +1,18 @@
 #include "python/extension/binding.h"
 
 #include <ndcl_dlpack.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 
-// As much of DLPack's structs as leads to their deleters. Both layouts are frozen.
+// As much of DLPack's structs as leads to their last two fields. Both layouts are frozen.
+typedef struct {
+    void *context;
+    void (*deleter)(void *tensor);
+} manager;
+
 struct DLManagedTensorVersioned {
     uint32_t version[2];
-    void *context;
-    void (*deleter)(struct DLManagedTensorVersioned *self);
+    manager owner;
 };
 
 struct DLManagedTensor {
@@ -14,26 +20,70 @@ struct DLManagedTensor {
     int32_t device[2], rank, type;
     int64_t *shape, *strides;
     uint64_t byte_offset;
-    void *context;
-    void (*deleter)(struct DLManagedTensor *self);
+    manager owner;
 };
 
-static const char plain_name[] = "dltensor", versioned_name[] = "dltensor_versioned";
+// A consumer should rename the capsule when it takes the tensor over. But PyTorch, when it refuses
+// a device, runs the deleter and does not. So this outlives the tensor, to tell the capsule.
+typedef struct {
+    manager library;
+    atomic_bool is_deleted;
+    atomic_int users; // The tensor and the capsule.
+} watch;
 
-static void delete_tensor(void *tensor, bool is_versioned)
+static void stop_using(watch *shared)
 {
-    if (is_versioned)
-        ((struct DLManagedTensorVersioned *)tensor)->deleter(tensor);
-    else
-        ((struct DLManagedTensor *)tensor)->deleter(tensor);
+    if (--shared->users == 0) free(shared);
 }
 
-// A consumer renames the capsule when it takes the tensor over.
+static void delete_watched(void *tensor, manager *owner)
+{
+    watch *shared = owner->context;
+    shared->is_deleted = true;
+    *owner = shared->library;
+    shared->library.deleter(tensor);
+    stop_using(shared);
+}
+
+static void delete_plain(void *tensor)
+{
+    delete_watched(tensor, &((struct DLManagedTensor *)tensor)->owner);
+}
+
+static void delete_versioned(void *tensor)
+{
+    delete_watched(tensor, &((struct DLManagedTensorVersioned *)tensor)->owner);
+}
+
+static const struct {
+    const char *name;
+    void (*deleter)(void *tensor);
+} forms[] = {{"dltensor", delete_plain}, {"dltensor_versioned", delete_versioned}};
+
 static void destroy_capsule(PyObject *capsule)
 {
-    const bool is_versioned = PyCapsule_IsValid(capsule, versioned_name);
-    if (is_versioned || PyCapsule_IsValid(capsule, plain_name))
-        delete_tensor(PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule)), is_versioned);
+    watch *shared = PyCapsule_GetContext(capsule);
+    for (int form = 0; form < 2 && !shared->is_deleted; form++) {
+        if (PyCapsule_IsValid(capsule, forms[form].name))
+            forms[form].deleter(PyCapsule_GetPointer(capsule, forms[form].name));
+    }
+    stop_using(shared); // NOLINT(clang-analyzer-unix.Malloc): the capsule was still a user.
+}
+
+static PyObject *wrap_tensor(void *tensor, manager *owner, bool is_versioned)
+{
+    watch *shared = malloc(sizeof *shared);
+    PyObject *capsule = shared ? PyCapsule_New(tensor, forms[is_versioned].name, destroy_capsule)
+                               : PyErr_NoMemory();
+    if (!capsule) {
+        free(shared);
+        owner->deleter(tensor);
+        return NULL;
+    }
+    *shared = (watch){*owner, .users = 2};
+    *owner = (manager){shared, forms[is_versioned].deleter};
+    PyCapsule_SetContext(capsule, shared);
+    return capsule;
 }
 
 FUNCTION(export_dlpack)
@@ -50,12 +100,8 @@ FUNCTION(export_dlpack)
                         ? ndcl_export_dlpack_versioned(on.stream, &versioned, source->array, NULL)
                         : ndcl_export_dlpack(on.stream, &plain, source->array, NULL));
     if (status) return raise_after_wait(status);
-
-    void *tensor = is_versioned ? (void *)versioned : (void *)plain;
-    PyObject *capsule =
-        PyCapsule_New(tensor, is_versioned ? versioned_name : plain_name, destroy_capsule);
-    if (!capsule) delete_tensor(tensor, is_versioned);
-    return capsule;
+    return is_versioned ? wrap_tensor(versioned, &versioned->owner, true)
+                        : wrap_tensor(plain, &plain->owner, false);
 }
 
 PyMethodDef dlpack_functions[] = {LIST(export_dlpack), {0}};

@@ -93,7 +93,7 @@ static int to_call(PyObject *object, void *address)
             if (!to_target(given, &to)) return 0;
             *argument = to.array;
             if (!to.given) argument->payload.result = made;
-        } else if (!to_operand(given, argument)) {
+        } else if (!to_carried(given, argument)) {
             return 0;
         }
     }

@@ -5,7 +5,7 @@ FUNCTION(upload)
     target to;
     ndcl_array host;
     PARSE("O&O&", to_target, &to, to_host, &host);
-    return RUN(&to, ndcl_upload(to.stream, to.array, host));
+    return RUN_WAITING(&to, ndcl_upload(to.stream, to.array, host));
 }
 
 FUNCTION(download)

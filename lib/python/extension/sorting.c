@@ -21,7 +21,7 @@ FUNCTION(quantile)
     ndcl_array source, q;
     ndcl_axes axes;
     ndcl_quantile_options options = {.size = sizeof options};
-    PARSE("O&O&O&O&ppi", to_target, &to, to_operand, &source, to_operand, &q, to_axes, &axes,
+    PARSE("O&O&O&O&ppi", to_target, &to, to_operand, &source, to_carried, &q, to_axes, &axes,
           &options.keep_axes, &options.skip_nan, &options.method);
     if (q.kind == NDCL_KIND_UNSET)
         return RUN(&to, ndcl_median(to.stream, to.array, source, axes, &options));

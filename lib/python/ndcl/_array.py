@@ -98,6 +98,9 @@ class ndarray(_core.Array):
         return apply(function, inputs, out) if is_ours else NotImplemented
 
     def __pow__(self, other: Any, /) -> Any:
+        # A kernel takes an exponent as an argument, and so has to test it for each element.
+        if type(other) is int and other == 2 and self.dtype.kind != "b":
+            return _elementwise.square(self)
         return self._operate(FUNCTIONS["power"], (self, other))
 
     def __rpow__(self, other: Any, /) -> Any:
