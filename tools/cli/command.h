@@ -16,6 +16,8 @@ typedef enum { SUCCEEDED = 0, FAILED = 1, WRONG_CALL = 2 } exit_status;
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+#define MIB ((int64_t)1 << 20)
+
 static inline int64_t lesser(int64_t a, int64_t b)
 {
     return a < b ? a : b;

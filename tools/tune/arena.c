@@ -5,8 +5,6 @@
 #include <ndcl_opencl.h>
 #include <ndcl_scope.h>
 
-#define MIB ((int64_t)1 << 20)
-
 // A result may be this many times as large as its source, as the indices of f32 keys are.
 enum { MOST_GROWTH = 2 };
 

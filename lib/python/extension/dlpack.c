@@ -73,12 +73,12 @@ static void destroy_capsule(PyObject *capsule)
 static PyObject *wrap_tensor(void *tensor, manager *owner, bool is_versioned)
 {
     watch *shared = malloc(sizeof *shared);
-    PyObject *capsule = shared ? PyCapsule_New(tensor, forms[is_versioned].name, destroy_capsule)
-                               : PyErr_NoMemory();
+    PyObject *capsule =
+        shared ? PyCapsule_New(tensor, forms[is_versioned].name, destroy_capsule) : NULL;
     if (!capsule) {
         free(shared);
         owner->deleter(tensor);
-        return NULL;
+        return PyErr_NoMemory();
     }
     *shared = (watch){*owner, .users = 2};
     *owner = (manager){shared, forms[is_versioned].deleter};

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define MIB ((int64_t)1 << 20)
-
 static void choose_sizes(const ndcl_device_info *info, pool *memory)
 {
     const int64_t allowed = lesser((int64_t)info->max_allocation, (int64_t)info->memory / 4);

@@ -80,7 +80,7 @@ static exit_status prune(const request *asked)
     const ndcl_status status = ndcl_prune_cache(&asked->open, &done);
     if (status == NDCL_ERROR_ARGUMENT) return FAIL(WRONG_CALL, "%s", ndcl_last_error());
     TRY(checked(status));
-    const double mib = 1 << 20;
+    const double mib = MIB;
     printf("removed %" PRIu64 " entries (%.1f MiB), kept %" PRIu64 " (%.1f MiB)\n", done.removed,
            (double)done.removed_bytes / mib, done.kept, (double)done.kept_bytes / mib);
     return SUCCEEDED;

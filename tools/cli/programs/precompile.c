@@ -128,7 +128,7 @@ static exit_status precompile_all(const task *job)
     TRY(share_out(job, &sum));
 
     const int total = sum.opening.total, missing = total - sum.compiled - sum.present;
-    const double mib = (double)sum.bytes / (1 << 20);
+    const double mib = (double)sum.bytes / MIB;
     printf("%d programs for %s: %d compiled, %d present, %d missing; %.1f MiB in %s; %.1f s\n",
            total, sum.opening.text, sum.compiled, sum.present, missing, mib, cache.directory,
            (now_ms() - start) / 1e3);
