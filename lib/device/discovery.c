@@ -137,13 +137,31 @@ static ndcl_status explain_absence(void)
                 found.empty_platform);
 }
 
+// At its first call, an older Khronos loader splits these lists in the environment itself. A
+// child process would inherit only their first items, and so lose drivers.
+static cl_int list_platforms(cl_platform_id platforms[MAX_PLATFORMS], cl_uint *count)
+{
+    char *const lists[] = {getenv("OCL_ICD_FILENAMES"), getenv("OPENCL_LAYERS")};
+    size_t lengths[COUNT_OF(lists)];
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        lengths[i] = lists[i] ? strlen(lists[i]) : 0;
+
+    const cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, count);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t at = 0; at < lengths[i]; at++) {
+            if (!lists[i][at]) lists[i][at] = ':';
+        }
+    }
+    return code;
+}
+
 static ndcl_status survey_platforms(void)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     found.count = 0;
     TRY(load_opencl());
-    note_answer(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
+    note_answer(list_platforms(platforms, &count));
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         add_platform(platforms[i]);
     TRY(check_answers());

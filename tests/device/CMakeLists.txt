@@ -2,6 +2,7 @@ target_link_options(device.vendors PRIVATE
                     LINKER:--wrap=clGetPlatformInfo,--wrap=clGetDeviceInfo,--wrap=clCreateBuffer)
 target_link_options(device.transfers PRIVATE
                     LINKER:--wrap=clEnqueueMapBuffer,--wrap=clEnqueueWriteBuffer)
+target_link_options(device.environment PRIVATE LINKER:--wrap=clGetPlatformIDs)
 
 # For tools/check-drivers.
 add_executable(misbehave misbehave.c)

@@ -9,7 +9,8 @@ list(REMOVE_ITEM programs
      runtime/programs/test_shipped_kernels.c runtime/test_stale.c scope/test_programs.c
      store/test_claim.c store/test_manifest_file.c store/test_store.c
      # They need other libraries, or mocks of them.
-     call/test_no_allocation.c device/test_stand_in.c device/test_transfers.c device/test_vendors.c
+     call/test_no_allocation.c device/test_environment.c
+     device/test_stand_in.c device/test_transfers.c device/test_vendors.c
      families/matmul/test_clblast.c families/matmul/test_clblast_tuning.c
      families/matmul/test_fake_clblast.c interop/test_dlpack.c runtime/memory/test_full_device.c
      runtime/programs/test_native.c
