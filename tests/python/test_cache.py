@@ -54,7 +54,7 @@ def test_what_is_not_known_is_named(tmp_path):
         ndcl.cache.prepare(["no.such"])
     with pytest.raises(ValueError, match="summ"):
         ndcl.cache.builtins(["summ"], [np.float32])
-    with pytest.raises(OSError, match="absent"):
+    with pytest.raises(FileNotFoundError, match="absent"):
         ndcl.cache.read_manifest(tmp_path / "absent")
     with pytest.raises(ValueError, match="lots"):
         ndcl.cache.prune("lots")

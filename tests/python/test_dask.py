@@ -1,3 +1,5 @@
+import os
+
 import dask.array as da
 import ndcl
 import ndcl.dask
@@ -5,15 +7,28 @@ import pytest
 from comparing import assert_same, counting
 from distributed import Client
 
+QUICK = [
+    "(a + x).T.rechunk((6, 2))",
+    "(x + a).sum(0)",
+    "da.einsum('ij,kj', a, a)",
+    "da.ones_like(a)",
+]
+SLOW = [
+    "a.max(0) + a.min() + a.argmax()",
+    "a.map_overlap(lambda chunk: chunk + 1, 1, boundary=0)",
+    "da.tril(a) + da.isin(a, [1, 2])",
+    "da.topk(a, 2)",
+    "da.cov(a)",
+    "(a.__setitem__(a > 7, 0), a.__setitem__((slice(3, 5), 1), 9), a)[-1]",
+]
 
-@pytest.mark.parametrize(
-    "text", ["(a + x).T.rechunk((6, 2))", "(x + a).sum(0)", "da.einsum('ij,kj', a, a)"]
-)
+
+@pytest.mark.parametrize("text", QUICK + SLOW * (os.environ.get("NDCL_TEST_FULL") == "1"))
 def test_chunks_stay_on_the_device(text):
     def run(x):
         return eval(text, {"a": da.from_array(x, chunks=(4, 3)), "x": x, "da": da}).compute()
 
-    assert_same(run(ndcl.asarray(counting((8, 6)))), run(counting((8, 6))))
+    assert_same(run(ndcl.asarray(counting((8, 6)))), run(counting((8, 6))), rtol=1e-6)
 
 
 def test_each_worker_and_its_successor_has_a_device_of_its_own(monkeypatch, tmp_path):

@@ -2,6 +2,7 @@ import inspect
 import math
 import operator
 import os
+import pickle
 
 import ndcl
 import numpy as np
@@ -41,6 +42,11 @@ xp.dot(x, x[0, 0]); xp.asarray([np.ndim(x), np.size(x), np.size(x, 1), *np.shape
 x[np.zeros(0, bool)]; x[:, np.zeros((3, 0), bool)]; x[np.zeros((1, 0), bool)]; x[False]
 xp.fft.fftshift(x); xp.fft.ifftshift(x, 1); xp.fft.fft(x, 0); xp.fft.fft(x, norm="none")
 xp.flipud(x); xp.fliplr(x); xp.fliplr(x[0, 0]); xp.array(x); xp.add.reduce(x); np.add.reduce(x, None)
+x.reshape(4, 6, order="F"); x.flatten("F"); xp.array([], "f4", ndmin=2); xp.zeros_like(x, order="C")
+xp.ascontiguousarray(x[:, ::2]); xp.asarray(xp.ascontiguousarray(x.T).strides); x.astype(int, casting="safe")
+xp.split(x, 2, 2); xp.split(x, 3); xp.array_split(x, 3, -1); xp.split(x, [1, 9], 1); xp.array_split(x, 0)
+xp.column_stack([x[0], x[0, :, 0]]); xp.append(x, x[0]); xp.atleast_2d(x[0, 0], x); xp.atleast_1d(x[0, 0, 0])
+xp.diag(x[0], 1); xp.diag(x[0, 0], -2); xp.diag(x); xp.trace(x, 1, 1, 2); xp.partition(x, 4); xp.average(x, None, x[0])
 xp.asarray([2]) ** -1; xp.power(xp.asarray([2]), np.int8(-1)); xp.convolve(x, x); xp.bincount(x)
 xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
 """
@@ -77,6 +83,16 @@ xp.take(x, [9, -1], 1, mode="clip"); xp.take(x, [9, -5], 1, mode="wrap"); xp.max
 np.multiply.reduce(x, 1); xp.minimum.reduce(x, (0, 2), keepdims=True); np.add.accumulate(x)
 [xp.convolve(x.ravel()[:n], x[0, 0], m) for n in (1, 2, 3, 4, 7) for m in ("full", "same", "valid")]
 [xp.correlate(x.ravel()[:n], x[1, 0] + 1j, m) for n in (1, 2, 3, 4, 7) for m in ("full", "same", "valid")]
+xp.average(x, (2, 0), x[:, 0].T ** 2); xp.average(x[0], (1, 0), x[0].T ** 2); xp.ptp(x, 1); xp.deg2rad(x)
+xp.ravel_multi_index(xp.nonzero(x), x.shape); xp.ravel_multi_index(xp.nonzero(x), (2, 2, 2))
+xp.degrees(x.astype(int)); xp.unravel_index(x.argmax(), x.shape); xp.unravel_index(x.astype(int), 9)
+xp.gradient(x); xp.gradient(x, 0.5, axis=1, edge_order=2); xp.gradient(x, edge_order=2); xp.gradient(x / x, axis=2)
+xp.gradient(x.astype(int), 2, [0, 1, 5, 6], axis=(1, 2), edge_order=2); xp.gradient(x, [1, 2, 4], axis=1)
+xp.interp(x, [-3, 0, 1, 4], x[0, 0]); xp.interp(x / x * x, [0, 3], [1j, 2], -1, 7); xp.interp(x, [1], [2])
+xp.digitize(x, [-1, 0, 3]); xp.digitize(x, [3, 0, -1], True); xp.digitize(x, [0, 2, 1]); xp.partition(x, [0, 1, 2, 3])
+np.linalg.norm(x); xp.linalg.norm(x, "fro", (0, 2), True); [xp.linalg.norm(x, n, 1) for n in (0, 1, 3, xp.inf)]
+xp.fft.fft2(x); xp.fft.irfft2(xp.fft.rfft2(x)); xp.isin(x, [1], True); xp.asarray(round(x.mean(), 2), "f4")
+xp.convolve(xp.where(xp.arange(9999) == 5, xp.nan, 1), xp.ones(999)); (xp.copyto(x, 2), x)[1]; xp.copyto(x, 1j)
 xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6)
 """
 CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
@@ -151,10 +167,14 @@ def test_reductions_take_any_axes(shape, keepdims, data):
     compare(lambda xp, x: x.sum(axes, keepdims=keepdims), counting(shape))
 
 
-def test_every_public_function_has_a_docstring():
+def test_every_public_function_has_a_docstring_and_can_be_pickled():
     public = [
-        getattr(module, name) for module in (ndcl, ndcl.fft, ndcl.cache) for name in module.__all__
+        getattr(module, name)
+        for module in (ndcl, ndcl.fft, ndcl.cache, ndcl.linalg)
+        for name in module.__all__
     ]
     functions = [function for function in public if inspect.isfunction(function)]
     assert len(functions) > 100
     assert [function.__name__ for function in functions if not function.__doc__] == []
+    for function in *functions, ndcl.add.reduce:
+        assert pickle.loads(pickle.dumps(function)) is function

@@ -1,3 +1,5 @@
+import pickle
+
 import ndcl
 import numpy as np
 import pytest
@@ -16,7 +18,7 @@ def test_a_map_takes_its_inputs_in_order_and_returns_its_outputs():
     expected = HOST - 0.5, 2 * HOST + np.float32([0, 1, 2, 3])
     assert_same(split(x, total, 0.5), expected)
     high = ndcl.empty_like(x)
-    results = split(HOST, total, 0.5, out=(None, high))
+    results = pickle.loads(pickle.dumps(split))(HOST, total, 0.5, out=(None, high))
     assert results[1] is high
     assert_same([*results, total], [*expected, 2 * HOST])
 
@@ -27,7 +29,7 @@ def test_a_wrong_call_or_definition_names_its_cause():
         split(x, x)
     with pytest.raises(TypeError, match="takes 2 outputs, but was given 1"):
         split(x, x, 1, out=x)
-    with pytest.raises(TypeError, match="inout needs an ndcl array"):
+    with pytest.raises(TypeError, match="inout must be an ndcl array, not numpy.ndarray"):
         split(x, HOST, 1)
     with pytest.raises(TypeError, match="f64"):
         split(HOST.astype(float), x, 1)

@@ -31,3 +31,16 @@ def test_a_permutation_moves_whole_rows():
     rows = np.arange(100, dtype=np.float32).reshape(50, 2)
     shuffled = ndcl.random.default_rng(7).permutation(rows).tolist()
     assert shuffled != rows.tolist() == sorted(shuffled)
+
+
+@pytest.mark.skipif(os.environ.get("NDCL_TEST_FULL") != "1", reason="needs --full")
+def test_a_choice_follows_its_probabilities_and_repeats_only_if_asked():
+    generator, p = ndcl.random.default_rng(7), [0.1, 0, 0.6, 0.3]
+    counts = np.bincount(np.asarray(generator.choice(4, 100_000, p=p)))
+    assert counts / 100_000 == pytest.approx(p, abs=0.01) and counts[1] == 0
+    assert sorted(generator.choice([5, 6, 7, 8], 3, False, p).tolist()) == [5, 7, 8]
+    firsts = [generator.choice(4, 2, False, p)[0].item() for _ in range(1000)]
+    assert np.bincount(firsts) / 1000 == pytest.approx(p, abs=0.06)
+    assert len(set(generator.choice(50, (5, 8), replace=False).ravel().tolist())) == 40
+    with pytest.raises(ValueError, match="add up to 1"):
+        generator.choice(2, p=[0.5, 0.6])

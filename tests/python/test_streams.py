@@ -1,3 +1,4 @@
+import functools
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,8 @@ SLOW_COPY = (
 )
 slow_copy = ndcl.MapKernel(*SLOW_COPY)
 SOME_MS = 2_000_000
+# Devices differ in speed, so the work grows until it outlasts the alarms.
+GROWING = 16 * SOME_MS * 4 ** np.arange(4)
 HOST = counting((1,))
 
 
@@ -82,6 +85,9 @@ def is_interrupted_early(wait, x, end):
         time.sleep(1)
     except KeyboardInterrupt:
         pass
+    if end is None:
+        end = ndcl.Event()
+        time.sleep(0.01)  # For the event itself to pass.
     return not end.is_done()
 
 
@@ -95,8 +101,7 @@ def test_ctrl_c_interrupts_each_kind_of_wait_and_the_work_goes_on(alarm_is_ctrl_
         lambda x: ndcl.asarray(HOST),
         queue_many,
     ]
-    # Devices differ in speed, so the work grows until it outlasts the alarms.
-    for rounds in 16 * SOME_MS * 4 ** np.arange(4):
+    for rounds in GROWING:
         x = slow_copy(HOST, int(rounds))
         end = ndcl.Event()
         waits = [wait for wait in waits if not is_interrupted_early(wait, x, end)]
@@ -104,3 +109,12 @@ def test_ctrl_c_interrupts_each_kind_of_wait_and_the_work_goes_on(alarm_is_ctrl_
         if not waits:
             break
     assert waits == []
+
+
+@pytest.mark.parametrize("wait", [np.asarray, lambda x: x.device.wait()])
+def test_ctrl_c_interrupts_a_wait_for_work_that_a_fused_function_held_back(alarm_is_ctrl_c, wait):
+    x, fused = ndcl.asarray(HOST), ndcl.fuse(lambda x, rounds: wait(slow_copy(x, rounds)))
+    fused(x, 1)
+    calls = (functools.partial(fused, rounds=int(rounds)) for rounds in GROWING)
+    assert any(is_interrupted_early(call, x, None) for call in calls)
+    x.device.wait()

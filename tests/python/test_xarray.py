@@ -1,6 +1,7 @@
 import os
 
 import ndcl
+import ndcl.dask
 import numpy as np
 import pytest
 import xarray as xr
@@ -17,6 +18,9 @@ SLOW = [
     "a.std('time') + a.median('time') + a.max('time')",
     "a.where(a > 0.5).sum('lon')",
     "a.argmax('lon')",
+    "np.deg2rad(a).differentiate('lat')",
+    "a.chunk(time=6).rolling(time=3).max().compute()",
+    "a.chunk(time=6).sum('time', min_count=1).compute()",
     "a.cumsum('time') + a.prod('lon')",
     "a.quantile([0.1, 0.5], 'time')",
 ]

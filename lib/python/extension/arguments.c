@@ -53,6 +53,21 @@ PyObject *finish_call(target *to, ndcl_status status)
     return wrap_owner(to->device, &to->made);
 }
 
+// A download of no elements does that, and does not wait.
+bool await_array(target *on, ndcl_array array)
+{
+    if (on->stream != on->queue->handle) {
+        const ndcl_array nowhere = ndcl_host(&array, (ndcl_type)array.type, NDCL_SHAPE(0));
+        array.rank = 1;
+        array.shape[0] = 0;
+        const ndcl_status status =
+            UNLOCKED(&on->thread, ndcl_download_async(on->stream, nowhere, array));
+        on->queue->queued++;
+        if (status) return raise_status(status);
+    }
+    return await_queue(on->queue);
+}
+
 PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array *others)
 {
     PyObject *results = Py_BuildValue("[N]", first);

@@ -126,6 +126,9 @@ void end_operands(operand_list *list);
 bool keep_pace(const target *to);
 PyObject *finish_call(target *to, ndcl_status status);
 
+// As await_queue, but it first starts the work that a scope holds back for the array.
+bool await_array(target *on, ndcl_array array);
+
 // Appends the further new arrays of a call to the list that it starts with `first`, which may be
 // null after a failure. Unset arrays are left out.
 PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array *others);

@@ -94,7 +94,7 @@ FUNCTION(export_dlpack)
     struct DLManagedTensor *plain = NULL;
     struct DLManagedTensorVersioned *versioned = NULL;
     target on;
-    if (!to_target(&source->device->head, &on) || !await_queue(on.queue)) return NULL;
+    if (!to_target(&source->device->head, &on) || !await_array(&on, source->array)) return NULL;
     const ndcl_status status = UNLOCKED(
         &on.thread, is_versioned
                         ? ndcl_export_dlpack_versioned(on.stream, &versioned, source->array, NULL)

@@ -124,8 +124,8 @@ FUNCTION(convolve)
     ndcl_array a, b;
     ndcl_axes axes;
     ndcl_convolve_options options = {.size = sizeof options};
-    PARSE("O&O&O&O&i", to_target, &to, to_operand, &a, to_operand, &b, to_axes, &axes,
-          &options.mode);
+    PARSE("O&O&O&O&ii", to_target, &to, to_operand, &a, to_operand, &b, to_axes, &axes,
+          &options.mode, &options.method);
     return RUN(&to, ndcl_convolve(to.stream, to.array, a, b, axes, &options));
 }
 

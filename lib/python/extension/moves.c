@@ -14,7 +14,7 @@ FUNCTION(download)
     array_object *source;
     PARSE("O&O!", to_host, &host, array_class, &source);
     target on;
-    if (!to_target(&source->device->head, &on) || !await_queue(on.queue)) return NULL;
+    if (!to_target(&source->device->head, &on) || !await_array(&on, source->array)) return NULL;
     const ndcl_status status = UNLOCKED(&on.thread, ndcl_download(on.stream, host, source->array));
     return status ? raise_after_wait(status) : Py_NewRef(Py_None);
 }

@@ -101,9 +101,18 @@ bool await_queue(work_queue *queue)
 
 static PyObject *wait_for(work_queue *queue)
 {
-    if (!queue || !await_queue(queue)) return NULL;
+    if (!queue) return NULL;
     PyThreadState *thread;
-    const ndcl_status status = UNLOCKED(&thread, ndcl_wait(scope_or_stream(queue)));
+    ndcl_stream *stream = scope_or_stream(queue);
+    if (stream != queue->handle) {
+        // This starts the work that the scope holds back. A failure stays with the scope.
+        ndcl_event *unused = NULL;
+        (void)UNLOCKED(&thread, ndcl_record_event(stream, &unused, NULL));
+        ndcl_destroy_event(unused);
+        queue->queued++;
+    }
+    if (!await_queue(queue)) return NULL;
+    const ndcl_status status = UNLOCKED(&thread, ndcl_wait(stream));
     return status ? raise_after_wait(status) : Py_NewRef(Py_None);
 }
 

@@ -7,7 +7,7 @@ import operator
 import sys
 from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from . import (
     _elementwise,
     _exchange,
     _indexing,
+    _joining,
     _products,
     _reductions,
     _shapes,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from ._types import DType
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
-_NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.lib.stride_tricks")
+_NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.linalg", "numpy.lib.stride_tricks")
 _DLPACK_HOST, _DLPACK_OPENCL = 1, 4
 # Any other class, such as xarray's or Dask's, gets its turn to handle an operator.
 _OPERANDS = (_core.Array, float, int, complex, np.generic, np.ndarray, list, tuple)
@@ -58,6 +59,7 @@ class ndarray(_core.Array):
 
     __slots__ = ("__weakref__",)
     __module__ = "ndcl"
+    __array_priority__ = 100  # By this Dask chooses between our functions and NumPy's.
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -158,17 +160,17 @@ class ndarray(_core.Array):
     any: Callable[..., ndarray] = _reductions.any
     all: Callable[..., ndarray] = _reductions.all
 
-    def reshape(self, *shape: Any, copy: bool | None = None) -> ndarray:
+    def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> ndarray:
         """As ndcl.reshape. The lengths may be separate arguments."""
-        return _shapes.reshape(self, _one_or_many(shape), copy=copy)
+        return _shapes.reshape(self, _one_or_many(shape), order, copy=copy)
 
     def transpose(self, *axes: Any) -> ndarray:
         """As ndcl.permute_dims. The axes may be separate arguments."""
         return _shapes.permute_dims(self, _one_or_many(axes) if axes else None)
 
-    def flatten(self) -> ndarray:
+    def flatten(self, order: str = "C") -> ndarray:
         """A copy with one axis."""
-        return _shapes.reshape(self, -1, copy=True)
+        return _shapes.reshape(self, -1, order, copy=True)
 
     def fill(self, value: Any, /) -> None:
         """Sets every element."""
@@ -196,6 +198,10 @@ class ndarray(_core.Array):
         """The elements as nested lists."""
         return _exchange.to_numpy(self).tolist()
 
+    def tobytes(self, order: Literal["C", "F"] = "C") -> bytes:
+        """The elements as bytes."""
+        return _exchange.to_numpy(self).tobytes(order)
+
     def _scalar(self) -> Any:
         if self.ndim:
             raise TypeError(f"an array of shape {self.shape} cannot be a Python number")
@@ -213,6 +219,9 @@ class ndarray(_core.Array):
     def __complex__(self) -> complex:
         return complex(self._scalar())
 
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self._scalar(), digits)
+
     def __index__(self) -> int:
         if self.dtype.kind not in "iu":
             raise TypeError(f"an array of {self.dtype} cannot be an index")
@@ -227,7 +236,7 @@ class ndarray(_core.Array):
                 if length > 2 * edge:
                     before = (slice(None),) * axis
                     ends = view[*before, : edge + 1], view[*before, length - edge :]
-                    view = _shapes.concat(ends, axis)
+                    view = _joining.concat(ends, axis)
         return _exchange.to_numpy(view)
 
     def _text(self, **style: Any) -> str:
@@ -290,8 +299,11 @@ class ndarray(_core.Array):
         is_numpys = getattr(np, ufunc.__name__, None) is ufunc
         function = getattr(_ours(ufunc.__name__), method, None) if is_numpys else None
         operands = (inputs[0], *inputs[2:]) if method == "at" else inputs
-        if function is None or not all(isinstance(x, _OPERANDS) for x in operands):
+        if not all(isinstance(x, _OPERANDS) for x in operands):
             return NotImplemented
+        if function is None:
+            name = f"{ufunc.__name__}.{method}".removesuffix(".__call__")
+            raise TypeError(f"ndcl has no {name}; for NumPy's, download with np.asarray first")
         if "out" in options:
             (options["out"],) = options["out"]
         return function(*inputs, **options)

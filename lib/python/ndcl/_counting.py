@@ -9,7 +9,8 @@ import numpy as np
 
 from . import _core
 from ._device import device_of
-from ._exchange import array, operand
+from ._exchange import array, arrays, operand
+from ._sorting import searchsorted
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -32,6 +33,8 @@ def histogram(
     Without edges or a range, it waits for the lowest and the highest element.
     """
     x = array(x, device_of(x, bins, weights))
+    if isinstance(bins, str):
+        raise TypeError(f"ndcl has no rule {bins!r} for the bins: give their number or their edges")
     if np.ndim(bins):
         counts = _core.histogram_with_edges(x.device, x, operand(bins), _weights(weights))
         edges = array(bins, x.device)
@@ -51,3 +54,14 @@ def bincount(x: ndarray, /, weights: Any = None, minlength: int = 0) -> ndarray:
     if x.ndim != 1:
         raise ValueError(f"bincount needs a vector, not an array of shape {x.shape}")
     return _core.bincount(x.device, x, minlength, _weights(weights))
+
+
+def digitize(x: Any, /, bins: Any, right: bool = False) -> ndarray:
+    """The bin of each element, between edges that rise or fall. It waits, to check the edges."""
+    values, edges = arrays(x, bins)
+    side = "left" if right else "right"
+    if (edges[:-1] <= edges[1:]).all():
+        return searchsorted(edges, values, side)
+    if (edges[:-1] >= edges[1:]).all():
+        return len(edges) - searchsorted(edges[::-1], values, side)
+    raise ValueError("the edges must all rise or all fall")

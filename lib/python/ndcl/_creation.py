@@ -1,4 +1,4 @@
-"""New arrays."""
+"""New arrays. They are all row-major: NumPy's `order` is taken, since it changes no value."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ._device import Device, as_device
 from ._elementwise import floor
 from ._exchange import PYTHON_NUMBERS, array, arrays, copy, host_array
 from ._indexing import assign
-from ._types import DeviceLike, Shape, default_type, result_type, type_code
+from ._types import DeviceLike, Order, Shape, default_type, result_type, type_code
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -24,13 +24,20 @@ def new(dtype: DType, device: DeviceLike, kind: str = "f") -> tuple[Device, int]
     return device, type_code(dtype) or type_code(default_type(kind, device))
 
 
-def empty(shape: Shape, dtype: DType = None, *, device: DeviceLike = None) -> ndarray:
+def empty(
+    shape: Shape, dtype: DType = None, order: Order = None, *, device: DeviceLike = None
+) -> ndarray:
     """An array whose elements are not set."""
     return _core.allocate(*new(dtype, device), shape)
 
 
 def full(
-    shape: Shape, fill_value: Any, dtype: DType = None, *, device: DeviceLike = None
+    shape: Shape,
+    fill_value: Any,
+    dtype: DType = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
 ) -> ndarray:
     """An array with one value in every element."""
     device = as_device(device, fill_value)
@@ -41,18 +48,28 @@ def full(
     return assign(empty(shape, dtype, device=device), fill_value)
 
 
-def zeros(shape: Shape, dtype: DType = None, *, device: DeviceLike = None) -> ndarray:
+def zeros(
+    shape: Shape, dtype: DType = None, order: Order = None, *, device: DeviceLike = None
+) -> ndarray:
     """An array of zeros."""
     return assign(empty(shape, dtype, device=device), 0)
 
 
-def ones(shape: Shape, dtype: DType = None, *, device: DeviceLike = None) -> ndarray:
+def ones(
+    shape: Shape, dtype: DType = None, order: Order = None, *, device: DeviceLike = None
+) -> ndarray:
     """An array of ones."""
     return assign(empty(shape, dtype, device=device), 1)
 
 
 def empty_like(
-    x: ndarray, /, dtype: DType = None, *, shape: Shape | None = None, device: DeviceLike = None
+    x: ndarray,
+    /,
+    dtype: DType = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
 ) -> ndarray:
     """As empty, by default with the shape, type and device of another array."""
     x = array(x)
@@ -65,6 +82,7 @@ def full_like(
     /,
     fill_value: Any,
     dtype: DType = None,
+    order: Order = None,
     *,
     shape: Shape | None = None,
     device: DeviceLike = None,
@@ -74,14 +92,26 @@ def full_like(
 
 
 def zeros_like(
-    x: ndarray, /, dtype: DType = None, *, shape: Shape | None = None, device: DeviceLike = None
+    x: ndarray,
+    /,
+    dtype: DType = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
 ) -> ndarray:
     """As zeros, by default with the shape, type and device of another array."""
     return full_like(x, 0, dtype, shape=shape, device=device)
 
 
 def ones_like(
-    x: ndarray, /, dtype: DType = None, *, shape: Shape | None = None, device: DeviceLike = None
+    x: ndarray,
+    /,
+    dtype: DType = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
 ) -> ndarray:
     """As ones, by default with the shape, type and device of another array."""
     return full_like(x, 1, dtype, shape=shape, device=device)
@@ -140,6 +170,18 @@ def eye(
     """A matrix of zeros, with ones on the diagonal that is k above the main one."""
     n_cols = n_rows if n_cols is None else n_cols
     return _core.eye(new(dtype, device), n_rows, n_cols, max(-n_rows, min(k, n_cols)))
+
+
+def diag(x: ndarray, /, k: int = 0) -> ndarray:
+    """A matrix with a vector on its k-th diagonal, or a view of that diagonal of a matrix."""
+    x = array(x)
+    if x.ndim not in (1, 2):
+        raise ValueError(f"expected a vector or a matrix, not an array of shape {x.shape}")
+    if x.ndim == 2:
+        return x.diagonal(k)
+    matrix = zeros_like(x, shape=(len(x) + abs(k),) * 2)
+    assign(matrix.diagonal(k), x)
+    return matrix
 
 
 def meshgrid(*vectors: ndarray, indexing: str = "xy") -> tuple[ndarray, ...]:

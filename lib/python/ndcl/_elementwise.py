@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast, overload
 
 import numpy as np
 
@@ -210,6 +210,24 @@ def angle(x: ndarray, /) -> ndarray:
     return apply(FUNCTIONS["angle"], (x,))
 
 
+def _scaled(x: Any, factor: float) -> ndarray:
+    x = array(x)
+    return multiply(x, factor, dtype=result_type(x, np.float16))
+
+
+def deg2rad(x: Any, /) -> ndarray:
+    """Radians, from degrees."""
+    return _scaled(x, np.pi / 180)
+
+
+def rad2deg(x: Any, /) -> ndarray:
+    """Degrees, from radians."""
+    return _scaled(x, 180 / np.pi)
+
+
+radians, degrees = deg2rad, rad2deg
+
+
 def round(x: ndarray, /, decimals: int = 0, out: ndarray | None = None) -> ndarray:
     """Rounds to some decimal places, and halves to even digits."""
     x = array(x)
@@ -247,9 +265,13 @@ def nan_to_num(
     highest = np.finfo(x.dtype).max
     ends = (highest if posinf is None else posinf), (-highest if neginf is None else neginf)
     for_nan, for_high, for_low = map(x.dtype.type, (nan, *ends))
-    return array(where(isnan(x), for_nan, where(isinf(x), where(x > 0, for_high, for_low), x)))
+    return where(isnan(x), for_nan, where(isinf(x), where(x > 0, for_high, for_low), x))
 
 
+@overload
+def where(condition: ndarray, /) -> tuple[ndarray, ...]: ...
+@overload
+def where(condition: ndarray, x1: Any, x2: Any, /) -> ndarray: ...
 def where(condition: ndarray, x1: Any = None, x2: Any = None, /) -> Any:
     """x1 where the condition holds, and x2 elsewhere. Without those two, it is nonzero."""
     if x1 is None and x2 is None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._device import Device, as_device, device_of
-from ._types import DTYPES, DeviceLike, default_type, type_code
+from ._types import DTYPES, DeviceLike, Order, can_cast, default_type, type_code
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,13 +39,17 @@ def operand(value: Any) -> Any:
     return host_array(value)
 
 
+def written(x: ndarray, name: str) -> ndarray:
+    """An argument that a call changes, and so cannot upload."""
+    if not isinstance(x, _core.Array):
+        kind = f"{type(x).__module__}.{type(x).__name__}".removeprefix("builtins.")
+        raise TypeError(f"{name} must be an ndcl array, not {kind}")
+    return x
+
+
 def output(out: ndarray | None, device: Device) -> ndarray | Device:
     """Where a call's result goes."""
-    if out is None:
-        return device
-    if not isinstance(out, _core.Array):
-        raise TypeError(f"out must be an ndcl array, not {type(out).__name__}")
-    return out
+    return device if out is None else written(out, "out")
 
 
 def array(value: Any, device: Device | None = None) -> ndarray:
@@ -58,8 +62,20 @@ def arrays(*values: Any) -> tuple[ndarray, ...]:
     return tuple(array(value, device) for value in values)
 
 
+def inexact(value: Any) -> ndarray:
+    """As array, with integers as floats."""
+    x = array(value)
+    return x if x.dtype.kind in "fc" else astype(x, default_type("f", x.device))
+
+
 def asarray(
-    obj: Any, /, dtype: DType = None, *, device: DeviceLike = None, copy: bool | None = None
+    obj: Any,
+    /,
+    dtype: DType = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
 ) -> ndarray:
     """An array on a device, from one of ndcl's or from anything that NumPy's asarray takes."""
     device = as_device(device, obj)
@@ -84,18 +100,44 @@ def asarray(
 
 
 def new_array(
-    obj: Any, /, dtype: DType = None, *, device: DeviceLike = None, copy: bool | None = True
+    obj: Any,
+    /,
+    dtype: DType = None,
+    *,
+    order: Order = None,
+    ndmin: int = 0,
+    device: DeviceLike = None,
+    copy: bool | None = True,
 ) -> ndarray:
-    """As asarray, but by default a copy."""
-    return asarray(obj, dtype, device=device, copy=copy)
+    """As asarray, but by default a copy, and with at least ndmin axes."""
+    x = asarray(obj, dtype, device=device, copy=copy)
+    return x if x.ndim >= ndmin else x[(None,) * (ndmin - x.ndim)]
 
 
-def astype(x: ndarray, dtype: DType, /, *, copy: bool = True, device: DeviceLike = None) -> ndarray:
+def ascontiguousarray(obj: Any, /, dtype: DType = None) -> ndarray:
+    """As asarray, but in row-major order with no gaps, and with at least one axis."""
+    x = new_array(obj, dtype, ndmin=1, copy=None)
+    is_in_order = _core.can_reshape(x, -1) and x.ravel().strides == (x.itemsize,)
+    return x if is_in_order else copy(x)
+
+
+def astype(
+    x: ndarray,
+    dtype: DType,
+    /,
+    order: Order = None,
+    casting: Any = "unsafe",
+    *,
+    copy: bool = True,
+    device: DeviceLike = None,
+) -> ndarray:
     """Converts the elements. A float saturates at an integer type's limits, and NaN becomes 0."""
+    if casting != "unsafe" and not can_cast(x, dtype, casting):
+        raise TypeError(f"{x.dtype} does not become {np.dtype(dtype)} by the rule {casting!r}")
     return asarray(x, np.dtype(dtype), device=device, copy=copy or None)
 
 
-def copy(x: ndarray, /) -> ndarray:
+def copy(x: ndarray, /, order: Order = None) -> ndarray:
     """A new row-major array with the same elements."""
     return asarray(x, copy=True)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._exchange import written
 from ._shapes import permute_dims, rot90
 from ._types import Axes
 
@@ -13,20 +14,14 @@ if TYPE_CHECKING:
     from ._array import ndarray
 
 
-def _own(x: ndarray) -> ndarray:
-    if not isinstance(x, _core.Array):
-        raise TypeError(f"only an ndcl array can be changed in place, not {type(x).__name__}")
-    return x
-
-
 def flip_in_place(x: ndarray, /, axis: Axes = None) -> None:
     """Reverses the elements along some axes, by default all, with no second buffer."""
-    _core.reverse(_own(x), axis)
+    _core.reverse(written(x, "x"), axis)
 
 
 def rot90_in_place(x: ndarray, /, k: int = 1, axes: Sequence[int] = (0, 1)) -> None:
     """Turns the elements as rot90 does. If that changes the shape, see permute_dims_in_place."""
-    turned = rot90(_own(x), k, axes)
+    turned = rot90(written(x, "x"), k, axes)
     (_core.copy if turned.shape == x.shape else _core.rearrange)(x, turned)
 
 
@@ -36,4 +31,4 @@ def permute_dims_in_place(x: ndarray, /, axes: Sequence[int] | None = None) -> N
     x must have no gaps, and a large one needs a thirty-second of its size as scratch memory. Other
     views of its memory keep their old shapes.
     """
-    _core.rearrange(_own(x), permute_dims(x, axes))
+    _core.rearrange(written(x, "x"), permute_dims(x, axes))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import operator
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 
 from . import _core
-from ._exchange import array, host_array, operand, output
+from ._exchange import array, arrays, host_array, operand, output, written
 from ._shapes import along, choose
+from ._types import Shape, can_cast, result_type
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -163,7 +166,7 @@ def set_item(x: ndarray, key: Any, values: Any) -> None:
 
 def combine_at(x: ndarray, key: Any, values: Any, function: Any, reduction: int) -> None:
     """A ufunc's `at`. Only arrays of indices can name an element twice."""
-    chosen = _resolve(x, key)
+    chosen = _resolve(written(x, "x"), key)
     if isinstance(chosen, Selection) and not chosen.is_mask:
         _core.scatter(chosen.view, operand(values), chosen.indices, chosen.axes, reduction)
     else:
@@ -195,9 +198,16 @@ def take_along_axis(x: ndarray, indices: ndarray, /, axis: int = -1) -> ndarray:
 
 def put_along_axis(x: ndarray, indices: ndarray, values: Any, /, axis: int) -> None:
     """Writes the elements that take_along_axis would read."""
-    if not isinstance(x, _core.Array):
-        raise TypeError(f"only an ndcl array can be written, not {type(x).__name__}")
-    _core.put_along_axis(x, operand(indices), _values_for(x, values), axis)
+    _core.put_along_axis(written(x, "x"), operand(indices), _values_for(x, values), axis)
+
+
+def copyto(destination: ndarray, source: Any, /, casting: Any = "same_kind") -> None:
+    """destination[...] = source, if the rule of that name allows the conversion."""
+    source, dtype = operand(source), written(destination, "destination").dtype
+    own = source.dtype if hasattr(source, "dtype") else result_type(source, dtype)
+    if not can_cast(own, dtype, casting):
+        raise TypeError(f"{own} does not become {dtype} by the rule {casting!r}")
+    assign(destination, source)
 
 
 def argwhere(x: ndarray, /) -> ndarray:
@@ -217,3 +227,26 @@ def nonzero(x: ndarray, /) -> tuple[ndarray, ...]:
     if x.ndim == 0:
         raise ValueError("nonzero needs an array with at least one axis")
     return tuple(_core.nonzero(x.device, x))
+
+
+def unravel_index(indices: Any, /, shape: Shape) -> tuple[ndarray, ...]:
+    """The index along each axis, from row-major ones. It waits, to check that they are in range."""
+    rest, lengths = array(indices).astype(np.int64, casting="same_kind"), np.ravel(shape).tolist()
+    if ((rest < 0) | (rest >= math.prod(lengths))).any():
+        raise ValueError(f"an index is out of range for shape {shape}")
+    parts = []
+    for length in reversed(lengths):
+        rest, part = divmod(rest, length)
+        parts.append(part)
+    return tuple(reversed(parts))
+
+
+def ravel_multi_index(indices: Sequence[Any], /, dims: Shape) -> ndarray:
+    """The inverse of unravel_index."""
+    parts = arrays(*indices)
+    flat = array(0, parts[0].device)
+    for part, length in zip(parts, np.ravel(dims).tolist(), strict=True):
+        if ((part < 0) | (part >= length)).any():
+            raise ValueError(f"an index is out of range for shape {dims}")
+        flat = flat * length + part.astype(np.int64, casting="same_kind")
+    return flat

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _core
 from ._device import Device, as_device
-from ._exchange import operand, output
+from ._exchange import operand, output, written
 from ._types import Axes, DeviceLike, Shape, type_name
 
 if TYPE_CHECKING:
@@ -17,14 +17,21 @@ if TYPE_CHECKING:
 
     Outputs: TypeAlias = ndarray | Sequence[ndarray | None] | None
 
-_OUT, _INOUT = 3, 4  # Values of ndcl_role.
+_SCALAR, _OUT, _INOUT = 1, 3, 4  # Values of ndcl_role.
 
 
 class _Kernel:
-    def __init__(self, handle: object) -> None:
-        self._handle = handle
-        roles = (_core.argument_role(handle, index) for index in itertools.count())
+    def _define(self, define: Callable[..., object], *texts: Any) -> None:
+        self._definition = define, *texts
+        self._handle = define(*texts)
+        roles = (_core.argument_role(self._handle, index) for index in itertools.count())
         self._roles = tuple(itertools.takewhile(bool, roles))
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._definition
+
+    def __setstate__(self, definition: tuple[Any, ...]) -> None:
+        self._define(*definition)
 
     def signature(self, *dtypes: DType) -> str:
         """The name of its program for some generic types, in the order of their first use."""
@@ -41,9 +48,11 @@ class _Kernel:
                 raise TypeError(f"the kernel takes {count} {what}, but was given {len(given)}")
 
         def bound(role: int, value: Any) -> Any:
-            if role == _INOUT and not isinstance(value, _core.Array):
-                raise TypeError(f"inout needs an ndcl array, not {type(value).__name__}")
-            return output(value, device) if role in (_OUT, _INOUT) else operand(value)
+            if role == _INOUT:
+                return written(value, "an argument that is declared inout")
+            if role == _SCALAR and isinstance(value, _core.Array):
+                raise TypeError("an array cannot be a scalar: declare the parameter `in`")
+            return output(value, device) if role == _OUT else operand(value)
 
         next_input, next_out = iter(inputs), iter(outs)
         return tuple(bound(r, next(next_out if r == _OUT else next_input)) for r in self._roles)
@@ -62,7 +71,10 @@ class _Kernel:
 
 
 class MapKernel(_Kernel):
-    """A kernel whose body, in OpenCL C, runs once for each element."""
+    """A kernel whose body, in OpenCL C, runs once for each element.
+
+    >>> MapKernel("out T z, in T x, T gain", "z = gain * x;")(x, 2.5)
+    """
 
     def __init__(
         self,
@@ -72,7 +84,7 @@ class MapKernel(_Kernel):
         preamble: str | None = None,
         check_bounds: bool = False,
     ) -> None:
-        super().__init__(_core.define_map((declaration, body, preamble, check_bounds)))
+        self._define(_core.define_map, (declaration, body, preamble, check_bounds))
 
     def __call__(self, *inputs: Any, out: Outputs = None, device: DeviceLike = None) -> Any:
         """Takes the arguments that are not declared `out`, and returns those that are."""
@@ -80,7 +92,10 @@ class MapKernel(_Kernel):
 
 
 class ReductionKernel(_Kernel):
-    """A kernel whose body gives a value for each element. `combine` joins two, named a and b."""
+    """A kernel whose body gives a value for each element. `combine` joins two, named a and b.
+
+    >>> ReductionKernel("out T total, in T x, in T y", "total = x * y;", "a + b", "0")(x, y, axis=1)
+    """
 
     def __init__(
         self,
@@ -93,7 +108,7 @@ class ReductionKernel(_Kernel):
         check_bounds: bool = False,
     ) -> None:
         texts = declaration, body, preamble, check_bounds
-        super().__init__(_core.define_reduction(texts, combine, identity))
+        self._define(_core.define_reduction, texts, combine, identity)
 
     def __call__(
         self, *inputs: Any, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
@@ -103,7 +118,10 @@ class ReductionKernel(_Kernel):
 
 
 class SearchKernel(_Kernel):
-    """A kernel that finds where an expression first holds."""
+    """A kernel that finds where an expression first holds.
+
+    >>> SearchKernel("out i64 first, in T x, T limit", "fabs(x) > limit")(x, 3, axis=1)
+    """
 
     def __init__(
         self,
@@ -113,7 +131,7 @@ class SearchKernel(_Kernel):
         preamble: str | None = None,
         check_bounds: bool = False,
     ) -> None:
-        super().__init__(_core.define_search((declaration, test, preamble, check_bounds)))
+        self._define(_core.define_search, (declaration, test, preamble, check_bounds))
 
     def __call__(
         self,
@@ -128,7 +146,11 @@ class SearchKernel(_Kernel):
 
 
 class RawKernel(_Kernel):
-    """A kernel whose body runs once for each work-item, in work-groups of the shape `group`."""
+    """A kernel whose body runs once for each work-item, in work-groups of the shape `group`.
+
+    >>> body = "long i = get_global_id(0); if (i < len(to)) at(to, i) = i;"
+    >>> RawKernel("out T to[:]", body, group=64)(grid=len(x), out=x)
+    """
 
     def __init__(
         self,
@@ -139,10 +161,12 @@ class RawKernel(_Kernel):
         preamble: str | None = None,
         check_bounds: bool = False,
     ) -> None:
-        super().__init__(_core.define_raw((declaration, body, preamble, check_bounds), group))
+        self._define(_core.define_raw, (declaration, body, preamble, check_bounds), group)
 
     def __call__(
         self, *inputs: Any, grid: Shape, out: Outputs = None, device: DeviceLike = None
     ) -> Any:
         """Launches a grid of work-items. The arrays that are declared `out` must be given."""
+        if out is None and _OUT in self._roles:
+            raise TypeError("a raw kernel makes no arrays: pass them as out=")
         return self._run(_core.call_raw, inputs, out, device, grid)

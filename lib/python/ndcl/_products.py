@@ -59,18 +59,23 @@ def outer(x1: Any, x2: Any, /) -> ndarray:
     return a.reshape(-1, 1) * b.ravel()
 
 
-def convolve(x1: Any, x2: Any, /, mode: str = "full") -> ndarray:
-    """The convolution of two vectors: all of it, the middle ("same"), or the "valid" part."""
+def convolve(x1: Any, x2: Any, /, mode: str = "full", *, method: str = "direct") -> ndarray:
+    """The convolution of two vectors: all of it, the middle ("same"), or the "valid" part.
+
+    The method "fft" is faster for long vectors, and "auto" takes it then. But it spreads a NaN over
+    the whole result, and its rounding errors follow the largest values.
+    """
     longer, shorter = sorted(_vectors(x1, x2), key=len, reverse=True)
-    return _core.convolve(longer.device, longer, shorter, 0, choose("mode", mode, _MODES))
+    options = choose("mode", mode, _MODES), choose("method", method, ("auto", "direct", "fft"))
+    return _core.convolve(longer.device, longer, shorter, 0, *options)
 
 
-def correlate(x1: Any, x2: Any, /, mode: str = "valid") -> ndarray:
+def correlate(x1: Any, x2: Any, /, mode: str = "valid", *, method: str = "direct") -> ndarray:
     """The same with x2 flipped and conjugated."""
     a, b = _vectors(x1, x2)
     if len(a) < len(b):  # NumPy then takes the other middle of an even length.
-        return correlate(b, a, mode)[::-1].conj()
-    return convolve(a, b[::-1].conj(), mode)
+        return correlate(b, a, mode, method=method)[::-1].conj()
+    return convolve(a, b[::-1].conj(), mode, method=method)
 
 
 def _vectors(*values: Any) -> list[ndarray]:

@@ -1,4 +1,4 @@
-"""Reductions, running totals and differences."""
+"""Reductions and running totals."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from ._creation import full_like
 from ._device import device_of, fuse
 from ._elementwise import describe, isnan, list_enum, where
 from ._exchange import array, operand, output
-from ._shapes import along, broadcast_to, choose, concat
+from ._joining import concat
+from ._shapes import along, choose
 from ._types import Axes, type_code
 
 if TYPE_CHECKING:
@@ -135,7 +136,7 @@ amin, amax = min, max
 
 def _without_nan(x: Any, neutral: int) -> ndarray:
     x = array(x)
-    return array(where(isnan(x), neutral, x)) if x.dtype.kind in "fc" else x
+    return where(isnan(x), neutral, x) if x.dtype.kind in "fc" else x
 
 
 @fuse
@@ -158,7 +159,32 @@ def average(
     x = array(x, device_of(x, weights))
     if weights is None:
         return mean(x, axis, keepdims=keepdims)
-    return _core.weighted_mean(x.device, x, operand(weights), axis, keepdims)
+    weights = array(weights, x.device)
+    if weights.shape != x.shape:
+        if axis is None:
+            raise TypeError("weights that lack the array's shape need an axis")
+        axes = np.lib.array_utils.normalize_axis_tuple(axis, x.ndim)
+        if weights.shape != tuple(x.shape[each] for each in axes):
+            raise ValueError(
+                f"weights of shape {weights.shape} do not fit axes {axes} of {x.shape}"
+            )
+        weights = _core.moveaxis(
+            weights[(None,) * (x.ndim - len(axes))], range(-len(axes), 0), axes
+        )
+    return _core.weighted_mean(x.device, x, weights, axis, keepdims)
+
+
+def trace(
+    x: ndarray, /, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: DType = None
+) -> ndarray:
+    """The sum along a diagonal."""
+    return sum(array(x).diagonal(offset, axis1, axis2), -1, dtype)
+
+
+def ptp(x: ndarray, /, axis: Axes = None, *, keepdims: bool = False) -> ndarray:
+    """The highest element less the lowest."""
+    x = array(x)
+    return max(x, axis, keepdims=keepdims) - min(x, axis, keepdims=keepdims)
 
 
 def _find(x: Any, test: str, threshold: Any, axis: Axes, keep: bool, last: bool) -> ndarray:
@@ -250,7 +276,7 @@ def nancumprod(
     return cumprod(_without_nan(x, 1), axis, dtype, out)
 
 
-def _one_thick(x: ndarray, axis: int) -> list[int]:
+def one_thick(x: ndarray, axis: int) -> list[int]:
     shape = list(x.shape)
     shape[axis] = 1
     return shape
@@ -263,9 +289,7 @@ def _cumulative(name: str, x: Any, axis: int | None, dtype: DType, first: int | 
     totals = scan_by(name, x, axis, dtype, None)
     if first is None:
         return totals
-    return concat(
-        [full_like(totals, first, shape=_one_thick(totals, axis or 0)), totals], axis or 0
-    )
+    return concat([full_like(totals, first, shape=one_thick(totals, axis or 0)), totals], axis or 0)
 
 
 def cumulative_sum(
@@ -280,21 +304,3 @@ def cumulative_prod(
 ) -> ndarray:
     """The running product along an axis, if asked with a 1 before it."""
     return _cumulative("prod", x, axis, dtype, 1 if include_initial else None)
-
-
-def diff(
-    x: ndarray, /, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None
-) -> ndarray:
-    """The differences of neighbours along an axis, taken n times."""
-    if n < 0:
-        raise ValueError(f"n must not be negative, but is {n}")
-    x = array(x)
-    axis = np.lib.array_utils.normalize_axis_index(axis, x.ndim)
-    if n and (prepend is not None or append is not None):
-        parts = [array(part, x.device) for part in (prepend, x, append) if part is not None]
-        x = concat([p if p.ndim else broadcast_to(p, _one_thick(x, axis)) for p in parts], axis)
-    before = (slice(None),) * axis
-    for _ in range(n):
-        later, earlier = x[*before, 1:], x[*before, :-1]
-        x = later != earlier if x.dtype == bool else later - earlier
-    return x

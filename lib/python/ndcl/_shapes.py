@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._exchange import array, arrays, host_array, operand, output
+from ._exchange import array, arrays, host_array, operand
 from ._types import Axes, Shape
 
 if TYPE_CHECKING:
@@ -29,17 +29,20 @@ def along(x: ndarray, axis: int | None) -> tuple[ndarray, int]:
     return (ravel(x), 0) if axis is None else (array(x), axis)
 
 
-def reshape(x: ndarray, /, shape: Shape, *, copy: bool | None = None) -> ndarray:
-    """The same elements in row-major order: a view if there is one, unless copy says otherwise."""
+def reshape(x: ndarray, /, shape: Shape, order: str = "C", *, copy: bool | None = None) -> ndarray:
+    """The same elements in row-major order, or "F" for column-major. A view if there is one."""
     x = array(x)
+    if order != "C":
+        choose("order", order, ("C", "F"))
+        return reshape(x.T, np.ravel(shape)[::-1].tolist(), copy=copy).T
     if not copy and _core.can_reshape(x, shape):
         return _core.reshape(x, shape)
     return _core.reshape(x if copy is False else _core.copy(x.device, x), shape)
 
 
-def ravel(x: ndarray, /) -> ndarray:
-    """The elements along one axis, in row-major order."""
-    return reshape(x, -1)
+def ravel(x: ndarray, /, order: str = "C") -> ndarray:
+    """The elements along one axis, in the order that reshape takes them."""
+    return reshape(x, -1, order)
 
 
 def permute_dims(x: ndarray, /, axes: Sequence[int] | None = None) -> ndarray:
@@ -102,6 +105,21 @@ def diagonal(x: ndarray, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> 
     return _core.diagonal(array(x), offset, axis1, axis2)
 
 
+def _at_least(rank: int, values: tuple[Any, ...]) -> Any:
+    views = tuple(x[(None,) * (rank - x.ndim)] for x in arrays(*values))
+    return views[0] if len(views) == 1 else views
+
+
+def atleast_1d(*values: Any) -> Any:
+    """Each array, with an axis if it has none."""
+    return _at_least(1, values)
+
+
+def atleast_2d(*values: Any) -> Any:
+    """Each array, with new first axes if it has fewer than two."""
+    return _at_least(2, values)
+
+
 def sliding_window_view(x: ndarray, /, window_shape: Shape, axis: Axes = None) -> ndarray:
     """A view of each place where a window fits. The window's own axes come last."""
     return _core.sliding_windows(array(x), window_shape, axis)
@@ -117,43 +135,6 @@ def broadcast_arrays(*values: ndarray) -> tuple[ndarray, ...]:
     values = arrays(*values)
     shape = np.broadcast_shapes(*(x.shape for x in values))
     return tuple(_core.broadcast(x, shape) for x in values)
-
-
-def unstack(x: ndarray, /, *, axis: int = 0) -> tuple[ndarray, ...]:
-    """A view for each index along an axis."""
-    return tuple(moveaxis(x, axis, 0))
-
-
-def _join(parts: Sequence[ndarray], axis: int, out: ndarray | None, on_new_axis: bool) -> ndarray:
-    if len(parts) == 0:
-        raise ValueError("there are no arrays to join")
-    parts = arrays(*parts)
-    return _core.join(output(out, parts[0].device), parts, axis, on_new_axis)
-
-
-def concat(
-    parts: Sequence[ndarray], /, axis: int | None = 0, out: ndarray | None = None
-) -> ndarray:
-    """Joins arrays along an axis that they have, or with None, flattened."""
-    if axis is None:
-        parts, axis = [ravel(x) for x in arrays(*parts)], 0
-    return _join(parts, axis, out, on_new_axis=False)
-
-
-def stack(parts: Sequence[ndarray], /, axis: int = 0, out: ndarray | None = None) -> ndarray:
-    """Joins arrays of one shape along a new axis."""
-    return _join(parts, axis, out, on_new_axis=True)
-
-
-def hstack(parts: Sequence[ndarray], /) -> ndarray:
-    """Joins arrays along their second axis, or vectors along their only one."""
-    parts = [x if x.ndim else x[None] for x in arrays(*parts)]
-    return concat(parts, 1 if parts and parts[0].ndim > 1 else 0)
-
-
-def vstack(parts: Sequence[ndarray], /) -> ndarray:
-    """Joins arrays along their first axis. A vector counts as a row."""
-    return concat([x[(None,) * (2 - x.ndim)] for x in arrays(*parts)])
 
 
 def roll(x: ndarray, /, shift: Shape, axis: Axes = None) -> ndarray:
@@ -187,6 +168,8 @@ def pad(
     x = array(x)
     before, after = np.broadcast_to(pad_width, (x.ndim, 2)).T.tolist()
     code = choose("mode", mode, _PAD_MODES)
+    if np.size(constant_values) != 1:
+        raise ValueError(f"ndcl pads with one value for all margins, not {constant_values}")
     value = host_array(constant_values, x.dtype).reshape(()) if mode == "constant" else None
     return _core.pad(x.device, x, before, after, code, value)
 
@@ -203,5 +186,5 @@ def triu(x: ndarray, /, k: int = 0) -> ndarray:
     return _core.triangle(x.device, x, k, True)
 
 
-# NumPy's older names.
-concatenate, transpose = concat, permute_dims
+# NumPy's older name.
+transpose = permute_dims

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index
+
 from . import _core
 from ._device import device_of
 from ._exchange import array, arrays, operand
@@ -42,6 +45,24 @@ def argsort(
     return _core.sort(x.device, x, axis, descending, True)
 
 
+def _check_ranks(x: ndarray, kth: Any, axis: int | None) -> ndarray:
+    x = array(x)
+    length = x.size if axis is None else x.shape[normalize_axis_index(axis, x.ndim)]
+    if x.size and not all(-length <= rank < length for rank in np.ravel(kth)):
+        raise ValueError(f"kth is {kth}, which is out of range for a length of {length}")
+    return x
+
+
+def partition(x: ndarray, /, kth: Any, axis: int | None = -1) -> ndarray:
+    """Puts the elements of rank kth in their places, by sorting all. top_k is faster."""
+    return sort(_check_ranks(x, kth, axis), axis)
+
+
+def argpartition(x: ndarray, /, kth: Any, axis: int | None = -1) -> ndarray:
+    """The indices that would do the same."""
+    return argsort(_check_ranks(x, kth, axis), axis)
+
+
 def searchsorted(
     x1: ndarray, x2: Any, /, side: str = "left", sorter: ndarray | None = None
 ) -> ndarray:
@@ -52,7 +73,7 @@ def searchsorted(
     return _core.searchsorted(table.device, table, operand(x2), is_right)
 
 
-def isin(x1: Any, x2: Any, /, *, invert: bool = False) -> ndarray:
+def isin(x1: Any, x2: Any, /, assume_unique: bool = False, invert: bool = False) -> ndarray:
     """Whether each element of x1 equals any of x2."""
     x, members = arrays(x1, x2)
     found = _core.isin(x.device, x, members)

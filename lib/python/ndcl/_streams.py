@@ -88,6 +88,8 @@ class Stream(_core.Stream):
 
     def continue_after(self, event: Event, /) -> None:
         """Holds the stream's later work back until an event, of any device, is done."""
+        if not isinstance(event, Event):
+            raise TypeError(f"expected an Event, such as Event(stream), not {event!r}")
         _core.continue_after(self, event._handle)
 
     def wait(self) -> None:

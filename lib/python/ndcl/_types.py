@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Shape: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = Shape | None
+Order: TypeAlias = str | None
 DeviceLike: TypeAlias = Device | str | int | None
 
 # By their values of ndcl_type.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ._types import DType
 
 
-def _add_methods(function: _elementwise.Combining, reduction: str) -> None:
+def _add_methods(function: Any, reduction: str) -> None:
     def reduce(
         x: Any,
         /,
@@ -38,7 +38,11 @@ def _add_methods(function: _elementwise.Combining, reduction: str) -> None:
             raise TypeError("ndcl has no multiply.at")
         combine_at(x, key, values, function, REDUCTIONS[reduction])
 
-    function.reduce, function.accumulate, function.at = reduce, accumulate, at
+    for method in reduce, accumulate, at:
+        setattr(function, method.__name__, method)
+        # By these names pickle finds it.
+        method.__qualname__ = f"{function.__name__}.{method.__name__}"
+        method.__module__ = function.__module__
 
 
 _add_methods(_elementwise.add, "sum")

@@ -56,6 +56,7 @@ def builtins(
 
 def read_manifest(path: str | os.PathLike[str], /) -> list[str]:
     """The signatures in a file that NDCL_RECORD wrote, in Python or in any other program."""
+    os.stat(path)  # For Python's own kinds of OSError.
     return _core.read_manifest(os.fsencode(path))
 
 

@@ -11,6 +11,8 @@ from pathlib import Path
 import dask.array
 import dask.sizeof
 import locket  # type: ignore[import-untyped]
+import numpy as np
+from dask.array.dispatch import percentile_lookup
 from distributed import Client, Worker, WorkerPlugin
 
 from ._array import ndarray
@@ -19,6 +21,7 @@ from ._device import make_default
 __all__ = ["assign_devices"]
 
 dask.array.register_chunk_type(ndarray)
+percentile_lookup.register(ndarray, percentile_lookup.dispatch(np.ndarray))
 # By this a worker knows when to spill chunks to its disk.
 dask.sizeof.sizeof.register(ndarray, lambda x: x.nbytes if x.base is None else x.base.nbytes)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._creation import new
-from ._elementwise import conj
+from ._elementwise import conj, describe
 from ._exchange import array
 from ._shapes import choose
 from ._types import Axes, DeviceLike
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from ._array import ndarray
     from ._types import DType
 
-__all__ = ["fft", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifftn", "ifftshift", "ihfft"]
-__all__ += ["irfft", "irfftn", "rfft", "rfftfreq", "rfftn"]
+__all__ = ["fft", "fft2", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifft2", "ifftn"]
+__all__ += ["ifftshift", "ihfft", "irfft", "irfft2", "irfftn", "rfft", "rfft2", "rfftfreq", "rfftn"]
 
 _NORMS = ("backward", "ortho", "forward")
 _Norm = str | None
@@ -94,6 +94,19 @@ def irfftn(
 ) -> ndarray:
     """As irfft, over several axes whose lengths become s."""
     return _over(_core.irfft, x, s, axes, norm)
+
+
+def _planar(transform: Callable[..., ndarray]) -> Callable[..., ndarray]:
+    def function(
+        x: ndarray, /, s: _Integers = None, axes: _Integers = (-2, -1), norm: _Norm = "backward"
+    ) -> ndarray:
+        return transform(x, s, axes, norm)
+
+    describe(function, f"{transform.__name__[:-1]}2", "by default over the last two axes")
+    return function
+
+
+fft2, ifft2, rfft2, irfft2 = map(_planar, (fftn, ifftn, rfftn, irfftn))
 
 
 def _opposite(norm: _Norm) -> str:
