@@ -23,7 +23,7 @@ from . import (
     _sorting,
 )
 from ._elementwise import FUNCTIONS, apply
-from ._types import DTYPES, DeviceLike
+from ._types import DTYPES, DeviceLike, type_code
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 _NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.linalg", "numpy.lib.stride_tricks")
+_POWER, _SQUARE, _BOOL = FUNCTIONS["power"], FUNCTIONS["square"], type_code(bool)
 _DLPACK_HOST, _DLPACK_OPENCL = 1, 4
 # Any other class, such as xarray's or Dask's, gets its turn to handle an operator.
 _OPERANDS = (_core.Array, float, int, complex, np.generic, np.ndarray, list, tuple)
@@ -101,15 +102,15 @@ class ndarray(_core.Array):
 
     def __pow__(self, other: Any, /) -> Any:
         # A kernel takes an exponent as an argument, and so has to test it for each element.
-        if type(other) is int and other == 2 and self.dtype.kind != "b":
-            return _elementwise.square(self)
-        return self._operate(FUNCTIONS["power"], (self, other))
+        if type(other) is int and other == 2 and self._type != _BOOL:
+            return apply(_SQUARE, (self,))
+        return self._operate(_POWER, (self, other))
 
     def __rpow__(self, other: Any, /) -> Any:
-        return self._operate(FUNCTIONS["power"], (other, self))
+        return self._operate(_POWER, (other, self))
 
     def __ipow__(self, other: Any, /) -> Any:
-        return self._operate(FUNCTIONS["power"], (self, other), self)
+        return self._operate(_POWER, (self, other), self)
 
     __pos__, __neg__ = _unary("positive"), _unary("negative")
     __abs__, __invert__ = _unary("absolute"), _unary("invert")

@@ -43,14 +43,15 @@ def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int
 
 FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
 _DIVIDE, _POWER = FUNCTIONS["divide"], FUNCTIONS["power"]
+_INTEGERS = (int, np.integer)
 _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 
 
 def apply(
     function: int, inputs: tuple[Any, ...], out: ndarray | None = None, dtype: DType = None
 ) -> ndarray:
-    if function == _POWER:
-        _check_exponent(inputs[0], inputs[1], dtype)
+    if function == _POWER and isinstance(inputs[1], _INTEGERS) and inputs[1] < 0:
+        _check_negative_power(inputs[0], inputs[1], dtype)
     if out is None and dtype is None:
         result = _core.try_directly(function, *inputs)
         if result is not NotImplemented:
@@ -64,9 +65,7 @@ def apply(
         raise
 
 
-def _check_exponent(base: Any, exponent: Any, dtype: DType) -> None:
-    if not (isinstance(exponent, (int, np.integer)) and exponent < 0):
-        return
+def _check_negative_power(base: Any, exponent: Any, dtype: DType) -> None:
     if result_type(operand(base) if dtype is None else dtype, exponent).kind == "i":
         raise ValueError("an integer cannot be raised to a negative power")
 

@@ -63,6 +63,8 @@ def reduce_by(
     dtype: DType = None,
     ddof: float = 0,
 ) -> ndarray:
+    if out is None and dtype is None and isinstance(x, _core.Array):
+        return _core.reduce(x.device, REDUCTIONS[name], x, axis, keep, 0, ddof)
     x = array(x)
     target = output(out, x.device)
     return _core.reduce(target, REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
