@@ -140,10 +140,13 @@ def test_what_numpy_lacks_agrees_with_its_definition():
 def test_moves_in_place_give_what_their_views_show(shape, data):
     order = data.draw(st.permutations(range(len(shape))))
     moves = {"flip": [order[:2]], "rot90": [data.draw(st.integers(-4, 4)), order[:2]]}
+    held = ndcl.Device().memory_stats()["in_use"]
     for name, arguments in (moves | {"permute_dims": [order]}).items():
         x = ndcl.asarray(counting(shape))
         getattr(ndcl, f"{name}_in_place")(x, *arguments)
         assert_same(x, getattr(np, name)(counting(shape), *arguments))
+    del x
+    assert ndcl.Device().memory_stats()["in_use"] <= held
 
 
 def test_a_turn_in_place_that_cannot_be_done_changes_nothing():

@@ -1,84 +1,7 @@
+// Reading Python's objects as the library's arguments.
 #include "python/extension/binding.h"
 
 #include <string.h>
-
-// An operand of the call in hand is on the host, so that the call will wait to upload it.
-static _Thread_local bool will_upload;
-
-static int refuse(PyObject *exception, const char *message)
-{
-    PyErr_SetString(exception, message);
-    return 0;
-}
-
-int to_target(PyObject *object, void *address)
-{
-    target *to = address;
-    int type = NDCL_NO_TYPE;
-    to->given = NULL;
-    to->made.kind = NDCL_KIND_UNSET;
-    if (PyObject_TypeCheck(object, device_class)) {
-        to->device = (device_object *)object;
-    } else if (PyObject_TypeCheck(object, array_class)) {
-        to->given = (array_object *)object;
-        to->device = to->given->device;
-        if (to->given->is_read_only) return refuse(PyExc_ValueError, "the output is read-only");
-    } else if (!PyArg_Parse(object, "(O!i)", device_class, &to->device, &type)) {
-        return 0;
-    }
-    if (!(to->queue = current_queue(to->device))) return 0;
-    to->stream = scope_or_stream(to->queue);
-    if (to->given)
-        to->array = to->given->array;
-    else
-        to->array = type ? ndcl_new_as(&to->made, (ndcl_type)type) : ndcl_new(&to->made);
-    return 1;
-}
-
-// The library would wait of itself some thousands of launches ahead, and not hear Ctrl-C.
-bool keep_pace(const target *to)
-{
-    enum { MOST_CALLS_AHEAD = 1024 };
-    const bool waits = will_upload || to->queue->queued - to->queue->finished >= MOST_CALLS_AHEAD;
-    will_upload = false;
-    return !waits || await_queue(to->queue);
-}
-
-PyObject *finish_call(target *to, ndcl_status status)
-{
-    to->queue->queued++;
-    if (status) return raise_status(status);
-    if (to->given) return Py_NewRef(&to->given->head);
-    if (to->made.kind == NDCL_KIND_UNSET) Py_RETURN_NONE;
-    return wrap_owner(to->device, &to->made);
-}
-
-// A download of no elements does that, and does not wait.
-bool await_array(target *on, ndcl_array array)
-{
-    if (on->stream != on->queue->handle) {
-        const ndcl_array nowhere = ndcl_host(&array, (ndcl_type)array.type, NDCL_SHAPE(0));
-        array.rank = 1;
-        array.shape[0] = 0;
-        const ndcl_status status =
-            UNLOCKED(&on->thread, ndcl_download_async(on->stream, nowhere, array));
-        on->queue->queued++;
-        if (status) return raise_status(status);
-    }
-    return await_queue(on->queue);
-}
-
-PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array *others)
-{
-    PyObject *results = Py_BuildValue("[N]", first);
-    for (ndcl_array *other = others; other < others + count; other++) {
-        if (other->kind == NDCL_KIND_UNSET) continue;
-        PyObject *wrapped = wrap_owner(to->device, other);
-        if (!wrapped || (results && PyList_Append(results, wrapped))) Py_CLEAR(results);
-        Py_XDECREF(wrapped);
-    }
-    return results;
-}
 
 // The struct module's codes. The package has already converted other byte orders and alignments.
 static ndcl_type type_of_buffer(const Py_buffer *buffer)
@@ -157,7 +80,7 @@ int to_carried(PyObject *object, void *address)
 int to_operand(PyObject *object, void *address)
 {
     if (!to_carried(object, address)) return 0;
-    if (((ndcl_array *)address)->kind == NDCL_KIND_HOST) will_upload = true;
+    if (((ndcl_array *)address)->kind == NDCL_KIND_HOST) expect_upload();
     return 1;
 }
 

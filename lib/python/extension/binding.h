@@ -22,8 +22,11 @@ PyObject *raise_status(ndcl_status status);
 // The same for a wait or a download, which may report an earlier call's bad index.
 PyObject *raise_after_wait(ndcl_status status);
 
-// None, or else that exception.
+// None, or else what raise_status gives.
 PyObject *none_unless(ndcl_status status);
+
+// Raises an exception in a converter.
+int refuse(PyObject *exception, const char *message);
 
 // Makes a call without the interpreter's lock, since it may compile or wait, and gives its status.
 #define UNLOCKED(thread, call) (*(thread) = PyEval_SaveThread(), relock(thread, call))
@@ -92,6 +95,24 @@ extern PyType_Spec operators_spec;
 
 /* ---- arguments.c -------------------------------------------------------------------------- */
 
+typedef struct {
+    int count;
+    ndcl_array *at, few[3];
+} operand_list;
+
+// Converters for PyArg_ParseTuple's "O&".
+int to_operand(PyObject *object, void *address); // An array, a buffer, a number, or None for unset.
+int to_carried(PyObject *object, void *address); // The same, if a buffer may need no upload.
+int to_host(PyObject *object, void *address);
+int to_shape(PyObject *object, void *address);
+int to_axes(PyObject *object, void *address); // None is all.
+
+// From a tuple, which keeps them alive. On success the list must be ended.
+bool read_operands(PyObject *tuple, operand_list *list);
+void end_operands(operand_list *list);
+
+/* ---- calls.c ------------------------------------------------------------------------------ */
+
 // Where a call runs and its result goes. Python gives an array to write to, a device for a new
 // array, or a device and a type.
 typedef struct {
@@ -103,22 +124,10 @@ typedef struct {
     PyThreadState *thread;
 } target;
 
-typedef struct {
-    int count;
-    ndcl_array *at, few[3];
-} operand_list;
-
-// Converters for PyArg_ParseTuple's "O&".
 int to_target(PyObject *object, void *address);
-int to_operand(PyObject *object, void *address); // An array, a buffer, a number, or None for unset.
-int to_carried(PyObject *object, void *address); // The same, if a buffer may need no upload.
-int to_host(PyObject *object, void *address);
-int to_shape(PyObject *object, void *address);
-int to_axes(PyObject *object, void *address); // None is all.
 
-// From a tuple, which keeps them alive. On success the list must be ended.
-bool read_operands(PyObject *tuple, operand_list *list);
-void end_operands(operand_list *list);
+// An operand of this thread's next call is on the host, so that call will wait to upload it.
+void expect_upload(void);
 
 // Makes a call for a target, and gives its result. The second is for a call that waits.
 #define RUN(to, call) (keep_pace(to) ? finish_call(to, UNLOCKED(&(to)->thread, call)) : NULL)

@@ -39,6 +39,12 @@ PyObject *raise_status(ndcl_status status)
                         blames_fork ? ". With multiprocessing, use the 'spawn' start method" : "");
 }
 
+int refuse(PyObject *exception, const char *message)
+{
+    PyErr_SetString(exception, message);
+    return 0;
+}
+
 PyObject *none_unless(ndcl_status status)
 {
     return status ? raise_status(status) : Py_NewRef(Py_None);

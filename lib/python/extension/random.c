@@ -5,10 +5,8 @@
 // The state lies in a bytearray, so that Python can copy and pickle it.
 static int to_generator(PyObject *object, void *address)
 {
-    if (!PyByteArray_Check(object) || PyByteArray_Size(object) != sizeof(ndcl_generator)) {
-        PyErr_SetString(PyExc_TypeError, "this is not the state of a generator");
-        return 0;
-    }
+    if (!PyByteArray_Check(object) || PyByteArray_Size(object) != sizeof(ndcl_generator))
+        return refuse(PyExc_TypeError, "this is not the state of a generator");
     *(void **)address = PyByteArray_AsString(object);
     return 1;
 }

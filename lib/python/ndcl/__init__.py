@@ -44,12 +44,12 @@ from ._kernels import MapKernel, RawKernel, ReductionKernel, SearchKernel
 from ._products import convolve, correlate, dot, matmul, outer, tensordot, vecdot
 from ._ranks import median, nanmedian, nanpercentile, nanquantile, percentile, quantile, top_k
 from ._reductions import (
-    all, amax, amin, any, argmax, argmin, average, count_nonzero, cumprod, cumsum, cumulative_prod,
-    cumulative_sum, find_first, find_last, max, mean, min, nanargmax, nanargmin, nancumprod,
-    nancumsum, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar, prod, ptp, std, sum, trace,
-    var,
+    all, amax, amin, any, argmax, argmin, average, count_nonzero, find_first, find_last, max, mean,
+    min, nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar, prod, ptp,
+    std, sum, trace, var,
 )
 from ._samples import diff, gradient, interp
+from ._scans import cumprod, cumsum, cumulative_prod, cumulative_sum, nancumprod, nancumsum
 from ._shapes import (
     atleast_1d, atleast_2d, broadcast_arrays, broadcast_to, diagonal, expand_dims, flip, fliplr,
     flipud, matrix_transpose, moveaxis, pad, permute_dims, ravel, repeat, reshape, roll, rot90,

@@ -19,6 +19,7 @@ from . import (
     _joining,
     _products,
     _reductions,
+    _scans,
     _shapes,
     _sorting,
 )
@@ -148,7 +149,7 @@ class ndarray(_core.Array):
     take, nonzero, argsort = _indexing.take, _indexing.nonzero, _sorting.argsort
     ravel, squeeze, swapaxes = _shapes.ravel, _shapes.squeeze, _shapes.swapaxes
     diagonal, repeat, dot = _shapes.diagonal, _shapes.repeat, _products.dot
-    cumsum, cumprod = _reductions.cumsum, _reductions.cumprod
+    cumsum, cumprod = _scans.cumsum, _scans.cumprod
     sum: Callable[..., ndarray] = _reductions.sum
     prod: Callable[..., ndarray] = _reductions.prod
     mean: Callable[..., ndarray] = _reductions.mean

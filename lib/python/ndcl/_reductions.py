@@ -1,4 +1,4 @@
-"""Reductions and running totals."""
+"""Reductions."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from . import _core
-from ._creation import full_like
 from ._device import device_of, fuse
 from ._elementwise import describe, isnan, list_enum, where
 from ._exchange import array, operand, output
-from ._joining import concat
-from ._shapes import along, choose
+from ._shapes import choose
 from ._types import Axes, type_code
 
 if TYPE_CHECKING:
@@ -136,7 +134,7 @@ nanstd: Spread = _spread("nanstd")
 amin, amax = min, max
 
 
-def _without_nan(x: Any, neutral: int) -> ndarray:
+def without_nan(x: Any, neutral: int) -> ndarray:
     x = array(x)
     return where(isnan(x), neutral, x) if x.dtype.kind in "fc" else x
 
@@ -151,7 +149,7 @@ def nanprod(
     keepdims: bool = False,
 ) -> ndarray:
     """The product of the elements that are not NaN."""
-    return prod(_without_nan(x, 1), axis, dtype, out, keepdims)
+    return prod(without_nan(x, 1), axis, dtype, out, keepdims)
 
 
 def average(
@@ -243,66 +241,3 @@ def nanargmax(
 ) -> ndarray:
     """The index of the highest element that is not NaN. It waits, to check that there is one."""
     return _index_of_number("nanargmax", x, axis, out, keepdims)
-
-
-def scan_by(name: str, x: Any, axis: int | None, dtype: DType, out: ndarray | None) -> ndarray:
-    x, axis = along(x, axis)
-    return _core.scan(output(out, x.device), REDUCTIONS[name], x, axis, type_code(dtype))
-
-
-def cumsum(
-    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
-) -> ndarray:
-    """The running sum along an axis, or without one, of the flattened array."""
-    return scan_by("sum", x, axis, dtype, out)
-
-
-def cumprod(
-    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
-) -> ndarray:
-    """The running product along an axis, or without one, of the flattened array."""
-    return scan_by("prod", x, axis, dtype, out)
-
-
-def nancumsum(
-    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
-) -> ndarray:
-    """As cumsum, with NaN as 0."""
-    return cumsum(_without_nan(x, 0), axis, dtype, out)
-
-
-def nancumprod(
-    x: ndarray, /, axis: int | None = None, dtype: DType = None, out: ndarray | None = None
-) -> ndarray:
-    """As cumprod, with NaN as 1."""
-    return cumprod(_without_nan(x, 1), axis, dtype, out)
-
-
-def one_thick(x: ndarray, axis: int) -> list[int]:
-    shape = list(x.shape)
-    shape[axis] = 1
-    return shape
-
-
-def _cumulative(name: str, x: Any, axis: int | None, dtype: DType, first: int | None) -> ndarray:
-    x = array(x)
-    if axis is None and x.ndim > 1:
-        raise ValueError("an array with several axes needs an axis")
-    totals = scan_by(name, x, axis, dtype, None)
-    if first is None:
-        return totals
-    return concat([full_like(totals, first, shape=one_thick(totals, axis or 0)), totals], axis or 0)
-
-
-def cumulative_sum(
-    x: ndarray, /, *, axis: int | None = None, dtype: DType = None, include_initial: bool = False
-) -> ndarray:
-    """The running sum along an axis, if asked with a 0 before it."""
-    return _cumulative("sum", x, axis, dtype, 0 if include_initial else None)
-
-
-def cumulative_prod(
-    x: ndarray, /, *, axis: int | None = None, dtype: DType = None, include_initial: bool = False
-) -> ndarray:
-    """The running product along an axis, if asked with a 1 before it."""
-    return _cumulative("prod", x, axis, dtype, 1 if include_initial else None)

@@ -11,7 +11,7 @@ from ._device import device_of, fuse
 from ._elementwise import where
 from ._exchange import array, arrays, inexact
 from ._joining import concat
-from ._reductions import one_thick
+from ._scans import one_thick
 from ._shapes import broadcast_to, choose, moveaxis
 from ._sorting import searchsorted
 from ._types import Axes, default_type, result_type

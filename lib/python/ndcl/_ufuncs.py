@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from . import _elementwise
 from ._indexing import combine_at
-from ._reductions import REDUCTIONS, reduce_by, scan_by
+from ._reductions import REDUCTIONS, reduce_by
+from ._scans import scan_by
 from ._types import Axes
 
 if TYPE_CHECKING:
