@@ -28,6 +28,9 @@ double os_date(void);
 
 void os_sleep_ms(double ms);
 
+// Lets another thread have the core, if one is waiting for it.
+void os_yield(void);
+
 // As pthread_cond_wait, for at most `ms`.
 void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms);
 

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <locale.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -59,6 +60,11 @@ void os_sleep_ms(double ms)
     struct timespec rest = time_of(ms / 1e3);
     while (nanosleep(&rest, &rest) && errno == EINTR)
         continue;
+}
+
+void os_yield(void)
+{
+    sched_yield();
 }
 
 void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms)

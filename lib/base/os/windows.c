@@ -95,6 +95,11 @@ void os_sleep_ms(double ms)
     Sleep((DWORD)ceil(ms));
 }
 
+void os_yield(void)
+{
+    SwitchToThread();
+}
+
 void os_wait_ms(pthread_cond_t *condition, pthread_mutex_t *mutex, double ms)
 {
     const double end = os_date() + ms / 1e3;

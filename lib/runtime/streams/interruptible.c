@@ -3,7 +3,6 @@
 #include "runtime/streams/event.h"
 
 #include <math.h>
-#include <sched.h>
 
 // A nap may overrun by far more than a short wait lasts, so the thread first only yields. Later
 // naps grow with the time waited, and so add a bounded share to it.
@@ -27,7 +26,7 @@ static ndcl_status poll_event(ndcl_event *event, ndcl_interrupt_test *is_interru
             tested_at = waited;
         }
         if (waited < RESTLESS_MS)
-            sched_yield();
+            os_yield();
         else
             os_sleep_ms(fmin(waited / NAPS_PER_WAIT, TEST_EVERY_MS));
     }
