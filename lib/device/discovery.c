@@ -141,7 +141,8 @@ static ndcl_status explain_absence(void)
 // child process would inherit only their first items, and so lose drivers.
 static cl_int list_platforms(cl_platform_id platforms[MAX_PLATFORMS], cl_uint *count)
 {
-    char *const lists[] = {getenv("OCL_ICD_FILENAMES"), getenv("OPENCL_LAYERS")};
+    char *const lists[] = {(char *)os_variable("OCL_ICD_FILENAMES"),
+                           (char *)os_variable("OPENCL_LAYERS")};
     size_t lengths[COUNT_OF(lists)];
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         lengths[i] = lists[i] ? strlen(lists[i]) : 0;
