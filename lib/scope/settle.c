@@ -115,19 +115,18 @@ static bool settle_release_in(backlog *held, buffer *released)
 {
     lock_backlog(held);
     const bool is_promise = is_promised_by(held, released);
-    if (is_promise) {
-        let_go_of(held, released);
-    } else if (held->open) {
-        // A failure here is the scope's, and not the release's.
-        const saved_message earlier = save_message();
-        const held_call *oldest = find_oldest_reader(held, &released->held);
-        const ndcl_status status =
-            stop_using_released(held, oldest ? oldest->from.serial : UINT64_MAX, released);
-        if (status && held->at_fault) fail_scope(held->at_fault, status);
-        restore_message(&earlier);
+    if (is_promise) let_go_of(held, released);
+    if (is_promise || !held->open) {
+        (void)unlock_backlog(held, NDCL_OK);
+        return is_promise;
     }
-    pthread_mutex_unlock(&held->lock);
-    return is_promise;
+    // A failure here is the scope's, and not the release's.
+    const saved_message earlier = save_message();
+    const held_call *oldest = find_oldest_reader(held, &released->held);
+    const uint64_t first = oldest ? oldest->from.serial : UINT64_MAX;
+    (void)unlock_backlog(held, stop_using_released(held, first, released));
+    restore_message(&earlier);
+    return false;
 }
 
 void settle_release(buffer *released)

@@ -161,7 +161,7 @@ def fft_calls(library: NumPy) -> Calls:
     rows = ("fft.4096", "fft.1000", "fft.1000.fixed", "fft.32768", "fft.prime")
     return dict.fromkeys(rows, functools.partial(fft.fft, **options)) | {
         "fft.columns": lambda x: fft.fft(x, None, 0, **options),
-        "fft.plane": functools.partial(fft.fftn, **options),
+        "fft.plane": functools.partial(fft.fft2, **options),
         "rfft.cube": functools.partial(fft.rfftn, **options),
     }
 

@@ -80,7 +80,7 @@ int to_carried(PyObject *object, void *address)
 int to_operand(PyObject *object, void *address)
 {
     if (!to_carried(object, address)) return 0;
-    if (((ndcl_array *)address)->kind == NDCL_KIND_HOST) expect_upload();
+    if (((ndcl_array *)address)->kind == NDCL_KIND_HOST) expect_wait();
     return 1;
 }
 

@@ -14,6 +14,13 @@ static inline void free_object(PyObject *self)
     Py_DECREF(type);
 }
 
+// Takes over the item. The list becomes null if that is null, or cannot be added.
+static inline void append_new(PyObject **list, PyObject *item)
+{
+    if (!item || (*list && PyList_Append(*list, item))) Py_CLEAR(*list);
+    Py_XDECREF(item);
+}
+
 /* ---- errors.c ----------------------------------------------------------------------------- */
 
 // Raises what NumPy would, with the library's message, and returns null.
@@ -126,12 +133,12 @@ typedef struct {
 
 int to_target(PyObject *object, void *address);
 
-// An operand of this thread's next call is on the host, so that call will wait to upload it.
-void expect_upload(void);
+// This thread's next call will wait for the device, as one does that uploads an operand.
+void expect_wait(void);
 
 // Makes a call for a target, and gives its result. The second is for a call that waits.
 #define RUN(to, call) (keep_pace(to) ? finish_call(to, UNLOCKED(&(to)->thread, call)) : NULL)
-#define RUN_WAITING(to, call) (await_queue((to)->queue) ? RUN(to, call) : NULL)
+#define RUN_WAITING(to, call) (expect_wait(), RUN(to, call))
 bool keep_pace(const target *to);
 PyObject *finish_call(target *to, ndcl_status status);
 

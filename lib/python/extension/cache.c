@@ -22,17 +22,11 @@ static int to_manifest(PyObject *names, void *address)
     return 0;
 }
 
-static void append(PyObject **list, PyObject *item)
-{
-    if (!item || PyList_Append(*list, item)) Py_CLEAR(*list);
-    Py_XDECREF(item);
-}
-
 static PyObject *list_and_destroy(ndcl_manifest *manifest, ndcl_status status)
 {
     PyObject *names = status ? raise_status(status) : PyList_New(0);
     for (int i = 0; names && i < ndcl_count_signatures(manifest); i++)
-        append(&names, PyUnicode_FromString(ndcl_signature_at(manifest, i)));
+        append_new(&names, PyUnicode_FromString(ndcl_signature_at(manifest, i)));
     ndcl_destroy_manifest(manifest);
     return names;
 }
@@ -123,8 +117,9 @@ static void append_entry(const ndcl_cache_entry *entry, void *context)
 {
     PyObject **list = context;
     if (*list)
-        append(list, Py_BuildValue("(yyyyy)KL", entry->path, entry->signature, entry->device,
-                                   entry->driver, entry->problem, entry->bytes, entry->last_use));
+        append_new(list,
+                   Py_BuildValue("(yyyyy)KL", entry->path, entry->signature, entry->device,
+                                 entry->driver, entry->problem, entry->bytes, entry->last_use));
 }
 
 FUNCTION(list_cache)

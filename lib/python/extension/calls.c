@@ -1,11 +1,11 @@
 // Where a call runs, what it waits for first, and what it returns.
 #include "python/extension/binding.h"
 
-static _Thread_local bool will_upload;
+static _Thread_local bool will_wait;
 
-void expect_upload(void)
+void expect_wait(void)
 {
-    will_upload = true;
+    will_wait = true;
 }
 
 int to_target(PyObject *object, void *address)
@@ -36,8 +36,8 @@ int to_target(PyObject *object, void *address)
 bool keep_pace(const target *to)
 {
     enum { MOST_CALLS_AHEAD = 1024 };
-    const bool waits = will_upload || to->queue->queued - to->queue->finished >= MOST_CALLS_AHEAD;
-    will_upload = false;
+    const bool waits = will_wait || to->queue->queued - to->queue->finished >= MOST_CALLS_AHEAD;
+    will_wait = false;
     return !waits || await_queue(to->queue);
 }
 
@@ -69,10 +69,7 @@ PyObject *list_results(const target *to, PyObject *first, int count, ndcl_array 
 {
     PyObject *results = Py_BuildValue("[N]", first);
     for (ndcl_array *other = others; other < others + count; other++) {
-        if (other->kind == NDCL_KIND_UNSET) continue;
-        PyObject *wrapped = wrap_owner(to->device, other);
-        if (!wrapped || (results && PyList_Append(results, wrapped))) Py_CLEAR(results);
-        Py_XDECREF(wrapped);
+        if (other->kind != NDCL_KIND_UNSET) append_new(&results, wrap_owner(to->device, other));
     }
     return results;
 }

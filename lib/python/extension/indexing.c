@@ -73,7 +73,7 @@ FUNCTION(put_mask)
     ndcl_array values, mask;
     int axis;
     PARSE("O&O&O&i", to_target, &to, to_operand, &values, to_operand, &mask, &axis);
-    if (ndcl_count(values) > 1 && !await_queue(to.queue)) return NULL;
+    if (ndcl_count(values) > 1) expect_wait();
     return RUN(&to, ndcl_put_mask(to.stream, to.array, mask, values, axis));
 }
 

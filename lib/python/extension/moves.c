@@ -95,7 +95,7 @@ FUNCTION(repeat)
     ndcl_array source, counts;
     int axis;
     PARSE("O&O&O&i", to_target, &to, to_operand, &source, to_operand, &counts, &axis);
-    if (counts.kind != NDCL_KIND_SCALAR && !await_queue(to.queue)) return NULL;
+    if (counts.kind != NDCL_KIND_SCALAR) expect_wait();
     return RUN(&to, ndcl_repeat(to.stream, to.array, source, counts, axis));
 }
 

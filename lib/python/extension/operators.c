@@ -20,7 +20,7 @@ static array_object *find_array(int count, PyObject *const *inputs)
 // It gives NotImplemented if the package must convert an input, or knows better why one is wrong.
 static PyObject *try_directly(int function, int count, PyObject *const *inputs, PyObject *out)
 {
-    array_object *first = count <= MOST_INPUTS ? find_array(count, inputs) : NULL;
+    array_object *first = find_array(count, inputs);
     if (!first) return Py_NewRef(Py_NotImplemented);
 
     target to;

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._device import Device, as_device, device_of
-from ._types import DTYPES, DeviceLike, Order, can_cast, default_type, type_code
+from ._types import DTYPES, DeviceLike, Order, check_cast, default_type, type_code
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -132,8 +132,8 @@ def astype(
     device: DeviceLike = None,
 ) -> ndarray:
     """Converts the elements. A float saturates at an integer type's limits, and NaN becomes 0."""
-    if casting != "unsafe" and not can_cast(x, dtype, casting):
-        raise TypeError(f"{x.dtype} does not become {np.dtype(dtype)} by the rule {casting!r}")
+    if casting != "unsafe":
+        check_cast(x.dtype, dtype, casting)
     return asarray(x, np.dtype(dtype), device=device, copy=copy or None)
 
 

@@ -13,7 +13,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from . import _core
 from ._exchange import array, arrays, host_array, operand, output, written
 from ._shapes import along, choose
-from ._types import Shape, can_cast, result_type
+from ._types import Shape, check_cast, result_type
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -29,6 +29,18 @@ class Selection(NamedTuple):
     @property
     def is_mask(self) -> bool:
         return bool(self.indices[0].dtype == bool)
+
+    def read(self) -> ndarray:
+        if self.is_mask:
+            return _core.take_mask(self.view.device, self.view, self.indices[0], self.axes[0])
+        return _core.gather(self.view.device, self.view, self.indices, self.axes)
+
+    def write(self, values: Any) -> None:
+        values = _values_for(self.view, values)
+        if self.is_mask:
+            _core.put_mask(self.view, values, self.indices[0], self.axes[0])
+        else:
+            _core.scatter(self.view, values, self.indices, self.axes)
 
 
 def _is_array(item: Any) -> bool:
@@ -132,11 +144,7 @@ def _resolve(x: ndarray, key: Any) -> ndarray | Selection:
 
 def get_item(x: ndarray, key: Any) -> ndarray:
     chosen = _resolve(x, key)
-    if not isinstance(chosen, Selection):
-        return chosen
-    if chosen.is_mask:
-        return _core.take_mask(x.device, chosen.view, chosen.indices[0], chosen.axes[0])
-    return _core.gather(x.device, chosen.view, chosen.indices, chosen.axes)
+    return chosen.read() if isinstance(chosen, Selection) else chosen
 
 
 def _values_for(x: ndarray, values: Any) -> Any:
@@ -156,21 +164,21 @@ def assign(x: ndarray, values: Any) -> ndarray:
 
 def set_item(x: ndarray, key: Any, values: Any) -> None:
     chosen = _resolve(x, key)
-    if not isinstance(chosen, Selection):
-        assign(chosen, values)
-    elif chosen.is_mask:
-        _core.put_mask(chosen.view, _values_for(x, values), chosen.indices[0], chosen.axes[0])
+    if isinstance(chosen, Selection):
+        chosen.write(values)
     else:
-        _core.scatter(chosen.view, _values_for(x, values), chosen.indices, chosen.axes)
+        assign(chosen, values)
 
 
 def combine_at(x: ndarray, key: Any, values: Any, function: Any, reduction: int) -> None:
     """A ufunc's `at`. Only arrays of indices can name an element twice."""
     chosen = _resolve(written(x, "x"), key)
-    if isinstance(chosen, Selection) and not chosen.is_mask:
-        _core.scatter(chosen.view, operand(values), chosen.indices, chosen.axes, reduction)
+    if not isinstance(chosen, Selection):
+        assign(chosen, function(chosen, values))
+    elif chosen.is_mask:
+        chosen.write(function(chosen.read(), values))
     else:
-        set_item(x, key, function(get_item(x, key), values))
+        _core.scatter(chosen.view, operand(values), chosen.indices, chosen.axes, reduction)
 
 
 def take(
@@ -205,8 +213,7 @@ def copyto(destination: ndarray, source: Any, /, casting: Any = "same_kind") -> 
     """destination[...] = source, if the rule of that name allows the conversion."""
     source, dtype = operand(source), written(destination, "destination").dtype
     own = source.dtype if hasattr(source, "dtype") else result_type(source, dtype)
-    if not can_cast(own, dtype, casting):
-        raise TypeError(f"{own} does not become {dtype} by the rule {casting!r}")
+    check_cast(own, dtype, casting)
     assign(destination, source)
 
 
@@ -229,11 +236,15 @@ def nonzero(x: ndarray, /) -> tuple[ndarray, ...]:
     return tuple(_core.nonzero(x.device, x))
 
 
+def _check_below(indices: ndarray, length: int, shape: Shape) -> None:
+    if ((indices < 0) | (indices >= length)).any():
+        raise ValueError(f"an index is out of range for shape {shape}")
+
+
 def unravel_index(indices: Any, /, shape: Shape) -> tuple[ndarray, ...]:
     """The index along each axis, from row-major ones. It waits, to check that they are in range."""
     rest, lengths = array(indices).astype(np.int64, casting="same_kind"), np.ravel(shape).tolist()
-    if ((rest < 0) | (rest >= math.prod(lengths))).any():
-        raise ValueError(f"an index is out of range for shape {shape}")
+    _check_below(rest, math.prod(lengths), shape)
     parts = []
     for length in reversed(lengths):
         rest, part = divmod(rest, length)
@@ -246,7 +257,6 @@ def ravel_multi_index(indices: Sequence[Any], /, dims: Shape) -> ndarray:
     parts = arrays(*indices)
     flat = array(0, parts[0].device)
     for part, length in zip(parts, np.ravel(dims).tolist(), strict=True):
-        if ((part < 0) | (part >= length)).any():
-            raise ValueError(f"an index is out of range for shape {dims}")
+        _check_below(part, length, dims)
         flat = flat * length + part.astype(np.int64, casting="same_kind")
     return flat

@@ -10,7 +10,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from . import _core
 from ._exchange import arrays, output
-from ._shapes import choose
+from ._shapes import atleast_1d, choose
 from ._types import Shape
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def correlate(x1: Any, x2: Any, /, mode: str = "valid", *, method: str = "direct
 
 
 def _vectors(*values: Any) -> list[ndarray]:
-    vectors = [x if x.ndim else x[None] for x in arrays(*values)]
+    vectors = [atleast_1d(x) for x in arrays(*values)]
     if any(x.ndim > 1 or x.size == 0 for x in vectors):
         raise ValueError(f"expected vectors with elements, not shapes {[x.shape for x in vectors]}")
     return vectors

@@ -61,6 +61,7 @@ def reduce_by(
     dtype: DType = None,
     ddof: float = 0,
 ) -> ndarray:
+    # The usual call skips the conversions, which take a noticeable part of its microsecond.
     if out is None and dtype is None and isinstance(x, _core.Array):
         return _core.reduce(x.device, REDUCTIONS[name], x, axis, keep, 0, ddof)
     x = array(x)

@@ -9,7 +9,7 @@ import numpy as np
 from ._creation import empty_like
 from ._device import device_of, fuse
 from ._elementwise import where
-from ._exchange import array, arrays, inexact
+from ._exchange import array, arrays, asarray, inexact
 from ._joining import concat
 from ._scans import one_thick
 from ._shapes import broadcast_to, choose, moveaxis
@@ -38,6 +38,7 @@ def diff(
     return x
 
 
+@fuse
 def _slopes(y: ndarray, spacing: Any, axis: int, edge_order: int) -> ndarray:
     """Those of the parabola through each three neighbours, or at an end, of the line through two."""
     result = empty_like(y)
@@ -51,12 +52,13 @@ def _slopes(y: ndarray, spacing: Any, axis: int, edge_order: int) -> ndarray:
     steps = diff(spacing) if spacing.ndim else broadcast_to(spacing, length - 1)
     steps = steps.astype(np.finfo(y.dtype).dtype, copy=False)
 
-    # With equal steps the middle value has no weight, and a NaN there must not count.
     lines, spans = diff(y) / steps, steps[:-1] + steps[1:]
     bends = diff(lines) / spans
-    even = (y[..., 2:] - y[..., :-2]) / spans
-    is_even = (steps == steps[0]).all()
-    slopes[..., 1:-1] = where(is_even, even, lines[..., :-1] + bends * steps[:-1])
+    # With equal steps the middle value has no weight, and a NaN there must not count.
+    inner = (y[..., 2:] - y[..., :-2]) / spans
+    if spacing.ndim:
+        inner = where((steps == steps[0]).all(), inner, lines[..., :-1] + bends * steps[:-1])
+    slopes[..., 1:-1] = inner
     for end, outwards in (0, -1), (-1, 1):
         bend = outwards * bends[..., end] * steps[end] if edge_order == 2 else 0
         slopes[..., end] = lines[..., end] + bend
@@ -72,7 +74,7 @@ def gradient(x: ndarray, /, *spacings: Any, axis: Axes = None, edge_order: int =
         spacings = (spacings or (1,)) * len(axes)
     if len(spacings) != len(axes):
         raise TypeError(f"{len(axes)} axes cannot have {len(spacings)} spacings")
-    slopes = tuple(fuse(_slopes)(x, *pair, edge_order) for pair in zip(spacings, axes, strict=True))
+    slopes = tuple(_slopes(x, *pair, edge_order) for pair in zip(spacings, axes, strict=True))
     return slopes[0] if len(slopes) == 1 else slopes
 
 
@@ -82,9 +84,10 @@ def interp(x: Any, xp: Any, fp: Any, /, left: Any = None, right: Any = None) -> 
     if xp.ndim != 1 or xp.shape != fp.shape or not xp.size:
         raise ValueError(f"xp and fp must be vectors of one length, not {xp.shape} and {fp.shape}")
     real = default_type("f", x.device)
-    x, xp, fp = x.astype(real), xp.astype(real), fp.astype(result_type(fp, real))
+    x, xp, fp = asarray(x, real), asarray(xp, real), asarray(fp, result_type(fp, real))
     after = searchsorted(xp, x, "right")
-    x0, x1, f0, f1 = (v.take(i, mode="clip") for v in (xp, fp) for i in (after - 1, after))
+    neighbours = after - 1, after
+    x0, x1, f0, f1 = (v.take(i, mode="clip") for v in (xp, fp) for i in neighbours)
     values = where(x == x0, f0, f0 + (f1 - f0) / (x1 - x0) * (x - x0))
     values = where(x < xp[0], fp[0] if left is None else left, values)
     return where(x > xp[-1], fp[-1] if right is None else right, values)

@@ -70,6 +70,11 @@ def can_cast(from_: Any, to: Any, /, casting: Any = "safe") -> bool:
     return np.can_cast(_dtype_if_array(from_), to, casting)
 
 
+def check_cast(from_: np.dtype[Any], to: DType, casting: Any) -> None:
+    if not can_cast(from_, to, casting):
+        raise TypeError(f"{from_} does not become {np.dtype(to)} by the rule {casting!r}")
+
+
 def finfo(type: Any, /) -> Any:
     """The limits of a floating type, or of an array's."""
     return np.finfo(_dtype_if_array(type))
