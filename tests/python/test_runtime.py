@@ -100,6 +100,23 @@ else:
     assert "'spawn'" in python(program)
 
 
+def test_a_forked_pool_reports_what_it_could_not_load_instead_of_hanging():
+    program = """
+import multiprocessing, operator, warnings, ndcl, numpy as np
+warnings.simplefilter("ignore", DeprecationWarning)
+x = ndcl.asarray([1.0], "f4")
+tasks = [(use, x) for use in (ndcl.sum, np.sum, np.asarray, abs, bool, str, ndcl.zeros_like)]
+tasks += [(operator.mul, 2, x), (operator.eq, x, 1), (operator.methodcaller("wait"), x.device)]
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    for use, *arguments in tasks:
+        try:
+            print(pool.apply(use, arguments))
+        except RuntimeError as error:
+            print("'spawn'" in str(error))
+"""
+    assert python(program, timeout=120).split() == ["True"] * 10
+
+
 def test_the_command_is_installed_and_needs_no_library_but_the_systems_and_opencl():
     command = Path(sys.executable).with_name("ndcl")
     assert ndcl.__version__ in subprocess.check_output([command, "--version"], text=True)

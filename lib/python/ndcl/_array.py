@@ -17,6 +17,7 @@ from . import (
     _exchange,
     _indexing,
     _joining,
+    _pickling,
     _products,
     _reductions,
     _scans,
@@ -261,7 +262,7 @@ class ndarray(_core.Array):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It is loaded onto the default device, since the reader may have other devices."""
-        return sys.modules["ndcl"].asarray, (_exchange.to_numpy(self),)
+        return _pickling.load, ("asarray", _exchange.to_numpy(self))
 
     def __copy__(self) -> ndarray:
         return self.copy()

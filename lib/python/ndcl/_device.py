@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from . import _core
+from . import _core, _pickling
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -42,8 +42,8 @@ class Device(_core.Device):
     def __repr__(self) -> str:
         return f"<ndcl.Device {self.index}: {self.name}>"
 
-    def __reduce__(self) -> tuple[type[Device], tuple[int]]:
-        return Device, (self.index,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickling.load, ("Device", self.index)
 
     def wait(self) -> None:
         """Returns once all queued work has finished. In a stream's block, it is that stream's."""
