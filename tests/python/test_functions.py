@@ -93,7 +93,8 @@ xp.digitize(x, [-1, 0, 3]); xp.digitize(x, [3, 0, -1], True); xp.digitize(x, [0,
 np.linalg.norm(x); xp.linalg.norm(x, "fro", (0, 2), True); [xp.linalg.norm(x, n, 1) for n in (0, 1, 3, xp.inf)]
 xp.fft.fft2(x); xp.fft.irfft2(xp.fft.rfft2(x)); xp.isin(x, [1], True); xp.asarray(round(x.mean(), 2), "f4")
 xp.convolve(xp.where(xp.arange(9999) == 5, xp.nan, 1), xp.ones(999)); (xp.copyto(x, 2), x)[1]; xp.copyto(x, 1j)
-xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6)
+xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6); x == None; "a" != x; x < None; xp.power(x, 2, out=x[::-1])
+x.astype(xp.int8) ** 2; x ** np.int64(2); xp.power(x > 0, 2); xp.power(x, 2, dtype=float); x.__ipow__(2)
 """
 CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift lt le eq ne gt ge"

@@ -13,6 +13,7 @@ import numpy as np
 
 from . import (
     _core,
+    _creation,
     _elementwise,
     _exchange,
     _indexing,
@@ -25,7 +26,7 @@ from . import (
     _sorting,
 )
 from ._elementwise import FUNCTIONS, apply
-from ._types import DTYPES, DeviceLike, type_code
+from ._types import DTYPES, DeviceLike
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,10 +35,11 @@ if TYPE_CHECKING:
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 _NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.linalg", "numpy.lib.stride_tricks")
-_POWER, _SQUARE, _BOOL = FUNCTIONS["power"], FUNCTIONS["square"], type_code(bool)
+_POWER, _EQUAL, _NOT_EQUAL = FUNCTIONS["power"], FUNCTIONS["equal"], FUNCTIONS["not_equal"]
 _DLPACK_HOST, _DLPACK_OPENCL = 1, 4
 # Any other class, such as xarray's or Dask's, gets its turn to handle an operator.
 _OPERANDS = (_core.Array, float, int, complex, np.generic, np.ndarray, list, tuple)
+_NOT_NUMBERS = (type(None), str, bytes)
 
 
 def _unary(name: str) -> Callable[[ndarray], ndarray]:
@@ -99,13 +101,13 @@ class ndarray(_core.Array):
 
     def _operate(self, function: int, inputs: tuple[Any, Any], out: ndarray | None = None) -> Any:
         """The extension has most operators, and calls this for their less usual inputs."""
-        is_ours = isinstance(inputs[0], _OPERANDS) and isinstance(inputs[1], _OPERANDS)
-        return apply(function, inputs, out) if is_ours else NotImplemented
+        if isinstance(inputs[0], _OPERANDS) and isinstance(inputs[1], _OPERANDS):
+            return apply(function, inputs, out)
+        if function in (_EQUAL, _NOT_EQUAL) and isinstance(inputs[1], _NOT_NUMBERS):
+            return _creation.full_like(self, function == _NOT_EQUAL, bool)
+        return NotImplemented
 
     def __pow__(self, other: Any, /) -> Any:
-        # A kernel takes an exponent as an argument, and so has to test it for each element.
-        if type(other) is int and other == 2 and self._type != _BOOL:
-            return apply(_SQUARE, (self,))
         return self._operate(_POWER, (self, other))
 
     def __rpow__(self, other: Any, /) -> Any:

@@ -42,7 +42,8 @@ def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int
 
 
 FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
-_DIVIDE, _POWER = FUNCTIONS["divide"], FUNCTIONS["power"]
+_DIVIDE, _POWER, _SQUARE = FUNCTIONS["divide"], FUNCTIONS["power"], FUNCTIONS["square"]
+_BOOL = type_code(bool)
 _INTEGERS = (int, np.integer)
 _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 
@@ -50,8 +51,13 @@ _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 def apply(
     function: int, inputs: tuple[Any, ...], out: ndarray | None = None, dtype: DType = None
 ) -> ndarray:
-    if function == _POWER and isinstance(inputs[1], _INTEGERS) and inputs[1] < 0:
-        _check_negative_power(inputs[0], inputs[1], dtype)
+    if function == _POWER and isinstance(inputs[1], _INTEGERS):
+        base, exponent = inputs
+        if exponent < 0:
+            _check_negative_power(base, exponent, dtype)
+        # A kernel takes an exponent as an argument, and so has to test it for each element.
+        elif type(exponent) is int and exponent == 2 and _holds_numbers(base):
+            function, inputs = _SQUARE, (base,)
     if out is None and dtype is None:
         result = _core.try_directly(function, *inputs)
         if result is not NotImplemented:
@@ -63,6 +69,10 @@ def apply(
     except TypeError:
         _type_integers(function, inputs)
         raise
+
+
+def _holds_numbers(x: Any) -> bool:
+    return isinstance(x, _core.Array) and x._type != _BOOL
 
 
 def _check_negative_power(base: Any, exponent: Any, dtype: DType) -> None:
