@@ -20,13 +20,14 @@ from ._einsum import einsum
 from ._elementwise import (
     abs, absolute, acos, acosh, add, angle, arccos, arccosh, arcsin, arcsinh, arctan, arctan2,
     arctanh, asin, asinh, atan, atan2, atanh, bitwise_and, bitwise_invert, bitwise_left_shift,
-    bitwise_or, bitwise_right_shift, bitwise_xor, cbrt, ceil, clip, conj, conjugate, copysign, cos,
-    cosh, deg2rad, degrees, divide, equal, erf, erfc, exp, exp2, expm1, floor, floor_divide, fmax,
-    fmin, fmod, greater, greater_equal, hypot, imag, invert, isfinite, isinf, isnan, left_shift,
-    less, less_equal, log, log10, log1p, log2, logaddexp, logical_and, logical_not, logical_or,
-    logical_xor, maximum, minimum, mod, multiply, nan_to_num, negative, nextafter, not_equal,
-    positive, pow, power, rad2deg, radians, real, reciprocal, remainder, right_shift, rint, round,
-    sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh, true_divide, trunc, where,
+    bitwise_or, bitwise_right_shift, bitwise_xor, cbrt, ceil, clip, conj, conjugate, copysign,
+    copyto, cos, cosh, deg2rad, degrees, divide, equal, erf, erfc, exp, exp2, expm1, floor,
+    floor_divide, fmax, fmin, fmod, greater, greater_equal, hypot, imag, invert, isfinite, isinf,
+    isnan, left_shift, less, less_equal, log, log10, log1p, log2, logaddexp, logical_and,
+    logical_not, logical_or, logical_xor, maximum, minimum, mod, multiply, nan_to_num, negative,
+    nextafter, not_equal, positive, pow, power, rad2deg, radians, real, reciprocal, remainder,
+    right_shift, rint, round, sign, signbit, sin, sinh, sqrt, square, subtract, tan, tanh,
+    true_divide, trunc, where,
 )
 from ._exchange import (
     asarray, asarray as asanyarray, ascontiguousarray, astype, copy, from_dlpack,
@@ -34,8 +35,8 @@ from ._exchange import (
 )
 from ._in_place import flip_in_place, permute_dims_in_place, rot90_in_place
 from ._indexing import (
-    argwhere, copyto, flatnonzero, nonzero, put_along_axis, ravel_multi_index, take,
-    take_along_axis, unravel_index,
+    argwhere, flatnonzero, nonzero, put_along_axis, ravel_multi_index, take, take_along_axis,
+    unravel_index,
 )
 from ._joining import (
     append, array_split, column_stack, concat, concatenate, hstack, split, stack, unstack, vstack,

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Protocol, cast, overload
 import numpy as np
 
 from . import _core
-from ._device import device_of
-from ._exchange import array, operand, output
-from ._indexing import assign, nonzero
-from ._types import result_type, type_code
+from ._device import device_of, fuse
+from ._exchange import array, asarray, operand, output, written
+from ._indexing import assign, nonzero, values_for
+from ._shapes import broadcast_to
+from ._types import check_cast, result_type, type_code
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
 
     class Unary(Protocol):
         def __call__(
-            self, x: Any, /, out: ndarray | None = None, *, dtype: DType = None
+            self, x: Any, /, out: ndarray | None = None, *, where: Any = True, dtype: DType = None
         ) -> ndarray: ...
 
     class Binary(Protocol):
         def __call__(
-            self, x1: Any, x2: Any, /, out: ndarray | None = None, *, dtype: DType = None
+            self,
+            x1: Any,
+            x2: Any,
+            /,
+            out: ndarray | None = None,
+            *,
+            where: Any = True,
+            dtype: DType = None,
         ) -> ndarray: ...
 
     class Combining(Binary, Protocol):
@@ -101,6 +109,38 @@ def _type_integers(function: int, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(typed(x) if type(x) is int else x for x in inputs)
 
 
+def mask_for(x: ndarray, where: Any) -> ndarray:
+    """Reads `where=`, as a view of x's shape."""
+    if hasattr(where, "dtype"):
+        check_cast(where.dtype, bool, "safe")
+    return broadcast_to(asarray(where, bool, device=x.device), x.shape)
+
+
+def copyto(
+    destination: ndarray, source: Any, /, casting: Any = "same_kind", where: Any = True
+) -> None:
+    """Sets the elements where a mask holds, if the rule of that name allows the conversion."""
+    source, dtype = operand(source), written(destination, "destination").dtype
+    own = source.dtype if hasattr(source, "dtype") else result_type(source, dtype)
+    check_cast(own, dtype, casting)
+    if where is True:
+        assign(destination, source)
+    else:
+        inputs = mask_for(destination, where), values_for(destination, source), destination
+        apply(FUNCTIONS["where"], inputs, destination)
+
+
+@fuse
+def _apply_where(
+    function: int, where: Any, out: ndarray | None, dtype: DType, *inputs: Any
+) -> ndarray:
+    result = apply(function, inputs, None, dtype)
+    if out is None:  # NumPy leaves the other elements unset, so they may as well be results.
+        return broadcast_to(result, np.broadcast_shapes(result.shape, np.shape(where))).copy()
+    copyto(written(out, "out"), result, where=where)
+    return out
+
+
 def describe(function: Any, name: str, reach: str) -> None:
     """Names a function that was made from one of the library's enums."""
     function.__name__ = function.__qualname__ = name.replace("-", "_")
@@ -110,8 +150,12 @@ def describe(function: Any, name: str, reach: str) -> None:
 def _unary(name: str) -> Unary:
     code = FUNCTIONS[name]
 
-    def function(x: Any, /, out: ndarray | None = None, *, dtype: DType = None) -> ndarray:
-        return apply(code, (x,), out, dtype)
+    def function(
+        x: Any, /, out: ndarray | None = None, *, where: Any = True, dtype: DType = None
+    ) -> ndarray:
+        if where is True:
+            return apply(code, (x,), out, dtype)
+        return _apply_where(code, where, out, dtype, x)
 
     describe(function, name, "for each element")
     return function
@@ -121,9 +165,11 @@ def _binary(name: str) -> Binary:
     code = FUNCTIONS[name]
 
     def function(
-        x1: Any, x2: Any, /, out: ndarray | None = None, *, dtype: DType = None
+        x1: Any, x2: Any, /, out: ndarray | None = None, *, where: Any = True, dtype: DType = None
     ) -> ndarray:
-        return apply(code, (x1, x2), out, dtype)
+        if where is True:
+            return apply(code, (x1, x2), out, dtype)
+        return _apply_where(code, where, out, dtype, x1, x2)
 
     describe(function, name, "for each element")
     return function

@@ -13,7 +13,7 @@ from numpy.lib.array_utils import normalize_axis_index
 from . import _core
 from ._exchange import array, arrays, host_array, operand, output, written
 from ._shapes import along, choose
-from ._types import Shape, check_cast, result_type
+from ._types import Shape
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -36,7 +36,7 @@ class Selection(NamedTuple):
         return _core.gather(self.view.device, self.view, self.indices, self.axes)
 
     def write(self, values: Any) -> None:
-        values = _values_for(self.view, values)
+        values = values_for(self.view, values)
         if self.is_mask:
             _core.put_mask(self.view, values, self.indices[0], self.axes[0])
         else:
@@ -147,7 +147,7 @@ def get_item(x: ndarray, key: Any) -> ndarray:
     return chosen.read() if isinstance(chosen, Selection) else chosen
 
 
-def _values_for(x: ndarray, values: Any) -> Any:
+def values_for(x: ndarray, values: Any) -> Any:
     """Assignment casts whatever it is given, which the library's calls do not."""
     if isinstance(values, _core.Array):
         return array(values).astype(x.dtype, copy=False)
@@ -206,15 +206,7 @@ def take_along_axis(x: ndarray, indices: ndarray, /, axis: int = -1) -> ndarray:
 
 def put_along_axis(x: ndarray, indices: ndarray, values: Any, /, axis: int) -> None:
     """Writes the elements that take_along_axis would read."""
-    _core.put_along_axis(written(x, "x"), operand(indices), _values_for(x, values), axis)
-
-
-def copyto(destination: ndarray, source: Any, /, casting: Any = "same_kind") -> None:
-    """destination[...] = source, if the rule of that name allows the conversion."""
-    source, dtype = operand(source), written(destination, "destination").dtype
-    own = source.dtype if hasattr(source, "dtype") else result_type(source, dtype)
-    check_cast(own, dtype, casting)
-    assign(destination, source)
+    _core.put_along_axis(written(x, "x"), operand(indices), values_for(x, values), axis)
 
 
 def argwhere(x: ndarray, /) -> ndarray:

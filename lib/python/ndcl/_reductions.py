@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 import numpy as np
 
 from . import _core
 from ._device import device_of, fuse
-from ._elementwise import describe, isnan, list_enum, where
-from ._exchange import array, operand, output
+from ._elementwise import describe, isnan, where
+from ._exchange import array, operand
+from ._reducing import Subset, reduce_by
 from ._shapes import choose
-from ._types import Axes, type_code
+from ._types import Axes
 
 if TYPE_CHECKING:
     from ._array import ndarray
@@ -19,7 +20,13 @@ if TYPE_CHECKING:
 
     class Plain(Protocol):
         def __call__(
-            self, x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
+            self,
+            x: Any,
+            /,
+            axis: Axes = None,
+            out: ndarray | None = None,
+            keepdims: bool = False,
+            **subset: Unpack[Subset],
         ) -> ndarray: ...
 
     class Typed(Protocol):
@@ -31,6 +38,7 @@ if TYPE_CHECKING:
             dtype: DType = None,
             out: ndarray | None = None,
             keepdims: bool = False,
+            **subset: Unpack[Subset],
         ) -> ndarray: ...
 
     class Spread(Protocol):
@@ -45,35 +53,23 @@ if TYPE_CHECKING:
             keepdims: bool = False,
             *,
             correction: float = 0,
+            **subset: Unpack[Subset],
         ) -> ndarray: ...
 
 
-REDUCTIONS = list_enum(_core.reduction_name, _core.FIRST_REDUCTION)
 _REACH = "over some axes or by default all"
-
-
-def reduce_by(
-    name: str,
-    x: Any,
-    axis: Axes,
-    out: ndarray | None,
-    keep: bool,
-    dtype: DType = None,
-    ddof: float = 0,
-) -> ndarray:
-    # The usual call skips the conversions, which take a noticeable part of its microsecond.
-    if out is None and dtype is None and isinstance(x, _core.Array):
-        return _core.reduce(x.device, REDUCTIONS[name], x, axis, keep, 0, ddof)
-    x = array(x)
-    target = output(out, x.device)
-    return _core.reduce(target, REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
 
 
 def _plain(name: str) -> Plain:
     def function(
-        x: Any, /, axis: Axes = None, out: ndarray | None = None, keepdims: bool = False
+        x: Any,
+        /,
+        axis: Axes = None,
+        out: ndarray | None = None,
+        keepdims: bool = False,
+        **subset: Unpack[Subset],
     ) -> ndarray:
-        return reduce_by(name, x, axis, out, keepdims)
+        return reduce_by(name, x, axis, out, keepdims, None, 0, subset)
 
     describe(function, name, _REACH)
     return function
@@ -87,8 +83,9 @@ def _typed(name: str) -> Typed:
         dtype: DType = None,
         out: ndarray | None = None,
         keepdims: bool = False,
+        **subset: Unpack[Subset],
     ) -> ndarray:
-        return reduce_by(name, x, axis, out, keepdims, dtype)
+        return reduce_by(name, x, axis, out, keepdims, dtype, 0, subset)
 
     describe(function, name, _REACH)
     return function
@@ -105,10 +102,11 @@ def _spread(name: str) -> Spread:
         keepdims: bool = False,
         *,
         correction: float = 0,
+        **subset: Unpack[Subset],
     ) -> ndarray:
         if ddof and correction:
             raise ValueError("ddof and correction are the same thing: give only one")
-        return reduce_by(name, x, axis, out, keepdims, dtype, ddof or correction)
+        return reduce_by(name, x, axis, out, keepdims, dtype, ddof or correction, subset)
 
     describe(function, name, _REACH)
     return function
@@ -148,9 +146,10 @@ def nanprod(
     dtype: DType = None,
     out: ndarray | None = None,
     keepdims: bool = False,
+    **subset: Unpack[Subset],
 ) -> ndarray:
     """The product of the elements that are not NaN."""
-    return prod(without_nan(x, 1), axis, dtype, out, keepdims)
+    return prod(without_nan(x, 1), axis, dtype, out, keepdims, **subset)
 
 
 def average(

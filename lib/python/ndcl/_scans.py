@@ -8,7 +8,8 @@ from . import _core
 from ._creation import full_like
 from ._exchange import array, output
 from ._joining import concat
-from ._reductions import REDUCTIONS, without_nan
+from ._reducing import REDUCTIONS
+from ._reductions import without_nan
 from ._shapes import along
 from ._types import type_code
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from . import _elementwise
 from ._indexing import combine_at
-from ._reductions import REDUCTIONS, reduce_by
+from ._reducing import REDUCTIONS, Subset, reduce_by
 from ._scans import scan_by
 from ._types import Axes
 
@@ -23,9 +23,10 @@ def _add_methods(function: Any, reduction: str) -> None:
         dtype: DType = None,
         out: ndarray | None = None,
         keepdims: bool = False,
+        **subset: Unpack[Subset],
     ) -> ndarray:
         """Combines the elements along some axes."""
-        return reduce_by(reduction, x, axis, out, keepdims, dtype)
+        return reduce_by(reduction, x, axis, out, keepdims, dtype, 0, subset)
 
     def accumulate(
         x: Any, /, axis: int = 0, dtype: DType = None, out: ndarray | None = None
