@@ -58,6 +58,7 @@ target_compile_options(ndcl_kernels PRIVATE -fno-lto)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT WIN32)
     set(speed -flto=auto -ffat-lto-objects
               $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mstringop-strategy=libcall>)
+    set(small_call_options ${speed} PARENT_SCOPE)
     target_compile_options(ndcl_internal PRIVATE ${speed})
     target_link_options(ndcl PRIVATE ${speed})
     target_link_options(ndcl_internal INTERFACE -fno-lto) # It would defeat the tests' --wrap.

@@ -7,7 +7,8 @@ python_add_library(_core MODULE USE_SABI 3.11 WITH_SOABI ${sources})
 target_include_directories(_core PRIVATE ..)
 target_link_libraries(_core PRIVATE ndcl::ndcl)
 # Python's tables of slots hold functions as void pointers, which ISO C does not allow.
-target_compile_options(_core PRIVATE -Wno-pedantic)
+target_compile_options(_core PRIVATE -Wno-pedantic ${small_call_options})
+target_link_options(_core PRIVATE ${small_call_options})
 
 # A wheel cannot ask for system packages, and cannot hold symbolic links.
 target_compile_definitions(ndcl_internal PRIVATE XXH_INLINE_ALL)

@@ -47,6 +47,7 @@ xp.ascontiguousarray(x[:, ::2]); xp.asarray(xp.ascontiguousarray(x.T).strides); 
 xp.split(x, 2, 2); xp.split(x, 3); xp.array_split(x, 3, -1); xp.split(x, [1, 9], 1); xp.array_split(x, 0)
 xp.column_stack([x[0], x[0, :, 0]]); xp.append(x, x[0]); xp.atleast_2d(x[0, 0], x); xp.atleast_1d(x[0, 0, 0])
 xp.diag(x[0], 1); xp.diag(x[0, 0], -2); xp.diag(x); xp.trace(x, 1, 1, 2); xp.partition(x, 4); xp.average(x, None, x[0])
+pow(x, 2, 3); x ** "a"; -xp.asarray([True]); xp.asarray([2]).__ipow__(-1); x[1, 2][-1]; x[()]; x[2]
 xp.asarray([2]) ** -1; xp.power(xp.asarray([2]), np.int8(-1)); xp.convolve(x, x); xp.bincount(x)
 xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
 """
@@ -95,6 +96,7 @@ xp.fft.fft2(x); xp.fft.irfft2(xp.fft.rfft2(x)); xp.isin(x, [1], True); xp.asarra
 xp.convolve(xp.where(xp.arange(9999) == 5, xp.nan, 1), xp.ones(999)); (xp.copyto(x, 2), x)[1]; xp.copyto(x, 1j)
 xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6); x == None; "a" != x; x < None; xp.power(x, 2, out=x[::-1])
 x.astype(xp.int8) ** 2; x ** np.int64(2); xp.power(x > 0, 2); xp.power(x, 2, dtype=float); x.__ipow__(2)
+x ** 2**70; x ** [2]; [2] ** x; x ** 0.5; x.conj(); ~(x > 0); abs(x * 1j)
 """
 CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift lt le eq ne gt ge"

@@ -55,6 +55,15 @@ def test_an_exception_passes_through_a_fused_function_and_leaves_nothing_behind(
     assert_same(x + 1, counting((3, 4)) + 1)
 
 
+def test_a_fused_function_takes_its_array_by_keyword_or_has_none():
+    x = ndcl.asarray(counting((3, 4)))
+    for arguments in {"y": x}, {}:
+        launches = x.device.counters()["launches"]
+        result = ndcl.fuse(lambda step, y=x: y + step + step)(1, **arguments)
+        assert x.device.counters()["launches"] == launches + 1
+        assert_same(result, counting((3, 4)) + 2)
+
+
 def test_threads_share_a_device_and_each_has_its_own_scope():
     host = counting((50, 4)) % 7
     x, fused = ndcl.asarray(host), ndcl.fuse(distances)

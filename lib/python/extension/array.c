@@ -3,11 +3,11 @@
 PyTypeObject *array_class;
 static PyTypeObject *result_class; // ndcl.ndarray, which derives from it in Python.
 
-static array_object *make_array(device_object *device, ndcl_array array)
+static array_object *make_array(device_object *device, const ndcl_array *array)
 {
     array_object *self = (array_object *)PyType_GenericAlloc(result_class, 0);
     if (!self) return NULL;
-    self->array = array;
+    self->array = *array;
     self->device = (device_object *)Py_NewRef(&device->head);
     return self;
 }
@@ -21,7 +21,7 @@ PyObject *wrap_owner(device_object *device, ndcl_array *owner)
         if (status) return raise_status(status);
         (void)ndcl_release(&scoped);
     }
-    array_object *self = make_array(device, *owner);
+    array_object *self = make_array(device, owner);
     if (!self) (void)ndcl_release(owner);
     return (PyObject *)self;
 }
@@ -31,7 +31,7 @@ PyObject *wrap_view(array_object *of, ndcl_array view)
     const ndcl_status status = ndcl_check(view);
     if (status) return raise_status(status);
     view.flags &= ~NDCL_FLAG_OWNER;
-    array_object *self = make_array(of->device, view);
+    array_object *self = make_array(of->device, &view);
     if (!self) return NULL;
     self->base = Py_NewRef(of->base ? of->base : &of->head);
     self->is_read_only = of->is_read_only;

@@ -95,6 +95,11 @@ extern PyTypeObject *array_class;
 PyObject *wrap_owner(device_object *device, ndcl_array *owner);
 PyObject *wrap_view(array_object *of, ndcl_array view);
 
+/* ---- views.c ------------------------------------------------------------------------------ */
+
+// array[key]. Keys that need more than a view go on to the package.
+PyObject *get_item(PyObject *array, PyObject *key);
+
 /* ---- operators.c -------------------------------------------------------------------------- */
 
 // A base of the array's class.

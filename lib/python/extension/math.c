@@ -40,8 +40,8 @@ FUNCTION(reduce)
     ndcl_array source;
     ndcl_axes axes;
     ndcl_reduce_options options = {.size = sizeof options};
-    PARSE("O&iO&O&pid", to_target, &to, &reduction, to_operand, &source, to_axes, &axes,
-          &options.keep_axes, &options.type, &options.ddof);
+    PARSE("O&iO&O&p|di", to_target, &to, &reduction, to_operand, &source, to_axes, &axes,
+          &options.keep_axes, &options.ddof, &options.type);
     return RUN(&to,
                ndcl_reduce(to.stream, to.array, (ndcl_reduction)reduction, source, axes, &options));
 }

@@ -22,6 +22,12 @@ static PyObject *try_directly(int function, int count, PyObject *const *inputs, 
 {
     array_object *first = find_array(count, inputs);
     if (!first) return Py_NewRef(Py_NotImplemented);
+    if (function == NDCL_POWER && count == 2 && PyLong_CheckExact(inputs[1])) {
+        const long exponent = PyLong_AsLongAndOverflow(inputs[1], &(int){0});
+        if (exponent < 0) return Py_NewRef(Py_NotImplemented);
+        // A kernel takes an exponent as an argument, and so has to test it for each element.
+        if (exponent == 2 && first->array.type != NDCL_BOOL) function = NDCL_SQUARE, count = 1;
+    }
 
     target to;
     ndcl_array operands[MOST_INPUTS];
@@ -38,23 +44,28 @@ static PyObject *try_directly(int function, int count, PyObject *const *inputs, 
     return Py_NewRef(Py_NotImplemented);
 }
 
-FUNCTION(try_directly)
+// Takes a function and then its inputs. Unlike FUNCTION, it needs no tuple to be made and parsed.
+static PyObject *py_try_directly(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                                 Py_ssize_t count)
 {
-    int function;
-    PyObject *inputs[MOST_INPUTS];
-    PARSE("iO|OO", &function, &inputs[0], &inputs[1], &inputs[2]);
-    return try_directly(function, (int)PyTuple_Size(arguments) - 1, inputs, NULL);
+    if (count < 2 || count > 1 + MOST_INPUTS) return Py_NewRef(Py_NotImplemented);
+    const long function = PyLong_AsLong(arguments[0]);
+    return function < 0 ? NULL : try_directly((int)function, (int)count - 1, arguments + 1, NULL);
 }
 
-PyMethodDef operator_functions[] = {LIST(try_directly), {0}};
+PyMethodDef operator_functions[] = {
+    {"try_directly", (PyCFunction)(void (*)(void))py_try_directly, METH_FASTCALL, NULL},
+    {0},
+};
 
+// `y` is null for a unary operator, and `out` for a new result.
 static PyObject *operate(ndcl_function function, PyObject *x, PyObject *y, PyObject *out)
 {
-    PyObject *result = try_directly((int)function, 2, (PyObject *[]){x, y}, out);
+    PyObject *result = try_directly((int)function, y ? 2 : 1, (PyObject *[]){x, y}, out);
     if (result != Py_NotImplemented) return result;
     Py_DECREF(result);
-    return PyObject_CallMethod(PyObject_TypeCheck(x, array_class) ? x : y, "_operate", "i(OO)O",
-                               function, x, y, out ? out : Py_None);
+    return PyObject_CallMethod(PyObject_TypeCheck(x, array_class) ? x : y, "_operate", "iNO",
+                               function, PyTuple_Pack(y ? 2 : 1, x, y), out ? out : Py_None);
 }
 
 #define OPERATOR(name, function)                                                                   \
@@ -78,6 +89,27 @@ OPERATOR(or, NDCL_BITWISE_OR)
 OPERATOR(xor, NDCL_BITWISE_XOR)
 OPERATOR(lshift, NDCL_LEFT_SHIFT)
 OPERATOR(rshift, NDCL_RIGHT_SHIFT)
+
+static PyObject *plain_power(PyObject *x, PyObject *y, PyObject *modulus)
+{
+    return modulus == Py_None ? operate(NDCL_POWER, x, y, NULL) : Py_NewRef(Py_NotImplemented);
+}
+
+static PyObject *in_place_power(PyObject *x, PyObject *y, PyObject *Py_UNUSED(modulus))
+{
+    return operate(NDCL_POWER, x, y, x);
+}
+
+#define UNARY_OPERATOR(name, function)                                                             \
+    static PyObject *name(PyObject *x)                                                             \
+    {                                                                                              \
+        return operate(function, x, NULL, NULL);                                                   \
+    }
+
+UNARY_OPERATOR(positive, NDCL_POSITIVE)
+UNARY_OPERATOR(negative, NDCL_NEGATIVE)
+UNARY_OPERATOR(absolute, NDCL_ABSOLUTE)
+UNARY_OPERATOR(invert, NDCL_INVERT)
 
 static PyObject *compare(PyObject *x, PyObject *y, int comparison)
 {
@@ -106,6 +138,12 @@ PyType_Spec operators_spec = {
                              SLOTS(xor),
                              SLOTS(lshift),
                              SLOTS(rshift),
+                             SLOTS(power),
+                             {Py_nb_positive, positive},
+                             {Py_nb_negative, negative},
+                             {Py_nb_absolute, absolute},
+                             {Py_nb_invert, invert},
+                             {Py_mp_subscript, get_item},
                              {Py_tp_richcompare, compare},
                              {0}},
 };

@@ -23,13 +23,33 @@ bool is_in_any_scope(void)
     return innermost;
 }
 
+static PyObject *device_if_array(PyObject *object)
+{
+    return PyObject_TypeCheck(object, array_class) ? &((array_object *)object)->device->head : NULL;
+}
+
+// The device of the first array among a call's arguments, or else what `get_default` gives.
+static PyObject *find_device(PyObject *positional, PyObject *keywords, PyObject *get_default)
+{
+    PyObject *device = NULL, *value;
+    for (Py_ssize_t i = 0; !device && i < PyTuple_Size(positional); i++)
+        device = device_if_array(PyTuple_GetItem(positional, i));
+    for (Py_ssize_t i = 0; !device && PyDict_Next(keywords, &i, NULL, &value);)
+        device = device_if_array(value);
+    return device ? Py_NewRef(device) : PyObject_CallNoArgs(get_default);
+}
+
 // Python's objects own the arrays, so the scope keeps none: it computes those that are still alive.
 FUNCTION(call_in_scope)
 {
+    PyObject *function, *positional, *keywords, *get_default;
+    PARSE("OO!O!O", &function, &PyTuple_Type, &positional, &PyDict_Type, &keywords, &get_default);
     target to;
-    PyObject *function, *positional, *keywords;
-    PARSE("O&OO!O!", to_target, &to, &function, &PyTuple_Type, &positional, &PyDict_Type,
-          &keywords);
+    PyObject *device = find_device(positional, keywords, get_default);
+    const bool is_found = device && to_target(device, &to);
+    Py_XDECREF(device); // The package keeps every device open.
+    if (!is_found) return NULL;
+
     open_scope scope = {to.queue, .outer = innermost};
     ndcl_status status = ndcl_begin_scope(to.stream, &scope.stream, NULL);
     if (status) return raise_status(status);

@@ -99,11 +99,8 @@ static bool apply_item(ndcl_array *view, int *axis, PyObject *item)
 }
 
 // The view for a tuple of integers, slices, None and an ellipsis. For any other it gives None.
-FUNCTION(index)
+static PyObject *view_at(array_object *of, PyObject *key)
 {
-    array_object *of;
-    PyObject *key;
-    PARSE("O!O!", array_class, &of, &PyTuple_Type, &key);
     const Py_ssize_t count = PyTuple_Size(key);
     Py_ssize_t indexed = 0, ellipses = 0;
     for (Py_ssize_t i = 0; i < count; i++) {
@@ -127,6 +124,24 @@ FUNCTION(index)
             return NULL;
     }
     return wrap_view(of, view);
+}
+
+FUNCTION(index)
+{
+    array_object *of;
+    PyObject *key;
+    PARSE("O!O!", array_class, &of, &PyTuple_Type, &key);
+    return view_at(of, key);
+}
+
+PyObject *get_item(PyObject *array, PyObject *key)
+{
+    PyObject *items = PyTuple_Check(key) ? Py_NewRef(key) : PyTuple_Pack(1, key);
+    PyObject *view = items ? view_at((array_object *)array, items) : NULL;
+    Py_XDECREF(items);
+    if (view != Py_None) return view;
+    Py_DECREF(view);
+    return PyObject_CallMethod(array, "_get_item", "(O)", key);
 }
 
 PyMethodDef view_functions[] = {

@@ -35,16 +35,11 @@ if TYPE_CHECKING:
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 _NUMPY_MODULES = ("numpy", "numpy.fft", "numpy.linalg", "numpy.lib.stride_tricks")
-_POWER, _EQUAL, _NOT_EQUAL = FUNCTIONS["power"], FUNCTIONS["equal"], FUNCTIONS["not_equal"]
+_EQUAL, _NOT_EQUAL = FUNCTIONS["equal"], FUNCTIONS["not_equal"]
 _DLPACK_HOST, _DLPACK_OPENCL = 1, 4
 # Any other class, such as xarray's or Dask's, gets its turn to handle an operator.
 _OPERANDS = (_core.Array, float, int, complex, np.generic, np.ndarray, list, tuple)
 _NOT_NUMBERS = (type(None), str, bytes)
-
-
-def _unary(name: str) -> Callable[[ndarray], ndarray]:
-    code = FUNCTIONS[name]
-    return lambda self, /: apply(code, (self,))
 
 
 def _one_or_many(values: tuple[Any, ...]) -> Any:
@@ -99,25 +94,13 @@ class ndarray(_core.Array):
     real = property(_elementwise.real)
     imag = property(_elementwise.imag)
 
-    def _operate(self, function: int, inputs: tuple[Any, Any], out: ndarray | None = None) -> Any:
-        """The extension has most operators, and calls this for their less usual inputs."""
-        if isinstance(inputs[0], _OPERANDS) and isinstance(inputs[1], _OPERANDS):
+    def _operate(self, function: int, inputs: tuple[Any, ...], out: ndarray | None) -> Any:
+        """The extension has the operators, and calls this for their less usual inputs."""
+        if isinstance(inputs[0], _OPERANDS) and isinstance(inputs[-1], _OPERANDS):
             return apply(function, inputs, out)
         if function in (_EQUAL, _NOT_EQUAL) and isinstance(inputs[1], _NOT_NUMBERS):
             return _creation.full_like(self, function == _NOT_EQUAL, bool)
         return NotImplemented
-
-    def __pow__(self, other: Any, /) -> Any:
-        return self._operate(_POWER, (self, other))
-
-    def __rpow__(self, other: Any, /) -> Any:
-        return self._operate(_POWER, (other, self))
-
-    def __ipow__(self, other: Any, /) -> Any:
-        return self._operate(_POWER, (self, other), self)
-
-    __pos__, __neg__ = _unary("positive"), _unary("negative")
-    __abs__, __invert__ = _unary("absolute"), _unary("invert")
 
     def __divmod__(self, other: Any, /) -> Any:
         return (self // other, self % other) if isinstance(other, _OPERANDS) else NotImplemented
@@ -133,7 +116,7 @@ class ndarray(_core.Array):
             _products.matmul(self, other, self) if isinstance(other, _OPERANDS) else NotImplemented
         )
 
-    __getitem__ = _indexing.get_item
+    _get_item = _indexing.get_item  # For the keys that the extension passes on.
     __setitem__ = _indexing.set_item
 
     def __len__(self) -> int:
@@ -147,7 +130,8 @@ class ndarray(_core.Array):
     def __contains__(self, value: Any) -> bool:
         return bool(_reductions.any(self == value))
 
-    astype, copy, conj = _exchange.astype, _exchange.copy, _unary("conj")
+    astype, copy = _exchange.astype, _exchange.copy
+    conj: Callable[..., ndarray] = _elementwise.conj
     clip, round = _elementwise.clip, _elementwise.round
     take, nonzero, argsort = _indexing.take, _indexing.nonzero, _sorting.argsort
     ravel, squeeze, swapaxes = _shapes.ravel, _shapes.squeeze, _shapes.swapaxes

@@ -98,6 +98,6 @@ def fuse(function: Callable[Parameters, Result], /) -> Callable[Parameters, Resu
 
     @functools.wraps(function)
     def fused(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        return _core.call_in_scope(device_of(*args, *kwargs.values()), function, args, kwargs)
+        return _core.call_in_scope(function, args, kwargs, Device)
 
     return fused

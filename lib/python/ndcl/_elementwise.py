@@ -50,8 +50,7 @@ def list_enum(name_of: Callable[[int], str | None], first: int) -> dict[str, int
 
 
 FUNCTIONS = list_enum(_core.function_name, _core.FIRST_FUNCTION)
-_DIVIDE, _POWER, _SQUARE = FUNCTIONS["divide"], FUNCTIONS["power"], FUNCTIONS["square"]
-_BOOL = type_code(bool)
+_DIVIDE, _POWER = FUNCTIONS["divide"], FUNCTIONS["power"]
 _INTEGERS = (int, np.integer)
 _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 
@@ -59,17 +58,12 @@ _COMPARISONS = range(FUNCTIONS["equal"], FUNCTIONS["greater_equal"] + 1)
 def apply(
     function: int, inputs: tuple[Any, ...], out: ndarray | None = None, dtype: DType = None
 ) -> ndarray:
-    if function == _POWER and isinstance(inputs[1], _INTEGERS):
-        base, exponent = inputs
-        if exponent < 0:
-            _check_negative_power(base, exponent, dtype)
-        # A kernel takes an exponent as an argument, and so has to test it for each element.
-        elif type(exponent) is int and exponent == 2 and _holds_numbers(base):
-            function, inputs = _SQUARE, (base,)
     if out is None and dtype is None:
         result = _core.try_directly(function, *inputs)
         if result is not NotImplemented:
             return result
+    if function == _POWER and isinstance(inputs[1], _INTEGERS) and inputs[1] < 0:
+        _check_negative_power(inputs[0], inputs[1], dtype)
     try:
         return _convert_and_apply(function, inputs, out, dtype)
     except OverflowError:  # The library's untyped integers have only 64 bits.
@@ -77,10 +71,6 @@ def apply(
     except TypeError:
         _type_integers(function, inputs)
         raise
-
-
-def _holds_numbers(x: Any) -> bool:
-    return isinstance(x, _core.Array) and x._type != _BOOL
 
 
 def _check_negative_power(base: Any, exponent: Any, dtype: DType) -> None:
@@ -153,9 +143,10 @@ def _unary(name: str) -> Unary:
     def function(
         x: Any, /, out: ndarray | None = None, *, where: Any = True, dtype: DType = None
     ) -> ndarray:
-        if where is True:
-            return apply(code, (x,), out, dtype)
-        return _apply_where(code, where, out, dtype, x)
+        if where is not True:
+            return _apply_where(code, where, out, dtype, x)
+        result = _core.try_directly(code, x) if out is None and dtype is None else NotImplemented
+        return apply(code, (x,), out, dtype) if result is NotImplemented else result
 
     describe(function, name, "for each element")
     return function
@@ -167,9 +158,12 @@ def _binary(name: str) -> Binary:
     def function(
         x1: Any, x2: Any, /, out: ndarray | None = None, *, where: Any = True, dtype: DType = None
     ) -> ndarray:
-        if where is True:
-            return apply(code, (x1, x2), out, dtype)
-        return _apply_where(code, where, out, dtype, x1, x2)
+        if where is not True:
+            return _apply_where(code, where, out, dtype, x1, x2)
+        result = (
+            _core.try_directly(code, x1, x2) if out is None and dtype is None else NotImplemented
+        )
+        return apply(code, (x1, x2), out, dtype) if result is NotImplemented else result
 
     describe(function, name, "for each element")
     return function

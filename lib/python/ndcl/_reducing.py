@@ -55,12 +55,9 @@ def reduce_by(
         if out is not None and written(out, "out").shape != result.shape:
             raise ValueError(f"out has shape {out.shape}, but the result has {result.shape}")
         return result if out is None else assign(out, result)
-    # The usual call skips the conversions, which take a noticeable part of its microsecond.
-    if out is None and dtype is None and isinstance(x, _core.Array):
-        return _core.reduce(x.device, REDUCTIONS[name], x, axis, keep, 0, ddof)
     x = array(x)
     target = output(out, x.device)
-    return _core.reduce(target, REDUCTIONS[name], x, axis, keep, type_code(dtype), ddof)
+    return _core.reduce(target, REDUCTIONS[name], x, axis, keep, ddof, type_code(dtype))
 
 
 @fuse

@@ -10,7 +10,7 @@ from . import _core
 from ._device import device_of, fuse
 from ._elementwise import describe, isnan, where
 from ._exchange import array, operand
-from ._reducing import Subset, reduce_by
+from ._reducing import REDUCTIONS, Subset, reduce_by
 from ._shapes import choose
 from ._types import Axes
 
@@ -60,7 +60,11 @@ if TYPE_CHECKING:
 _REACH = "over some axes or by default all"
 
 
+# In each of these the usual call goes straight to the extension, since each Python call between
+# takes a noticeable part of its microsecond.
 def _plain(name: str) -> Plain:
+    code = REDUCTIONS[name]
+
     def function(
         x: Any,
         /,
@@ -69,6 +73,8 @@ def _plain(name: str) -> Plain:
         keepdims: bool = False,
         **subset: Unpack[Subset],
     ) -> ndarray:
+        if out is None and not subset and isinstance(x, _core.Array):
+            return _core.reduce(x.device, code, x, axis, keepdims)
         return reduce_by(name, x, axis, out, keepdims, None, 0, subset)
 
     describe(function, name, _REACH)
@@ -76,6 +82,8 @@ def _plain(name: str) -> Plain:
 
 
 def _typed(name: str) -> Typed:
+    code = REDUCTIONS[name]
+
     def function(
         x: Any,
         /,
@@ -85,6 +93,8 @@ def _typed(name: str) -> Typed:
         keepdims: bool = False,
         **subset: Unpack[Subset],
     ) -> ndarray:
+        if out is None and dtype is None and not subset and isinstance(x, _core.Array):
+            return _core.reduce(x.device, code, x, axis, keepdims)
         return reduce_by(name, x, axis, out, keepdims, dtype, 0, subset)
 
     describe(function, name, _REACH)
@@ -92,6 +102,8 @@ def _typed(name: str) -> Typed:
 
 
 def _spread(name: str) -> Spread:
+    code = REDUCTIONS[name]
+
     def function(
         x: Any,
         /,
@@ -106,6 +118,8 @@ def _spread(name: str) -> Spread:
     ) -> ndarray:
         if ddof and correction:
             raise ValueError("ddof and correction are the same thing: give only one")
+        if out is None and dtype is None and not subset and isinstance(x, _core.Array):
+            return _core.reduce(x.device, code, x, axis, keepdims, ddof or correction)
         return reduce_by(name, x, axis, out, keepdims, dtype, ddof or correction, subset)
 
     describe(function, name, _REACH)
