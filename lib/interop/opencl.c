@@ -118,7 +118,7 @@ ndcl_status ndcl_adopt_event(ndcl_event **event, cl_event handle)
     TRY(blame(__func__, check_pointer("event", event)));
     TRY(blame(__func__, check_pointer("handle", handle)));
     TRY(blame(__func__, check_not_forked()));
-    return blame(__func__, create_event(handle, true, event));
+    return blame(__func__, create_event(handle, true, false, event));
 }
 
 ndcl_status ndcl_get_cl_context(ndcl_device *device, cl_context *context, cl_device_id *id)

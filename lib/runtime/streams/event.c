@@ -20,9 +20,9 @@ static cl_int find_clock(cl_command_queue queue, cl_device_id *clock)
     return clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), clock, NULL);
 }
 
-ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created)
+ndcl_status create_event(cl_event command, bool is_timed, bool is_on_gpu, ndcl_event **created)
 {
-    event_state facts = {.command = command};
+    event_state facts = {.command = command, .is_on_gpu = is_on_gpu};
     cl_int code =
         clGetEventInfo(command, CL_EVENT_CONTEXT, sizeof(cl_context), &facts.context, NULL);
     if (!code)
@@ -55,8 +55,9 @@ ndcl_status record_event(stream_state *stream, ndcl_event **event, const ndcl_ev
     const cl_int code = options.timed
                             ? stamp_queue(&stream->clock, &stream->queue, &command)
                             : clEnqueueMarkerWithWaitList(stream->queue.id, 0, NULL, &command);
+    const bool is_on_gpu = stream->device->physical.info.kind == NDCL_DEVICE_GPU;
     const ndcl_status status = code ? driver_failure("record an event", code)
-                                    : create_event(command, options.timed, event);
+                                    : create_event(command, options.timed, is_on_gpu, event);
     if (command) clReleaseEvent(command);
     pace_queue(&stream->queue);
     return status;

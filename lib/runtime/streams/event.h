@@ -8,13 +8,14 @@ struct event_state {
     cl_context context;
     cl_command_queue queue; // Held, to outlive its stream. Null for a user event.
     cl_device_id clock;     // The device that times it, if one does.
+    bool is_on_gpu;         // False if that is not known.
 };
 
 // Fails for null, for a destroyed event, and in a forked process.
 ndcl_status resolve_event(const char *name, const ndcl_event *handle, event_state **event);
 
 // The event takes a reference of its own to `command`, and sees to it that it will run.
-ndcl_status create_event(cl_event command, bool is_timed, ndcl_event **created);
+ndcl_status create_event(cl_event command, bool is_timed, bool is_on_gpu, ndcl_event **created);
 
 // Holds the later work of `stream` back until what is queued on `earlier` has finished.
 ndcl_status follow_stream(stream_state *stream, stream_state *earlier);

@@ -5,8 +5,9 @@
 #include <math.h>
 
 // A nap may overrun by far more than a short wait lasts, so the thread first only yields. Later
-// naps grow with the time waited, and so add a bounded share to it.
-enum { RESTLESS_MS = 10, NAPS_PER_WAIT = 64, TEST_EVERY_MS = 50 };
+// naps grow with the time waited, and so add a bounded share to it. They are longer beside a CPU
+// device, whose work each waking interrupts.
+enum { RESTLESS_MS = 10, NAPS_PER_GPU_WAIT = 1024, NAPS_PER_CPU_WAIT = 64, TEST_EVERY_MS = 50 };
 
 static ndcl_status poll_event(ndcl_event *event, ndcl_interrupt_test *is_interrupted, void *context)
 {
@@ -20,6 +21,7 @@ static ndcl_status poll_event(ndcl_event *event, ndcl_interrupt_test *is_interru
         TRY(query_event(state, &is_done));
         if (is_done) return NDCL_OK;
 
+        const int naps = state->is_on_gpu ? NAPS_PER_GPU_WAIT : NAPS_PER_CPU_WAIT;
         const double waited = os_now_ms() - start;
         if (waited - tested_at >= TEST_EVERY_MS) {
             if (is_interrupted(context)) return NDCL_OK;
@@ -28,7 +30,7 @@ static ndcl_status poll_event(ndcl_event *event, ndcl_interrupt_test *is_interru
         if (waited < RESTLESS_MS)
             os_yield();
         else
-            os_sleep_ms(fmin(waited / NAPS_PER_WAIT, TEST_EVERY_MS));
+            os_sleep_ms(fmin(waited / naps, TEST_EVERY_MS));
     }
 }
 
