@@ -48,6 +48,7 @@ xp.split(x, 2, 2); xp.split(x, 3); xp.array_split(x, 3, -1); xp.split(x, [1, 9],
 xp.column_stack([x[0], x[0, :, 0]]); xp.append(x, x[0]); xp.atleast_2d(x[0, 0], x); xp.atleast_1d(x[0, 0, 0])
 xp.diag(x[0], 1); xp.diag(x[0, 0], -2); xp.diag(x); xp.trace(x, 1, 1, 2); xp.partition(x, 4); xp.average(x, None, x[0])
 pow(x, 2, 3); x ** "a"; -xp.asarray([True]); xp.asarray([2]).__ipow__(-1); x[1, 2][-1]; x[()]; x[2]
+list(reversed(x)); x.reshape(xp.asarray([4, -1])); x.reshape(xp.asarray(24)); x.sum(np.asarray(1))
 xp.asarray([2]) ** -1; xp.power(xp.asarray([2]), np.int8(-1)); xp.convolve(x, x); xp.bincount(x)
 xp.asarray(np.uint8([1])) + 300; xp.asarray(np.uint8([1])) + 2**64; xp.zeros(2, "U1") + 1
 """

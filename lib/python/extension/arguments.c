@@ -111,12 +111,21 @@ static bool read_integer(PyObject *object, int64_t *value)
     return *value != -1 || !PyErr_Occurred();
 }
 
+// An array with no axes is a sequence by its class, but has no length.
+static bool is_sized_sequence(PyObject *object)
+{
+    if (!PySequence_Check(object)) return false;
+    if (PySequence_Size(object) >= 0) return true;
+    PyErr_Clear();
+    return false;
+}
+
 // An integer or a sequence of them. The library refuses a rank past its limit.
 int to_shape(PyObject *object, void *address)
 {
     ndcl_shape *shape = address;
     *shape = (ndcl_shape){.rank = 1};
-    if (!PySequence_Check(object)) return read_integer(object, shape->length);
+    if (!is_sized_sequence(object)) return read_integer(object, shape->length);
 
     PyObject *items = PySequence_Tuple(object);
     if (!items) return 0;

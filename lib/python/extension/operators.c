@@ -120,6 +120,15 @@ static PyObject *compare(PyObject *x, PyObject *y, int comparison)
     return operate(functions[comparison], x, y, NULL);
 }
 
+// With this an array is a sequence, which `reversed` takes, and so does a parameter for a shape.
+static PyObject *get_element(PyObject *x, Py_ssize_t position)
+{
+    PyObject *key = PyLong_FromSsize_t(position);
+    PyObject *element = key ? get_item(x, key) : NULL;
+    Py_XDECREF(key);
+    return element;
+}
+
 // clang-format off
 #define SLOTS(name) {Py_nb_##name, plain_##name}, {Py_nb_inplace_##name, in_place_##name}
 // clang-format on
@@ -144,6 +153,7 @@ PyType_Spec operators_spec = {
                              {Py_nb_absolute, absolute},
                              {Py_nb_invert, invert},
                              {Py_mp_subscript, get_item},
+                             {Py_sq_item, get_element},
                              {Py_tp_richcompare, compare},
                              {0}},
 };
