@@ -137,11 +137,14 @@ FUNCTION(index)
 PyObject *get_item(PyObject *array, PyObject *key)
 {
     PyObject *items = PyTuple_Check(key) ? Py_NewRef(key) : PyTuple_Pack(1, key);
-    PyObject *view = items ? view_at((array_object *)array, items) : NULL;
-    Py_XDECREF(items);
-    if (view != Py_None) return view;
-    Py_DECREF(view);
-    return PyObject_CallMethod(array, "_get_item", "(O)", key);
+    if (!items) return NULL;
+    PyObject *result = view_at((array_object *)array, items);
+    if (result == Py_None) {
+        Py_DECREF(result);
+        result = PyObject_CallMethod(array, "_get_item", "(O)", items);
+    }
+    Py_DECREF(items);
+    return result;
 }
 
 PyMethodDef view_functions[] = {

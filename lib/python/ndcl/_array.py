@@ -25,7 +25,7 @@ from . import (
     _shapes,
     _sorting,
 )
-from ._elementwise import FUNCTIONS, apply
+from ._elementwise import FUNCTIONS, apply_indirectly
 from ._types import DTYPES, DeviceLike
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class ndarray(_core.Array):
     def _operate(self, function: int, inputs: tuple[Any, ...], out: ndarray | None) -> Any:
         """The extension has the operators, and calls this for their less usual inputs."""
         if isinstance(inputs[0], _OPERANDS) and isinstance(inputs[-1], _OPERANDS):
-            return apply(function, inputs, out)
+            return apply_indirectly(function, inputs, out)
         if function in (_EQUAL, _NOT_EQUAL) and isinstance(inputs[1], _NOT_NUMBERS):
             return _creation.full_like(self, function == _NOT_EQUAL, bool)
         return NotImplemented
@@ -116,7 +116,7 @@ class ndarray(_core.Array):
             _products.matmul(self, other, self) if isinstance(other, _OPERANDS) else NotImplemented
         )
 
-    _get_item = _indexing.get_item  # For the keys that the extension passes on.
+    _get_item = _indexing.get_item
     __setitem__ = _indexing.set_item
 
     def __len__(self) -> int:

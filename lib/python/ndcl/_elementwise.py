@@ -62,6 +62,13 @@ def apply(
         result = _core.try_directly(function, *inputs)
         if result is not NotImplemented:
             return result
+    return apply_indirectly(function, inputs, out, dtype)
+
+
+def apply_indirectly(
+    function: int, inputs: tuple[Any, ...], out: ndarray | None, dtype: DType = None
+) -> ndarray:
+    """For the calls that the extension's direct route has declined, or cannot take."""
     if function == _POWER and isinstance(inputs[1], _INTEGERS) and inputs[1] < 0:
         _check_negative_power(inputs[0], inputs[1], dtype)
     try:
@@ -146,7 +153,7 @@ def _unary(name: str) -> Unary:
         if where is not True:
             return _apply_where(code, where, out, dtype, x)
         result = _core.try_directly(code, x) if out is None and dtype is None else NotImplemented
-        return apply(code, (x,), out, dtype) if result is NotImplemented else result
+        return apply_indirectly(code, (x,), out, dtype) if result is NotImplemented else result
 
     describe(function, name, "for each element")
     return function
@@ -163,7 +170,7 @@ def _binary(name: str) -> Binary:
         result = (
             _core.try_directly(code, x1, x2) if out is None and dtype is None else NotImplemented
         )
-        return apply(code, (x1, x2), out, dtype) if result is NotImplemented else result
+        return apply_indirectly(code, (x1, x2), out, dtype) if result is NotImplemented else result
 
     describe(function, name, "for each element")
     return function

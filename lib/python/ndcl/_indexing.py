@@ -133,17 +133,20 @@ def _select(x: ndarray, key: list[Any]) -> Selection:
     return Selection(view, tuple(indices), axes)
 
 
-def _resolve(x: ndarray, key: Any) -> ndarray | Selection:
-    key = key if isinstance(key, tuple) else (key,)
-    view = _core.index(x, key)
-    if view is not None:
-        return view
+def _convert_and_resolve(x: ndarray, key: tuple[Any, ...]) -> ndarray | Selection:
     items = [_read_item(item) for item in key]
     return _select(x, items) if any(map(_is_array, items)) else _view(x, items)
 
 
-def get_item(x: ndarray, key: Any) -> ndarray:
-    chosen = _resolve(x, key)
+def _resolve(x: ndarray, key: Any) -> ndarray | Selection:
+    key = key if isinstance(key, tuple) else (key,)
+    view = _core.index(x, key)
+    return _convert_and_resolve(x, key) if view is None else view
+
+
+def get_item(x: ndarray, key: tuple[Any, ...]) -> ndarray:
+    """For the keys that the extension passes on."""
+    chosen = _convert_and_resolve(x, key)
     return chosen.read() if isinstance(chosen, Selection) else chosen
 
 
