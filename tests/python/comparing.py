@@ -1,12 +1,21 @@
 """Running the same code on NumPy's arrays and on ours."""
 
 import math
+import os
 import subprocess
 import sys
 
 import ndcl
 import numpy as np
 import pytest
+
+FULL = os.environ.get("NDCL_TEST_FULL") == "1"
+
+
+def expressions(quick, slow):
+    """The cases in texts that separate them by semicolons and lines."""
+    cases = map(str.strip, (quick + slow * FULL).replace("\n", ";").split(";"))
+    return [case for case in cases if case]
 
 
 def python(text, **options):

@@ -1,7 +1,6 @@
 """These tests run on the installed package, through tools/check-python."""
 
-import os
-
+from comparing import FULL
 from hypothesis import HealthCheck, settings
 
 # A first call compiles, so no deadline can hold.
@@ -11,6 +10,6 @@ settings.register_profile(
     database=None,
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
-    max_examples=2000 if os.environ.get("NDCL_TEST_FULL") == "1" else 150,
+    max_examples=2000 if FULL else 150,
 )
 settings.load_profile("seeded")

@@ -1,10 +1,8 @@
-import os
-
 import dask.array as da
 import ndcl
 import ndcl.dask
 import pytest
-from comparing import assert_same, counting
+from comparing import FULL, assert_same, counting
 from distributed import Client
 
 QUICK = [
@@ -23,12 +21,13 @@ SLOW = [
 ]
 
 
-@pytest.mark.parametrize("text", QUICK + SLOW * (os.environ.get("NDCL_TEST_FULL") == "1"))
+@pytest.mark.parametrize("text", QUICK + SLOW * FULL)
 def test_chunks_stay_on_the_device(text):
     def run(x):
         return eval(text, {"a": da.from_array(x, chunks=(4, 3)), "x": x, "da": da}).compute()
 
-    assert_same(run(ndcl.asarray(counting((8, 6)))), run(counting((8, 6))), rtol=1e-6)
+    rtol = 1e-6 if "cov" in text else 0
+    assert_same(run(ndcl.asarray(counting((8, 6)))), run(counting((8, 6))), rtol)
 
 
 def test_each_worker_and_its_successor_has_a_device_of_its_own(monkeypatch, tmp_path):

@@ -1,15 +1,15 @@
 """The programs in docs/examples/python. They need many programs, so only a full run has them."""
 
-import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from comparing import FULL
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples/python"
-pytestmark = pytest.mark.skipif(os.environ.get("NDCL_TEST_FULL") != "1", reason="needs --full")
+pytestmark = pytest.mark.skipif(not FULL, reason="needs --full")
 
 
 def run(*arguments):

@@ -1,18 +1,16 @@
 import inspect
 import math
 import operator
-import os
 import pickle
 
 import ndcl
 import numpy as np
 import pytest
-from comparing import assert_same, compare, counting
+from comparing import FULL, assert_same, compare, counting, expressions
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-FULL = os.environ.get("NDCL_TEST_FULL") == "1"
 SAMPLE = np.random.default_rng(1).integers(-5, 6, (2, 3, 4)).astype(np.float32)
 
 # Each is run on SAMPLE. These need few programs, so a quick run has them all.
@@ -99,12 +97,11 @@ xp.fft.fftfreq(5, 0.5); xp.fft.rfftfreq(6); x == None; "a" != x; x < None; xp.po
 x.astype(xp.int8) ** 2; x ** np.int64(2); xp.power(x > 0, 2); xp.power(x, 2, dtype=float); x.__ipow__(2)
 x ** 2**70; x ** [2]; [2] ** x; x ** 0.5; x.conj(); ~(x > 0); abs(x * 1j)
 """
-CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
 OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift lt le eq ne gt ge"
 UFUNCS = sorted(n for n in ndcl.__all__ if isinstance(getattr(np, n, None), np.ufunc))
 
 
-@pytest.mark.parametrize("text", [case for case in CASES if case])
+@pytest.mark.parametrize("text", expressions(QUICK, SLOW))
 def test_an_expression_gives_or_raises_what_numpy_does(text):
     compare(eval(f"lambda xp, x: {text}"), SAMPLE, rtol=1e-5)
 

@@ -1,13 +1,13 @@
-import os
 import pickle
 
 import ndcl
 import numpy as np
 import pytest
+from comparing import FULL
 
 QUICK = [("uniform", (2, 5), {"dtype": np.float32}, 3.5, 0.75)]
 SLOW = [("normal", (2, 5), {}, 2, 25), ("integers", (1, 7), {}, 3.5, 35 / 12)]
-CASES = QUICK + SLOW * (os.environ.get("NDCL_TEST_FULL") == "1")
+CASES = QUICK + SLOW * FULL
 
 
 @pytest.mark.parametrize("name, bounds, options, mean, variance", CASES)
@@ -33,7 +33,7 @@ def test_a_permutation_moves_whole_rows():
     assert shuffled != rows.tolist() == sorted(shuffled)
 
 
-@pytest.mark.skipif(os.environ.get("NDCL_TEST_FULL") != "1", reason="needs --full")
+@pytest.mark.skipif(not FULL, reason="needs --full")
 def test_a_choice_follows_its_probabilities_and_repeats_only_if_asked():
     generator, p = ndcl.random.default_rng(7), [0.1, 0, 0.6, 0.3]
     counts = np.bincount(np.asarray(generator.choice(4, 100_000, p=p)))

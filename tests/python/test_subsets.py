@@ -1,17 +1,15 @@
 """NumPy's `where=` and `initial=`."""
 
-import os
 import warnings
 
 import ndcl
 import numpy as np
 import pytest
-from comparing import compare, counting
+from comparing import FULL, compare, counting, expressions
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-FULL = os.environ.get("NDCL_TEST_FULL") == "1"
 TOTALS = ["sum", "prod", "nansum", "nanprod"]
 EXTREMES = ["min", "max", "nanmin", "nanmax"]
 OTHERS = ["any", "all", "mean", "nanmean", "var", "nanvar", "std", "nanstd"]
@@ -29,7 +27,6 @@ np.add.reduce(x, initial=2.5); x.sum(dtype=int, where=mask, initial=2.5); x.var(
 xp.nanstd(x, 1, ddof=2, where=mask); x.mean(dtype=float, where=mask); (x * 1j).var(where=mask)
 x.astype("f2").mean(0, where=mask); mask.sum(where=mask[0]); x.astype("u1").max(where=mask, initial=0)
 """
-CASES = [case.strip() for case in (QUICK + SLOW * FULL).strip().replace("\n", ";").split(";")]
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +35,7 @@ def without_numpys_warnings():
         yield
 
 
-@pytest.mark.parametrize("text", [case for case in CASES if case])
+@pytest.mark.parametrize("text", expressions(QUICK, SLOW))
 def test_an_expression_gives_or_raises_what_numpy_does(text):
     host = counting((3, 4)) % 5
     compare(

@@ -1,11 +1,9 @@
-import os
-
 import ndcl
 import ndcl.dask
 import numpy as np
 import pytest
 import xarray as xr
-from comparing import assert_same
+from comparing import FULL, assert_same
 
 QUICK = [
     "a - a.mean('time')",
@@ -26,7 +24,7 @@ SLOW = [
 ]
 
 
-@pytest.mark.parametrize("text", QUICK + SLOW * (os.environ.get("NDCL_TEST_FULL") == "1"))
+@pytest.mark.parametrize("text", QUICK + SLOW * FULL)
 def test_a_data_array_stays_on_the_device_and_agrees_with_numpys(text):
     host = np.random.default_rng(0).random((24, 3, 4), np.float32)
     host[3, 1, 1] = np.nan
